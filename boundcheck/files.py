@@ -1,0 +1,62 @@
+"""Reading and writing files, with errors that name the file and writes that are all or nothing."""
+
+import codecs
+import os
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from boundcheck.errors import InputError
+
+MAX_TOML_BYTES = 4_000_000
+
+
+def read_text(path: Path, *, max_bytes: int) -> str:
+    """A text file in UTF-8 or, as Windows saves "Unicode", UTF-16, with its line ends made `\\n`."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > max_bytes:
+        raise InputError(f"{path}: is larger than the limit of {max_bytes:,} bytes")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: is not UTF-8 text; save the file as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, max_bytes=MAX_TOML_BYTES)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError(f"{path}: its tables or lists are nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"{path}: is not valid TOML: {error}") from None
+
+
+def prepare_folder(folder: Path) -> None:
+    """Create an output folder and make sure that it can be written, before any work is done."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be used as the output folder: {error.strerror}") from None
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that an interrupted run leaves the old one whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
