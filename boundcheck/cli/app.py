@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from boundcheck.cli.orthogonal import orthogonal
+from boundcheck.cli.reproduce import reproduce
 from boundcheck.errors import InputError, printable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -12,6 +14,10 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 @app.callback()
 def _describe() -> None:
     """Is this inequality true? A proof, a small exact counterexample, or an account of what was tried."""
+
+
+app.command()(orthogonal)
+app.command()(reproduce)
 
 
 def main() -> None:

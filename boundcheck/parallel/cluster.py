@@ -33,13 +33,15 @@ def run_all(tasks: Sequence[Task], address: str) -> Generator[tuple[int, bytes |
         _check_workers(client, address)
         futures = client.map(_supervise, tasks, key="boundcheck", pure=False)
         positions = {future.key: position for position, future in enumerate(futures)}
-        for future in distributed.as_completed(futures, loop=client.loop):
+        for future in distributed.as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
             yield positions[future.key], _reply(future, address)
 
 
 def _connect(address: str) -> Any:
+    if not address.strip():
+        raise InputError("the Dask scheduler's address is empty")
     try:
-        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, TimeoutError):
         raise InputError(f"{address}: no Dask scheduler answered within {CONNECT_SECONDS:g} s") from None
     except (ValueError, TypeError, RuntimeError) as error:
@@ -51,7 +53,7 @@ def _check_workers(client: Any, address: str) -> None:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
     except TimeoutError:
         raise InputError(f"{address}: no worker joined the cluster within {WORKER_SECONDS:g} s") from None
-    installed = client.run(lambda: importlib.util.find_spec("boundcheck") is not None)
+    installed = client.run(lambda: importlib.util.find_spec("boundcheck") is not None, on_error="ignore")
     if missing := [worker for worker, found in installed.items() if not found]:
         raise InputError(f"{address}: boundcheck is not installed on the worker at {missing[0]}")
 

@@ -85,16 +85,27 @@ def spread(
 
 
 def gather(
-    function: Callable[[Item], Result], items: Iterable[Item], workers: Workers, *, limit: float | None = None
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    workers: Workers,
+    *,
+    limit: float | None = None,
+    progress: Callable[[int, int], object] | None = None,
 ) -> list[Result]:
-    """The results of `spread` in the order of the items. Raises `WorkLost` if one is missing."""
+    """The results of `spread` in the order of the items. Raises `WorkLost` if one is missing.
+
+    After each item, `progress` is told how many are done and how many there are.
+    """
+    items = list(items)
     results: dict[int, Result] = {}
     with contextlib.closing(spread(function, items, workers, limit=limit)) as outcomes:
         for position, outcome in outcomes:
             if isinstance(outcome, Lost):
-                raise WorkLost(f"part {position + 1} of the work was lost: {outcome.reason}")
+                raise WorkLost(f"part {position + 1} of {len(items)} was lost: {outcome.reason}")
             results[position] = outcome
-    return [results[position] for position in sorted(results)]
+            if progress:
+                progress(len(results), len(items))
+    return [results[position] for position in range(len(items))]
 
 
 def _run_here(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterable[tuple[int, Result]]:
