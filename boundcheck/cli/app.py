@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from boundcheck.cli.forgetting import forgetting
 from boundcheck.cli.orthogonal import orthogonal
 from boundcheck.cli.reproduce import reproduce
 from boundcheck.errors import InputError, printable
@@ -16,6 +17,7 @@ def _describe() -> None:
     """Is this inequality true? A proof, a small exact counterexample, or an account of what was tried."""
 
 
+app.command()(forgetting)
 app.command()(orthogonal)
 app.command()(reproduce)
 

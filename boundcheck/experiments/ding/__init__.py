@@ -1,0 +1,1 @@
+"""Section 5 of Ding et al. (2024): three regression tasks, learnt in every order."""
