@@ -1,1 +1,54 @@
-"""Is this inequality true? A proof, a small exact counterexample, or an account of what was tried."""
+"""Is this inequality true? A proof, a small exact counterexample, or an account of what was tried.
+
+The public API is the names below and the modules `functions`, `strategies`, `sgd` and `rotated`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from boundcheck.claims.claim import Claim, Verdict
+    from boundcheck.claims.paper import Paper
+    from boundcheck.claims.result import Result
+    from boundcheck.errors import InputError
+    from boundcheck.language.claims import claim, expression, variables
+    from boundcheck.lowering.compiled import lower
+    from boundcheck.symbolic.term import Term
+
+__all__ = [
+    "Claim",
+    "InputError",
+    "Paper",
+    "Result",
+    "Term",
+    "Verdict",
+    "claim",
+    "expression",
+    "lower",
+    "variables",
+]
+
+# Names are imported on first use, so that the command line and the pytest plugin start at once.
+_HOMES = {
+    "claims.claim": ("Claim", "Verdict"),
+    "claims.paper": ("Paper",),
+    "claims.result": ("Result",),
+    "errors": ("InputError",),
+    "language.claims": ("claim", "expression", "variables"),
+    "lowering.compiled": ("lower",),
+    "symbolic.term": ("Term",),
+}
+_MODULES = ("functions", "strategies", "sgd", "rotated")
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"{__name__}.{name}")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *_MODULES]

@@ -1,0 +1,1 @@
+"""Claims, papers and results: immutable data, and its JSON form."""

@@ -1,0 +1,73 @@
+"""A claim: a statement, perhaps under several readings, and its place in a proof."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from boundcheck.claims.statement import Malformed, Statement
+
+AS_WRITTEN = "as written"
+
+
+class Verdict(StrEnum):
+    """From the most favourable to the least."""
+
+    PROVED = "proved"
+    TESTED = "tested"
+    UNDECIDED = "undecided"
+    REFUTED = "refuted"
+    ILL_POSED = "ill-posed"
+
+    @property
+    def stands(self) -> bool:
+        return self in (Verdict.PROVED, Verdict.TESTED)
+
+    @property
+    def fails(self) -> bool:
+        return self in (Verdict.REFUTED, Verdict.ILL_POSED)
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """Make one with `boundcheck.claim`, or load a claim file with `boundcheck.load`."""
+
+    id: str
+    readings: Mapping[str, Statement | Malformed]  # the first is the default
+    source: str = ""
+    note: str = ""
+    theorem: bool = False  # a main result, which a report puts first
+    uses: tuple[str, ...] = ()
+    follows_from: tuple[str, ...] = ()
+    induction: str | None = None  # the index on which the proof is an induction
+    repairs: str | None = None
+    expect: Verdict | None = None
+    # A claim about the reasoning behind another has the id `<that id>/<role>`.
+    role: Literal["statement", "inference", "base", "step"] = "statement"
+    provable: bool = True  # False where the statement is a special case that can only expose a gap
+
+    @property
+    def default(self) -> Statement | Malformed:
+        return next(iter(self.readings.values()))
+
+    @property
+    def premises(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.uses, *self.follows_from)))
+
+    def _repr_latex_(self) -> str | None:
+        return f"$\\displaystyle {typeset(self.default)}$" if isinstance(self.default, Statement) else None
+
+
+def typeset(statement: Statement, *extra_rows: tuple[str, str]) -> str:
+    """A statement as one LaTeX array, for a notebook."""
+    headings = {
+        "exists": "for some",
+        "vars": "for all",
+        "random": "with",
+        "let": "where",
+        "assume": "if",
+        "show": "then",
+    }
+    rows = [(headings[key], r",\quad ".join(lines)) for key, lines in statement.as_latex().items() if lines]
+    body = r" \\ ".join(rf"\text{{{heading}}} & {line}" for heading, line in (*rows, *extra_rows))
+    return rf"\begin{{array}}{{rl}} {body} \end{{array}}"

@@ -1,0 +1,74 @@
+"""What a verdict rests on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from boundcheck.claims.points import Witness
+from boundcheck.symbolic.term import Term
+
+Shown: TypeAlias = "str | list[Shown]"
+"""A value for reading: "3/7" where it is exact and short, else digits such as "≈0.42857143"."""
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How a statistical refutation was drawn, so that it can be drawn again."""
+
+    seed: int
+    draws: int
+    error: float  # the chance, at most, that this look refutes a true statement
+
+
+@dataclass(frozen=True)
+class Violation:
+    """A certified point at which a statement is false."""
+
+    witness: Witness
+    link: Term  # the part of the conclusion that fails
+    method: Literal["exact", "ball", "statistical"]
+    precision: int  # in bits
+    indices: Mapping[str, int] = field(default_factory=dict)  # where, inside an `all`, it fails
+    left: Shown | None = None  # the sides as they are written, if the link is a comparison
+    right: Shown | None = None
+    gap: Shown | None = (
+        None  # the side that should be larger minus the other; for matrices its least eigenvalue
+    )
+    relative: float = 0.0  # the size of the violation over the size of the sides, from 0 to 1
+    sampling: Sampling | None = None
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What the search tried."""
+
+    points: int  # that met every hypothesis
+    sizes: Mapping[str, tuple[int, int]]  # the least and greatest value of each integer variable
+    closest_margin: float | None = None  # relative; 0 where the sides met
+    tightest_ratio: float | None = (
+        None  # the greatest smaller-side / larger-side, for a bound between positives
+    )
+    typical_ratio: float | None = None  # its median
+    event_ratio: float | None = None  # the same greatest ratio inside P(...), over all draws
+    sampled: bool = False  # some probability or expectation was only estimated
+
+
+@dataclass(frozen=True)
+class Mend:
+    """How far a refuted bound is from holding, on the points seen."""
+
+    factor: float  # the greatest ratio of the side that should be smaller to the other
+    growing: tuple[float, ...] = ()  # if no factor seems to do: the ratios as the search went further out
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of a proof: its goal, the method that settles it, and the steps that the method needs."""
+
+    method: str
+    goal: str
+    latex: str
+    note: str = ""  # for the reader: what was done
+    lemmas: tuple[str, ...] = ()
+    certificate: Mapping[str, Any] = field(default_factory=dict)  # JSON from which the step replays
+    steps: tuple["Step", ...] = ()

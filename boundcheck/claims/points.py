@@ -1,0 +1,74 @@
+"""Exact values for a statement's variables, as arrays for computing and as lists for people."""
+
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from boundcheck.symbolic.sorts import ends_in_column
+from boundcheck.symbolic.term import Term
+
+Point = dict[Term, Any]
+"""By variable: a `Fraction`, or an object array of them in which a vector is a column."""
+
+Exact: TypeAlias = "int | Fraction | list[Exact]"
+Witness = Mapping[str, Exact]
+"""By name: a number, a flat list for a vector, or a list of rows for a matrix."""
+
+_RATIONAL = re.compile(r"-?\d+(/\d+|\.\d+)?")
+
+
+def as_witness(point: Point) -> dict[str, Exact]:
+    def plain(value: Any) -> Exact:
+        if isinstance(value, list):
+            return [plain(entry) for entry in value]
+        return int(value) if value.denominator == 1 else Fraction(value)
+
+    arrays = {symbol: np.asarray(value, dtype=object) for symbol, value in point.items()}
+    return {s.name: plain((a[..., 0] if ends_in_column(s.sort) else a).tolist()) for s, a in arrays.items()}
+
+
+def as_point(witness: Witness, variables: Iterable[Term]) -> Point:
+    """Raises `ValueError` if a variable is missing or an array is ragged. Shapes are not checked here."""
+    point = {}
+    for symbol in variables:
+        if symbol.name not in witness:
+            raise ValueError(f"it gives no value for {symbol.name}")
+        try:
+            value = np.frompyfunc(Fraction, 1, 1)(np.array(witness[symbol.name], dtype=object))
+        except TypeError:
+            raise ValueError(f"the rows of {symbol.name} differ in length") from None
+        point[symbol] = value[..., None] if ends_in_column(symbol.sort) and np.ndim(value) else value
+    return point
+
+
+def witness_to_json(witness: Witness) -> dict[str, Any]:
+    def encode(value: Exact) -> Any:
+        if isinstance(value, list):
+            return [encode(entry) for entry in value]
+        # Many JSON readers round an integer past 2^53.
+        return value if isinstance(value, int) and abs(value) <= 2**53 else str(value)
+
+    return {name: encode(value) for name, value in witness.items()}
+
+
+def witness_from_json(stored: Mapping[str, Any]) -> dict[str, Exact]:
+    def decode(value: Any) -> Exact:
+        if isinstance(value, list):
+            return [decode(entry) for entry in value]
+        if isinstance(value, bool) or not _RATIONAL.fullmatch(str(value)) or re.search(r"/0+$", str(value)):
+            raise ValueError(f"{value!r} is not an integer or a fraction")
+        exact = Fraction(str(value))
+        return int(exact) if exact.denominator == 1 else exact
+
+    return {name: decode(value) for name, value in stored.items()}
+
+
+def show_value(value: Any) -> str:
+    return f"[{', '.join(map(show_value, value))}]" if isinstance(value, list) else str(value)
+
+
+def show_witness(witness: Witness) -> str:
+    return ", ".join(f"{name} = {show_value(value)}" for name, value in witness.items())

@@ -1,0 +1,147 @@
+"""Claims about a proof's reasoning: does a step follow from its premises, and does its induction work?
+
+The recurrences' values become free variables, so that only the premises say anything about them.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Literal
+
+from boundcheck.claims.claim import Claim
+from boundcheck.claims.statement import Malformed, Statement, in_dependency_order
+from boundcheck.symbolic.binders import index
+from boundcheck.symbolic.build import joined
+from boundcheck.symbolic.domains import everything, integer_ends, is_infinite
+from boundcheck.symbolic.families import family_extent, family_named
+from boundcheck.symbolic.rewriting import fresh, rewrite, substitute, unfold
+from boundcheck.symbolic.sizes import tidy
+from boundcheck.symbolic.sorts import INTEGER, ShapeError
+from boundcheck.symbolic.term import Term
+
+
+class _Inexpressible(Exception):
+    pass
+
+
+def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]:
+    roles: list[Literal["inference", "base", "step"]] = ["inference"] if premises else []
+    roles += ["base", "step"] if claim.induction else []
+    for role in roles:
+        readings = {name: _reading(claim, name, premises, role) for name in claim.readings}
+        statements = [s for c in (claim, *premises) for s in c.readings.values() if isinstance(s, Statement)]
+        # Freed values are not random, so for random ones this tests a special case.
+        is_random = any(
+            s.op == "random" for st in statements for t in st.walk() if t.op == "system" for s in t.free
+        )
+        provable = not (premises and is_random)
+        yield Claim(
+            f"{claim.id}/{role}",
+            readings,
+            claim.source,
+            uses=claim.follows_from,
+            role=role,
+            provable=provable,
+        )
+
+
+def _reading(claim: Claim, name: str, premises: Sequence[Claim], role: str) -> Statement | Malformed:
+    statement = claim.readings[name]
+    if isinstance(statement, Malformed):
+        return statement
+    try:
+        if premises:
+            statement = _inference(statement, [(p.id, p.readings.get(name, p.default)) for p in premises])
+        if role == "inference":
+            return statement
+        base, step = _induction(statement, str(claim.induction))
+        return base if role == "base" else step
+    except (_Inexpressible, ShapeError) as problem:
+        return Malformed(str(problem), str(statement.conclusion), ill_posed=False)
+
+
+def _inference(statement: Statement, premises: list[tuple[str, Statement | Malformed]]) -> Statement:
+    known = [_as_assumption(name, premise, statement) for name, premise in premises]
+    assumptions = [_freed(part) for part in (*statement.assumptions, *known) if part is not None]
+    conclusion = _freed(statement.conclusion)
+    used = sorted(
+        {s for part in (*assumptions, conclusion) for s in part.free if s.op == "variable"}, key=str
+    )
+    variables = [
+        s for s in in_dependency_order([*statement.variables, *used]) if s not in statement.constants
+    ]
+    return Statement(tuple(variables), tuple(assumptions), conclusion, statement.constants)
+
+
+def _as_assumption(name: str, premise: Statement | Malformed, within: Statement) -> Term | None:
+    """What a premise says about the variables of another statement, or None for a lemma that stands apart."""
+    if isinstance(premise, Malformed):
+        raise _Inexpressible(f"the premise '{name}' is ill-posed")
+    guards = [~part for part in premise.assumptions if part not in within.assumptions]
+    fact = joined("or", [*guards, premise.conclusion])
+    systems = [part for part in fact.walk() if part.op == "system"]
+    settings = {s for owner in (*systems, *within.assumptions) for s in owner.free}
+    settings.update(s for symbol in (*premise.variables, *within.variables) for s in symbol.args[0].free)
+    for symbol in (s for s in reversed(premise.variables) if s in fact.free):
+        is_shared = symbol in within.variables
+        if (
+            symbol.sort == INTEGER
+            and not any(map(is_infinite, symbol.args[0].args))
+            and not (is_shared and symbol in settings)
+        ):
+            fact = _for_all(symbol, fact)
+        elif not is_shared and not systems:
+            return None
+        elif not is_shared:
+            raise _Inexpressible(
+                f"the premise '{name}' is about every {symbol}, which no witness can be checked against"
+            )
+    if not fact.free.isdisjoint(set(premise.constants) - set(within.constants)):
+        raise _Inexpressible(f"the premise '{name}' has a constant that this claim does not share")
+    return fact
+
+
+def _for_all(symbol: Term, fact: Term) -> Term:
+    first, last = integer_ends(symbol.args[0])
+    counter = fresh(index(symbol.name), fact.free - {symbol})
+    return Term("all", [substitute(fact, {symbol: counter}), counter, first, tidy(last + 1)])
+
+
+def _freed(term: Term) -> Term:
+    def free(part: Term) -> Term:
+        if part.op != "member":
+            return part
+        system, *keys = part.args
+        domain = everything(family_named(system, part.name).sort)
+        for axis in reversed(range(len(keys))):
+            domain = Term("list", [domain, *family_extent(system, part.name, axis)])
+        return reduce(
+            lambda owner, key: Term("item", [owner, key]), keys, Term("variable", [domain], part.name)
+        )
+
+    return rewrite(term, free)
+
+
+def _induction(statement: Statement, name: str) -> tuple[Statement, Statement]:
+    """The conclusion at the first index; and at any later one, given the conclusion just before it."""
+    conclusion = unfold(statement.conclusion)
+    if conclusion.op != "all" or conclusion.args[1].name != name:
+        raise _Inexpressible(
+            f"an induction on {name} needs a conclusion of the form all(... for {name} in ...)"
+        )
+    body, counter, start, stop = conclusion.args
+    base = replace(
+        statement,
+        assumptions=(*statement.assumptions, start < stop),
+        conclusion=substitute(body, {counter: start}),
+    )
+    at = fresh(
+        Term("variable", [Term("int", [tidy(start + 1), tidy(stop - 1)], "[]")], name), statement.variables
+    )
+    step = replace(
+        statement,
+        variables=(*statement.variables, at),
+        assumptions=(*statement.assumptions, substitute(body, {counter: at - 1})),
+        conclusion=substitute(body, {counter: at}),
+    )
+    return base, step

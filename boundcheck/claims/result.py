@@ -1,0 +1,102 @@
+"""The answer to a claim."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from boundcheck.claims.claim import Claim, Verdict, typeset
+from boundcheck.claims.evidence import Coverage, Mend, Step, Violation
+from boundcheck.claims.points import Exact, Witness, show_witness
+from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.symbolic.latex_names import latex_name
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The verdict on one reading, with its evidence."""
+
+    verdict: Verdict
+    reason: str = ""  # why it is undecided or ill-posed, or a remark on another verdict
+    remedy: str = ""
+    violation: Violation | None = None  # at the simplest witness
+    worst: Violation | None = None
+    mend: Mend | None = None
+    undefined_at: Witness | None = None
+    proof: Step | None = None
+    coverage: Coverage | None = None
+    constants: Mapping[str, float] = field(default_factory=dict)  # the best that the evidence allows
+    attained_at: Witness | None = None  # the point that limits those constants
+    capped: bool = False  # the cap on time, and not the count of work, ended the check
+
+
+@dataclass(frozen=True)
+class Result:
+    """A claim's findings, by reading. Its verdict is that of the most favourable one."""
+
+    claim: Claim
+    findings: Mapping[str, Finding]
+
+    @property
+    def id(self) -> str:
+        return self.claim.id
+
+    @property
+    def reading(self) -> str:
+        """The name of the reading that decides the verdict."""
+        return min(self.findings, key=lambda name: list(Verdict).index(self.findings[name].verdict))
+
+    @property
+    def finding(self) -> Finding:
+        return self.findings[self.reading]
+
+    @property
+    def statement(self) -> Statement | Malformed:
+        return self.claim.readings[self.reading]
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict
+
+    @property
+    def witness(self) -> Witness | None:
+        """The counterexample of a refuted claim, or the point at which an ill-posed one is undefined."""
+        return self.finding.violation.witness if self.finding.violation else self.finding.undefined_at
+
+    @property
+    def constants(self) -> Mapping[str, float]:
+        return self.finding.constants
+
+    @property
+    def passed(self) -> bool:
+        """Whether the verdict is the expected one. A proof is as good as `tested`."""
+        expected = self.claim.expect or Verdict.TESTED
+        return self.verdict.stands if expected == Verdict.TESTED else self.verdict == expected
+
+    def __repr__(self) -> str:
+        detail = f" at {show_witness(self.witness)}" if self.witness else ""
+        return f"<{self.id}: {self.verdict}{detail}>"
+
+    def _repr_latex_(self) -> str | None:
+        if isinstance(self.statement, Malformed):
+            return None
+        values = r",\quad ".join(
+            f"{latex_name(name)} = {value_latex(v)}" for name, v in (self.witness or {}).items()
+        )
+        verdict = ("verdict", rf"\textbf{{{self.verdict}}} \quad {values}")
+        return f"$\\displaystyle {typeset(self.statement, verdict)}$"
+
+
+def value_latex(value: Exact) -> str:
+    """A number, a column, a matrix, or a list of matrices."""
+    if isinstance(value, Fraction):
+        return "-" * (value < 0) + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    if not isinstance(value, list):
+        return str(value)
+    rows = [entry if isinstance(entry, list) else [entry] for entry in value]
+    if any(isinstance(entry, list) for row in rows for entry in row):
+        return rf"\left({', '.join(map(value_latex, value))}\right)"
+    return (
+        r"\begin{pmatrix} "
+        + r" \\ ".join(" & ".join(map(value_latex, row)) for row in rows)
+        + r" \end{pmatrix}"
+    )

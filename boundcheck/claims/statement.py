@@ -1,0 +1,119 @@
+"""A statement: for all variables that meet the assumptions, the conclusion holds."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from boundcheck.symbolic.families import Clause, clauses
+from boundcheck.symbolic.latex import clause_latex, declaration, latex
+from boundcheck.symbolic.rewriting import expand
+from boundcheck.symbolic.sorts import TRUTH, ShapeError
+from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.text import clause_key, excerpt, text
+
+
+@dataclass(frozen=True)
+class Statement:
+    variables: tuple[Term, ...]  # each domain depends only on the variables before it
+    assumptions: tuple[Term, ...]  # in order: each may rely on those before it to be defined
+    conclusion: Term
+    constants: tuple[Term, ...] = ()  # there exists one value of these for all of the variables
+
+    def __post_init__(self) -> None:
+        for part in (*self.assumptions, self.conclusion):
+            if part.sort != TRUTH:
+                raise ShapeError(f"{excerpt(part)} is {part.sort}, not a statement")
+        declared = {*self.variables, *self.constants}
+        for part in self.parts:
+            for symbol in sorted(expand(part).free - set(map(expand, declared)), key=str):
+                if symbol.op == "random":
+                    raise ShapeError(f"the random variable {symbol} is used outside P(...) and E(...)")
+                raise ShapeError(f"the {symbol.op} {symbol} is free in {excerpt(part)}")
+
+    @property
+    def parts(self) -> tuple[Term, ...]:
+        return *self.constants, *self.variables, *self.assumptions, self.conclusion
+
+    @cached_property
+    def digest(self) -> str:
+        counts = f"{len(self.constants)} {len(self.variables)}".encode()
+        return hashlib.sha256(counts + b"".join(part.digest for part in self.parts)).hexdigest()[:32]
+
+    @cached_property
+    def expanded(self) -> Statement:
+        """The same statement without defined names, as kernels and proofs need it."""
+        return self.mapped(expand)
+
+    def mapped(self, change: Callable[[Term], Term]) -> Statement:
+        variables, assumptions, constants = (
+            tuple(map(change, terms)) for terms in (self.variables, self.assumptions, self.constants)
+        )
+        return Statement(variables, assumptions, change(self.conclusion), constants)
+
+    def walk(self) -> Iterator[Term]:
+        """Every distinct part once, arguments first."""
+        return iter(dict.fromkeys(term for part in self.parts for term in part.walk()))
+
+    @property
+    def randoms(self) -> tuple[Term, ...]:
+        return tuple(term for term in self.walk() if term.op == "random")
+
+    def _definitions(self) -> Iterator[tuple[Term, Term] | Clause]:
+        for term in self.walk():
+            if term.op == "define":
+                yield Term("call", [term, *term.bound]), term.args[0]
+            elif term.op == "system":
+                yield from clauses(term)
+
+    def as_text(self) -> dict[str, object]:
+        """The statement under the keys of a claim file."""
+        definitions = [
+            (clause_key(entry), entry.value) if isinstance(entry, Clause) else (text(entry[0]), entry[1])
+            for entry in self._definitions()
+        ]
+        symbols = {"vars": self.variables, "random": self.randoms, "exists": self.constants}
+        fields: dict[str, object] = {
+            **{key: {s.name: text(s.args[0]) for s in group} for key, group in symbols.items()},
+            "let": {key: text(value) for key, value in definitions},
+            "assume": list(map(text, self.assumptions)),
+            "show": text(self.conclusion),
+        }
+        return {key: value for key, value in fields.items() if value}
+
+    def as_latex(self) -> dict[str, list[str]]:
+        """The lines of the statement in LaTeX, under the keys of a claim file."""
+        definitions = (
+            clause_latex(entry) if isinstance(entry, Clause) else rf"{latex(entry[0])} = {latex(entry[1])}"
+            for entry in self._definitions()
+        )
+        return {
+            "exists": list(map(declaration, self.constants)),
+            "vars": list(map(declaration, self.variables)),
+            "random": list(map(declaration, self.randoms)),
+            "let": list(dict.fromkeys(definitions)),
+            "assume": list(map(latex, self.assumptions)),
+            "show": [latex(self.conclusion)],
+        }
+
+
+@dataclass(frozen=True)
+class Malformed:
+    """What stands in for a statement that could not be built."""
+
+    reason: str
+    show: str = ""  # as it was written
+    ill_posed: bool = True  # or else merely beyond what can be expressed
+
+
+def in_dependency_order(variables: Iterable[Term]) -> tuple[Term, ...]:
+    """The variables, and those that their domains mention, each after all that it depends on."""
+    ordered = (
+        part
+        for symbol in variables
+        for part in symbol.walk()
+        if part.op == "variable" and part in symbol.free
+    )
+    return tuple(dict.fromkeys(ordered))

@@ -1,0 +1,208 @@
+"""Results as JSON. A stored result holds its whole statement, so it can be checked again on its own."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from boundcheck.claims.audit import Audit
+from boundcheck.claims.claim import Claim, Verdict
+from boundcheck.claims.evidence import Coverage, Mend, Sampling, Step, Violation
+from boundcheck.claims.points import witness_from_json, witness_to_json
+from boundcheck.claims.result import Finding, Result
+from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.errors import InputError
+from boundcheck.files import read_text
+from boundcheck.symbolic.storage import TermTable, read_terms
+from boundcheck.symbolic.term import Term
+
+SCHEMA = 1
+MAX_BYTES = 200_000_000
+DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, StopIteration, RecursionError)
+Json = dict[str, Any]
+_CLAIM_FIELDS = ("source", "note", "theorem", "uses", "follows_from", "induction", "repairs", "expect")
+_PAPER_FIELDS = ("title", "text", "notes", "command", "seed", "versions")
+
+
+def _present(fields: Mapping[str, Any]) -> Json:
+    return {
+        key: value
+        for key, value in fields.items()
+        if value is not None and value is not False and value not in ("", (), [], {})
+    }
+
+
+def audits_to_json(audits: Sequence[Audit]) -> Json:
+    return {
+        "schema": SCHEMA,
+        "papers": [{"id": a.paper, **{key: getattr(a, key) for key in _PAPER_FIELDS}} for a in audits],
+        "claims": [{"paper": a.paper, **result_to_json(result)} for a in audits for result in a.results],
+    }
+
+
+def result_to_json(result: Result) -> Json:
+    """The deciding reading's fields stand at the top, and only there. Any others are under `readings`."""
+    claim, table = result.claim, TermTable()
+    findings = {name: _finding_to_json(claim.readings[name], f, table) for name, f in result.findings.items()}
+    others = [
+        {"name": name, **({"verdict": stored["verdict"]} if name == result.reading else stored)}
+        for name, stored in findings.items()
+    ]
+    about = {key: getattr(claim, key) for key in _CLAIM_FIELDS}
+    return {
+        "id": claim.id,
+        **findings[result.reading],
+        **_present(
+            about | {"role": claim.role != "statement" and claim.role, "search_only": not claim.provable}
+        ),
+        "reading": result.reading,
+        **({"readings": others} if len(others) > 1 else {}),
+        "terms": table.rows,
+    }
+
+
+def _finding_to_json(statement: Statement | Malformed, finding: Finding, table: TermTable) -> Json:
+    if isinstance(statement, Statement):
+        groups = {
+            "variables": statement.variables,
+            "constants": statement.constants,
+            "assumptions": statement.assumptions,
+        }
+        tree = {key: list(map(table.add, terms)) for key, terms in groups.items()}
+        described = {
+            "statement": statement.as_text(),
+            "tree": tree | {"conclusion": table.add(statement.conclusion)},
+        }
+    else:
+        described = {"statement": {"show": statement.show}}
+    violation = _violation_to_json(finding.violation, table) if finding.violation else {}
+    point = violation.pop(
+        "witness", None if finding.undefined_at is None else witness_to_json(finding.undefined_at)
+    )
+    evidence = {
+        "reason": finding.reason,
+        "remedy": finding.remedy,
+        "violation": violation,
+        "worst": finding.worst and _violation_to_json(finding.worst, table),
+        "mend": finding.mend and _present(asdict(finding.mend)),
+        "proof": finding.proof and _step_to_json(finding.proof),
+        "coverage": finding.coverage and _present(asdict(finding.coverage)),
+        "constants": dict(finding.constants),
+        "attained_at": finding.attained_at and witness_to_json(finding.attained_at),
+        "capped": finding.capped,
+    }
+    witness = {} if point is None else {"witness": point}
+    return {"verdict": str(finding.verdict), **witness, **described, **_present(evidence)}
+
+
+def _violation_to_json(violation: Violation, table: TermTable) -> Json:
+    plain = {
+        key: getattr(violation, key)
+        for key in ("method", "precision", "indices", "left", "right", "gap", "relative")
+    }
+    sampling = {"sampling": violation.sampling and asdict(violation.sampling)}
+    link = {"fails": str(violation.link), "link": table.add(violation.link)}
+    return {"witness": witness_to_json(violation.witness), **link, **_present(plain | sampling)}
+
+
+def _step_to_json(step: Step) -> Json:
+    fields = {key: getattr(step, key) for key in ("method", "goal", "latex", "note", "lemmas", "certificate")}
+    return _present(fields | {"steps": list(map(_step_to_json, step.steps))})
+
+
+def read_document(path: Path) -> Json:
+    """A result file's JSON, with its outline checked."""
+    try:
+        document = json.loads(read_text(path, max_bytes=MAX_BYTES))
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{path}, line {error.lineno}, column {error.colno}: is not JSON: {error.msg}"
+        ) from None
+    except (RecursionError, ValueError) as error:
+        raise InputError(
+            str(error) if isinstance(error, InputError) else f"{path}: is nested or numbered past the limits"
+        ) from None
+    claims = document.get("claims") if isinstance(document, dict) else None
+    if not isinstance(claims, list) or not all(isinstance(claim, dict) and "id" in claim for claim in claims):
+        raise InputError(f"{path}: is not a result file: it needs a list 'claims', each with an id")
+    if document.get("schema") != SCHEMA:
+        raise InputError(
+            f"{path}: has schema {document.get('schema')!r}, and this version reads schema {SCHEMA}"
+        )
+    return dict(document)
+
+
+def audits_from_json(document: Json) -> list[Audit]:
+    """Raises one of `DAMAGE` if the document is damaged."""
+    return [
+        Audit(
+            paper["id"],
+            [result_from_json(claim) for claim in document["claims"] if claim["paper"] == paper["id"]],
+            **{key: paper[key] for key in _PAPER_FIELDS},
+        )
+        for paper in document["papers"]
+    ]
+
+
+def stored_readings(stored: Json) -> dict[str, Json]:
+    entries = stored.get("readings", [{"name": stored["reading"]}])
+    return {entry["name"]: stored if entry["name"] == stored["reading"] else entry for entry in entries}
+
+
+def result_from_json(stored: Json) -> Result:
+    """Raises one of `DAMAGE` if the result is damaged."""
+    terms, readings = read_terms(stored["terms"]), stored_readings(stored)
+    about = {key: stored[key] for key in (*_CLAIM_FIELDS, "role") if key in stored}
+    about |= {key: tuple(stored.get(key, ())) for key in ("uses", "follows_from")}
+    about["expect"] = Verdict(stored["expect"]) if "expect" in stored else None
+    statements = {name: _statement_from_json(entry, terms) for name, entry in readings.items()}
+    claim = Claim(stored["id"], statements, provable=not stored.get("search_only"), **about)
+    return Result(claim, {name: _finding_from_json(entry, terms) for name, entry in readings.items()})
+
+
+def _statement_from_json(stored: Json, terms: list[Term]) -> Statement | Malformed:
+    if "tree" not in stored:
+        return Malformed(
+            stored["reason"], stored["statement"]["show"], stored["verdict"] == Verdict.ILL_POSED
+        )
+    tree = stored["tree"]
+    variables, assumptions, constants = (
+        tuple(terms[row] for row in tree[key]) for key in ("variables", "assumptions", "constants")
+    )
+    return Statement(variables, assumptions, terms[tree["conclusion"]], constants)
+
+
+def _finding_from_json(stored: Json, terms: list[Term]) -> Finding:
+    has_violation, coverage, mend = "violation" in stored, stored.get("coverage"), stored.get("mend")
+    sizes = {name: (low, high) for name, (low, high) in (coverage or {}).get("sizes", {}).items()}
+    return Finding(
+        Verdict(stored["verdict"]),
+        reason=stored.get("reason", ""),
+        remedy=stored.get("remedy", ""),
+        violation=_violation_from_json(stored["violation"] | {"witness": stored["witness"]}, terms)
+        if has_violation
+        else None,
+        worst=_violation_from_json(stored["worst"], terms) if "worst" in stored else None,
+        mend=mend and Mend(mend["factor"], tuple(mend.get("growing", ()))),
+        undefined_at=witness_from_json(stored["witness"])
+        if "witness" in stored and not has_violation
+        else None,
+        proof=_step_from_json(stored["proof"]) if "proof" in stored else None,
+        coverage=coverage and Coverage(**coverage | {"sizes": sizes}),
+        constants=stored.get("constants", {}),
+        attained_at=witness_from_json(stored["attained_at"]) if "attained_at" in stored else None,
+        capped=stored.get("capped", False),
+    )
+
+
+def _violation_from_json(stored: Json, terms: list[Term]) -> Violation:
+    plain = {key: stored[key] for key in ("indices", "left", "right", "gap", "relative") if key in stored}
+    sampling = Sampling(**stored["sampling"]) if "sampling" in stored else None
+    witness, link = witness_from_json(stored["witness"]), terms[stored["link"]]
+    return Violation(witness, link, stored["method"], stored["precision"], sampling=sampling, **plain)
+
+
+def _step_from_json(stored: Json) -> Step:
+    steps = tuple(map(_step_from_json, stored.get("steps", ())))
+    return Step(**stored | {"lemmas": tuple(stored.get("lemmas", ())), "steps": steps})

@@ -1,0 +1,149 @@
+"""The entries of a claim, from a file or from Python, to a `Claim`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from boundcheck.claims.claim import AS_WRITTEN, Claim, Verdict
+from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.errors import InputError, suggestion
+from boundcheck.language import drafts
+from boundcheck.language.drafts import Draft, require_known_keys
+from boundcheck.language.expressions import Builder
+from boundcheck.language.scope import Declarations, Scope
+from boundcheck.language.syntax import Source
+from boundcheck.symbolic.build import as_term
+from boundcheck.symbolic.term import Term
+
+KEYS = (
+    "id",
+    *drafts.KEYS,
+    "source",
+    "note",
+    "theorem",
+    "readings",
+    "uses",
+    "follows_from",
+    "induction",
+    "repairs",
+    "expect",
+)
+MAX_READINGS = 500
+Text = str | Term
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say in which file, claim or reading a piece of bad input is."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{place}: its expressions and definitions are nested too deeply") from None
+
+
+def typed(entries: Mapping[str, Any], key: str, kind: type, default: Any = None) -> Any:
+    value = entries.get(key)
+    if value is not None and not isinstance(value, kind):
+        wanted = {str: "text in quotes", bool: "true or false"}.get(kind, "a table")
+        raise InputError(f"{key}: must be {wanted}, not {value!r}")
+    return default if value is None else value
+
+
+def ids(entries: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    value = entries.get(key, ())
+    listed = [value] if isinstance(value, str) else value
+    if not isinstance(listed, list | tuple) or not all(isinstance(entry, str) for entry in listed):
+        raise InputError(f"{key}: must be a list of ids in quotes, not {value!r}")
+    return tuple(listed)
+
+
+def claim_from(entries: Mapping[str, Any], context: Draft) -> Claim:
+    require_known_keys(entries, KEYS)
+    name, expect = typed(entries, "id", str, ""), typed(entries, "expect", str)
+    if not name.strip() or name.endswith(("/inference", "/base", "/step")):
+        raise InputError("id: it needs one, which does not end in /inference, /base or /step")
+    if expect is not None and expect not in list(Verdict):
+        raise InputError(
+            f"expect: '{expect}' is not a verdict{suggestion(expect, Verdict) or '; use one of ' + ', '.join(Verdict)}"
+        )
+    return Claim(
+        name,
+        _readings(entries, context),
+        source=typed(entries, "source", str, ""),
+        note=typed(entries, "note", str, ""),
+        theorem=typed(entries, "theorem", bool, False),
+        uses=ids(entries, "uses"),
+        follows_from=ids(entries, "follows_from"),
+        induction=typed(entries, "induction", str),
+        repairs=typed(entries, "repairs", str),
+        expect=expect and Verdict(expect),
+    )
+
+
+def _readings(entries: Mapping[str, Any], context: Draft) -> dict[str, Statement | Malformed]:
+    own, variants = Draft.of(entries), typed(entries, "readings", Mapping, {})
+    if len(variants) > MAX_READINGS:
+        raise InputError(f"readings: there are more than the limit of {MAX_READINGS}")
+    readings = {}
+    for name in variants:
+        with located(f"reading '{name}'"):
+            changes = typed(variants, name, Mapping)
+            require_known_keys(changes, drafts.KEYS)
+            changed = own.then(Draft.of(changes), keep_assumptions="assume" not in changes)
+            readings[name] = context.then(changed).statement()
+    try:
+        written = context.then(own).statement()
+    except InputError:
+        if readings:  # the claim's own entries are only a frame that its readings fill in
+            return readings
+        raise
+    return readings if written in readings.values() else {AS_WRITTEN: written, **readings}
+
+
+def claim(
+    id: str,
+    show: Text | None = None,
+    *,
+    vars: Mapping[str, str] | Sequence[Term] = (),
+    random: Mapping[str, str] | Sequence[Term] = (),
+    exists: Mapping[str, str] | Sequence[Term] = (),
+    let: Mapping[str, Any] | None = None,
+    assume: Sequence[Text] = (),
+    readings: Mapping[str, Mapping[str, Any]] | None = None,
+    source: str = "",
+    note: str = "",
+    theorem: bool = False,
+    uses: Sequence[str] = (),
+    follows_from: Sequence[str] = (),
+    induction: str | None = None,
+    repairs: str | None = None,
+    expect: str | None = None,
+) -> Claim:
+    """A claim, with the keys of a claim file. Any expression may be text or a term.
+
+    A term brings its variables with it, so `vars` is needed only for names that text uses.
+    """
+    entries = {key: value for key, value in locals().items() if value is not None}
+    with located(f"claim '{id}'"):
+        return claim_from(entries, Draft())
+
+
+def variables(*known: Term, **domains: str) -> tuple[Term, ...]:
+    """Variables or random variables, from their domains or laws: `variables(d="int[1, inf)", A="psd(d)")`.
+
+    Earlier variables that the domains mention are passed first.
+    """
+    scope = Scope(Declarations({symbol.name: symbol for symbol in known}))
+    for name, domain in domains.items():
+        scope.declarations.declare("variable", name, domain)
+    return tuple(map(scope.symbol, domains))
+
+
+def expression(text: str, /, *known: Term, **named: Any) -> Term:
+    """The term that some text stands for, given the variables, other terms and functions that it names."""
+    meanings = {name: value if callable(value) else as_term(value) for name, value in named.items()}
+    declarations = Declarations({symbol.name: symbol for symbol in known} | meanings)
+    source = Source(text, "expression")
+    return Builder(source, Scope(declarations)).term(declarations.expression(source))

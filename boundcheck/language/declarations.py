@@ -1,0 +1,105 @@
+"""Syntax trees of domains and laws to terms."""
+
+from boundcheck.errors import suggestion
+from boundcheck.language.expressions import Builder
+from boundcheck.language.limits import limit_passed
+from boundcheck.language.syntax import Node, subtrees, tokens
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.signals import NoValue
+from boundcheck.symbolic.domains import SQUARES, VECTORS, integer_ends, is_infinite, unbounded
+from boundcheck.symbolic.rewriting import expand
+from boundcheck.symbolic.sizes import as_size
+from boundcheck.symbolic.sorts import Scalar, ShapeError
+from boundcheck.symbolic.term import Term, number
+
+DOMAINS = {
+    **dict.fromkeys(("real", "int", "matrix"), range(2, 3)),
+    **dict.fromkeys((*VECTORS, *SQUARES), range(1, 2)),
+    "projection": range(1, 3),
+}
+LAWS = {
+    **dict.fromkeys(("rademacher", "sphere", "haar", "chi2"), range(1, 2)),
+    **dict.fromkeys(("uniform", "binomial", "randint"), range(2, 3)),
+    "normal": range(3),
+}
+
+
+def declared(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
+    """The domain or law that a syntax tree stands for. `allowed` gives each name's numbers of arguments."""
+    try:
+        term = (
+            _list(builder, node, allowed) if node.data == "list_domain" else _single(builder, node, allowed)
+        )
+    except ShapeError as error:
+        raise builder.source.error(node, str(error)) from None
+    if cause := limit_passed(term):
+        raise builder.source.error(node, cause)
+    if _is_empty(term):
+        raise builder.source.error(
+            node, f"{term} is empty" if term.op in (*DOMAINS, "list") else f"{term} is not a law"
+        )
+    return term
+
+
+def _list(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
+    each, length = subtrees(node)
+    ends = [length]
+    if length.data == "call" and tokens(length)[0] == "range":
+        ends = subtrees(length)
+        builder.require_count(tokens(length)[0], range(1, 3), ends)
+    *start, stop = map(builder.term, ends)
+    return Term("list", [declared(builder, each, allowed), *(start or [number(0)]), stop])
+
+
+def _single(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
+    (name, *brackets), arguments = tokens(node), subtrees(node)
+    if name not in allowed:
+        if name in LAWS or name in DOMAINS:
+            table = "'random'" if name in LAWS else "'vars'"
+            raise builder.source.error(name, f"'{name}' belongs under {table}")
+        listed = f"; use one of {', '.join(allowed)}"
+        raise builder.source.error(
+            name, f"unknown domain or law '{name}'{suggestion(name, [*allowed, 'list']) or listed}"
+        )
+    if name in ("real", "int") and not brackets:
+        return unbounded(str(name))
+    builder.require_count(name, allowed[name], arguments)
+    if name in ("real", "int"):
+        low, high = map(builder.end, arguments)
+        ends = ("(" if is_infinite(low) else brackets[0]) + (")" if is_infinite(high) else brackets[1])
+        return Term(str(name), [low, high], str(ends))
+    if brackets not in ([], ["(", ")"]):
+        raise builder.source.error(brackets[0], f"{name} takes round brackets")
+    return Term("binomial_law" if name == "binomial" else str(name), map(builder.term, arguments))
+
+
+def _sign(difference: Term) -> int | None:
+    """The sign of a number that depends on no variable, or None."""
+    constant, numbers = as_size(difference), Balls()
+    try:
+        with numbers.active():
+            return None if constant.free else numbers.sign(Frame(numbers, {})(expand(constant)))
+    except NoValue:
+        return None
+
+
+def _is_empty(term: Term) -> bool:
+    match term:
+        case Term("real" | "int", (low, high)) if is_infinite(low) or is_infinite(high):
+            return low.op == "inf" or (high.op == "neg" and is_infinite(high))
+        case Term("real" | "uniform", (low, high)):
+            return _sign(high - low) in ((-1,) if term.data == "[]" else (-1, 0))
+        case Term("int" | "randint"):
+            low, high = integer_ends(term) if term.op == "int" else term.args
+            return _sign(high - low) == -1
+        case Term("list", (_, start, stop)):
+            return _sign(stop - start) == -1
+        case Term("binomial_law", (count, chance)):
+            return -1 in (_sign(count), _sign(chance), _sign(1 - chance))
+        case Term("projection", (size, rank)):
+            return -1 in (_sign(size - 1), _sign(rank), _sign(size - rank))
+    fractional = term.op != "chi2" and any(
+        (as_size(a).value or 0) % 1 for a in term.args if isinstance(a.sort, Scalar)
+    )
+    return fractional or any(_sign(size) in (-1, 0) for size in term.args)

@@ -1,0 +1,142 @@
+"""The parts of one statement as a user gives them, text or terms, and the `Statement` that they make."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from boundcheck.claims.statement import Malformed, Statement, in_dependency_order
+from boundcheck.errors import InputError, suggestion
+from boundcheck.language.expressions import Builder
+from boundcheck.language.scope import Declarations, Scope
+from boundcheck.language.syntax import Source
+from boundcheck.symbolic.build import as_term
+from boundcheck.symbolic.sorts import TRUTH, ShapeError
+from boundcheck.symbolic.term import Term
+
+TABLES = ("vars", "random", "exists", "let")
+KEYS = (*TABLES, "assume", "show")
+
+
+def require_known_keys(table: Mapping[str, Any], allowed: tuple[str, ...]) -> None:
+    for key in (key for key in table if key not in allowed):
+        raise InputError(
+            f"unknown key '{key}'{suggestion(key, allowed) or '; the keys are ' + ', '.join(allowed)}"
+        )
+
+
+@dataclass(frozen=True)
+class Draft:
+    tables: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    assume: tuple[Any, ...] = ()
+    show: Any = None
+
+    @classmethod
+    def of(cls, entries: Mapping[str, Any]) -> Draft:
+        assume = entries.get("assume", ())
+        if not isinstance(assume, str | Term | list | tuple):
+            raise InputError("assume: must be a list of statements")
+        tables = {key: _table(key, entries.get(key) or {}) for key in TABLES}
+        return cls(
+            tables, (assume,) if isinstance(assume, str | Term) else tuple(assume), entries.get("show")
+        )
+
+    def then(self, later: Draft, *, keep_assumptions: bool = True) -> Draft:
+        """This draft with a later one's entries added. Those win where both have a name."""
+        tables = {key: {**self.tables.get(key, {}), **later.tables.get(key, {})} for key in TABLES}
+        kept = self.assume if keep_assumptions else ()
+        return Draft(
+            tables,
+            (*kept, *(part for part in later.assume if part not in kept)),
+            self.show if later.show is None else later.show,
+        )
+
+    def statement(self) -> Statement | Malformed:
+        """Raises `InputError` for bad text. Shapes that disagree give `Malformed`."""
+        if self.show is None:
+            raise InputError("it has no 'show', the statement to check")
+        scope = self.scope()
+        places = [*(f"assume[{position}]" for position in range(len(self.assume))), "show"]
+        parts = [
+            _parsed(part, place, scope) for part, place in zip([*self.assume, self.show], places, strict=True)
+        ]
+        try:
+            scope.build_all(scope.declarations.rules)
+            declared = {key: [scope.symbol(name) for name in self.tables.get(key, {})] for key in TABLES[:3]}
+            *assumptions, conclusion = (_built(part, scope) for part in parts)
+            return _assembled(declared["vars"], assumptions, conclusion, declared["exists"])
+        except ShapeError as error:
+            return Malformed(str(error), str(self.show))
+
+    def scope(self) -> Scope:
+        declarations = Declarations()
+        for key in TABLES[:3]:
+            for name, domain in self.tables.get(key, {}).items():
+                if isinstance(domain, Term):
+                    declarations.define(name, domain)
+                else:
+                    declarations.declare(key, name, domain)
+        for key, value in self.tables.get("let", {}).items():
+            declarations.define(key, value)
+        return Scope(declarations)
+
+
+def _table(key: str, entries: Any) -> dict[str, Any]:
+    if (
+        isinstance(entries, list | tuple)
+        and all(isinstance(entry, Term) for entry in entries)
+        and key != "let"
+    ):
+        return {symbol.name: symbol for symbol in entries}
+    if not isinstance(entries, Mapping):
+        raise InputError(f'{key}: must be a table, as in {key} = {{ x = "..." }}')
+    for name, value in entries.items():
+        is_number = key == "let" and isinstance(value, int | float | Fraction) and not isinstance(value, bool)
+        if not (isinstance(value, str) or is_number or callable(value)):
+            raise InputError(f"{key}.{name}: must be text in quotes, not {value!r}")
+    return {
+        name: str(value) if isinstance(value, int | float | Fraction) else value
+        for name, value in entries.items()
+    }
+
+
+def _parsed(part: Any, place: str, scope: Scope) -> Any:
+    if isinstance(part, str):
+        source = Source(part, place)
+        return source, scope.declarations.expression(source)
+    try:
+        return as_term(part)
+    except TypeError as error:
+        hint = f" ({error})" if isinstance(part, bool) else ""
+        raise InputError(f"{place}: must be a statement in quotes, not {part!r}{hint}") from None
+
+
+def _built(part: Any, scope: Scope) -> Term:
+    if isinstance(part, Term):
+        return part
+    source, node = part
+    term = Builder(source, scope).term(node)
+    if term.sort != TRUTH:
+        raise source.error(node, f"this is {term.sort}, not a statement; compare it with <=, == or the like")
+    return term
+
+
+def _assembled(
+    listed: list[Term], assumptions: list[Term], conclusion: Term, constants: list[Term]
+) -> Statement:
+    """Variables that terms from Python bring with them need not be listed."""
+    parts = (*assumptions, conclusion)
+    used = [
+        symbol for part in parts for symbol in part.walk() if symbol.op == "variable" and symbol in part.free
+    ]
+    variables = tuple(symbol for symbol in in_dependency_order([*listed, *used]) if symbol not in constants)
+    names = [symbol.name for symbol in (*variables, *constants)]
+    for name in (name for name in names if names.count(name) > 1):
+        raise InputError(f"two variables with different domains are both named '{name}'")
+    for constant in (constant for constant in constants if not constant.free.isdisjoint(variables)):
+        raise InputError(
+            f"exists.{constant}: its domain cannot depend on a variable, since it is one value for all"
+        )
+    return Statement(variables, tuple(assumptions), conclusion, tuple(constants))

@@ -1,0 +1,79 @@
+"""The built-in functions, as functions of terms."""
+
+from collections.abc import Callable
+from functools import partial
+
+from boundcheck.symbolic.binders import over
+from boundcheck.symbolic.build import ENTRYWISE, as_vector, build, entrywise
+from boundcheck.symbolic.indexing import extent
+from boundcheck.symbolic.sizes import tidy
+from boundcheck.symbolic.sorts import Matrix, Scalar, ShapeError
+from boundcheck.symbolic.term import Term, number
+
+MANY = 1000
+FOLD_OF = {"sum": "sum", "prod": "prod", "min": "minimum", "max": "maximum", "all": "all", "any": "any"}
+
+
+def _fold_entries(op: str, entries: Term, each: Callable[[Term], Term] = lambda entry: entry) -> Term:
+    return over(op, lambda i: each(Term("item", [entries, i])), *extent(entries))
+
+
+def _extreme(op: str, *operands: Term) -> Term:
+    return build(op, *operands) if len(operands) > 1 else _fold_entries(FOLD_OF[op], operands[0])
+
+
+def _norm(operand: Term, order: Term | None = None) -> Term:
+    operand = as_vector(operand)
+    if order is None or isinstance(operand.sort, Scalar):
+        return build("norm", operand)
+    if not (isinstance(operand.sort, Matrix) and operand.sort.is_column):
+        raise ShapeError("norm(x, p) is for vectors; for a matrix use norm(A) or opnorm(A)")
+    if order.value == 2:
+        return build("norm", operand)
+    if order.op == "inf" or order.value == 1:
+        return _fold_entries("maximum" if order.op == "inf" else "sum", operand, abs)
+    return _fold_entries("sum", operand, lambda entry: abs(entry) ** order) ** (1 / order)
+
+
+def _clip(operand: Term, *limits: Term) -> Term:
+    """With two limits, each entry is kept between them. With one, the norm is kept within it."""
+    operand = as_vector(operand)
+    if len(limits) == 1:
+        length = build("norm", operand)
+        return build("if", length <= limits[0], operand, limits[0] / length * operand)
+    if not isinstance(operand.sort, Scalar):
+        return entrywise(operand, lambda entry: _clip(entry, *limits))
+    return build("min", build("max", operand, limits[0]), limits[1])
+
+
+def _length(operand: Term) -> Term:
+    start, stop = extent(operand)
+    return tidy(stop - start)
+
+
+_OF_ONE = (
+    *ENTRYWISE,
+    "factorial",
+    "I",
+    "diag",
+    "tr",
+    "det",
+    "inv",
+    "pinv",
+    "rank",
+    "opnorm",
+    "eigmin",
+    "eigmax",
+)
+
+FUNCTIONS: dict[str, tuple[range, Callable[..., Term]]] = {
+    **{name: (range(1, 2), partial(build, name)) for name in (*_OF_ONE, "sqrtm", "expm", "logm", "P", "E")},
+    **{name: (range(2, 3), partial(build, name)) for name in ("binomial", "inner")},
+    **{name: (range(1, 2), partial(_fold_entries, name)) for name in ("sum", "prod")},
+    **{name: (range(1, MANY), partial(_extreme, name)) for name in ("min", "max")},
+    "zeros": (range(1, 3), lambda rows, cols=number(1): Term("zeros", [rows, cols])),  # noqa: B008
+    "norm": (range(1, 3), _norm),
+    "clip": (range(2, 4), _clip),
+    "len": (range(1, 2), _length),
+}
+"""By name: how many arguments it takes, and the function."""

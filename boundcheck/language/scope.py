@@ -1,0 +1,185 @@
+"""The names that a claim declares. Each is built when it is first used, so their order is free."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from boundcheck.errors import InputError
+from boundcheck.language.declarations import DOMAINS, LAWS, declared
+from boundcheck.language.expressions import Builder, Meaning
+from boundcheck.language.recurrences import FamilyView, Rule, build_system, plain_family, recursive_group
+from boundcheck.language.syntax import Node, Source, names_in, parse, tokens
+from boundcheck.symbolic.binders import index, named, parameter_like
+from boundcheck.symbolic.build import as_term
+from boundcheck.symbolic.rewriting import fresh
+from boundcheck.symbolic.sorts import Law, ShapeError
+from boundcheck.symbolic.term import Term
+
+MAX_CHAIN = 40  # names whose building waits on one another
+_ALLOWED = {"vars": DOMAINS, "exists": DOMAINS, "random": LAWS, "variable": DOMAINS | LAWS}
+
+
+@dataclass
+class Declarations:
+    """What the text says about each name, parsed but not yet built."""
+
+    given: dict[str, Meaning] = field(default_factory=dict)  # terms and functions from Python
+    symbols: dict[str, tuple[str, Source, Node]] = field(default_factory=dict)
+    rules: dict[str, list[Rule]] = field(default_factory=dict)
+    indices: set[str] = field(default_factory=set)
+
+    def expression(self, source: Source) -> Node:
+        node = parse(source, "expression")
+        self.indices.update(str(tokens(loop)[0]) for loop in node.find_data("loop"))
+        return node
+
+    def declare(self, table: str, name: str, domain: str) -> None:
+        key = Source(name, f"{table}, the name '{name}'")
+        if (node := parse(key, "key")).data != "plain_key" or name != name.strip():
+            raise key.error(node, "this is not a name")
+        self._claim_name(name, table)
+        source = Source(domain, f"{table}.{name}")
+        self.symbols[name] = table, source, parse(source, "domain")
+
+    def define(self, key: str, value: object) -> None:
+        key_source = Source(key, f"let, the key '{key}'")
+        head = parse(key_source, "key")
+        name = str(tokens(head)[0])
+        if not (
+            head.data == "member_key" and name in self.rules and self.rules[name][0].head.data == "member_key"
+        ):
+            self._claim_name(name, "let")
+        if isinstance(value, str):
+            source = Source(value, f"let.{name}" if head.data == "plain_key" else f"let '{key}'")
+            self.rules.setdefault(name, []).append(Rule(key_source, head, source, self.expression(source)))
+        elif head.data != "plain_key":
+            raise InputError(f"let '{key}': a family or a function must be given as text")
+        elif callable(value) and not isinstance(value, Term):
+            self.given[name] = value
+        else:
+            term = as_term(value)
+            self.given[name] = term if term.op in ("variable", "random", "call") else named(name, term)
+
+    def _claim_name(self, name: str, table: str) -> None:
+        if name in self.known:
+            raise InputError(f"{table}.{name}: the name '{name}' is declared twice")
+
+    @property
+    def known(self) -> Collection[str]:
+        return {*self.given, *self.symbols, *self.rules}
+
+    def needs(self, name: str) -> set[str]:
+        return {
+            other for rule in self.rules.get(name, ()) for other in names_in(rule.body) if other in self.rules
+        }
+
+
+class Scope:
+    """Looks names up. Inside a system of recurrences, `inside` gives the meanings of its own families."""
+
+    def __init__(
+        self,
+        declarations: Declarations,
+        outer: Scope | None = None,
+        inside: Mapping[str, Meaning] | None = None,
+        group: Collection[str] = (),
+    ) -> None:
+        self.declarations, self._outer, self._group = declarations, outer, group
+        self._built: dict[str, Meaning] = {**declarations.given, **(inside or {})}
+        self._building: list[str] = []
+
+    @property
+    def known(self) -> Collection[str]:
+        return self.declarations.known
+
+    @property
+    def indices(self) -> Collection[str]:
+        return self.declarations.indices
+
+    def is_function(self, name: str) -> bool:
+        rules, given = self.declarations.rules.get(name), self.declarations.given.get(name)
+        return (
+            rules[0].head.data == "function_key" if rules else callable(given) and not isinstance(given, Term)
+        )
+
+    def lookup(self, name: str) -> Meaning | None:
+        if name in self._built:
+            return self._built[name]
+        if self._outer is not None and name not in self._group:
+            return self._outer.lookup(name)
+        if name not in self.known:
+            return None
+        self._built[name] = self._guarded(name, lambda: self._build(name))
+        return self._built[name]
+
+    def _guarded(self, name: str, build: Callable[[], Meaning]) -> Meaning:
+        if name in self._building:
+            cycle = " -> ".join([*self._building[self._building.index(name) :], name])
+            raise InputError(f"the definition of '{name}' is circular: {cycle}")
+        if len(self._building) > MAX_CHAIN:
+            raise InputError(
+                f"'{name}': more than {MAX_CHAIN} definitions wait on one another; put them in order"
+            )
+        self._building.append(name)
+        try:
+            return build()
+        finally:
+            self._building.pop()
+
+    def symbol(self, name: str) -> Term:
+        meaning = self.lookup(name)
+        assert isinstance(meaning, Term)
+        return meaning
+
+    def build_all(self, names: Iterable[str]) -> None:
+        """Surface bad input in definitions. One whose shapes disagree matters only where it is used."""
+        for name in names:
+            try:
+                self.lookup(name)
+            except ShapeError:
+                continue
+
+    def _build(self, name: str) -> Meaning:
+        if name in self.declarations.symbols:
+            table, source, node = self.declarations.symbols[name]
+            domain = declared(Builder(source, self), node, _ALLOWED[table])
+            if any(symbol.op == "random" for symbol in domain.free):
+                raise source.error(node, "a domain or a law cannot depend on a random variable")
+            return Term("random" if isinstance(domain.sort, Law) else "variable", [domain], name)
+        rules = self.declarations.rules[name]
+        if rules[0].head.data == "plain_key":
+            return named(name, Builder(rules[0].source, self).term(rules[0].body))
+        if rules[0].head.data == "function_key":
+            return self._function(name, rules[0])
+        group, families = recursive_group(name, self.declarations.rules, self.declarations.needs)
+        if name not in families:
+            return plain_family(name, rules[0], self)
+        system = build_system(
+            {family: self.declarations.rules[family] for family in families},
+            lambda inside: Scope(self.declarations, self, inside, group),
+        )
+        self._built.update(
+            {family: FamilyView(family, self.declarations.rules[family], system) for family in families}
+        )
+        return self._built[name]
+
+    def _function(self, name: str, rule: Rule) -> Callable[..., Term]:
+        names = [str(token) for token in tokens(rule.head)[1:]]
+
+        def function(*arguments: Term) -> Term:
+            taken = [index(other) for other in self.known]
+            parameters = [
+                fresh(parameter_like(given.sort, own), taken)
+                for own, given in zip(names, arguments, strict=True)
+            ]
+            builder = Builder(rule.source, self, dict(zip(names, parameters, strict=True)))
+            body = self._guarded(name, lambda: builder.term(rule.body))
+            return Term("call", [Term("define", [as_term(body), *parameters], (name,)), *arguments])
+
+        kind = inspect.Parameter.POSITIONAL_ONLY
+        function.__signature__ = inspect.Signature(
+            [inspect.Parameter(f"_{k}", kind) for k in range(len(names))]
+        )  # type: ignore[attr-defined]
+        return function

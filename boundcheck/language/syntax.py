@@ -1,0 +1,109 @@
+"""Text to syntax trees, within stated limits, and errors that point into the text."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from typing import Literal
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from boundcheck.errors import InputError
+from boundcheck.symbolic.sorts import ShapeError
+
+MAX_LENGTH = 20_000
+MAX_BRACKETS = 40
+MAX_DEPTH = 120
+Node = Tree[Token]
+_HINTS = {
+    "=": "write == for an equation",
+    "|": "write abs(x) or norm(x)",
+    "‖": "write norm(x)",
+    "√": "write sqrt(x)",
+    "'": "write .T for a transpose",
+    "&": "write 'and'",
+    "!": "write factorial(n)",
+    "{": "use round brackets",
+    "\\": "write plain text, not LaTeX",
+}
+
+
+class PlacedShapeError(ShapeError):
+    """A `ShapeError` that already says where it is."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A piece of the user's text, and which entry of the claim it is."""
+
+    text: str
+    place: str
+
+    def _where(self, position: int) -> tuple[str, str, int]:
+        before = self.text[:position].split("\n")
+        line, column = len(before), len(before[-1]) + 1
+        on_line = f", line {line}" if "\n" in self.text.strip() else ""
+        return f"{self.place}{on_line}, column {column}", self.text.split("\n")[line - 1], column
+
+    def error(self, at: Node | Token | int, cause: str) -> InputError:
+        where, line, column = self._where(position_of(at))
+        first = max(0, column - 41)
+        pointer = " " * (column - 1 - first) + "^"
+        return InputError(f"{where}: {cause}\n    {line[first : first + 80].expandtabs(1)}\n    {pointer}")
+
+    def shape_error(self, at: Node | Token, cause: object) -> ShapeError:
+        return PlacedShapeError(f"{self._where(position_of(at))[0]}: {cause}")
+
+
+def position_of(at: Node | Token | int) -> int:
+    if isinstance(at, Tree):
+        return getattr(at.meta, "start_pos", 0)
+    return at if isinstance(at, int) else at.start_pos or 0
+
+
+@cache
+def _parser() -> Lark:
+    starts = ["expression", "domain", "key"]
+    return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", start=starts, propagate_positions=True)
+
+
+def parse(source: Source, start: Literal["expression", "domain", "key"]) -> Node:
+    if len(source.text) > MAX_LENGTH:
+        raise source.error(MAX_LENGTH, f"the text is longer than the limit of {MAX_LENGTH:,} characters")
+    for position, depth in enumerate(accumulate((c in "([") - (c in ")]") for c in source.text)):
+        if depth > MAX_BRACKETS:
+            raise source.error(position, f"brackets are nested past the limit of {MAX_BRACKETS}")
+    try:
+        tree = _parser().parse(source.text, start=start)
+    except UnexpectedCharacters as error:
+        hint = f"; {_HINTS[error.char]}" if error.char in _HINTS else ""
+        raise source.error(error.pos_in_stream or 0, f"unexpected {error.char!r}{hint}") from None
+    except UnexpectedToken as error:
+        raise _unexpected(source, error) from None
+    level = [tree]
+    for _ in range(MAX_DEPTH):
+        level = [child for node in level for child in node.children if isinstance(child, Tree)]
+    if level:
+        raise source.error(level[0], f"operations are nested past the limit of {MAX_DEPTH}")
+    return tree
+
+
+def _unexpected(source: Source, error: UnexpectedToken) -> InputError:
+    token = error.token
+    if token.type == "$END":
+        cause = "a bracket is not closed" if {"RPAR", "RSQB"} & error.accepts else "the text ends too early"
+        return source.error(len(source.text.rstrip()), cause)
+    is_operand = token.type in ("NAME", "NUMBER") or token == "("
+    hint = "; write * for a product" if is_operand and "TIMES" in error.accepts else ""
+    return source.error(token, f"unexpected '{token}'{hint}")
+
+
+def subtrees(node: Node) -> list[Node]:
+    return [child for child in node.children if isinstance(child, Tree)]
+
+
+def tokens(node: Node) -> list[Token]:
+    return [child for child in node.children if isinstance(child, Token)]
+
+
+def names_in(node: Node) -> set[str]:
+    return {str(tokens(part)[0]) for part in node.iter_subtrees() if part.data in ("name", "call")}

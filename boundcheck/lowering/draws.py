@@ -1,0 +1,30 @@
+"""How probabilities and expectations without an exact law are sampled."""
+
+from dataclasses import dataclass
+
+from boundcheck.lowering.signals import Unsupported
+
+
+class NeedsSampling(Unsupported):
+    """No exact law is known, and the number system was given no draws."""
+
+
+class NoTailBound(Unsupported):
+    """An expectation has no exact law and no known range, so no sample can bound it."""
+
+
+@dataclass
+class Draws:
+    """Settings for one evaluation's samples, and what the kernels saw while taking them.
+
+    Floats give the sample mean. Balls give an enclosure: over all the P and E of one evaluation, the
+    chance that any misses its true value is at most `error`.
+    """
+
+    seed: int = 0
+    count: int = 500  # for each point and each P or E
+    error: float = 0.0
+    trust_standard_errors: bool = False  # enclose any E by many standard errors, which bounds nothing
+
+    used: bool = False  # set by the kernels
+    event_ratio: float | None = None  # in floats: the greatest small side / large side inside a P

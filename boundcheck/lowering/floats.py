@@ -1,0 +1,114 @@
+"""Batches of float64, with NaN wherever a value is undefined or has overflowed. Floats only suggest."""
+
+import math
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from boundcheck.lowering import float_matrices
+from boundcheck.lowering.numbers import Numbers, Value
+from boundcheck.lowering.signals import Meter, Ragged, Undefined
+from boundcheck.symbolic.sorts import INTEGER
+from boundcheck.symbolic.term import Term
+
+_ROUNDED = frozenset(
+    ["add", "sub", "mul", "div", "pow", "sum", "prod", "sqrt", "exp", "log", "sin", "cos", "tanh", "tr", "det", "inv", "pinv", "inner", "norm", "opnorm", "eigmin", "eigmax", "sqrtm", "expm", "logm", "apply", "P", "E"]
+)
+
+
+def _finite(function: Callable[..., Value]) -> Callable[..., Value]:
+    def guarded(*operands: Value) -> Value:
+        value = function(*operands)
+        return value + 0 * value  # turns infinities into NaN
+
+    return guarded
+
+
+def _power(base: Value, exponent: Value) -> Value:
+    return np.power(base, exponent) + 0 * base + 0 * exponent  # NumPy has NaN^0 = 1^NaN = 1
+
+
+def _natural(n: Value) -> Value:
+    return np.where((n >= 0) & (n == np.floor(n)), n, np.nan)
+
+
+def log_factorial(n: Value) -> Value:
+    from scipy.special import gammaln
+
+    return gammaln(_natural(n) + 1)
+
+
+def _factorial(n: Value) -> Value:
+    from scipy.special import gamma
+
+    return gamma(_natural(n) + 1)
+
+
+def _binomial(n: Value, k: Value) -> Value:
+    from scipy.special import binom
+
+    count = np.where((k < 0) | (k > n), 0 * n, np.round(binom(n, k)))
+    return count + 0 * _natural(n) + 0 * _natural(abs(k))
+
+
+class Floats(Numbers):
+    batched = True
+    dtype = float
+    matrix_functions = float_matrices.FUNCTIONS
+    functions = {  # noqa: RUF012
+        **{name: getattr(np, name) for name in ("sqrt", "sin", "cos", "tanh", "abs", "floor", "ceil", "mod")},
+        "pi": lambda: np.float64(math.pi),
+        "e": lambda: np.float64(math.e),
+        "min": np.minimum,
+        "max": np.maximum,
+        "exp": _finite(np.exp),
+        "log": _finite(np.log),
+        "div": _finite(np.divide),
+        "pow": _finite(_power),
+        "factorial": _finite(_factorial),
+        "binomial": _finite(_binomial),
+    }
+
+    def active(self) -> AbstractContextManager[Any]:
+        return np.errstate(all="ignore")
+
+    def number(self, value: Fraction | int) -> Value:
+        try:
+            return np.float64(float(value))
+        except OverflowError:
+            return np.float64(np.nan)
+
+    def integer(self, value: Value) -> int:
+        first = value.flat[0] if isinstance(value, np.ndarray) else value
+        if np.ndim(value) and (value != first).any():
+            raise Ragged("a size that varies")
+        if not float(first).is_integer():
+            raise Undefined(f"{first} where a whole number is needed")
+        return int(first)
+
+    def settle(self, term: Term, value: Value) -> Value:
+        self.meter.charge(6 + getattr(value, "size", 0) / 200)
+        return value
+
+    def spectral_power(self, matrix: Value, exponent: Value, symmetric: bool) -> Value:
+        return float_matrices.spectral(matrix, lambda x: np.power(x, np.asarray(exponent)[..., None]))
+
+
+class NoisyFloats(Floats):
+    """Floats that round a few hundred times worse. How far a result moves bounds its rounding error."""
+
+    NOISE = 3e-14
+
+    def __init__(self, rng: np.random.Generator, meter: Meter | None = None) -> None:
+        super().__init__(meter)
+        self._rng = rng
+
+    def settle(self, term: Term, value: Value) -> Value:
+        if term.op in _ROUNDED and term.sort != INTEGER:
+            # Sizes may be written with division, and must stay whole.
+            exact = np.ndim(value) == 0 and float(value).is_integer()
+            value = value if exact else value * (1 + self.NOISE * self._rng.uniform(-1, 1, np.shape(value)))
+        return super().settle(term, value)

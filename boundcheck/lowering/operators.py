@@ -1,0 +1,63 @@
+"""Kernels for operators on d × d matrices.
+
+An operator's value is the d² × d² matrix that acts on flattened matrices, so sums, products, powers
+and inverses need no kernels of their own. It is formed only where stepping would cost more.
+"""
+
+import numpy as np
+
+from boundcheck.lowering.folds import indices
+from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.signals import Ragged, require_room
+from boundcheck.lowering.structure import lifted, with_axes
+from boundcheck.symbolic.domains import everything
+from boundcheck.symbolic.operators import distribute
+from boundcheck.symbolic.rewriting import fresh
+from boundcheck.symbolic.term import Term
+
+_LARGEST_FLATTENED = 6
+
+
+@kernel("map")
+def _flattened(term: Term, frame: Frame) -> Value:
+    body, variable = term.args
+    size = frame.shape(variable.sort)[0]
+    require_room(*frame.batch, size**4)
+    basis = frame.numbers.identity(size**2).reshape(size**2, size, size)
+    if frame.numbers.batched:
+        spread = lifted(np.arange(size**2), len(frame.batch))
+        images = frame.bind({variable: basis[spread]}, size**2)(body)
+        images = with_axes(images, 3 + len(frame.batch)) + 0 * basis[spread]
+    else:
+        images = np.array([frame.bind({variable: matrix})(body) for matrix in basis], dtype=object)
+    return np.moveaxis(images.reshape(*images.shape[:-2], size**2), 0, -1)
+
+
+@kernel("apply")
+def _apply(term: Term, frame: Frame) -> Value:
+    operator, argument = term.args
+    matrix = frame(argument)
+    size = matrix.shape[-1]
+    if size > _LARGEST_FLATTENED and operator.op in ("pow", "prod"):
+        try:
+            return _step_by_step(term, frame)
+        except Ragged:
+            pass
+    image = frame.numbers.matmul(frame(operator), matrix.reshape(*matrix.shape[:-2], size**2, 1))
+    return image.reshape(*image.shape[:-2], size, size)
+
+
+def _step_by_step(term: Term, frame: Frame) -> Value:
+    operator, argument = term.args
+    current = fresh(Term("variable", [everything(argument.sort)], "S"), term.free)
+    step, matrix = distribute(operator.args[0], current), frame(argument)
+    if operator.op == "prod":
+        for at in reversed(indices(operator, frame)):
+            matrix = frame.bind({operator.args[1]: frame.numbers.number(at), current: matrix})(step)
+        return matrix
+    if (count := frame.integer(operator.args[1])) < 0:
+        raise Ragged("a negative power cannot be stepped")
+    for _ in range(count):
+        matrix = frame.bind({current: matrix})(step)
+    return matrix

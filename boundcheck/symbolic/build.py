@@ -1,0 +1,116 @@
+"""Building terms the way people write them: `0` for a zero matrix, a 1×1 matrix for a number."""
+
+import numbers
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy
+
+from boundcheck.symbolic.binders import over
+from boundcheck.symbolic.domains import unbounded
+from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
+from boundcheck.symbolic.term import Term, number
+
+Operand = Term | int | float | Fraction
+ENTRYWISE = ("sqrt", "exp", "log", "sin", "cos", "tanh", "abs", "floor", "ceil")
+_ON_A_NUMBER: dict[str, Callable[[Term], Term]] = {
+    **dict.fromkeys(("transpose", "tr", "det", "eigmin", "eigmax", "diag"), lambda x: x),
+    **dict.fromkeys(("norm", "opnorm"), abs),
+    "inv": lambda x: 1 / x,
+    "sqrtm": lambda x: Term("sqrt", [x]),
+    "expm": lambda x: Term("exp", [x]),
+    "logm": lambda x: Term("log", [x]),
+}
+_FROM_SYMPY = {
+    **{name: name for name in ("exp", "log", "sin", "cos", "tanh", "floor", "factorial", "binomial")},
+    "Abs": "abs", "ceiling": "ceil", "Min": "min", "Max": "max", "Pi": "pi", "Exp1": "e",
+    "Infinity": "inf", "Pow": "pow", "MatPow": "pow", "Inverse": "pow", "Identity": "I",
+    "Transpose": "transpose", "Trace": "tr", "Determinant": "det", "ZeroMatrix": "zeros",
+    "LessThan": "le", "StrictLessThan": "lt", "GreaterThan": "ge", "StrictGreaterThan": "gt",
+    "Equality": "eq", "Unequality": "ne", "And": "and", "Or": "or", "Not": "not",
+}
+
+
+def as_term(value: Any) -> Term:
+    """A term from a Python number or a plain SymPy expression. A float means the decimal that it shows."""
+    if isinstance(value, Term):
+        return value
+    if isinstance(value, bool):
+        raise TypeError("got True or False where a term was expected; write a == b as eq(a, b)")
+    if isinstance(value, numbers.Rational):
+        return number(Fraction(int(value.numerator), int(value.denominator)))
+    if isinstance(value, float | sympy.Float):
+        return number(Fraction(repr(float(value))))
+    if isinstance(value, sympy.Symbol):
+        return Term("variable", [unbounded("int" if value.is_integer else "real")], value.name)
+    if isinstance(value, sympy.MatrixSymbol):
+        return Term("variable", [Term("matrix", map(as_term, value.shape))], value.name)
+    if isinstance(value, sympy.Add | sympy.Mul):
+        op = "add" if isinstance(value, sympy.Add) else "mul"
+        return reduce(lambda total, part: build(op, total, part), map(as_term, value.args))
+    if isinstance(value, sympy.Basic) and type(value).__name__ in _FROM_SYMPY:
+        return build(_FROM_SYMPY[type(value).__name__], *value.args)
+    raise TypeError(f"cannot make a term of {value!r}")
+
+
+def rebuilt_from(term: Term, *args: Any) -> Term:
+    return term.rebuilt(*map(as_term, args))
+
+
+def build(op: str, *operands: Any) -> Term:
+    """The term for an operation, or a `ShapeError` that describes the operands as they were written."""
+    args = [as_term(operand) for operand in operands]
+    if op in ("ge", "gt"):
+        flipped = build("le" if op == "ge" else "lt", *reversed(args))
+        return Term(flipped.op, flipped.args, "reversed")
+    try:
+        return Term(op, args)
+    except ShapeError as error:
+        try:
+            return _coerced(op, args)
+        except ShapeError:
+            raise error from None
+
+
+def _coerced(op: str, args: list[Term]) -> Term:
+    args = [as_vector(arg) for arg in args]
+    shapes = [arg.sort for arg in args if isinstance(arg.sort, Matrix)]
+    if op in _ON_A_NUMBER and not shapes and isinstance(args[0].sort, Scalar):
+        return _ON_A_NUMBER[op](args[0])
+    if op == "inner" and not shapes:
+        return Term("mul", args)
+    if op in ("le", "lt", "eq", "ne", "if") and shapes:
+        zero = Term("zeros", [shapes[0].rows, shapes[0].cols])
+        args = [zero if arg.value == 0 else arg for arg in args]
+    try:
+        return Term(op, args)
+    except ShapeError:
+        args = [_as_number(arg) for arg in args]
+    if op in ENTRYWISE and isinstance(args[0].sort, Matrix) and args[0].sort.is_column:
+        return entrywise(args[0], lambda entry: Term(op, [entry]))
+    return Term(op, args)
+
+
+def as_vector(term: Term) -> Term:
+    """A list of numbers as a vector. Any other term is returned as it is."""
+    is_numbers = isinstance(term.sort, List) and isinstance(term.sort.element, Scalar)
+    return Term("stack", [term]) if is_numbers else term
+
+
+def _as_number(term: Term) -> Term:
+    is_single = term.sort == Matrix(number(1), number(1))
+    return Term("item", [term, number(0)]) if is_single else term
+
+
+def entrywise(vector: Term, function: Callable[[Term], Term]) -> Term:
+    if not (isinstance(vector.sort, Matrix) and vector.sort.is_column):
+        raise ShapeError(f"expected a vector, but {vector} is {vector.sort}")
+    entries = over("tabulate", lambda i: function(Term("item", [vector, i])), number(0), vector.sort.rows)
+    return Term("stack", [entries])
+
+
+def joined(op: str, statements: list[Term]) -> Term:
+    """The `and` or `or` of one or more statements."""
+    return statements[0] if len(statements) == 1 else Term(op, statements)

@@ -1,0 +1,98 @@
+"""Domains, probability laws, and the variables that range over them.
+
+A variable carries its domain, so every term knows what its symbols can be.
+"""
+
+from boundcheck.symbolic.algebra import scalars
+from boundcheck.symbolic.sizes import as_size, tidy
+from boundcheck.symbolic.sorts import INTEGER, REAL, Domain, Law, List, Matrix, Scalar, ShapeError, Sort
+from boundcheck.symbolic.term import Term, number, operation
+
+VECTORS = ("vector", "unit", "simplex")
+SQUARES = ("sym", "psd", "pd", "orthogonal", "projection")
+
+
+@operation("real", "int")
+def _interval(term: Term) -> Sort:
+    """(low, high), with the two brackets as data. An infinite end is `inf` or `-inf`."""
+    scalars(term)
+    return Domain(Scalar(term.op == "int"))
+
+
+@operation(*VECTORS, "matrix", *SQUARES)
+def _matrices(term: Term) -> Sort:
+    """A projection's second argument, if it has one, is its rank."""
+    scalars(term)
+    rows = as_size(term.args[0])
+    cols = number(1) if term.op in VECTORS else as_size(term.args[1]) if term.op == "matrix" else rows
+    return Domain(Matrix(rows, cols))
+
+
+@operation("list")
+def _list(term: Term) -> Sort:
+    """(domain or law, start, stop). The entries of a random list are independent."""
+    each, start, stop = term.args
+    if not isinstance(each.sort, Domain | Law):
+        raise ShapeError(f"list needs a domain or a law, but {each} is {each.sort}")
+    return type(each.sort)(List(each.sort.element, as_size(start), as_size(stop)))
+
+
+@operation("normal", "rademacher", "sphere", "haar")
+def _random_matrix(term: Term) -> Sort:
+    if not term.args:
+        return Law(REAL)
+    rows, *cols = map(as_size, term.args)
+    return Law(Matrix(rows, cols[0] if cols else rows if term.op == "haar" else number(1)))
+
+
+@operation("uniform", "chi2", "binomial_law", "randint")
+def _random_number(term: Term) -> Sort:
+    scalars(term)
+    return Law(INTEGER if term.op in ("binomial_law", "randint") else REAL)
+
+
+@operation("variable", "family", "random")
+def _symbol(term: Term) -> Sort:
+    """(domain or law,), with the name as data."""
+    sort = term.args[0].sort
+    if not isinstance(sort, Domain | Law) or isinstance(sort, Law) != (term.op == "random"):
+        raise ShapeError(f"{term.name} cannot range over {term.args[0]}, which is {sort}")
+    return sort.element
+
+
+def is_infinite(end: Term) -> bool:
+    return end.op == "inf" or (end.op == "neg" and end.args[0].op == "inf")
+
+
+def integer_ends(domain: Term) -> tuple[Term, Term]:
+    """The least and the greatest member of an `int` domain. An infinite end stays as it is."""
+
+    def inner(end: Term, is_open: bool, inwards: int) -> Term:
+        if is_infinite(end):
+            return end
+        whole = end if end.sort == INTEGER else Term("floor" if is_open == (inwards > 0) else "ceil", [end])
+        return tidy(whole + inwards) if is_open else whole
+
+    (low, high), (opening, closing) = domain.args, str(domain.data)
+    return inner(low, opening == "(", 1), inner(high, closing == ")", -1)
+
+
+def unbounded(op: str) -> Term:
+    return Term(op, [-Term("inf"), Term("inf")], "()")
+
+
+def everything(sort: Sort) -> Term:
+    """The domain of all values of a sort."""
+    match sort:
+        case Scalar():
+            return unbounded("real")
+        case Matrix(rows, cols):
+            return Term("vector", [rows]) if sort.is_column else Term("matrix", [rows, cols])
+        case List(element, start, stop):
+            return Term("list", [everything(element), start, stop])
+    raise ShapeError(f"a variable cannot be {sort}")
+
+
+def element_domain(domain: Term) -> Term:
+    """The domain of a list's innermost entries, or the domain itself if it is no list."""
+    return element_domain(domain.args[0]) if domain.op == "list" else domain

@@ -1,0 +1,62 @@
+"""Subscripts and slices of lists, vectors and matrices."""
+
+from typing import Any
+
+from boundcheck.symbolic.binders import over
+from boundcheck.symbolic.build import as_term, as_vector
+from boundcheck.symbolic.sizes import tidy
+from boundcheck.symbolic.sorts import List, Matrix, ShapeError
+from boundcheck.symbolic.term import Term, number
+
+
+def extent(term: Term, axis: int = 0) -> tuple[Term, Term]:
+    """The range of a subscript, as (start, stop)."""
+    match term.sort:
+        case List(_, start, stop):
+            return start, stop
+        case Matrix(rows, cols):
+            return number(0), (rows, cols)[axis]
+    raise ShapeError(f"{term} is {term.sort}, which has no entries")
+
+
+def subscript(term: Term, *keys: Any) -> Term:
+    """`x[i]`, `A[i, j]`, `x[a:b]`, `A[:, j]` and so on. An index outside the range is undefined."""
+    if isinstance(term.sort, List) and len(keys) > 1:
+        return subscript(subscript(term, keys[0]), *keys[1:])
+    if len(keys) > 2:
+        raise ShapeError(f"{term} is {term.sort}, which cannot take {len(keys)} indices")
+    first, *rest = (_resolved(key, *extent(term, axis)) for axis, key in enumerate(keys))
+    if not rest:
+        if isinstance(first, Term):
+            return Term("item", [term, first])
+        if isinstance(term.sort, List) or (isinstance(term.sort, Matrix) and term.sort.is_column):
+            return as_vector(_each(first, lambda i: Term("item", [term, i])))
+        return subscript(term, keys[0], slice(None))
+    second = rest[0]
+    if isinstance(first, tuple):
+        if isinstance(second, tuple):
+            return Term("stack", [_each(first, lambda i: subscript(term, i, slice(*second)).T)])
+        return as_vector(_each(first, lambda i: Term("entry", [term, i, second])))
+    if isinstance(second, tuple):
+        return as_vector(_each(second, lambda j: Term("entry", [term, first, j]))).T
+    return Term("entry", [term, first, second])
+
+
+def _resolved(key: Any, start: Term, stop: Term) -> Term | tuple[Term, Term]:
+    if isinstance(key, slice):
+        if key.step is not None:
+            raise ShapeError("a slice cannot have a step")
+        low = start if key.start is None else _position(as_term(key.start), start, stop)
+        return low, stop if key.stop is None else _position(as_term(key.stop), start, stop)
+    return _position(as_term(key), start, stop)
+
+
+def _position(key: Term, start: Term, stop: Term) -> Term:
+    # Only a literal counts from the end: wrapping a[t - 1] round at t = 0 would hide a real slip.
+    counts_back = not key.free and (tidy(key).value or 0) < 0 and start.value in (0, 1)
+    return tidy(stop + key) if counts_back else key
+
+
+def _each(span: tuple[Term, Term], entry: Any) -> Term:
+    low, high = span
+    return over("tabulate", lambda k: entry(tidy(low + k)), number(0), tidy(high - low))

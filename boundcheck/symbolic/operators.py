@@ -1,0 +1,53 @@
+"""Linear operators on matrices. They add, compose, take powers and invert with the ordinary operations."""
+
+from collections.abc import Callable
+
+from boundcheck.symbolic.binders import abstract
+from boundcheck.symbolic.rewriting import fresh, substitute
+from boundcheck.symbolic.sorts import Matrix, Operator, Scalar, ShapeError, Sort
+from boundcheck.symbolic.term import Term, operation
+
+
+@operation("map", binds=slice(1, 2))
+def _map(term: Term) -> Sort:
+    """(body, matrix variable), with a body that is linear in the variable."""
+    body, matrix = term.args
+    if body.sort != matrix.sort or not isinstance(matrix.sort, Matrix) or not matrix.sort.is_square:
+        raise ShapeError(f"an operator must keep a square shape, not take {matrix.sort} to {body.sort}")
+    return Operator(matrix.sort.rows)
+
+
+@operation("apply")
+def _apply(term: Term) -> Sort:
+    operator, matrix = (arg.sort for arg in term.args)
+    if not isinstance(operator, Operator) or matrix != Matrix(operator.size, operator.size):
+        raise ShapeError(f"cannot apply {operator} to {matrix}")
+    return matrix
+
+
+def linear_map(action: Callable[[Term], Term], size: Term) -> Term:
+    """The operator with this action on matrices of this size. The action must be linear."""
+    return Term("map", abstract(action, Term("variable", [Term("matrix", [size, size])], "")))
+
+
+def distribute(operator: Term, matrix: Term) -> Term:
+    """Apply an operator as far as its structure allows. Powers, products and inverses stay as they are."""
+    match operator:
+        case Term("map", (body, variable)):
+            return substitute(body, {variable: matrix})
+        case Term("add" | "sub" | "neg", parts):
+            return operator.rebuilt(*(distribute(part, matrix) for part in parts))
+        case Term("mul" | "div", (left, right)):
+            if isinstance(left.sort, Scalar):
+                return operator.rebuilt(left, distribute(right, matrix))
+            if isinstance(right.sort, Scalar):
+                return operator.rebuilt(distribute(left, matrix), right)
+            return distribute(left, distribute(right, matrix))
+        case Term("if", (condition, then, otherwise)):
+            return operator.rebuilt(condition, distribute(then, matrix), distribute(otherwise, matrix))
+        case Term("sum", (body, index, start, stop)):
+            renamed = fresh(index, matrix.free | operator.free)
+            return operator.rebuilt(
+                distribute(substitute(body, {index: renamed}), matrix), renamed, start, stop
+            )
+    return operator(matrix)

@@ -1,0 +1,227 @@
+"""The one kind of node: an operation, its arguments and a little data.
+
+SymPy's own nodes change a statement as it is built (`x/x` becomes 1), so ours do nothing but check
+shapes. Equal terms are the same object, which makes comparison and caching cheap.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any, NoReturn
+from weakref import WeakValueDictionary
+
+import sympy
+
+from boundcheck.symbolic.sorts import Sort
+
+Data = Fraction | str | tuple[str, ...] | None
+SYMBOLS = frozenset({"variable", "random", "index", "family"})
+
+
+@dataclass(frozen=True)
+class Operation:
+    """How to shape and typeset one kind of node. Its kernel is registered in `lowering`."""
+
+    sort: Callable[[Term], Sort]
+    binds: slice  # the arguments that are symbols bound inside the first argument
+    latex: str | None  # a template in which #1, #2, ... stand for the arguments
+
+
+OPERATIONS: dict[str, Operation] = {}
+Rule = Callable[["Term"], Sort]
+
+
+def operation(*names: str, binds: slice = slice(0), latex: str | None = None) -> Callable[[Rule], Rule]:
+    """Register operations by the rule that gives their sort or raises `ShapeError`."""
+
+    def register(rule: Rule) -> Rule:
+        OPERATIONS.update(dict.fromkeys(names, Operation(rule, binds, latex)))
+        return rule
+
+    return register
+
+
+def _operator(op: str, *, reflected: bool = False) -> Callable[[Term, Any], Term]:
+    def method(self: Term, other: Any) -> Term:
+        from boundcheck.symbolic.build import build
+
+        return build(op, other, self) if reflected else build(op, self, other)
+
+    return method
+
+
+class Term(sympy.Expr):  # type: ignore[misc]
+    """A SymPy expression that means exactly what was written. `==` compares trees, as in SymPy."""
+
+    __match_args__ = ("op", "args")
+    __array_ufunc__ = None  # makes NumPy scalars defer to the reflected operators
+    _op_priority = 100.0  # and SymPy's numbers too
+    _iterable = False
+    is_commutative = False
+    _interned: WeakValueDictionary[bytes, Term] = WeakValueDictionary()  # noqa: RUF012
+
+    op: str
+    args: tuple[Term, ...]
+    data: Data
+    sort: Sort
+    digest: bytes  # the same in every process
+    free: frozenset[Term]  # variables, random variables and indices that nothing inside binds
+    depth: int
+    size: int  # of the tree, counting a shared part each time it occurs
+
+    def __new__(cls, op: str, args: Iterable[Term] = (), data: Data = None) -> Term:
+        args = tuple(args)
+        content = repr((op, data)).encode() + b"".join(arg.digest for arg in args)
+        digest = hashlib.blake2b(content, digest_size=16).digest()
+        known = cls._interned.get(digest)
+        if known is not None:
+            return known
+        self: Term = sympy.Basic.__new__(cls, *args)
+        self.op, self.data, self.digest = op, data, digest
+        self._mhash = int.from_bytes(digest[:7])
+        self.depth = 1 + max((arg.depth for arg in args), default=0)
+        self.size = 1 + sum(arg.size for arg in args)
+        self.free = self._find_free()
+        self.sort = OPERATIONS[op].sort(self)
+        cls._interned[digest] = self
+        return self
+
+    def _find_free(self) -> frozenset[Term]:
+        bound = self.bound
+        inside = self.args[0].free.difference(bound) if self.args else frozenset()
+        if self.op in ("P", "E"):
+            inside = frozenset(symbol for symbol in inside if symbol.op != "random")
+        outside = self.args[1 + len(bound) :]
+        return inside.union(*(arg.free for arg in outside), [self] if self.op in SYMBOLS else [])
+
+    @property
+    def bound(self) -> tuple[Term, ...]:
+        return self.args[OPERATIONS[self.op].binds]
+
+    @property
+    def name(self) -> str:
+        """The name of a symbol or a definition."""
+        return str(self.data[0] if isinstance(self.data, tuple) else self.data)
+
+    @property
+    def value(self) -> Fraction | None:
+        """The value of a literal number."""
+        return self.data if isinstance(self.data, Fraction) else None
+
+    def rebuilt(self, *args: Term) -> Term:
+        return Term(self.op, args, self.data)
+
+    def walk(self) -> Iterator[Term]:
+        """Every distinct part once, arguments before the terms that use them."""
+        seen = {self}
+        stack = [(self, iter(self.args))]
+        while stack:
+            unseen = next((arg for arg in stack[-1][1] if arg not in seen), None)
+            if unseen is None:
+                yield stack.pop()[0]
+            else:
+                seen.add(unseen)
+                stack.append((unseen, iter(unseen.args)))
+
+    __add__, __radd__ = _operator("add"), _operator("add", reflected=True)
+    __sub__, __rsub__ = _operator("sub"), _operator("sub", reflected=True)
+    __mul__, __rmul__ = _operator("mul"), _operator("mul", reflected=True)
+    __matmul__ = _operator("mul")
+    __truediv__, __rtruediv__ = _operator("div"), _operator("div", reflected=True)
+    __pow__, __rpow__ = _operator("pow"), _operator("pow", reflected=True)
+    __mod__ = _operator("mod")
+    __le__, __lt__, __ge__, __gt__ = _operator("le"), _operator("lt"), _operator("ge"), _operator("gt")
+    __and__, __or__ = _operator("and"), _operator("or")
+
+    def __neg__(self) -> Term:
+        return Term("neg", [self])
+
+    def __abs__(self) -> Term:
+        return Term("abs", [self])
+
+    def __invert__(self) -> Term:
+        return Term("not", [self])
+
+    def __call__(self, matrix: Term) -> Term:
+        """An operator applied to a matrix."""
+        return Term("apply", [self, matrix])
+
+    @property
+    def T(self) -> Term:
+        from boundcheck.symbolic.build import build
+
+        return build("transpose", self)
+
+    def __getitem__(self, key: Any) -> Term:
+        from boundcheck.symbolic.indexing import subscript
+
+        return subscript(self, *(key if isinstance(key, tuple) else (key,)))
+
+    def __iter__(self) -> NoReturn:
+        raise TypeError(f"{self} is symbolic, so Python cannot loop over it")
+
+    def __bool__(self) -> bool:
+        if self.op in ("le", "lt", "eq", "ne", "and", "or", "not", "all", "any"):
+            raise TypeError(f"`{self}` is a statement to check; join statements with &, | and ~")
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __ne__(self, other: object) -> bool:
+        return self is not other
+
+    def __hash__(self) -> int:
+        return self._mhash
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return Term, (self.op, self.args, self.data)
+
+    def __str__(self) -> str:
+        from boundcheck.symbolic.text import text
+
+        return text(self)
+
+    __repr__ = __str__
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    # What SymPy asks of its nodes.
+
+    @property
+    def func(self) -> Callable[..., Term]:
+        from boundcheck.symbolic.build import rebuilt_from
+
+        return partial(rebuilt_from, self)
+
+    @property
+    def free_symbols(self) -> set[Term]:
+        return set(self.free)
+
+    def subs(self, old: Any, new: Any = None) -> Term:
+        """Simultaneous substitution that never captures a bound index."""
+        from boundcheck.symbolic.build import as_term
+        from boundcheck.symbolic.rewriting import substitute
+
+        pairs = dict(old) if new is None else {old: new}
+        return substitute(self, {as_term(key): as_term(value) for key, value in pairs.items()})
+
+    def _hashable_content(self) -> tuple[bytes]:
+        return (self.digest,)
+
+    def _sympystr(self, printer: object) -> str:
+        return str(self)
+
+    def _latex(self, printer: object) -> str:
+        from boundcheck.symbolic.latex import latex
+
+        return latex(self)
+
+
+def number(value: int | Fraction) -> Term:
+    return Term("number", (), Fraction(value))
