@@ -6,8 +6,9 @@ retries and exceptions behave exactly as they do locally.
 
 import contextlib
 import importlib.util
+import logging
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from typing import Any
 
@@ -29,12 +30,27 @@ _this_thread = threading.local()
 
 def run_all(tasks: Sequence[Task], address: str) -> Generator[tuple[int, bytes | Lost], None, None]:
     """Each task's position and reply, as they finish. Closing the generator stops those under way."""
-    with _connect(address) as client:
+    with _no_logged_tracebacks(), _connect(address) as client:
         _check_workers(client, address)
         futures = client.map(_supervise, tasks, key="boundcheck", pure=False)
         positions = {future.key: position for position, future in enumerate(futures)}
         for future in distributed.as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
             yield positions[future.key], _reply(future, address)
+
+
+@contextlib.contextmanager
+def _no_logged_tracebacks() -> Iterator[None]:
+    """Dask's client logs one when it loses its scheduler, which we report in a line."""
+
+    def plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(plain)
+    try:
+        yield
+    finally:
+        logger.removeFilter(plain)
 
 
 def _connect(address: str) -> Any:

@@ -25,7 +25,7 @@ def draw(rng: Generator, d: int, n: int, p: int, gamma: float, count: int) -> Dr
 
 def batch_size(d: int) -> int:
     """Few enough draws to stay in the cache, and enough to pay for a Python loop over d."""
-    return min(max(2**15 // (d + 1), 256), 4096)
+    return min(max(2**15 // (d + 1), 128), 4096)
 
 
 def mean_drop(fit: Fit, d: int, n: int, p: int, s: float) -> Array:

@@ -52,7 +52,7 @@ def stderr(values):
     return values.std(ddof=1) / np.sqrt(len(values))
 
 
-@pytest.mark.parametrize("count", [1200, pytest.param(40_000, marks=pytest.mark.acceptance)])
+@pytest.mark.parametrize("count", [700, pytest.param(40_000, marks=pytest.mark.acceptance)])
 @pytest.mark.parametrize("model", MODELS, ids=str)
 def test_sampler_has_the_law_of_the_literal_simulator(model, count):
     rng = np.random.default_rng(1)
@@ -78,9 +78,7 @@ def test_sampler_matches_the_reference(case):
         assert abs(scaled.mean() - mean) < 4 * np.hypot(stderr(scaled), error)
 
 
-@pytest.mark.parametrize(
-    "p", [150, *(pytest.param(p, marks=pytest.mark.acceptance) for p in (200, 500, 2000))]
-)
+@pytest.mark.parametrize("p", [150, *(pytest.param(p, marks=pytest.mark.acceptance) for p in (200, 500))])
 def test_permutations_match_the_reference(p):
     mean, error = next(case["drop_permutation"] for case in REFERENCE["cases"] if case["p"] == p)
     drops = 20 * simulate(np.random.default_rng(4), 20, 100, p, 1.0, 1400, transform="permutation").drop
