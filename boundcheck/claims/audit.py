@@ -16,3 +16,4 @@ class Audit:
     command: Sequence[str] = ()  # the words that check it again; `--only ID` narrows them to one claim
     seed: int = 0
     versions: Mapping[str, str] = field(default_factory=dict)
+    figures: Sequence[str] = ()  # the names of the plots that the paper asks for

@@ -1,5 +1,7 @@
 """What a verdict rests on."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
@@ -71,4 +73,4 @@ class Step:
     note: str = ""  # for the reader: what was done
     lemmas: tuple[str, ...] = ()
     certificate: Mapping[str, Any] = field(default_factory=dict)  # JSON from which the step replays
-    steps: tuple["Step", ...] = ()
+    steps: tuple[Step, ...] = ()

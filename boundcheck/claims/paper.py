@@ -18,6 +18,7 @@ class Paper:
     title: str = field(default="", kw_only=True)
     text: str = field(default="", kw_only=True)  # which version of the paper was audited
     notes: Sequence[str] = field(default=(), kw_only=True)  # conventions, and slips that were restored
+    figures: Sequence[str] = field(default=(), kw_only=True)  # plots of the models, for its HTML report
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "claims", tuple(self.claims))

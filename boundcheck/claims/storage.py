@@ -22,7 +22,7 @@ MAX_BYTES = 200_000_000
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, StopIteration, RecursionError)
 Json = dict[str, Any]
 _CLAIM_FIELDS = ("source", "note", "theorem", "uses", "follows_from", "induction", "repairs", "expect")
-_PAPER_FIELDS = ("title", "text", "notes", "command", "seed", "versions")
+_PAPER_FIELDS = ("title", "text", "notes", "command", "seed", "versions", "figures")
 
 
 def _present(fields: Mapping[str, Any]) -> Json:

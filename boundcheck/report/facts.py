@@ -1,0 +1,201 @@
+"""The evidence for a verdict, in the words that every format shares."""
+
+from collections.abc import Iterator, Mapping
+
+from boundcheck.claims.claim import Verdict
+from boundcheck.claims.evidence import Coverage, Mend, Step, Violation
+from boundcheck.claims.points import show_value
+from boundcheck.claims.result import Finding, Result
+from boundcheck.report.spans import Fact, Formula, Line, Span, Value, counted, values
+from boundcheck.report.values import is_abridged
+from boundcheck.symbolic.latex import latex
+from boundcheck.symbolic.latex_names import latex_name
+from boundcheck.symbolic.sorts import Matrix
+from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.text import chain, excerpt
+
+MARKS = dict(zip(Verdict, "✓○?✗!", strict=True))
+_SHORT = 32  # characters of a side that can stand as its own name
+_MAX_NODES = 400
+
+
+def formula(term: Term) -> Formula:
+    return Formula(excerpt(term), latex(term) if term.size <= _MAX_NODES else "")
+
+
+def figure(number: float) -> str:
+    """Three digits, or up to nine so as not to round to 1."""
+    written = (f"{number:.{digits}g}" for digits in range(3, 10))
+    return next((text for text in written if text != "1" or number == 1), "1")
+
+
+def percentage(fraction: float) -> str:
+    return f"{100 * fraction:.3g}%" if fraction >= 1e-5 else f"a fraction {fraction:.2g}"
+
+
+def is_statistical(finding: Finding) -> bool:
+    return finding.violation is not None and finding.violation.method == "statistical"
+
+
+def facts(result: Result, reading: str | None = None) -> list[Fact]:
+    """All but the steps of a proof, for one reading: by default the one that decides the verdict."""
+    finding, statement = (
+        result.findings[reading or result.reading],
+        result.claim.readings[reading or result.reading],
+    )
+    return list(_facts(finding, getattr(statement, "conclusion", None), result.claim.role))
+
+
+def _facts(finding: Finding, conclusion: Term | None, role: str) -> Iterator[Fact]:
+    if finding.violation:
+        yield from _violation(finding.violation, conclusion, role)
+    if finding.worst and finding.violation and finding.worst.relative > 1.01 * finding.violation.relative:
+        yield Fact("worst seen", _worst(finding.worst))
+    if finding.mend:
+        yield Fact("to mend", [_mend(finding.mend)])
+    if finding.reason:
+        yield Fact("remark" if finding.violation or finding.verdict.stands else "reason", [finding.reason])
+    if finding.undefined_at:
+        yield Fact("undefined at", values(finding.undefined_at))
+    if finding.constants:
+        best = [Value(_name(name), f"≈{value:.6g}") for name, value in finding.constants.items()]
+        yield Fact(f"best constant{'s' * (len(best) > 1)}", best)
+    if finding.attained_at:
+        yield Fact("attained at", values(finding.attained_at))
+    if finding.coverage and not finding.verdict.fails and finding.verdict != Verdict.PROVED:
+        yield from _coverage(finding.coverage, finding.verdict)
+    if finding.remedy:
+        yield Fact("remedy", [finding.remedy])
+    if finding.capped and finding.verdict in (Verdict.TESTED, Verdict.UNDECIDED):
+        yield Fact("time", ["the cap on time ended the check early; a longer --timeout searches further"])
+
+
+def _name(name: str) -> Formula:
+    return Formula(name, latex_name(name))
+
+
+def _violation(violation: Violation, conclusion: Term | None, role: str) -> Iterator[Fact]:
+    if violation.witness:
+        yield Fact("witness", values(violation.witness))
+    if any(is_abridged(span.value) for span in values(violation.witness) if isinstance(span, Value)):
+        yield Fact("", ["the JSON result has every entry"])
+    if role in _MEETS:
+        yield Fact("", [_MEETS[role]])
+    if violation.link != conclusion or violation.indices:
+        place = [" at ", *values(violation.indices)] if violation.indices else []
+        yield Fact("fails", [formula(violation.link), *place])
+    if sides := _sides(violation):
+        yield Fact("sides", sides)
+    if violation.gap is not None and violation.link.op != "ne":
+        yield Fact("gap", [_gap(violation)])
+    yield Fact("certified", [certification(violation)])
+
+
+_MEETS = {
+    "inference": "this meets the premises and the assumptions, and breaks the conclusion",
+    "step": "here the conclusion holds at the index before, and fails at this one",
+}
+
+
+def _sides(violation: Violation) -> list[Span]:
+    """Each side's value under its own name if both names are short. A side that is a number needs none."""
+    links = chain(violation.link) or []
+    if violation.left is None or violation.right is None or len(links) != 2:
+        return []
+    names = [formula(side) for _, side in links]
+    if any(len(name.text) > _SHORT or not name.latex for name in names):
+        names = [Formula(word, rf"\text{{{word}}}") for word in ("left", "right")]
+    sides = zip(names, (violation.left, violation.right), strict=True)
+    return [Value(name, value) for name, value in sides if name.text != value]
+
+
+def _gap(violation: Violation) -> str:
+    gap, link = show_value(violation.gap).replace("≈", "≈ "), violation.link
+    if link.op == "eq":
+        return f"{gap}, where the sides should be equal"
+    difference = "left − right" if link.data else "right − left"
+    subject = f"the least eigenvalue of {difference}" if isinstance(link.args[0].sort, Matrix) else difference
+    return f"{subject} {gap}" if gap.startswith("≈") else f"{subject} = {gap}"
+
+
+def certification(violation: Violation) -> str:
+    if violation.method == "exact":
+        return "in exact arithmetic"
+    if violation.method == "ball":
+        return f"in ball arithmetic at {violation.precision} bits, with every rounding error bounded"
+    if violation.sampling is None:
+        return "statistically, on a fresh sample"
+    sampling = violation.sampling
+    return (
+        f"statistically, on a fresh sample of {counted(sampling.draws, 'draw')} (seed {sampling.seed});"
+        f" a true statement would be refuted with probability at most {sampling.error:.2g}"
+    )
+
+
+def _worst(worst: Violation) -> Line:
+    size = f"a gap of {percentage(worst.relative)} of the size of the sides"
+    return (
+        [size, " at ", *values(worst.witness)] if len(show_value([*worst.witness.values()])) < 60 else [size]
+    )
+
+
+def _mend(mend: Mend) -> str:
+    if mend.growing:
+        return (
+            f"no constant factor seems to do: the ratio kept growing ({', '.join(map(figure, mend.growing))})"
+        )
+    if mend.factor > 1e300:
+        return "no constant factor will do"
+    return f"a factor of {figure(mend.factor)} on the larger side covers every point seen"
+
+
+def _coverage(coverage: Coverage, verdict: Verdict) -> Iterator[Fact]:
+    outcome = "no counterexample among " if verdict == Verdict.TESTED else ""
+    yield Fact("tried", [f"{outcome}{counted(coverage.points, 'admissible point')}{_sizes(coverage.sizes)}"])
+    if coverage.closest_margin is not None:
+        room = coverage.closest_margin
+        words = f"{percentage(room)} of the size of the sides" if room > 0 else "none to spare: the sides met"
+        yield Fact("closest margin", [words])
+    if words := tightness(coverage):
+        yield Fact("tightness", [words])
+    if coverage.sampled:
+        yield Fact(
+            "sampled", ["probabilities or expectations were estimated, so a small gap could be missed"]
+        )
+
+
+def _sizes(sizes: Mapping[str, tuple[int, int]]) -> str:
+    spans = [
+        f"{name} = {low}" if low == high else f"{name} from {low} to {high}"
+        for name, (low, high) in sizes.items()
+    ]
+    return f", with {', '.join(spans)}" if spans else ""
+
+
+def tightness(coverage: Coverage | None) -> str:
+    """How close the smaller side came to the larger, or nothing if that was not measured."""
+    if coverage is None:
+        return ""
+    if coverage.event_ratio is not None:
+        return f"inside the event, the smaller side reached {figure(coverage.event_ratio)} times the larger"
+    if coverage.tightest_ratio is None:
+        return ""
+    typical = "" if coverage.typical_ratio is None else f" (typically {figure(coverage.typical_ratio)})"
+    return f"the smaller side reached {figure(coverage.tightest_ratio)} times the larger{typical}"
+
+
+def flattened(step: Step, level: int = 0) -> Iterator[tuple[int, Step]]:
+    """A proof's steps from the goal down, each with how deeply it is nested."""
+    yield level, step
+    for part in step.steps:
+        yield from flattened(part, level + 1)
+
+
+def justification(step: Step) -> str:
+    lemmas = f" [{'; '.join(step.lemmas)}]" if step.lemmas else ""
+    return (step.note or step.method) + lemmas
+
+
+def readings_by_verdict(result: Result) -> dict[Verdict, list[str]]:
+    groups = {v: [name for name, finding in result.findings.items() if finding.verdict == v] for v in Verdict}
+    return {verdict: names for verdict, names in groups.items() if names}

@@ -1,0 +1,169 @@
+"""What an audit found, in sentences: counts, theorems, root causes, and how to read them fairly."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from boundcheck.claims.audit import Audit
+from boundcheck.claims.claim import Verdict
+from boundcheck.claims.graph import ProofGraph, Standing
+from boundcheck.claims.result import Result
+from boundcheck.report.facts import is_statistical, readings_by_verdict, tightness
+from boundcheck.report.spans import Fact, Line, Ref, counted, listed
+
+MEANINGS = {
+    Verdict.PROVED: "True for every admissible value, in every dimension.",
+    Verdict.TESTED: "No counterexample was found. That is evidence, and not a proof.",
+    Verdict.UNDECIDED: "The search could not do its job. Nothing is known.",
+    Verdict.REFUTED: "False at a point that meets every hypothesis, however it is read.",
+    Verdict.ILL_POSED: "Its shapes disagree, or it has no value at an admissible point.",
+}
+_REASONING = {
+    "inference": ("follows from its premises", "does not follow from its premises"),
+    "base": ("the base case holds", "the base case fails"),
+    "step": ("the induction step holds", "the induction step fails"),
+}
+
+
+def counts(results: Iterable[Result]) -> dict[Verdict, int]:
+    tally = Counter(result.verdict for result in results)
+    return {verdict: tally[verdict] for verdict in Verdict if tally[verdict]}
+
+
+def tally(results: Sequence[Result]) -> str:
+    each = ", ".join(f"{count} {verdict}" for verdict, count in counts(results).items())
+    return counted(len(results), "claim") + (f": {each}" if each else "")
+
+
+def outcome(result: Result) -> str:
+    """A verdict in a few words. Reasoning that fails is not called false: its conclusion may be true."""
+    if result.claim.role in _REASONING and result.verdict in (Verdict.PROVED, Verdict.REFUTED):
+        words = _REASONING[result.claim.role][result.verdict.fails]
+    else:
+        words = {
+            Verdict.PROVED: "true for every admissible value",
+            Verdict.TESTED: "no counterexample found",
+            Verdict.UNDECIDED: "could not be decided",
+            Verdict.REFUTED: "false as stated",
+            Verdict.ILL_POSED: "not well defined as stated",
+        }[result.verdict]
+    if (total := len(result.findings)) > 1:
+        agreeing = len(readings_by_verdict(result)[result.verdict])
+        words += f", under {'each' if agreeing == total else agreeing} of its {total} readings"
+    return words + " (statistical)" * is_statistical(result.finding)
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
+
+
+def fault(graph: ProofGraph, name: str) -> str:
+    """What is wrong with a step itself: its statement, its reasoning, or both."""
+    step = graph.steps[name]
+    return "; ".join(map(outcome, [step] * step.verdict.fails + graph.broken_reasoning(name)))
+
+
+def headline(graph: ProofGraph, name: str) -> str:
+    """A theorem's verdict, and the state of its proof where that is another matter."""
+    result = graph.steps[name]
+    words = [outcome(result), *map(outcome, graph.broken_reasoning(name))]
+    if graph.standing[name] == Standing.UNSUPPORTED:
+        words[0] += ", but its proof breaks"
+    return sentence("; ".join(words))
+
+
+def theorem_facts(graph: ProofGraph, name: str, *, most: int | None = None) -> Iterator[Fact]:
+    """Where a theorem's proof first breaks, what falls with it, and what holds instead."""
+    result, diagnosis = graph.steps[name], graph.diagnosis(graph.proof(name))
+    own_repairs = [repair.id for repair in graph.repairs(name) if repair.verdict.stands]
+    if result.verdict.stands and (words := tightness(result.finding.coverage)):
+        yield Fact("tightness", [words])
+    if diagnosis.root_causes == (name,) and graph.premises(name):
+        yield Fact("first breaks", ["at the last step: the steps that it cites stand"])
+    groups = {
+        "first breaks at": () if diagnosis.root_causes == (name,) else diagnosis.root_causes,
+        "holds instead": own_repairs,
+        "steps repaired by": [repair for repair in diagnosis.repairs if repair not in own_repairs],
+        "inherit a failure": [step for step in diagnosis.inherited if step != name],
+        "fail, cause unknown": [step for step in diagnosis.unplaced if step != name],
+        "stand without proof": [step for step in diagnosis.stand_without_proof if step != name],
+        "undecided steps": [step for step in diagnosis.undecided if step != name],
+    }
+    yield from (Fact(label, listed(map(Ref, ids), most=most)) for label, ids in groups.items() if ids)
+
+
+def place(graph: ProofGraph, name: str) -> Line:
+    """A step's part in the proofs, where its verdict does not say it all."""
+    result = graph.steps[name]
+    failing = [Ref(premise) for premise in graph.premises(name) if graph.steps[premise].verdict.fails]
+    match graph.standing[name]:
+        case Standing.ROOT_CAUSE if graph.broken_reasoning(name):
+            return [f"a root cause: {'; '.join(map(outcome, graph.broken_reasoning(name)))}"]
+        case Standing.ROOT_CAUSE if result.claim.premises:
+            return ["a root cause: it fails although every step that it cites stands"]
+        case Standing.ROOT_CAUSE if graph.users(name):
+            return ["a root cause: it fails, and cites no earlier step"]
+        case Standing.INHERITS:
+            return ["it inherits the failure of ", *listed(failing)]
+        case Standing.UNPLACED:
+            return ["a step that it cites is undecided or was not checked, so the cause may lie there"]
+        case Standing.UNSUPPORTED:
+            causes = graph.diagnosis(graph.proof(name))
+            breaks = map(Ref, (*causes.root_causes, *causes.unplaced))
+            return ["it stands, although its proof breaks at ", *listed(breaks, most=4)]
+    return []
+
+
+def relations(graph: ProofGraph, name: str) -> Iterator[Fact]:
+    """How a claim is tied to the others."""
+    claim = graph.results[name].claim
+    if name in graph.steps and (line := place(graph, name)):
+        yield Fact("in the proof", line)
+    if claim.repairs:
+        yield Fact("repairs", [Ref(claim.repairs)])
+    for repair in graph.repairs(name):
+        yield Fact("repair", [Ref(repair.id), f" ({repair.verdict})"])
+
+
+def has_structure(graph: ProofGraph) -> bool:
+    """Whether the claims form proofs, and are not just a list."""
+    claims = [step.claim for step in graph.steps.values()]
+    return any(claim.theorem or claim.premises or claim.induction or claim.repairs for claim in claims)
+
+
+def command(audit: Audit, name: str | None = None) -> str:
+    """The shell command that checks an audit, or one claim of it, again."""
+    if not audit.command:
+        return ""
+    only = [] if name is None else [f"--only={name}"] if name.startswith("-") else ["--only", name]
+    return shlex.join([*audit.command, *only])
+
+
+def provenance(audit: Audit) -> str:
+    return (
+        "; ".join([f"Seed {audit.seed}", *(f"{name} {version}" for name, version in audit.versions.items())])
+        + "."
+    )
+
+
+def fairness(audit: Audit) -> Iterator[str]:
+    """What a reader should bear in mind before holding a finding against the authors."""
+    if audit.text:
+        yield f"The text audited: {audit.text.rstrip('.')}."
+    yield (
+        "Verdicts are about the statements as they were transcribed. A slip may come from the conversion"
+        " of the text or from the transcription, so compare a statement with its source before citing it."
+    )
+    yield (
+        "A step that only inherits a failure is not a further mistake, and a statement can be true"
+        " although its proof is not. An ambiguous statement gets the verdict of its most favourable reading."
+    )
+    yield (
+        "Verdicts and root causes are computed. The notes, and any classification of a slip in them, are"
+        " the transcriber's; in the papers bundled with boundcheck they are model-labelled."
+    )
+    if statistical := sum(is_statistical(result.finding) for result in audit.results):
+        yield (
+            f"Refutations marked statistical ({statistical} here) rest on a fresh random sample, and each"
+            " states its chance of error. All others are certified in exact or ball arithmetic."
+        )

@@ -1,0 +1,181 @@
+"""Results in a terminal: each claim with its evidence for `check`, and a summary for `audit`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.segment import Segment, Segments
+from rich.table import Table
+from rich.text import Text
+
+from boundcheck.claims.audit import Audit
+from boundcheck.claims.claim import Verdict
+from boundcheck.claims.evidence import Step
+from boundcheck.claims.graph import ProofGraph
+from boundcheck.claims.result import Result
+from boundcheck.claims.statement import Statement
+from boundcheck.errors import printable
+from boundcheck.report import summary
+from boundcheck.report.facts import MARKS, facts, flattened, justification, readings_by_verdict
+from boundcheck.report.grids import Values
+from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
+from boundcheck.report.values import value_text
+from boundcheck.symbolic.text import excerpt
+
+Row = tuple[str, RenderableType]
+_COLOURS = dict(zip(Verdict, ("green", "cyan", "yellow", "red", "magenta"), strict=True))
+_ASCII = str.maketrans("✓○✗≈−…⎡⎢⎣⎤⎥⎦", "+ox~-.[[[]]]")
+_MAX_STEPS = 14
+_MAX_LISTED = 8
+
+
+def show(audits: Sequence[Audit], console: Console, *, detailed: bool) -> None:
+    blocks: list[RenderableType] = []
+    for audit in audits:
+        graph = ProofGraph(audit.results)
+        if len(audits) > 1 or not detailed:
+            blocks.append(_title(audit, with_counts=not detailed))
+        if detailed:
+            blocks += [_claim(result, graph) for result in audit.results]
+        if not detailed or (len(audit.results) > 1 and summary.has_structure(graph)):
+            blocks += _proofs(graph)
+    results = [result for audit in audits for result in audit.results]
+    if detailed and len(results) > 1:
+        blocks.append(_counts(results))
+    for position, block in enumerate(blocks):
+        _print(console, Group("", block) if position else block)
+
+
+def _print(console: Console, block: RenderableType) -> None:
+    """Without the padding that tables leave at the ends of lines, and in characters that can be written."""
+    for line in console.render_lines(block, pad=False):
+        while line and not line[-1].text.strip():
+            line.pop()
+        line[-1:] = [Segment(last.text.rstrip(), last.style) for last in line[-1:]]
+        if console.options.ascii_only:
+            texts = (
+                part.text.translate(_ASCII).encode(console.encoding, "backslashreplace") for part in line
+            )
+            line = [
+                Segment(text.decode(console.encoding), part.style)
+                for text, part in zip(texts, line, strict=True)
+            ]
+        console.print(Segments([*line, Segment.line()]), crop=False)
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text(printable(words), style=style, overflow="fold")
+
+
+def _line(line: Line) -> RenderableType:
+    if all(isinstance(span, Value) for span in line):
+        return Values([span for span in line if isinstance(span, Value)])
+    text = _text("")
+    for before, span in zip(["", *line], line, strict=False):
+        match span:
+            case Value():
+                text.append(", " * isinstance(before, Value) + printable(value_text(span)))
+            case Ref(name):
+                text.append(printable(name), "bold")
+            case Formula(words) | str(words):
+                text.append(printable(words))
+    return text
+
+
+def _rows(all_facts: Iterable[Fact]) -> Iterator[Row]:
+    return ((fact.label, _line(fact.line)) for fact in all_facts)
+
+
+def _table(rows: Iterable[Row]) -> RenderableType:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, content in rows:
+        table.add_row(_text(label), content)
+    return Padding(table, (0, 0, 0, 2)) if table.row_count else Group()
+
+
+def _verdict(verdict: Verdict, words: str = "") -> Text:
+    return _text(words or f"{MARKS[verdict]} {verdict}", f"bold {_COLOURS[verdict]}")
+
+
+def _heading(result: Result, remark: str = "") -> Text:
+    remarks = [_text(f"  {words}", "dim") for words in (result.claim.source, remark) if words]
+    return Text.assemble(_verdict(result.verdict), "  ", _text(result.id, "bold"), *remarks, overflow="fold")
+
+
+def _title(audit: Audit, *, with_counts: bool) -> RenderableType:
+    title = Text.assemble(_text(audit.paper, "bold underline"), _text(f"  {audit.title}"), overflow="fold")
+    return Group(title, _counts(audit.results)) if with_counts else title
+
+
+def _counts(results: Sequence[Result]) -> Text:
+    each = [_verdict(verdict, f"{count} {verdict}") for verdict, count in summary.counts(results).items()]
+    line = Text.assemble(counted(len(results), "claim"), ": " * bool(each), Text(", ").join(each))
+    unmet = sum(result.claim.expect is not None and not result.passed for result in results)
+    return line.append(f"; {unmet} not as expected" * bool(unmet), "bold red")
+
+
+def _claim(result: Result, graph: ProofGraph) -> RenderableType:
+    remark = "" if result.claim.role == "statement" else summary.outcome(result)
+    rows = [*_statement(result), *_rows(facts(result))]
+    if result.finding.proof:
+        rows.append(("proof", _proof(result.finding.proof)))
+    if len(result.findings) > 1:
+        rows.append(("readings", Group(*_readings(result))))
+    rows += _rows(summary.relations(graph, result.id))
+    if result.claim.expect is not None:
+        unmet = _text(f"{result.claim.expect}, but it is {result.verdict}", "bold red")
+        rows.append(("expected", _text(f"{result.claim.expect}, so this passes") if result.passed else unmet))
+    return Group(_heading(result, remark), _table(rows))
+
+
+def _statement(result: Result) -> Iterator[Row]:
+    statement = result.statement
+    shown = excerpt(statement.conclusion, 400) if isinstance(statement, Statement) else statement.show
+    if shown and shown != result.id:
+        yield "claim", _text(shown)
+
+
+def _proof(proof: Step) -> RenderableType:
+    steps = list(flattened(proof))
+    lines: list[RenderableType] = []
+    for level, step in steps[:_MAX_STEPS]:
+        goal = step.goal if len(step.goal) <= 160 else step.goal[:157] + "..."
+        reason = _text(justification(step), "dim" if level else "")
+        line = Text.assemble(_text(f"{goal}  "), reason, overflow="fold") if level else reason
+        lines.append(Padding(line, (0, 0, 0, 2 * min(level, 6))))
+    if len(steps) > _MAX_STEPS:
+        lines.append(
+            _text(f"and {counted(len(steps) - _MAX_STEPS, 'more step')}, which --json or --out gives", "dim")
+        )
+    return Group(*lines)
+
+
+def _readings(result: Result) -> Iterator[Text]:
+    for verdict, names in readings_by_verdict(result).items():
+        marked = [name + " (shown above)" * (name == result.reading) for name in names]
+        yield Text.assemble(
+            _verdict(verdict), "  ", _text("".join(map(str, listed(marked, most=4, last=", "))))
+        )
+
+
+def _proofs(graph: ProofGraph) -> Iterator[RenderableType]:
+    """The main theorems, then the steps at which the paper's proofs first break."""
+    for name in graph.theorems:
+        rows = _rows(summary.theorem_facts(graph, name, most=_MAX_LISTED))
+        yield Group(
+            _heading(graph.steps[name]),
+            Padding(_text(summary.headline(graph, name)), (0, 0, 0, 2)),
+            _table(rows),
+        )
+    causes = graph.diagnosis(graph.steps).root_causes
+    if set(causes) - set(graph.theorems):
+        table = Table.grid(padding=(0, 2))
+        table.add_column(overflow="fold")
+        table.add_column(overflow="fold")
+        for name in causes:
+            repairs = [Ref(repair.id) for repair in graph.repairs(name) if repair.verdict.stands]
+            mended = ["; repaired by ", *listed(repairs)] if repairs else []
+            table.add_row(_text(name, "bold"), _line([summary.fault(graph, name), *mended]))
+        yield Group(_text(f"{counted(len(causes), 'root cause')}", "bold"), Padding(table, (0, 0, 0, 2)))
