@@ -1,0 +1,96 @@
+"""Exact forgetting against the recursions that it replaces, and against itself at other sizes."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+import numpy as np
+
+from benchmarks.harness import Row, best_time, duration, peak_memory
+from boundcheck.models.sgd.exact import exact_forgetting, forgetting_grid
+from boundcheck.models.sgd.repaired import repaired_bounds
+from boundcheck.models.sgd.scenario import Scenario
+from boundcheck.models.sgd.task import Array, Task
+
+ETA, SIGMA, POWERS = 0.01, 0.1, (3, 2, 1)
+ETAS, NS, ORDERS = (0.01, 0.001), range(100, 951, 50), list(permutations(range(3)))
+
+
+def rows() -> Iterator[Row]:
+    yield from _dense_rows()
+    yield _grid_row()
+    yield from _wide_rows()
+
+
+def _spectra(d: int) -> list[Array]:
+    return [np.arange(1.0, d + 1) ** -power for power in POWERS]
+
+
+def _scenario(tasks: list[Task], N: int) -> Scenario:
+    return Scenario(tasks, eta=ETA, N=N, sigma=SIGMA, w_star=np.full(tasks[0].d, tasks[0].d ** -0.5))
+
+
+def _dense_rows() -> Iterator[Row]:
+    d, N, sampled_steps = 1000, 950, 5
+    generator = np.random.default_rng(0)
+    bases = [np.linalg.qr(generator.standard_normal((d, d))).Q for _ in POWERS]
+    covariances = [basis * spectrum @ basis.T for basis, spectrum in zip(bases, _spectra(d), strict=True)]
+
+    def recursion() -> None:
+        H, S = covariances[0], np.full((d, d), 1 / d)
+        for _ in range(sampled_steps):
+            HS = H @ S
+            S = S - ETA * (HS + HS.T) + ETA**2 * (2 * HS @ H + (np.trace(HS) + SIGMA**2) * H)
+
+    def time_at(steps: int) -> float:
+        # The tasks are built inside, so that their eigendecompositions are paid for.
+        return best_time(
+            lambda: exact_forgetting(_scenario([Task(covariance=H) for H in covariances], steps))
+        )
+
+    baseline, ours, huge = best_time(recursion) * 3 * N / sampled_steps, time_at(N), time_at(10**9)
+    work = "exact forgetting, 3 non-commuting tasks, d = 1000, N = 950"
+    note = f"{duration(ours)} against {duration(baseline)}"
+    yield Row(work, "the dense recursion, extrapolated", baseline / ours, 100, note=note)
+    yield Row("the same at N = 10⁹", "itself at N = 950", huge / ours, 1.5, at_most=True, note=duration(huge))
+
+
+def _cell_by_cell(d: int) -> Array:
+    spectra, cells = _spectra(d), np.empty((len(ETAS), len(NS), len(ORDERS)))
+    for cell in np.ndindex(cells.shape):
+        eta, b = ETAS[cell[0]], np.full(d, 1 / d)
+        for index in ORDERS[cell[2]]:
+            x = eta * spectra[index]
+            factors = 1 - 2 * x + 2 * x * x
+            for _ in range(NS[cell[1]]):
+                b = factors * b + (x @ b + eta * SIGMA**2) * x
+        cells[cell] = np.mean(spectra, axis=0) @ b / 2
+    return cells
+
+
+def _grid(d: int) -> Array:
+    scenario = _scenario([Task(eigenvalues=spectrum) for spectrum in _spectra(d)], 1)
+    return forgetting_grid(scenario, etas=ETAS, Ns=NS, orders=ORDERS)
+
+
+def _grid_row() -> Row:
+    np.testing.assert_allclose(_grid(10), _cell_by_cell(10), rtol=1e-9)
+    baseline = best_time(lambda: [_cell_by_cell(d) for d in (10, 1000)], repeats=2)
+    ours = best_time(lambda: [_grid(d) for d in (10, 1000)])
+    work = "the paper's grid: 6 orders, 18 N, 2 η, d = 10 and 1000"
+    note = f"{duration(ours)} against {duration(baseline)}"
+    return Row(work, "a NumPy loop, cell by cell", baseline / ours, 10, note=note)
+
+
+def _with_bounds(d: int) -> None:
+    scenario = _scenario([Task(eigenvalues=spectrum) for spectrum in _spectra(d)], 100)
+    excess, bounds = exact_forgetting(scenario).excess, repaired_bounds(scenario)
+    assert bounds.lower is not None
+    assert bounds.upper is not None
+    assert bounds.lower <= excess <= bounds.upper
+
+
+def _wide_rows() -> Iterator[Row]:
+    small, large = best_time(lambda: _with_bounds(10**5)), best_time(lambda: _with_bounds(10**6), repeats=2)
+    work = "diagonal tasks at d = 10⁶, N = 100, with the repaired bounds"
+    yield Row(work, "itself at d = 10⁵", large / small, 15, at_most=True, note=duration(large))
+    yield Row("its peak memory", "1 GB", peak_memory(lambda: _with_bounds(10**6)) / 1e9, 1, at_most=True)

@@ -1,0 +1,80 @@
+"""`boundcheck forgetting`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from boundcheck.cli.options import Jobs, Json, Scheduler, Seed, print_json
+from boundcheck.errors import InputError
+from boundcheck.files import prepare_folder, write_atomically
+
+_SWEEP_HELP = (
+    "Vary eta, N or d: N=100,200,500, or eta=1e-4:0.1:20 for 20 values in equal ratios. May be repeated."
+)
+
+
+def forgetting(
+    scenario: Annotated[Path, typer.Argument(metavar="SCENARIO.toml", help="The tasks, and how SGD is run.")],
+    simulate: Annotated[int | None, typer.Option(metavar="RUNS", help="Also train this many times.")] = None,
+    learner: Annotated[str, typer.Option(help="What to simulate: sgd, normalised or min-norm.")] = "sgd",
+    epochs: Annotated[int, typer.Option(help="Simulated passes over each task's N samples.")] = 1,
+    orders: Annotated[bool, typer.Option("--orders", help="Rank the orders of the tasks.")] = False,
+    best_eta: Annotated[
+        bool, typer.Option("--best-eta", help="Find the step size that forgets least.")
+    ] = False,
+    sweep: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUES", help=_SWEEP_HELP)] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the sweep, or each task's risks.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw them, as .png, .svg or .pdf.")
+    ] = None,
+    json: Json = False,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Exact forgetting of SGD on a sequence of tasks, and its bounds."""
+    from boundcheck.parallel import Workers
+    from boundcheck.scenarios import study, terminal
+    from boundcheck.scenarios.reader import read_scenario
+    from boundcheck.scenarios.sweeps import parse_axes
+
+    axes = parse_axes(sweep or [])
+    questions = study.Questions(
+        runs=simulate, learner=learner, epochs=epochs, seed=seed, orders=orders, best_eta=best_eta, axes=axes
+    )
+    if simulate is None and not questions.simulates_one_pass:
+        raise InputError("--learner and --epochs choose what is simulated; add --simulate RUNS")
+    file = read_scenario(scenario)
+    if (csv or plot) and not file.scenario.shares_w_star:
+        raise InputError(
+            f"{scenario}: --csv and --plot give exact forgetting, which needs one w_star for all tasks"
+        )
+    _prepare_outputs(csv, plot, file.inputs)
+    with Workers(jobs, scheduler) as workers:
+        result = study.answer(file, questions, workers)
+    if csv:
+        write_atomically(csv, study.as_csv(result))
+    if plot:
+        from boundcheck.scenarios.plots import save_plot
+
+        save_plot(result, plot)
+    if json:
+        print_json(study.as_json(result))
+    else:
+        terminal.show(result)
+
+
+def _prepare_outputs(csv: Path | None, plot: Path | None, inputs: list[Path]) -> None:
+    if plot:
+        from boundcheck.plotting import image_format
+
+        image_format(plot)
+    for path in filter(None, (csv, plot)):
+        prepare_folder(path.parent)
+        if path.is_dir():
+            raise InputError(f"{path}: is a folder; give a file's name")
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise InputError(f"{path}: is an input of this scenario, and would be overwritten")

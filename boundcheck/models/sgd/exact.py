@@ -1,0 +1,180 @@
+"""Exact expected forgetting: the fastest method first, then slower ones until the digits are there."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol
+
+import numpy as np
+from flint import ctx
+
+from boundcheck.errors import InputError
+from boundcheck.models.sgd import precise
+from boundcheck.models.sgd.dense import DenseModel
+from boundcheck.models.sgd.diagonal import DiagonalModel, can_step
+from boundcheck.models.sgd.scenario import Scenario
+from boundcheck.models.sgd.stability import diverging_tasks
+from boundcheck.models.sgd.task import Array
+
+TOLERANCE = 5e-10
+# Floats lose digits not far below this, so smaller results count as zero.
+SMALLEST = 1e-300
+_MOST_DIGITS = 12
+
+
+class Model(Protocol):
+    """A way to carry the error's second moment through the tasks."""
+
+    def start(self) -> Any: ...
+
+    def train(self, state: Any, index: int) -> Any:
+        """A new state, after N steps on one task."""
+
+    def risks(self, state: Any) -> Array:
+        """A column for each task: the bias and variance of its excess risk, then the error of each."""
+
+
+@dataclass(frozen=True, eq=False)
+class Forgetting:
+    """Expected excess risks. In each table, entry [m, k] is that of task k after training on m tasks.
+
+    An entry too large for a float is infinite. `diverging` maps the index of each task on which SGD
+    diverges to the largest step size at which it would not.
+    """
+
+    bias_table: Array
+    variance_table: Array
+    bias_errors: Array
+    variance_errors: Array
+    diverging: dict[int, float]
+
+    @property
+    def table(self) -> Array:
+        return self.bias_table + self.variance_table
+
+    @property
+    def bias(self) -> float:
+        return float(self.bias_table[-1].mean())
+
+    @property
+    def variance(self) -> float:
+        return float(self.variance_table[-1].mean())
+
+    @property
+    def excess(self) -> float:
+        """F: the mean over all tasks, after the last."""
+        return self.bias + self.variance
+
+    @property
+    def error(self) -> float:
+        """An estimate, from above, of the rounding error in `excess`."""
+        return float((self.bias_errors[-1] + self.variance_errors[-1]).mean())
+
+    @property
+    def digits(self) -> int:
+        """How many significant digits of `excess` can be relied on."""
+        return digits_kept(self.excess, self.error)
+
+
+def exact_forgetting(scenario: Scenario) -> Forgetting:
+    """The expected excess risk of one pass of SGD, on every task and after every task."""
+    diverging = diverging_tasks(scenario)
+    best = _tables(_fast_model(scenario), scenario)
+    for seconds, attempt in _slower_attempts(scenario):
+        final = best[:, -1].sum(axis=1)
+        # A lone tiny entry of the table is worth less of a wait than the bias or the variance is.
+        if is_accurate(best[:2], best[2:]) or (seconds > 1 and is_accurate(final[:2], final[2:])):
+            break
+        tables = attempt()
+        best = np.where(np.tile(tables[2:] < best[2:], (2, 1, 1)), tables, best)
+    if not diverging and not np.isfinite(best).all():
+        raise InputError(
+            f"N = {scenario.N:,} is too many steps to take one by one in dimension {scenario.d:,}, "
+            "and at a step size this close to divergence there is no shorter way; lower N or eta"
+        )
+    best[:2][np.isinf(best[2:])] = np.inf
+    return Forgetting(best[0], best[1], best[2], best[3], diverging)
+
+
+def excess_of_orders(scenario: Scenario, orders: Sequence[Sequence[int]]) -> Array:
+    """F for each order of the task indices. Neighbours in the list share the work on their common start."""
+    model = _fast_model(scenario)
+    results = np.empty(len(orders))
+    path: list[int] = []
+    states = [model.start()]
+    for position, order in enumerate(orders):
+        while path != list(order[: len(path)]):
+            del path[-1], states[-1]
+        with np.errstate(all="ignore"):
+            for index in order[len(path) :]:
+                states.append(model.train(states[-1], index))
+                path.append(index)
+            bias, variance, *errors = model.risks(states[-1]).sum(axis=1) / len(scenario.tasks)
+        results[position] = bias + variance
+        if not sum(errors) <= TOLERANCE * results[position] + SMALLEST < np.inf:
+            results[position] = exact_forgetting(scenario.reordered(order)).excess
+    return results
+
+
+def forgetting_grid(
+    scenario: Scenario, *, etas: Sequence[float], Ns: Sequence[int], orders: Sequence[Sequence[int]]
+) -> Array:
+    """F at every step size, number of steps and order of the task indices, with axes in that order."""
+    for order in orders:
+        if sorted(order) != list(range(len(scenario.tasks))):
+            raise InputError(f"{tuple(order)} is not an order of the indices 0 to {len(scenario.tasks) - 1}")
+    return np.array([[excess_of_orders(scenario.replace(eta=eta, N=N), orders) for N in Ns] for eta in etas])
+
+
+def is_accurate(values: Array, errors: Array) -> bool:
+    return bool((np.isfinite(errors) & (errors <= TOLERANCE * values + SMALLEST)).all())
+
+
+def digits_kept(value: float, error: float) -> int:
+    if error <= SMALLEST:
+        return _MOST_DIGITS
+    if not error < value < np.inf:
+        return 0
+    return min(_MOST_DIGITS, int(np.log10(value) - np.log10(error)))
+
+
+def _fast_model(scenario: Scenario) -> Model:
+    return DiagonalModel(scenario) if scenario.is_diagonal else DenseModel(scenario)
+
+
+def _slower_attempts(scenario: Scenario) -> Iterator[tuple[float, Callable[[], Array]]]:
+    """Other ways to the tables, each with the rough seconds that it takes."""
+    d, N, count = scenario.d, scenario.N, len(scenario.tasks)
+    in_balls = precise.seconds(scenario)
+    if scenario.is_diagonal and can_step(d, N) and (stepping := 2e-8 * count * N * (d + 500)) < in_balls:
+        yield stepping, lambda: _tables(DiagonalModel(scenario, one_by_one=True), scenario)
+    if (
+        not scenario.is_diagonal
+        and in_balls > 1
+        and not all(task.eigenvalues.all() for task in scenario.tasks)
+    ):
+        yield 2e-9 * count * d**3, lambda: _tables(DenseModel(scenario, envelopes=True), scenario)
+    if in_balls <= precise.PATIENCE:
+        for bits in precise.PRECISIONS:
+            yield in_balls, partial(_tables_in_balls, scenario, bits)
+
+
+def _tables_in_balls(scenario: Scenario, bits: int) -> Array:
+    with ctx.workprec(bits):
+        return _tables(precise.PreciseModel(scenario), scenario)
+
+
+def _tables(model: Model, scenario: Scenario) -> Array:
+    """Bias, variance and the error of each, before and after every task."""
+    with np.errstate(all="ignore"):
+        state = model.start()
+        stages = [model.risks(state)]
+        for index in range(len(scenario.tasks)):
+            state = model.train(state, index)
+            stages.append(model.risks(state))
+    tables = np.stack(stages, axis=1)
+    tables[~np.tile(np.isfinite(tables[:2] + tables[2:]), (2, 1, 1))] = np.inf
+    # An overflow turns even a part that is zero throughout into NaN.
+    tables[0::2] = tables[0::2] if scenario.initial_error.any() else 0
+    tables[1::2] = tables[1::2] if scenario.sigma else 0
+    return np.maximum(tables, 0)

@@ -1,0 +1,202 @@
+"""Scenario files: TOML that names the tasks, and how SGD is run on them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from boundcheck.errors import InputError, suggestion
+from boundcheck.files import read_toml
+from boundcheck.models.sgd.scenario import MAX_DIMENSION, Scenario, check_size, whole_number
+from boundcheck.models.sgd.task import Array, Task, real_array
+from boundcheck.scenarios.arrays import SUFFIXES, read_array
+from boundcheck.scenarios.formulas import evaluate_formula
+from boundcheck.scenarios.tables import Shape, number_in
+
+_KEYS = ("eta", "N", "sigma", "d", "w_star", "w0", "task")
+_SHAPES: dict[str, Shape] = {
+    "eigenvalues": "vector",
+    "covariance": "square",
+    "basis": "square",
+    "data": "rows",
+    "w_star": "vector",
+    "w0": "vector",
+}
+_TASK_KEYS = ("name", "law", "eigenvalues", "covariance", "basis", "data", "w_star")
+
+
+@dataclass(frozen=True)
+class ScenarioFile:
+    path: Path
+    scenario: Scenario
+    names: list[str]
+    # The numbers in matrix files that were read as labels.
+    notes: list[str]
+    inputs: list[Path]
+
+
+def load_scenario(path: str | os.PathLike[str], *, d: int | None = None) -> Scenario:
+    """The scenario in a TOML file. `d` replaces the file's own, where formulas give every size."""
+    return read_scenario(Path(path), d=d).scenario
+
+
+def read_scenario(path: Path, *, d: int | None = None) -> ScenarioFile:
+    document = read_toml(path) | ({} if d is None else {"d": d})
+    with _place(str(path)):
+        tables = _task_tables(document)
+        reader = _Reader(path.parent, document, tables)
+        names = [str(table.get("name", number)) for number, table in enumerate(tables, 1)]
+        scenario = reader.scenario()
+    return ScenarioFile(path, scenario, names, list(dict.fromkeys(reader.notes)), [path, *reader.files])
+
+
+@contextmanager
+def _place(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _task_tables(document: dict[str, Any]) -> list[dict[str, Any]]:
+    """The [[task]] tables, once every key is known and none is missing."""
+    _check_keys(document, _KEYS, _TASK_KEYS, "belongs under a [[task]] line")
+    tables = document.get("task")
+    if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise InputError("needs at least one task, each under a line [[task]], with double brackets")
+    for number, table in enumerate(tables, 1):
+        with _place(f"task {number}"):
+            _check_keys(table, _TASK_KEYS, _KEYS, "is for all tasks, so it belongs above the first [[task]]")
+    for key in ("eta", "N", *(() if all("w_star" in table for table in tables) else ("w_star",))):
+        if key not in document:
+            raise InputError(f"{key} is missing; put it above the first [[task]]")
+    return tables
+
+
+def _check_keys(table: dict[str, Any], known: tuple[str, ...], others: tuple[str, ...], advice: str) -> None:
+    for key in table:
+        if key not in known:
+            hint = suggestion(key, known) or f"; the keys are {', '.join(known)}"
+            raise InputError(f"{key} {advice}" if key in others else f"unknown key {key!r}{hint}")
+
+
+class _Reader:
+    def __init__(self, folder: Path, document: dict[str, Any], tables: list[dict[str, Any]]) -> None:
+        self._folder, self._document = folder, document
+        self._tables = {"": document} | {f"task {number}: ": table for number, table in enumerate(tables, 1)}
+        self._d: int | None = None
+        self._source_of_d = "d is"
+        self._headers: dict[frozenset[str], tuple[Path, list[str]]] = {}
+        self.notes: list[str] = []
+        self.files: list[Path] = []
+        if "d" in document:
+            self._d = whole_number("d", _number(document["d"]), most=MAX_DIMENSION)
+
+    def scenario(self) -> Scenario:
+        arrays = self._arrays()
+        shared = arrays.pop("")
+        tasks = [self._task(place, own) for place, own in arrays.items()]
+        w_star = shared.get("w_star")
+        if w_star is None or any("w_star" in own for own in arrays.values()):
+            w_star = np.array([own.get("w_star", w_star) for own in arrays.values()])
+        eta, N, sigma = (self._scalar(key) for key in ("eta", "N", "sigma"))
+        return Scenario(tasks, eta=eta, N=N, sigma=sigma, w_star=w_star, w0=shared.get("w0"))
+
+    def _scalar(self, key: str) -> Any:
+        value = _number(self._document.get(key, 0))
+        if not isinstance(value, str):
+            return value
+        with _place(key):
+            return float(evaluate_formula(value, self._d, indexed=False)[0])
+
+    def _task(self, place: str, arrays: dict[str, Array]) -> Task:
+        table = self._tables[place]
+        given = {key: array for key, array in arrays.items() if key != "w_star"}
+        files = ", ".join(str(path) for key in given if (path := self._file(key, table[key])))
+        with _place(place + files if files else place.removesuffix(": ")):
+            return Task(law=table.get("law"), **given)
+
+    def _arrays(self) -> dict[str, dict[str, Array]]:
+        """Every vector and matrix, by table. Those that are surest of their dimension are read first."""
+        entries = [(place, key) for place, table in self._tables.items() for key in table if key in _SHAPES]
+        arrays: dict[str, dict[str, Array]] = {place: {} for place in self._tables}
+        for place, key in sorted(entries, key=lambda entry: self._doubt(*entry)):
+            value = self._tables[place][key]
+            if self._d is not None:
+                check_size(self._d, len(self._tables) - 1, diagonal=_SHAPES[key] == "vector")
+            with _place(place + key):
+                arrays[place][key] = array = self._array(key, value)
+            self._agree(f"{place}{self._file(key, value) or key}", key, array)
+        return arrays
+
+    def _doubt(self, place: str, key: str) -> int:
+        value = self._tables[place][key]
+        if isinstance(value, list):
+            return 0
+        path = self._file(key, value)
+        if path is None:
+            return 4
+        return 0 if path.suffix.lower() == ".npy" else ["square", "vector", "rows"].index(_SHAPES[key]) + 1
+
+    def _file(self, key: str, value: object) -> Path | None:
+        if not isinstance(value, str) or "\0" in value:
+            return None
+        if _SHAPES[key] == "vector" and not value.strip().lower().endswith(SUFFIXES):
+            return None
+        return self._folder / value.strip().replace("\\", "/")
+
+    def _array(self, key: str, value: Any) -> Array:
+        shape = _SHAPES[key]
+        name, values = "it", value
+        if path := self._file(key, value):
+            values, columns, notes = read_array(path, shape, d=self._d)
+            if key != "basis":
+                self._check_columns(path, columns)
+            name = str(path)
+            self.notes += notes
+            self.files.append(path)
+        elif isinstance(value, list):
+            values = _listed(value)
+        elif shape == "vector" and isinstance(value, str | int | float) and not isinstance(value, bool):
+            if self._d is None:
+                kinds = ", ".join(SUFFIXES[:4])
+                raise InputError(f"the formula {value!r} needs d to be set (a file's name ends in {kinds})")
+            values = evaluate_formula(value, self._d) if isinstance(value, str) else [value] * self._d
+        return real_array(name, values, dimensions=(1,) if shape == "vector" else (2,))
+
+    def _check_columns(self, path: Path, columns: list[str]) -> None:
+        earlier, order = self._headers.setdefault(frozenset(columns), (path, columns))
+        if len(order) == len(columns) and order != columns:
+            raise InputError(f"{path} has the same columns as {earlier}, but in another order")
+
+    def _agree(self, name: str, key: str, array: Array) -> None:
+        size = array.shape[-1]
+        if _SHAPES[key] == "square" and len(array) != size:
+            raise InputError(f"{name} must be square, but has {len(array)} rows and {size} columns")
+        if self._d is None:
+            self._d, self._source_of_d = size, f"{name} has dimension"
+        if size != self._d:
+            raise InputError(
+                f"sizes differ: {name} has dimension {size:,}, but {self._source_of_d} {self._d:,}"
+            )
+
+
+def _number(value: Any) -> Any:
+    """The number in a string such as "1/20". Any other value is returned as it is."""
+    return number if isinstance(value, str) and not np.isnan(number := number_in(value)) else value
+
+
+def _listed(values: list[Any]) -> list[Any]:
+    rows = [entry for entry in values if isinstance(entry, list)]
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(f"is ragged: row {number} has {len(row)} values, but row 1 has {len(rows[0])}")
+    entries = [_listed(entry) if isinstance(entry, list) else _number(entry) for entry in values]
+    for entry in entries:
+        if isinstance(entry, bool) or not isinstance(entry, int | float | list):
+            raise InputError(f"{entry!r} is not a number")
+    return entries

@@ -1,0 +1,175 @@
+"""A study, for a person at a terminal."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from boundcheck.errors import printable
+from boundcheck.models.sgd.exact import SMALLEST, Forgetting, digits_kept
+from boundcheck.models.sgd.repaired import Bounds
+from boundcheck.scenarios.orders import Ranking
+from boundcheck.scenarios.study import Study
+
+_MOST_COLUMNS = 5
+_MOST_ROWS = 24
+_LEARNERS = {"sgd": "SGD", "normalised": "the normalised step", "min-norm": "the minimum-norm fit"}
+
+
+def show(study: Study) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    for part in _parts(study):
+        console.print(part, soft_wrap=isinstance(part, str))
+
+
+def _parts(study: Study) -> Iterator[RenderableType]:
+    scenario, names = study.file.scenario, [printable(name) for name in study.file.names]
+    yield printable(
+        f"{study.file.path}: {len(names)} task{'s' * (len(names) > 1)}, d = {scenario.d:,}, "
+        f"N = {scenario.N:,}, eta = {scenario.eta:g}, sigma = {scenario.sigma:g}"
+    )
+    yield from (printable(note) for note in study.file.notes)
+    yield ""
+    summary = Table.grid(padding=(0, 2))
+    summary.add_column(style="bold", no_wrap=True)
+    for label, text in _summary(study, names):
+        summary.add_row(label, text)
+    yield summary
+    if study.exact:
+        yield from ("", "Expected excess risk of each task", _stages(study.exact, names))
+    if study.ranking:
+        yield from _ranking(study.ranking, names)
+    if study.points:
+        headings = [*study.questions.axes, "forgetting", "repaired lower", "repaired upper"]
+        rows = [
+            [f"{point[name]:.10g}" for name in study.questions.axes]
+            + ["diverges" if point["diverges"] else _figure(point["excess"], min(point["digits"], 6))]
+            + [
+                "" if point[key] is None else _figure(point[key])
+                for key in ("repaired_lower", "repaired_upper")
+            ]
+            for point in study.points
+        ]
+        yield from ("", "Sweep", _table(headings, rows))
+
+
+def _summary(study: Study, names: list[str]) -> Iterator[tuple[str, Text]]:
+    if exact := study.exact:
+        for index, limit in exact.diverging.items():
+            yield (
+                "Diverges",
+                Text(f"SGD diverges on task {names[index]}: it needs eta ≤ {limit:.6g}", "bold red"),
+            )
+        yield "Forgetting", Text(_measured(exact.excess, exact.error, 10), "bold") + _precision(exact)
+        yield "  bias", Text(_measured(exact.bias, exact.bias_errors[-1].mean(), 10))
+        yield "  variance", Text(_measured(exact.variance, exact.variance_errors[-1].mean(), 10))
+    else:
+        yield "Forgetting", Text("no exact value: the tasks do not share one w_star")
+    yield "Repaired bounds", _interval(study.bounds["repaired"], exact)
+    yield "Printed bounds", _interval(study.bounds["printed"], exact)
+    if simulation := study.simulation:
+        asked = study.questions
+        epochs = f", {asked.epochs} epochs" if asked.epochs > 1 else ""
+        how = f"{asked.runs:,} runs of {_LEARNERS[asked.learner]}{epochs}"
+        yield "Simulated", Text(f"{_figure(simulation.mean)} ± {_figure(simulation.stderr, 2)} ({how})")
+        if warning := study.simulation_warning:
+            yield "", Text(f"Do not trust this standard error: {warning}.", "yellow")
+        if exact and not asked.simulates_one_pass:
+            yield "", Text("The other figures are for one pass of plain SGD.", "dim")
+    if best := study.best:
+        yield "Best step size", Text(f"eta = {best.eta:.6g}, with forgetting {_figure(best.excess)}")
+        yield "", Text(f"{best.note}; " * bool(best.note) + f"SGD diverges past {best.critical:.6g}", "dim")
+
+
+def _precision(exact: Forgetting) -> Text:
+    if exact.excess < SMALLEST:
+        return Text(f"  (or below {SMALLEST:g})", "dim")
+    if exact.digits < 9 and math.isfinite(exact.excess):
+        return Text(f"  (rounding leaves {exact.digits} reliable digits at this size)", "yellow")
+    return Text()
+
+
+def _interval(bounds: Bounds, exact: Forgetting | None) -> Text:
+    if bounds.lower is None or bounds.upper is None or exact is None:
+        return Text(f"withheld: {bounds.reason}", "dim")
+    text = Text(f"{_figure(bounds.lower)} to {_figure(bounds.upper)}")
+    slack = exact.error + 1e-9 * exact.excess + SMALLEST
+    if bounds.lower > exact.excess + slack:
+        text.append("  the lower bound fails here", "red")
+    if bounds.upper < exact.excess - slack:
+        text.append("  the upper bound fails here", "red")
+    return text
+
+
+def _stages(exact: Forgetting, names: list[str]) -> Table:
+    table, errors = exact.table, exact.bias_errors + exact.variance_errors
+    if len(names) > _MOST_COLUMNS:
+        places = [[(0, index), (index + 1, index), (-1, index)] for index in range(len(names))]
+        rows = [
+            [name, *(_measured(table[place], errors[place], 4) for place in own)]
+            for name, own in zip(names, places, strict=True)
+        ]
+        return _table(["task", "at the start", "once trained", "at the end"], rows)
+    labels = ["at the start", *(f"after {name}" for name in names)]
+    rows = [
+        [
+            label,
+            *(_measured(*pair, 4) for pair in [*zip(row, error, strict=True), (row.mean(), error.mean())]),
+        ]
+        for label, row, error in zip(labels, table, errors, strict=True)
+    ]
+    return _table(["", *(f"task {name}" if name.isdigit() else name for name in names), "mean"], rows)
+
+
+def _ranking(ranking: Ranking, names: list[str]) -> Iterator[RenderableType]:
+    count, given = len(ranking.orders), tuple(range(len(names)))
+    yield ""
+    if ranking.exhaustive:
+        yield f"All {count:,} orders, least forgetting first"
+    else:
+        yield f"Heuristic: too many orders to rank. A local search tried {count:,}; a better one may exist."
+    rows = [
+        [
+            f"{rank:,}",
+            ", ".join(names[index] for index in order),
+            _figure(excess),
+            "as given" * (order == given),
+        ]
+        for rank, (order, excess) in enumerate(ranking.orders, 1)
+    ]
+    yield _table(
+        ["rank", "order", "forgetting", ""], rows, keep=[order for order, _ in ranking.orders].index(given)
+    )
+
+
+def _table(headings: Iterable[str], rows: list[list[str]], *, keep: int = 0) -> Table:
+    """A long table shows its ends, and the row to `keep`."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for heading in headings:
+        table.add_column(Text(heading), justify="right", overflow="fold")
+    shown = [place for place in range(len(rows)) if min(place, len(rows) - 1 - place) < _MOST_ROWS // 2]
+    previous = -1
+    for place in sorted({*shown, keep}):
+        if place > previous + 1:
+            table.add_row("…")
+        table.add_row(*map(Text, rows[previous := place]))
+    if len(rows) > _MOST_ROWS:
+        table.caption = "--json gives every row."
+    return table
+
+
+def _measured(value: float, error: float, digits: int) -> str:
+    """A number with no more digits than it has."""
+    kept = digits_kept(value, error)
+    if not kept and math.isfinite(value):
+        return f"< {2 * (value + error):.0e}"
+    return _figure(value, min(digits, kept))
+
+
+def _figure(value: float, digits: int = 6) -> str:
+    if not math.isfinite(value):
+        return "overflows"
+    return f"{value:.{digits}g}" if digits else "lost to rounding"

@@ -1,0 +1,136 @@
+import csv
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from boundcheck.cli.app import main
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "scenarios"
+REFERENCE = """
+eta = 0.05
+N = 3
+sigma = 0.5
+w_star = [1, -2]
+[[task]]
+covariance = [[2, 1], [1, 1]]
+[[task]]
+name = "[red]$x^\\u001b[2J"
+eigenvalues = [1, 3]
+"""
+FORMULAS = 'eta = 0.25\nN = 10\nd = 1\nw_star = "1/i"\n[[task]]\neigenvalues = "1/i"\n'
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    def run(scenario, arguments=""):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setenv("COLUMNS", "200")
+        if isinstance(scenario, str):
+            Path("s.toml").write_text(scenario)
+            scenario = "s.toml"
+        monkeypatch.setattr(
+            sys, "argv", ["boundcheck", "forgetting", str(scenario), "--jobs=1", *arguments.split()]
+        )
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_json(run):
+    status, out, err = run(REFERENCE, "--json --simulate 4000 --orders --best-eta")
+    result = json.loads(out)
+    excess, repaired, simulated = result["excess"], result["bounds"]["repaired"], result["simulated"]
+    assert (status, err) == (0, "")
+    assert excess == pytest.approx(27907313341567091 / 16384000000000000, rel=1e-12)
+    assert excess == pytest.approx(result["bias"] + result["variance"])
+    assert excess == pytest.approx(sum(task["excess"] for task in result["tasks"]) / 2)
+    assert result["after"][0] == {"excess": pytest.approx(3.75), "tasks": pytest.approx([1, 6.5])}
+    assert repaired["lower"] < excess < repaired["upper"]
+    assert result["bounds"]["printed"] is None
+    assert "eigenbasis" in result["bounds"]["printed_reason"]
+    assert simulated["trusted"]
+    assert abs(simulated["mean"] - excess) < 4 * simulated["stderr"]
+    assert {"order": [1, 2], "excess": pytest.approx(excess)} in result["orders"]["ranked"]
+    assert result["best_eta"]["excess"] < excess
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
+def test_the_examples_run(run, path):
+    status, out, _ = run(path, "--simulate 20")
+    assert status == 0
+    assert "Do not trust this standard error: fewer than 30 runs" in out
+    assert ("the upper bound fails here" in out) == (path.stem == "printed-bound-fails")
+
+
+def test_names_stay_text_in_the_terminal_and_the_plot(run):
+    status, out, _ = run(REFERENCE, "--orders --plot out/risks.svg --csv out/risks.csv")
+    assert status == 0
+    assert "[red]$x^\\x1b[2J" in out
+    assert "\x1b" not in out
+    assert "Every order" in Path("out/risks.svg").read_text()
+    rows = list(csv.DictReader(Path("out/risks.csv").read_text().splitlines()))
+    assert [(row["after"], row["task"]) for row in rows] == [(m, k) for m in "012" for k in "12"]
+    assert float(rows[1]["excess"]) == pytest.approx(6.5)
+
+
+def test_divergence_is_reported(run):
+    scenario = FORMULAS.replace("0.25", "2").replace("N = 10", "N = 1e6")
+    status, out, _ = run(scenario, "--plot p.png")
+    assert status == 0
+    assert "SGD diverges on task 1: it needs eta ≤ 0.666667" in out
+    result = json.loads(run(scenario.replace("1e6", "2000"), "--json --simulate 5")[1])
+    assert (result["diverges"], result["excess"], result["bounds"]["repaired"]) == (True, None, None)
+    assert "1/R²" in result["bounds"]["repaired_reason"]
+    assert not result["simulated"]["trusted"]
+
+
+def test_runs_that_miss_a_rare_event_are_not_trusted(run):
+    scenario = 'eta = 0.5\nN = 1\nw_star = [0, 1]\n[[task]]\neigenvalues = [1, 1e-6]\nlaw = "one-hot"'
+    assert "missed rare events" in run(scenario, "--simulate 100")[1]
+
+
+def test_sweeps(run):
+    status, out, _ = run(
+        FORMULAS, "--sweep N=1:100:3 --sweep d=3,1 --sweep eta=1/4,1 --csv s.csv --plot s.png"
+    )
+    rows = {(r["N"], r["d"], r["eta"]): r for r in csv.DictReader(Path("s.csv").read_text().splitlines())}
+    assert (status, len(rows)) == (0, 12)
+    for N in (1, 10, 100):
+        assert float(rows[str(N), "1", "0.25"]["excess"]) == pytest.approx(
+            (11 / 16) ** N / 2, rel=1e-9, abs=0
+        )
+    assert (rows["10", "3", "1.0"]["diverges"], rows["10", "3", "1.0"]["repaired_upper"]) == ("True", "")
+    assert out.count("diverges") == 6
+    assert Path("s.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_results_do_not_depend_on_the_number_of_workers(run):
+    arguments = "--json --simulate 12000 --seed 5 --sweep N=1,50"
+    assert run(REFERENCE, f"{arguments} --jobs 2") == run(REFERENCE, arguments)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "arguments", "message"),
+    [
+        ("eta = ", "", "s.toml: is not valid TOML"),
+        (REFERENCE, "--learner normalised", "add --simulate"),
+        (REFERENCE, "--simulate 1", "number of runs"),
+        (REFERENCE, "--sweep n=1,2", "did you mean 'N'"),
+        (REFERENCE, "--sweep N=1.5", "whole number"),
+        (REFERENCE, "--sweep eta=0:1:5", "positive numbers"),
+        (REFERENCE, "--sweep N=1 --sweep N=2", "already swept"),
+        (REFERENCE, "--sweep eta=1e-9:1:200 --sweep N=1:1e9:200", "past the limit"),
+        (REFERENCE, "--sweep d=2,3", "give every vector as a formula"),
+        (REFERENCE, "--plot p.bmp", "must end in"),
+        (REFERENCE, "--csv s.toml", "would be overwritten"),
+        (REFERENCE + "w_star = [0, 0]", "", "can only be simulated"),
+    ],
+)
+def test_bad_input_exits_with_2(run, scenario, arguments, message):
+    status, out, err = run(scenario, arguments)
+    assert (status, out) == (2, "")
+    assert message in err
