@@ -1,9 +1,10 @@
 """Forgetting between two regression tasks related by a random rotation (Goldfarb and Hand, 2023)."""
 
 from boundcheck.models.rotated.estimate import DropEstimate, Setting, estimate
+from boundcheck.models.rotated.terms import TwoTasks, drop_bound, two_tasks, wishart
 from boundcheck.parallel import Workers
 
-__all__ = ["DropEstimate", "estimate_drop"]
+__all__ = ["DropEstimate", "TwoTasks", "drop_bound", "estimate_drop", "two_tasks", "wishart"]
 
 
 def estimate_drop(
