@@ -7,11 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from boundcheck.checking import check
     from boundcheck.claims.claim import Claim, Verdict
     from boundcheck.claims.paper import Paper
     from boundcheck.claims.result import Result
     from boundcheck.errors import InputError
     from boundcheck.language.claims import claim, expression, variables
+    from boundcheck.loading import load
     from boundcheck.lowering.compiled import lower
     from boundcheck.symbolic.term import Term
 
@@ -22,19 +24,23 @@ __all__ = [
     "Result",
     "Term",
     "Verdict",
+    "check",
     "claim",
     "expression",
+    "load",
     "lower",
     "variables",
 ]
 
 # Names are imported on first use, so that the command line and the pytest plugin start at once.
 _HOMES = {
+    "checking": ("check",),
     "claims.claim": ("Claim", "Verdict"),
     "claims.paper": ("Paper",),
     "claims.result": ("Result",),
     "errors": ("InputError",),
     "language.claims": ("claim", "expression", "variables"),
+    "loading": ("load",),
     "lowering.compiled": ("lower",),
     "symbolic.term": ("Term",),
 }

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 from boundcheck.claims.points import Witness
 from boundcheck.symbolic.term import Term
 
+Method = Literal["exact", "ball", "statistical"]
 Shown: TypeAlias = "str | list[Shown]"
 """A value for reading: "3/7" where it is exact and short, else digits such as "≈0.42857143"."""
 
@@ -23,12 +24,20 @@ class Sampling:
 
 
 @dataclass(frozen=True)
+class Drift:
+    """A variable that moves with t, as anchor + (its value in the witness − anchor)·t^power."""
+
+    anchor: str  # a rational
+    power: int
+
+
+@dataclass(frozen=True)
 class Violation:
     """A certified point at which a statement is false."""
 
     witness: Witness
     link: Term  # the part of the conclusion that fails
-    method: Literal["exact", "ball", "statistical"]
+    method: Method
     precision: int  # in bits
     indices: Mapping[str, int] = field(default_factory=dict)  # where, inside an `all`, it fails
     left: Shown | None = None  # the sides as they are written, if the link is a comparison
@@ -38,6 +47,7 @@ class Violation:
     )
     relative: float = 0.0  # the size of the violation over the size of the sides, from 0 to 1
     sampling: Sampling | None = None
+    family: Mapping[str, Drift] = field(default_factory=dict)  # defeats every constant as t grows
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]
             claim.source,
             uses=claim.follows_from,
             role=role,
+            expect=claim.expect if claim.expect and claim.expect.fails else None,
             provable=provable,
         )
 

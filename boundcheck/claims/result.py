@@ -70,6 +70,8 @@ class Result:
     def passed(self) -> bool:
         """Whether the verdict is the expected one. A proof is as good as `tested`."""
         expected = self.claim.expect or Verdict.TESTED
+        if self.claim.role != "statement" and expected.fails:
+            return True  # the reasoning behind a false claim may break anywhere
         return self.verdict.stands if expected == Verdict.TESTED else self.verdict == expected
 
     def __repr__(self) -> str:

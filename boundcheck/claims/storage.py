@@ -8,7 +8,7 @@ from typing import Any
 
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Claim, Verdict
-from boundcheck.claims.evidence import Coverage, Mend, Sampling, Step, Violation
+from boundcheck.claims.evidence import Coverage, Drift, Mend, Sampling, Step, Violation
 from boundcheck.claims.points import witness_from_json, witness_to_json
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
@@ -101,9 +101,10 @@ def _violation_to_json(violation: Violation, table: TermTable) -> Json:
         key: getattr(violation, key)
         for key in ("method", "precision", "indices", "left", "right", "gap", "relative")
     }
-    sampling = {"sampling": violation.sampling and asdict(violation.sampling)}
+    plain["sampling"] = violation.sampling and asdict(violation.sampling)
+    plain["family"] = {name: asdict(drift) for name, drift in violation.family.items()}
     link = {"fails": str(violation.link), "link": table.add(violation.link)}
-    return {"witness": witness_to_json(violation.witness), **link, **_present(plain | sampling)}
+    return {"witness": witness_to_json(violation.witness), **link, **_present(plain)}
 
 
 def _step_to_json(step: Step) -> Json:
@@ -198,9 +199,10 @@ def _finding_from_json(stored: Json, terms: list[Term]) -> Finding:
 
 def _violation_from_json(stored: Json, terms: list[Term]) -> Violation:
     plain = {key: stored[key] for key in ("indices", "left", "right", "gap", "relative") if key in stored}
-    sampling = Sampling(**stored["sampling"]) if "sampling" in stored else None
+    plain["sampling"] = Sampling(**stored["sampling"]) if "sampling" in stored else None
+    plain["family"] = {name: Drift(**drift) for name, drift in stored.get("family", {}).items()}
     witness, link = witness_from_json(stored["witness"]), terms[stored["link"]]
-    return Violation(witness, link, stored["method"], stored["precision"], sampling=sampling, **plain)
+    return Violation(witness, link, stored["method"], stored["precision"], **plain)
 
 
 def _step_from_json(stored: Json) -> Step:

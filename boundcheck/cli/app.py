@@ -4,10 +4,14 @@ import sys
 
 import typer
 
+from boundcheck.cli.audit import audit
+from boundcheck.cli.check import check
 from boundcheck.cli.forgetting import forgetting
 from boundcheck.cli.orthogonal import orthogonal
 from boundcheck.cli.reproduce import reproduce
+from boundcheck.cli.verify import verify
 from boundcheck.errors import InputError, printable
+from boundcheck.parallel import WorkLost
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -17,6 +21,10 @@ def _describe() -> None:
     """Is this inequality true? A proof, a small exact counterexample, or an account of what was tried."""
 
 
+# A statement may begin with a minus sign.
+app.command(context_settings={"ignore_unknown_options": True})(check)
+app.command()(audit)
+app.command()(verify)
 app.command()(forgetting)
 app.command()(orthogonal)
 app.command()(reproduce)
@@ -25,6 +33,6 @@ app.command()(reproduce)
 def main() -> None:
     try:
         app(prog_name="boundcheck")
-    except InputError as error:
+    except (InputError, WorkLost) as error:
         typer.echo(f"error: {printable(str(error))}", err=True)
-        sys.exit(2)
+        sys.exit(2 if isinstance(error, InputError) else 1)

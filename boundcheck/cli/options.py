@@ -13,6 +13,13 @@ Jobs = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 ]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="A cap on the time for each claim.")]
+Effort = Annotated[float, typer.Option(help="Multiplies the work of the search. Raise --timeout with it.")]
+Only = Annotated[list[str] | None, typer.Option(metavar="ID", help="Check only this claim, or paper:claim.")]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Ignore stored witnesses and checkpoints.")]
+Formats = Annotated[
+    list[str] | None, typer.Option("--format", metavar="latex", help="Also give the findings in this format.")
+]
 
 
 def print_json(document: object) -> None:

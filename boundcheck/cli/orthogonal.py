@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from boundcheck.cli.options import Jobs, Json, Scheduler, Seed, print_json
-from boundcheck.errors import printable
 from boundcheck.files import prepare_folder
 
 if TYPE_CHECKING:
@@ -55,7 +54,7 @@ def orthogonal(
     from rich.progress import Progress
 
     from boundcheck.models.rotated.estimate import Setting, estimate, sweep
-    from boundcheck.parallel import Workers, WorkLost
+    from boundcheck.parallel import Workers
 
     setting = Setting(d, n, p, gamma, theta2, permutation)
     if plot:
@@ -74,13 +73,10 @@ def orthogonal(
         def advance(done: int, total: int) -> None:
             progress.update(bar, completed=done, total=total)
 
-        try:
-            result = estimate(setting, workers, trials=trials, seed=seed, progress=advance)
-            if plot:
-                progress.add_task("Sweeping p", total=None)
-                plot_drop(plot, setting, result, sweep(setting, workers, seed=seed))
-        except WorkLost as error:
-            raise SystemExit(f"error: {printable(str(error))}") from None
+        result = estimate(setting, workers, trials=trials, seed=seed, progress=advance)
+        if plot:
+            progress.add_task("Sweeping p", total=None)
+            plot_drop(plot, setting, result, sweep(setting, workers, seed=seed))
     if as_json:
         means = {"drop": result.drop._asdict(), "risk_a": result.risk_a._asdict()}
         print_json(dataclasses.asdict(setting) | {"seed": seed} | dataclasses.asdict(result) | means)

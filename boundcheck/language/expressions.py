@@ -24,7 +24,14 @@ from boundcheck.symbolic.sorts import Matrix, Operator, ShapeError
 from boundcheck.symbolic.term import Term, number
 
 _SIGNS = {
-    "+": "add", "/": "div", "%": "mod", "^": "pow", "**": "pow", "==": "eq", "!=": "ne", "≠": "ne",
+    "+": "add",
+    "/": "div",
+    "%": "mod",
+    "^": "pow",
+    "**": "pow",
+    "==": "eq",
+    "!=": "ne",
+    "≠": "ne",
     **dict.fromkeys("-−–", "sub"),
     **dict.fromkeys("*@×·⋅∗", "mul"),
     **dict.fromkeys(["<=", *"≤⪯≼⩽"], "le"),

@@ -15,7 +15,36 @@ from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
 _ROUNDED = frozenset(
-    ["add", "sub", "mul", "div", "pow", "sum", "prod", "sqrt", "exp", "log", "sin", "cos", "tanh", "tr", "det", "inv", "pinv", "inner", "norm", "opnorm", "eigmin", "eigmax", "sqrtm", "expm", "logm", "apply", "P", "E"]
+    [
+        "add",
+        "sub",
+        "mul",
+        "div",
+        "pow",
+        "sum",
+        "prod",
+        "sqrt",
+        "exp",
+        "log",
+        "sin",
+        "cos",
+        "tanh",
+        "tr",
+        "det",
+        "inv",
+        "pinv",
+        "inner",
+        "norm",
+        "opnorm",
+        "eigmin",
+        "eigmax",
+        "sqrtm",
+        "expm",
+        "logm",
+        "apply",
+        "P",
+        "E",
+    ]
 )
 
 

@@ -86,9 +86,12 @@ def fold_batch(
     span, valid = _covering_range(start, stop)
     shape = frame.shape(body.sort)
     total = np.full(shape, neutral)
-    step = max(1, _CHUNK // max(1, math.prod(frame.batch) * math.prod(shape)))
+    # A body that is the same for the whole batch takes no room for it, if the ranges share their start.
+    is_shared = body.free <= {index} and np.ndim(start) == 0
+    step = max(1, _CHUNK // max(1, (1 if is_shared else math.prod(frame.batch)) * math.prod(shape)))
     try:
         for first in span[::step]:
+            frame.numbers.meter.charge(60 + math.prod(frame.batch) * min(step, len(span)) / 400)
             values = prepare(along_index(frame, body, index, first, min(step, span.stop - first)))
             total = ufunc(total, _reduce(values, start - first, stop - first, ufunc, neutral, len(shape)))
     except Ragged:

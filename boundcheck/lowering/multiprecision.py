@@ -68,7 +68,11 @@ class Multiprecision(Pointwise):
     def _total_functions(self) -> dict[str, Callable[..., Value]]:
         return {
             **{name: getattr(mp, name) for name in ("exp", "sin", "cos", "tanh")},
-            "pi": lambda: +mp.pi, "e": lambda: +mp.e, "abs": abs, "min": min, "max": max,
+            "pi": lambda: +mp.pi,
+            "e": lambda: +mp.e,
+            "abs": abs,
+            "min": min,
+            "max": max,
             "floor": lambda x: mp.floor(x + self._tiny),
         }
 

@@ -11,8 +11,13 @@ from boundcheck.symbolic.term import SYMBOLS, Term
 
 IF, OR, AND, NOT, COMPARE, SUM, PRODUCT, SIGN, POWER, ATOM = range(10)
 _INFIX = {
-    "add": (" + ", SUM), "sub": (" - ", SUM), "mul": ("*", PRODUCT), "div": ("/", PRODUCT),
-    "mod": (" % ", PRODUCT), "or": (" or ", OR), "and": (" and ", AND),
+    "add": (" + ", SUM),
+    "sub": (" - ", SUM),
+    "mul": ("*", PRODUCT),
+    "div": ("/", PRODUCT),
+    "mod": (" % ", PRODUCT),
+    "or": (" or ", OR),
+    "and": (" and ", AND),
 }
 _SPELLING = {"minimum": "min", "maximum": "max", "binomial_law": "binomial"}
 _MAX_NODES = 20_000

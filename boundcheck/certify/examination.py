@@ -1,0 +1,105 @@
+"""A statement at one rational point, in exact arithmetic or in balls of rising precision."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from boundcheck.certify.outcomes import Holds, NotDefined, Outcome, Outside, Unknown
+from boundcheck.certify.sides import describe_failure
+from boundcheck.claims.evidence import Sampling
+from boundcheck.claims.points import Point, as_witness
+from boundcheck.claims.statement import Statement
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.draws import Draws
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.numbers import Numbers
+from boundcheck.lowering.signals import Indeterminate, Meter, NoValue, Undefined
+from boundcheck.symbolic.membership import membership
+from boundcheck.symbolic.rewriting import expand
+from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.text import excerpt
+
+PRECISIONS = (128, 512, 4096)
+MAX_ERROR = 1e-9  # of a statistical refutation, over all looks
+_EXACT_BITS = {128: 2048, 512: 20_000, 4096: 1_000_000}
+
+
+def examine(
+    statement: Statement,
+    point: Point,
+    meter: Meter,
+    *,
+    precisions: tuple[int, ...] = PRECISIONS,
+    sampling: Sampling | None = None,
+) -> Outcome:
+    """The point gives a value to each variable of `statement.expanded`, and to each of its constants."""
+    for precision in precisions:
+        numbers = Balls(precision, exact_bits=_EXACT_BITS[precision], meter=meter)
+        if sampling is not None:
+            numbers.draws = Draws(sampling.seed, sampling.draws, sampling.error)
+        outcome = examine_in(numbers, statement, point, sampling)
+        if not isinstance(outcome, _TooWide):
+            return outcome
+        if sampling is not None:  # each further look would spend error of its own
+            break
+    return Unknown(outcome.reason, outcome.admissible, outcome.tied)
+
+
+class _TooWide(Unknown):
+    """More precision may settle it."""
+
+
+def frame_at(numbers: Numbers, point: Point) -> Frame:
+    return Frame(numbers, {symbol: numbers.convert(value) for symbol, value in point.items()})
+
+
+def examine_in(numbers: Balls, statement: Statement, point: Point, sampling: Sampling | None) -> Outcome:
+    admissible = False
+    try:
+        with numbers.active():
+            frame = frame_at(numbers, point)
+            if excluded := exclusion(statement.expanded, frame):
+                return excluded
+            admissible = True
+            truth = frame(statement.expanded.conclusion)
+            if truth is None:
+                return _TooWide("its sides are too close to tell apart", admissible, tied=True)
+            if truth:
+                return Holds()
+            return describe_failure(statement.conclusion, frame, as_witness(point), sampling)
+    except Undefined as failure:
+        return NotDefined(str(failure))
+    except Indeterminate as failure:
+        return _TooWide(f"it meets {failure}", admissible)
+    except NoValue as failure:
+        return Unknown(f"it needs {failure}", admissible, obstacle=failure)
+
+
+def exclusion(statement: Statement, frame: Frame) -> Outside | None:
+    """The first hypothesis that the frame's point misses. Raises if one is undefined or cannot be decided."""
+    for symbol in (*statement.constants, *statement.variables):
+        try:
+            shape = frame.shape(symbol.sort)
+        except Undefined:
+            return Outside(f"{symbol.args[0]} has no members here")
+        value = frame(symbol)
+        if np.shape(value) != shape and (np.size(value) or 0 not in shape):
+            return Outside(f"{symbol} does not have the shape of {symbol.args[0]}")
+        if not all(_certainly(condition, frame) for condition in domain_conditions(symbol)):
+            return Outside(f"{symbol} is not in {symbol.args[0]}")
+    for assumption in statement.assumptions:
+        if not _certainly(assumption, frame):
+            return Outside(f"the assumption {excerpt(assumption)} is false")
+    return None
+
+
+def _certainly(condition: Term, frame: Frame) -> bool:
+    truth = frame(condition)
+    if truth is None:
+        raise Indeterminate(f"the hypothesis {excerpt(condition)}, which is too close to call")
+    return bool(truth)
+
+
+@lru_cache(maxsize=2000)
+def domain_conditions(symbol: Term) -> tuple[Term, ...]:
+    return tuple(map(expand, membership(symbol, symbol.args[0])))

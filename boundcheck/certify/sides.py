@@ -1,0 +1,93 @@
+"""Which part of a false conclusion fails, and the values of its two sides, for people to check."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from flint import arb
+
+from boundcheck.claims.evidence import Method, Sampling, Shown, Violation
+from boundcheck.claims.points import Witness
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.logic import instances
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.rationals import is_exact, sharpened
+from boundcheck.symbolic.rewriting import expand, unfold
+from boundcheck.symbolic.sorts import ends_in_column
+from boundcheck.symbolic.term import Term
+
+COMPARISONS = ("le", "lt", "eq", "ne")
+_LONGEST_FRACTION = 24
+_DIGITS = 7
+_MOST_DIGITS = 60
+
+
+def failing_link(statement: Term, frame: Frame) -> tuple[Term, Frame, dict[str, int]]:
+    """Of a statement that is false in the frame: the first part to fail, its frame, and its indices."""
+    indices: dict[str, int] = {}
+    while True:
+        statement = unfold(statement)
+        parts: Iterator[tuple[Term, Frame]]
+        match statement:
+            case Term("call"):
+                continue
+            case Term("and", links):
+                parts = ((link, frame) for link in links)
+            case Term("all", (body, *_)):
+                parts = ((body, inner) for inner in instances(statement, frame))
+            case Term("or", (*guards, last)) if all(guard.op == "not" for guard in guards):
+                parts = iter([(last, frame)])
+            case _:
+                return statement, frame, indices
+        part, frame = next((part, inner) for part, inner in parts if inner(expand(part)) is False)
+        if statement.op == "all":
+            indices[statement.args[1].name] = frame.integer(statement.args[1])
+        statement = part
+
+
+def describe_failure(
+    conclusion: Term, frame: Frame, witness: Witness, sampling: Sampling | None
+) -> Violation:
+    link, inner, indices = failing_link(conclusion, frame)
+    precision = getattr(frame.numbers, "precision")  # noqa: B009
+    sampling = sampling if frame.numbers.draws and frame.numbers.draws.used else None
+    if link.op not in COMPARISONS:
+        return Violation(
+            witness, link, "statistical" if sampling else "ball", precision, indices, sampling=sampling
+        )
+    small, large = (inner(expand(side)) for side in link.args)
+    gap = _gap(link, large - small, inner)
+    scale = arb(sum(abs(entry) for side in (small, large) for entry in np.ravel(side)))
+    relative = 0.0 if scale.is_zero() else float((abs(arb(gap)) / scale).mid())
+    relative = min(float(f"{relative:.4g}"), 1.0) if relative == relative else 0.0
+    digits = min(_DIGITS + max(0, round(-np.log10(relative)) - 3), _MOST_DIGITS) if relative else _DIGITS
+    sides = [shown(v[..., 0] if ends_in_column(link.args[0].sort) else v, digits) for v in (small, large)]
+    exact = all(is_exact(sharpened(entry)) for side in (small, large) for entry in np.ravel(side))
+    left, right = reversed(sides) if link.data else sides
+    method: Method = "statistical" if sampling else "exact" if exact else "ball"
+    return Violation(witness, link, method, precision, indices, left, right, shown(gap), relative, sampling)
+
+
+def _gap(link: Term, difference: Value, frame: Frame) -> Value:
+    if not isinstance(difference, np.ndarray):
+        return difference
+    if link.op in ("le", "lt"):
+        return frame.numbers.matrix_functions["eigmin"](difference, True)
+    return max(difference.flat, key=lambda entry: abs(arb(entry)).mid(), default=frame.numbers.number(0))
+
+
+def shown(value: Value, digits: int = _DIGITS) -> Shown:
+    if isinstance(value, np.ndarray):
+        return [shown(entry, digits) for entry in value]
+    value = sharpened(value)
+    if is_exact(value) and max(abs(value.numerator), value.denominator) < 10 ** (_LONGEST_FRACTION // 2):
+        return str(value)
+    ball = arb(value)
+    # A wide ball, such as a confidence interval, is given with its radius.
+    is_sharp = ball.rel_accuracy_bits() > 3.4 * digits
+    return "≈" + (
+        ball.str(digits, radius=False) if is_sharp else f"{_short(ball.mid())} ± {_short(ball.rad(), 2)}"
+    )
+
+
+def _short(value: Value, digits: int = 5) -> str:
+    return str(value.str(digits, radius=False))

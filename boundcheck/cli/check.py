@@ -1,0 +1,94 @@
+"""`boundcheck check`."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from boundcheck.cli import options
+from boundcheck.cli.checks import print_results, require_positive, run_and_report, start_workers
+from boundcheck.errors import InputError
+
+if TYPE_CHECKING:
+    from boundcheck.claims.paper import Paper
+    from boundcheck.claims.result import Result
+
+Texts = list[str] | None
+
+
+def check(
+    targets: Annotated[
+        list[str], typer.Argument(metavar='FILE... | "STATEMENT"', help="Claim files, or one statement.")
+    ],
+    *,
+    declarations: Annotated[
+        Texts,
+        typer.Option("--for", metavar='"x in DOMAIN"', help='A variable, or a random one: "z ~ normal(d)".'),
+    ] = None,
+    assume: Annotated[Texts, typer.Option(metavar='"..."', help="A hypothesis.")] = None,
+    let: Annotated[Texts, typer.Option(metavar='"NAME = ..."', help="A definition.")] = None,
+    exists: Annotated[Texts, typer.Option(metavar='"c in DOMAIN"', help="An unnamed constant.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write a report here.")] = None,
+    only: options.Only = None,
+    fresh: options.Fresh = False,
+    formats: options.Formats = None,
+    search: Annotated[bool, typer.Option(help="Look for counterexamples.")] = True,
+    prove: Annotated[bool, typer.Option(help="Look for proofs.")] = True,
+    timeout: options.Timeout = 10,
+    effort: options.Effort = 1,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Prove or refute the claims in some files, or one statement.
+
+    Exit status: 1 if a claim is refuted or ill-posed, else 3 if one is undecided, else 0.
+    """
+    require_positive(timeout=timeout, effort=effort)
+    for target in (target for target in targets if re.fullmatch(r"--?[a-z][\w-]*(=[^=].*)?", target)):
+        raise InputError(f"no such option: {target}")
+    prints_latex = out is None and bool(formats)
+    if prints_latex and (formats != ["latex"] or as_json):
+        raise InputError("without --out, --format can only be latex, and then not with --json")
+    parts = {"for": declarations or [], "exists": exists or [], "let": let or [], "assume": assume or []}
+    with start_workers(jobs, scheduler) as workers:
+        from boundcheck.auditing import select
+        from boundcheck.running import Settings
+
+        selected = select(_papers(targets, parts), only or [])
+        settings = Settings(seed, timeout, effort, search, prove)
+        audits = run_and_report(selected, settings, workers, out=out, formats=formats or [], fresh=fresh)
+    if prints_latex:
+        from boundcheck.report.latex import section
+
+        typer.echo(section(audits))
+    else:
+        print_results(audits, as_json=as_json, detailed=True)
+    raise typer.Exit(_status([result for audit in audits for result in audit.results]))
+
+
+def _papers(targets: Sequence[str], parts: dict[str, list[str]]) -> "list[tuple[Paper, list[str]]]":
+    from boundcheck.claims.paper import Paper
+    from boundcheck.language.claim_files import read_claim_file
+    from boundcheck.language.one_line import is_statement, one_line_claim
+
+    if not any(parts.values()) and not any(map(is_statement, targets)):
+        return [
+            (read_claim_file(Path(name)), ["boundcheck", "check", name]) for name in dict.fromkeys(targets)
+        ]
+    if len(targets) > 1 or targets[0].endswith(".toml"):
+        raise InputError(
+            "give claim files, or one statement in quotes; --for and --assume go with a statement"
+        )
+    words = [word for key, values in parts.items() for value in values for word in (f"--{key}", value)]
+    return [
+        (Paper("statement", [one_line_claim(targets[0], parts)]), ["boundcheck", "check", targets[0], *words])
+    ]
+
+
+def _status(results: "list[Result]") -> int:
+    missed = {result.verdict for result in results if not result.passed}
+    return 0 if not missed else 3 if missed == {"undecided"} else 1

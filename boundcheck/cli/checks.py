@@ -1,0 +1,87 @@
+"""What `check` and `audit` share: workers, progress, and writing the report."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from boundcheck.errors import InputError, printable
+from boundcheck.files import prepare_folder
+from boundcheck.parallel import Workers
+
+if TYPE_CHECKING:
+    from boundcheck.auditing import Job
+    from boundcheck.claims.audit import Audit
+    from boundcheck.running import Settings
+
+_WORKER_MEMORY = 850_000_000  # bytes: two workers and their parent stay within 2 GB
+_REPORT_FORMATS = ("html", "markdown", "json")
+
+
+def start_workers(jobs: int | None, scheduler: str | None, module: str = "boundcheck.auditing") -> Workers:
+    """Workers, of which one is already importing while this process does the same."""
+    workers = Workers(jobs, scheduler, memory=_WORKER_MEMORY)
+    workers.warm(module)
+    return workers
+
+
+def require_positive(**options: float) -> None:
+    for name, value in options.items():
+        if not 0 < value < math.inf:
+            raise InputError(f"--{name} must be a positive number, not {value:g}")
+
+
+def run_and_report(
+    jobs: "Sequence[Job]",
+    settings: "Settings",
+    workers: Workers,
+    *,
+    out: Path | None,
+    formats: Sequence[str],
+    fresh: bool,
+) -> "list[Audit]":
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    from boundcheck.auditing import Run
+    from boundcheck.report.files import require_formats, write_reports
+    from boundcheck.running import INTERNAL_ERROR
+
+    require_formats(formats)
+    if out is not None:
+        prepare_folder(out)
+    run, total = Run(jobs, settings, out), sum(len(job.selected) for job in jobs)
+    errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    columns = (
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
+    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as progress:
+        task = progress.add_task("", total=total)
+        for done, result in enumerate(run.results(workers, fresh=fresh), 1):
+            line = printable(f"{result.id}: {result.verdict}")
+            progress.update(task, completed=done, description=line)
+            if not errors.is_terminal and total > 1:
+                errors.print(f"[{done}/{total}] {line}")
+            if result.finding.reason.startswith(INTERNAL_ERROR):
+                errors.print(printable(f"{result.id}: {result.finding.reason}"), style="bold red")
+    if out is not None:
+        written = write_reports(run.report(), out, tuple(dict.fromkeys([*_REPORT_FORMATS, *formats])))
+        run.finish()
+        errors.print(printable(f"Wrote {', '.join(map(str, written))}"))
+    return run.audits()
+
+
+def print_results(audits: "Sequence[Audit]", *, as_json: bool, detailed: bool) -> None:
+    from rich.console import Console
+
+    from boundcheck.report.files import document
+    from boundcheck.report.json_text import json_text
+    from boundcheck.report.terminal import show
+
+    if as_json:
+        print(json_text(document(audits)).rstrip())
+    else:
+        show(audits, Console(), detailed=detailed)

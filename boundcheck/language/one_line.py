@@ -1,0 +1,48 @@
+"""One statement with its variables, as it is typed on a command line."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+
+from boundcheck.claims.claim import Claim
+from boundcheck.errors import InputError
+from boundcheck.language.claims import claim_from
+from boundcheck.language.declarations import LAWS
+from boundcheck.language.drafts import Draft
+
+_DECLARATION = re.compile(r"\s*(?P<names>[^~∼∈]+?)\s*(?:\sin\s|[~∼∈])\s*(?P<domain>\S.*)", re.DOTALL)
+_FIRST_WORD = re.compile(r"(?:list\s*\(\s*)*(\w*)")
+
+
+def is_statement(text: str) -> bool:
+    """Whether an argument reads as a statement rather than as the name of a file."""
+    looks_like_one = bool(re.search(r"[<>=≤≥≠⪯⪰≺≻]", text)) and not text.endswith(".toml")
+    return looks_like_one and not os.path.exists(text)  # noqa: PTH110 (pathlib raises on a long name)
+
+
+def one_line_claim(show: str, parts: Mapping[str, Sequence[str]]) -> Claim:
+    """`parts` holds the values of --for, --exists, --let and --assume."""
+    tables: dict[str, dict[str, str]] = {"vars": {}, "random": {}, "exists": {}, "let": {}}
+
+    def add(table: str, name: str, value: str) -> None:
+        if name in tables[table]:
+            raise InputError(f"the name '{name}' is declared twice")
+        tables[table][name] = value
+
+    for option in ("for", "exists"):
+        for declaration in parts[option]:
+            if not (match := _DECLARATION.fullmatch(declaration)):
+                raise InputError(f'--{option} "{declaration}": write it as "x in real[0, 1]"')
+            is_law = _FIRST_WORD.findall(match["domain"])[0] in LAWS
+            for name in match["names"].split(","):
+                add(
+                    option if option == "exists" else "random" if is_law else "vars",
+                    name.strip(),
+                    match["domain"],
+                )
+    for definition in parts["let"]:
+        name, sign, value = definition.partition("=")
+        if not sign:
+            raise InputError(f'--let "{definition}": write it as "C = B - A"')
+        add("let", name.strip(), value.strip())
+    return claim_from({"id": "statement", "show": show, "assume": list(parts["assume"]), **tables}, Draft())

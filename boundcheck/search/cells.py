@@ -1,0 +1,148 @@
+"""Which sizes to try: all the smallest, then a ladder of larger ones, and neighbours of the promising."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import islice, product
+
+import numpy as np
+
+from boundcheck.certify.examination import domain_conditions
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.search.landscape import Cell
+from boundcheck.search.problem import Problem
+from boundcheck.symbolic.domains import integer_ends, is_infinite
+from boundcheck.symbolic.sizes import polynomial
+from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Sort
+from boundcheck.symbolic.term import Term
+
+_SIDES = (5, 6, 8, 12, 24)  # offsets for the side of a matrix
+_LENGTHS = (6, 9, 14, 22, 34, 60, 100, 250, 1000, 4000, 20_000, 70_000, 200_000)
+
+
+class Cells:
+    def __init__(self, problem: Problem, meter: Meter, rng: np.random.Generator) -> None:
+        self.problem, self.rng, self._numbers = problem, rng, Balls(meter=meter)
+        sorts = [symbol.sort for symbol in (*problem.variables, *problem.statement.expanded.randoms)]
+        self._sides = {symbol for sort in sorts for side in _matrix_sides(sort) for symbol in side.free}
+        known = {*problem.sizes, *problem.constants}
+        own = [c for size in problem.sizes for c in domain_conditions(size) if c.free <= known]
+        self._conditions = (*own, *problem.size_conditions)
+
+    def _frame(self, cell: Cell) -> Frame:
+        values = {**self.problem.constants, **cell}
+        return Frame(self._numbers, {symbol: self._numbers.number(value) for symbol, value in values.items()})
+
+    def admits(self, cell: Cell) -> bool:
+        """False only if a condition on the sizes alone is false."""
+        frame = self._frame(cell)
+        with self._numbers.active():
+            for condition in self._conditions:
+                try:
+                    if frame(condition) is False:
+                        return False
+                except NoValue:
+                    continue
+        return True
+
+    def least(self, symbol: Term, earlier: Cell) -> Fraction:
+        """Where to start counting: the greatest lower bound that the domain and assumptions state."""
+        low = integer_ends(symbol.args[0])[0] if symbol.sort == INTEGER else symbol.args[0].args[0]
+        bounds = [] if is_infinite(low) else [low]
+        for link in self.problem.size_conditions:
+            gap = polynomial(link.args[1] - link.args[0]) if link.op in ("le", "lt", "eq") else {}
+            slope = gap.get((symbol,), 0)
+            if slope > 0 or (slope and link.op == "eq"):
+                bounds.append((symbol * slope - link.args[1] + link.args[0]).subs(symbol, 0) / slope)
+        frame, values = self._frame(earlier), []
+        with self._numbers.active():
+            for bound in bounds:
+                try:
+                    values.append(frame.integer(Term("ceil", [bound])))
+                except NoValue:
+                    continue
+        return Fraction(max(values, default=0))
+
+    def _at(self, value: Callable[[Term, Fraction], Fraction]) -> Cell | None:
+        cell: dict[Term, Fraction] = {}
+        for symbol in self.problem.sizes:
+            cell[symbol] = value(symbol, self.least(symbol, cell))
+        return cell if self.admits(cell) else None
+
+    def _offset_by(self, offsets: dict[Term, int]) -> Cell | None:
+        return self._at(lambda symbol, least: least + offsets[symbol])
+
+    def smallest(self) -> Iterator[Cell]:
+        """In order of their total distance from the least sizes."""
+        sizes = self.problem.sizes
+        reach = max(2, int(3000 ** (1 / max(1, len(sizes)))))
+        grid = sorted(
+            islice(product(range(min(reach, 60)), repeat=len(sizes)), 5000),
+            key=lambda o: (sum(o), max(o, default=0)),
+        )
+        cells = (self._offset_by(dict(zip(sizes, offsets, strict=True))) for offsets in grid)
+        return (cell for cell in cells if cell is not None)
+
+    def ladder(self, symbol: Term) -> tuple[int, ...]:
+        return _SIDES if symbol in self._sides else _LENGTHS
+
+    def with_one_large(self, symbol: Term, offset: int) -> Cell | None:
+        """One size far out, and the others small."""
+        for attempt in range(12):
+            others = {
+                size: int(
+                    self.rng.choice([0, 1, 1, 2]) if attempt % 2 == 0 else self.rng.integers(0, offset + 2)
+                )
+                for size in self.problem.sizes
+            }
+            cell = self._offset_by(others | {symbol: offset + attempt // 2}) or self._highest(
+                symbol, others, offset
+            )
+            if cell:
+                return cell
+        return None
+
+    def _highest(self, symbol: Term, others: dict[Term, int], offset: int) -> Cell | None:
+        high = integer_ends(symbol.args[0])[1].value if symbol.sort == INTEGER else None
+        if high is None:
+            return None
+        return self._at(
+            lambda size, least: min(high, least + offset) if size == symbol else least + others[size]
+        )
+
+    def random(self) -> Cell | None:
+        """Mostly small in every size, and now and then large in some."""
+
+        def offset(symbol: Term) -> int:
+            if self.rng.random() < 0.7:
+                return int(self.rng.choice([0, 1, 1, 1, 2, 2, 2, 3, 4]))
+            return int(
+                self.rng.choice(self.ladder(symbol)[: 3 if symbol in self._sides else 8])
+                * self.rng.uniform(0.8, 1.2)
+            )
+
+        tries = (
+            self._offset_by({symbol: offset(symbol) for symbol in self.problem.sizes}) for _ in range(20)
+        )
+        return next((cell for cell in tries if cell is not None), None)
+
+    def near(self, cell: Cell) -> Cell | None:
+        if not cell:
+            return None
+        symbol = self.problem.sizes[self.rng.integers(len(cell))]
+        factor = self.rng.choice([0.7, 0.9, 1.1, 1.4, 2, 2, 3])
+        value = round(cell[symbol] * Fraction(factor))
+        return self.changed(
+            cell, symbol, Fraction(value if value != cell[symbol] else value + (1 if factor > 1 else -1))
+        )
+
+    def changed(self, cell: Cell, symbol: Term, value: Fraction) -> Cell | None:
+        """The cell with one size changed, and any later one raised if it has to be."""
+        return self._at(lambda size, least: value if size == symbol else max(least, cell[size]))
+
+
+def _matrix_sides(sort: Sort) -> list[Term]:
+    if isinstance(sort, List):
+        return _matrix_sides(sort.element)
+    return [sort.rows, sort.cols] if isinstance(sort, Matrix) and not sort.is_column else []

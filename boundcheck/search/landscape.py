@@ -1,0 +1,156 @@
+"""One choice of sizes, and the margin as a function of all the other variables' coordinates."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from boundcheck.lowering.draws import Draws
+from boundcheck.lowering.floats import Floats, NoisyFloats
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.logic import TIE
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.signals import Meter, TooLarge
+from boundcheck.search import charts, proposals
+from boundcheck.search.charts import Kind
+from boundcheck.search.problem import Problem
+from boundcheck.search.steering import Values, steer
+from boundcheck.symbolic.term import Term
+
+Cell = Mapping[Term, Fraction]
+INADMISSIBLE = 3.0  # the score of a point that only just misses an assumption
+_MOST_COORDINATES = 300_000
+
+
+@dataclass
+class Batch:
+    """Points and what floats make of them."""
+
+    coordinates: Value
+    frame: Frame
+    values: Values
+    admissible: Value  # no hypothesis is false, though one may be undefined
+    margin: Value  # NaN where anything is undefined or has overflowed
+    shortfall: Value  # of the hypotheses that are missed
+    violated: Value  # by more than rounding or sampling could explain
+    suspect: Value  # floats cannot tell
+
+    def score(self, link: Term) -> Value:
+        """What descent lowers: a link's margin, with points that say nothing ranked after the others."""
+        with self.frame.numbers.active():
+            own = self.frame(link) if self.admissible.any() else np.nan
+        margin = np.where(self.violated, self.margin, own)
+        usable = (np.abs(margin) < TIE) & ~(self.suspect & (self.margin < 0))
+        score = np.where(usable, margin, np.where(self.violated, -1e-13, TIE + np.isnan(self.margin) / 2))
+        return np.where(self.admissible, score, INADMISSIBLE + self.shortfall)
+
+
+class Landscape:
+    def __init__(self, problem: Problem, cell: Cell, meter: Meter, rng: np.random.Generator) -> None:
+        self.problem, self.cell, self.meter, self.rng = problem, cell, meter, rng
+        self.draws = Draws(seed=int(rng.integers(2**32)))
+        frame = self._frame(Floats(meter), 1)
+        self._fields = {symbol: charts.fields(symbol, frame) for symbol in problem.free}
+        self.layout = [field for group in self._fields.values() for field in group]
+        self.layout += [(Kind.CHOICE, ()), (Kind.SLACK, ())] * len(problem.requirements)
+        self.spans = [
+            slice(*ends) for ends in pairwise(accumulate((math.prod(s) for _, s in self.layout), initial=0))
+        ]
+        self.dimension = self.spans[-1].stop if self.spans else 0
+        if self.dimension > _MOST_COORDINATES:
+            raise TooLarge(f"more than {_MOST_COORDINATES:,} numbers for one point")
+        self.cost = math.inf  # of one more point in a batch, once that has been measured
+
+    def _frame(self, numbers: Floats, count: int) -> Frame:
+        fixed = {**self.problem.constants, **self.cell}
+        return Frame(numbers, {symbol: numbers.number(value) for symbol, value in fixed.items()}, (count,))
+
+    def affordable(self, work: float, most: int) -> int:
+        """How many points a batch of about this much work may hold."""
+        return (
+            int(max(2, min(most, work / self.cost, 3_000_000 / (1 + self.dimension))))
+            if self.dimension
+            else 1
+        )
+
+    def propose(self, count: int, styles: Sequence[proposals.Style] = proposals.STYLES) -> Value:
+        self.meter.charge(len(self.layout) * 50 * len(styles) + count * self.dimension / 25)
+        return proposals.propose(self.rng, self.layout, count, styles, self.problem.literals)
+
+    def _decode(self, coordinates: Value, base: Frame) -> Values:
+        count = len(coordinates)
+        self.meter.charge(len(self.layout) * 25 + coordinates.size / 30)
+        parts = (
+            coordinates[:, span].reshape(count, *shape)
+            for span, (_, shape) in zip(self.spans, self.layout, strict=True)
+        )
+        values: Values = {}
+        for symbol, group in self._fields.items():
+            values[symbol] = charts.decode(symbol, [next(parts) for _ in group], base.bind(values))
+        for requirement in self.problem.requirements:
+            choice, slack = np.abs(next(parts)).astype(int), charts.positive(next(parts))
+            steer(requirement, values, base, choice, slack)
+        return values
+
+    def assess(self, coordinates: Value) -> Batch:
+        numbers, before = Floats(self.meter), self.meter.spent
+        numbers.draws = self.draws
+        count = len(coordinates)
+        with numbers.active():
+            base = self._frame(numbers, count)
+            values = self._decode(coordinates, base)
+            frame = base.bind(values)
+            admissible, defined, shortfall = self._hypotheses(frame, values)
+            margin = (
+                np.where(defined, frame(self.problem.conclusion), np.nan)
+                if admissible.any()
+                else np.full(count, np.nan)
+            )
+            violated = admissible & (margin < 0) & (margin > -TIE)
+            if violated.any():
+                violated[violated] = self._survives_noise(
+                    {s: v[violated] for s, v in values.items()}, margin[violated]
+                )
+        suspect = admissible & ~violated & ~((margin > 0) & (margin < TIE))
+        self.cost = min(self.cost, (self.meter.spent - before) / count)
+        return Batch(coordinates, frame, values, admissible, margin, shortfall, violated, suspect)
+
+    def _hypotheses(self, frame: Frame, values: Values) -> tuple[Value, Value, Value]:
+        admissible, defined = np.ones(frame.batch, dtype=bool), np.ones(frame.batch, dtype=bool)
+        shortfall = np.zeros(frame.batch)
+        for value in values.values():
+            admissible &= np.isfinite(value).reshape(len(value), -1).all(axis=1)
+        for hypothesis in (*self.problem.disturbed, *self.problem.hypotheses):
+            margin = frame(hypothesis)
+            missed = defined & (margin < 0)
+            admissible &= ~missed
+            defined &= ~(np.isnan(margin) & admissible)
+            shortfall += np.where(missed, np.where(margin > -TIE, -margin, 0.01), 0)
+        return admissible, defined, shortfall
+
+    def _survives_noise(self, values: Values, margin: Value) -> Value:
+        numbers = NoisyFloats(self.rng, self.meter)
+        numbers.draws = Draws(seed=int(self.rng.integers(2**32)), count=4 * self.draws.count)
+        again = self._frame(numbers, len(margin)).bind(values)(self.problem.conclusion)
+        return np.abs(again - margin) < np.abs(margin) / 2
+
+    def carried(self, coordinates: Value, origin: "Landscape") -> Value:
+        """A point of another landscape at these sizes: cut at the end, cut at the start, and stretched."""
+        variants = []
+        for how in (
+            lambda n, m: np.minimum(np.arange(m), n - 1),
+            lambda n, m: np.maximum(np.arange(m) + n - m, 0),
+            lambda n, m: np.arange(m) * n // max(m, 1),
+        ):
+            row = np.zeros(self.dimension)
+            for span, (_, shape), old_span, (_, old_shape) in zip(
+                self.spans, self.layout, origin.spans, origin.layout, strict=True
+            ):
+                if math.prod(old_shape):
+                    field = coordinates[old_span].reshape(old_shape)
+                    row[span] = np.ravel(field[np.ix_(*map(how, old_shape, shape))])
+            variants.append(row)
+        return np.array(variants)

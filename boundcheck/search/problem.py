@@ -1,0 +1,54 @@
+"""A statement arranged for searching."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from boundcheck.certify.examination import domain_conditions
+from boundcheck.claims.statement import Statement
+from boundcheck.search.levers import requirements
+from boundcheck.search.ratios import side_ratio
+from boundcheck.symbolic.laws.complements import complemented
+from boundcheck.symbolic.rewriting import conjuncts
+from boundcheck.symbolic.sorts import Scalar, sizes
+from boundcheck.symbolic.term import OPERATIONS, Term
+
+
+class Problem:
+    def __init__(self, statement: Statement, constants: Mapping[Term, Fraction] | None = None) -> None:
+        self.statement = statement
+        self.constants = dict(constants or {})  # the values being tried for those of `exists`
+        expanded = statement.expanded
+        self.variables = expanded.variables
+        self.sizes = _structural(expanded)  # fixed within a batch
+        self.free = tuple(symbol for symbol in self.variables if symbol not in self.sizes)
+
+        settled = {*self.sizes, *expanded.constants}
+        loose_ends = [c for size in self.sizes for c in domain_conditions(size) if not c.free <= settled]
+        self.hypotheses = (*loose_ends, *(link for part in expanded.assumptions for link in conjuncts(part)))
+        self.size_conditions = tuple(link for link in self.hypotheses if link.free <= settled)
+        self.requirements = requirements(self.hypotheses, self.free)
+        # Meeting an assumption may move a variable on which another one's domain depends.
+        moved = {lever.symbol for requirement in self.requirements for lever in requirement.levers}
+        self.disturbed = tuple(
+            c for s in self.free if not moved.isdisjoint(s.args[0].free) for c in domain_conditions(s)
+        )
+
+        self.conclusion = complemented(expanded.conclusion)
+        self.links = conjuncts(self.conclusion)
+        self.ratio = side_ratio(self.conclusion)
+        self.literals = sorted(
+            {float(t.value) for t in expanded.walk() if t.value and 1e-30 < t.value < 1e30}
+        )
+        self.has_equations = any(part.op == "eq" for link in self.hypotheses for part in link.walk())
+
+
+def _structural(statement: Statement) -> tuple[Term, ...]:
+    """The variables that decide a shape or the length of a loop."""
+    found: set[Term] = set()
+    for term in statement.walk():
+        found.update(symbol for size in sizes(term.sort) for symbol in size.free)
+        if OPERATIONS[term.op].binds == slice(1, 2):
+            found.update(s for end in term.args[2:] for s in end.free if s.sort == Scalar(integer=True))
+    return tuple(
+        symbol for symbol in statement.variables if symbol in found and isinstance(symbol.sort, Scalar)
+    )

@@ -1,0 +1,156 @@
+"""Floats to simple rationals that lie exactly in their domains: on the sphere, PSD of the same rank, and so on."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+
+import numpy as np
+
+from boundcheck.lowering.numbers import Value
+from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.term import Term
+
+_FINEST = 2e-16
+
+
+def simplest_between(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction of least denominator, and then nearest zero, in a closed interval."""
+    if low <= 0 <= high:
+        return Fraction(0)
+    if high < 0:
+        return -simplest_between(-high, -low)
+    a, b, c, d = low.numerator, low.denominator, high.numerator, high.denominator
+    p, q, earlier_p, earlier_q = 1, 0, 0, 1
+    while (whole := -(-a // b)) * d > c:  # follow the continued fraction while both ends share it
+        whole -= 1
+        p, q, earlier_p, earlier_q = whole * p + earlier_p, whole * q + earlier_q, p, q
+        a, b, c, d = d, c - whole * d, b, a - whole * b
+    return Fraction(whole * p + earlier_p, whole * q + earlier_q)
+
+
+def simple_near(value: float | Fraction, tolerance: float, floor: float = 0.0) -> Fraction:
+    """A simple fraction within a relative tolerance, or zero if the value is no larger than `floor`."""
+    if abs(value) <= floor:
+        return Fraction(0)
+    exact, slack = Fraction(value), abs(Fraction(value)) * Fraction(max(tolerance, _FINEST))
+    if slack < 1 and abs(exact) >= slack * 2 and not abs(exact) < 1e-3:
+        return (
+            Fraction(round(exact))
+            if abs(round(exact) - exact) <= slack
+            else simplest_between(exact - slack, exact + slack)
+        )
+    # Far from 1, few digits read better than the least denominator.
+    unit = Fraction(10) ** math.floor(math.log10(abs(exact.numerator)) - math.log10(exact.denominator))
+    while abs(round(exact / unit) * unit - exact) > slack:
+        unit /= 10
+    return round(exact / unit) * unit
+
+
+def _entries(array: Value, tolerance: float) -> Value:
+    floor = tolerance**2 * float(np.abs(array).max(initial=0))
+    return np.frompyfunc(lambda entry: simple_near(entry, tolerance, floor), 1, 1)(array)
+
+
+def _identity(size: int) -> Value:
+    return np.frompyfunc(Fraction, 1, 1)(np.eye(size, dtype=int).astype(object))
+
+
+def _symmetric(matrix: Value, tolerance: float) -> Value:
+    return _entries((matrix + matrix.T) / 2, tolerance)
+
+
+def _factors(matrix: Value, tolerance: float) -> list[tuple[float, Value]]:
+    """Pivoted LDLᵀ of a PSD matrix, as (pivot, column) for each direction that is not negligible."""
+    rest, factors, diagonal = matrix.astype(float), [], np.abs(np.diagonal(matrix))
+    for _ in matrix:
+        pivots = np.where(np.diagonal(rest) > max(tolerance**2, 1e-14) * diagonal, np.diagonal(rest), 0)
+        at = int(pivots.argmax())
+        if not pivots[at] > 0:
+            break
+        column = rest[:, [at]] / pivots[at]
+        factors.append((float(pivots[at]), column))
+        rest = rest - pivots[at] * column @ column.T
+        rest[at], rest[:, at] = 0, 0
+    return factors
+
+
+def semidefinite(matrix: Value, tolerance: float) -> Value:
+    total = _identity(len(matrix)) * 0
+    for pivot, column in _factors(matrix, tolerance):
+        rounded = _entries(column, tolerance)
+        total = total + simple_near(pivot, tolerance) * rounded @ rounded.T
+    return total
+
+
+def _definite(matrix: Value, tolerance: float) -> Value:
+    total = semidefinite(matrix, tolerance)
+    if len(_factors(matrix, tolerance)) == len(matrix):
+        return total
+    return total + _identity(len(matrix)) * simple_near(
+        max(tolerance**2, 1e-15) * (np.abs(matrix).max() or 1), 0.5
+    )
+
+
+def _projection(matrix: Value, tolerance: float) -> Value:
+    total = _identity(len(matrix)) * 0
+    for _, column in _factors(matrix, 0)[: round(float(np.trace(matrix)))]:
+        fresh = _entries(column, tolerance)
+        fresh = fresh - total @ fresh
+        total = total + fresh @ fresh.T / ((fresh * fresh).sum() or 1)
+    return total
+
+
+def _reflection(column: Value, at: int, tolerance: float) -> Value:
+    """A rational orthogonal matrix that takes the axis `at` to about this unit vector."""
+    sign = 1 if column[at, 0] >= 0 else -1
+    normal = column.copy()
+    normal[at] += sign
+    normal = _entries(normal / normal[at, 0], tolerance)
+    mirror = _identity(len(column)) - 2 * normal @ normal.T / (normal * normal).sum()
+    mirror[:, at] *= -sign
+    return mirror
+
+
+def unit(column: Value, tolerance: float) -> Value:
+    at = int(np.abs(column).argmax())
+    return _reflection(column / np.linalg.norm(column), at, tolerance)[:, [at]]
+
+
+def _orthogonal(matrix: Value, tolerance: float) -> Value:
+    total = _identity(len(matrix))
+    for at in range(len(matrix)):
+        column = total.astype(float).T @ matrix[:, [at]]
+        column[:at] = 0
+        column[np.abs(column) < 1e-14] = 0
+        total = total @ _reflection(column / (np.linalg.norm(column) or 1), at, tolerance)
+    return total
+
+
+def _simplex(column: Value, tolerance: float) -> Value:
+    weights = _entries(column / column.max(), tolerance)
+    return weights / weights.sum()
+
+
+_MATRICES: dict[str, Callable[[Value, float], Value]] = {
+    "vector": _entries,
+    "matrix": _entries,
+    "sym": _symmetric,
+    "psd": semidefinite,
+    "pd": _definite,
+    "projection": _projection,
+    "unit": unit,
+    "orthogonal": _orthogonal,
+    "simplex": _simplex,
+}
+
+
+def rounded(symbol: Term, value: Value, tolerance: float) -> Value:
+    """An exact value near a float one. The ends of an interval are left to the caller."""
+    op, value = element_domain(symbol.args[0]).op, np.asarray(value, dtype=float)
+    if op in ("real", "int"):
+        exact = np.frompyfunc(lambda entry: simple_near(entry, tolerance), 1, 1)(value)
+        return exact if op == "real" else np.frompyfunc(lambda entry: Fraction(round(entry)), 1, 1)(exact)
+    exact = np.empty(value.shape, dtype=object)
+    for position in np.ndindex(value.shape[:-2] if value.size else (0,)):
+        exact[position] = _MATRICES[op](value[position], tolerance)
+    return exact

@@ -1,0 +1,182 @@
+"""Putting a rounded point back inside its intervals and assumptions, exactly."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq_mat
+
+from boundcheck.certify.examination import domain_conditions, frame_at
+from boundcheck.claims.points import Point
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.rationals import is_exact, midpoint, to_fraction
+from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.search.levers import Lever, Requirement, requirements
+from boundcheck.search.problem import Problem
+from boundcheck.search.rounding import semidefinite, simple_near, simplest_between, unit
+from boundcheck.search.steering import directions
+from boundcheck.symbolic.sorts import INTEGER, Matrix, Scalar
+from boundcheck.symbolic.term import Term
+
+_MOST_UNKNOWNS = 100
+Gap = Callable[[Value], Value]  # right − left when the lever's place has this value
+_fractions = np.frompyfunc(lambda entry: to_fraction(midpoint(entry)), 1, 1)
+
+
+class Settler:
+    def __init__(self, problem: Problem, meter: Meter) -> None:
+        self._numbers = Balls(meter=meter)
+        intervals = [requirements(domain_conditions(s), [s]) for s in problem.free]
+        ends = [r for group in intervals for r in group if r.levers[0].kind == "value" and r.link.op != "eq"]
+        self._requirements = [*ends, *problem.requirements]
+
+    def settled(self, point: Point, tolerance: float) -> Point:
+        """The point, moved by about the tolerance wherever it misses a requirement that a lever can meet."""
+        with self._numbers.active():
+            for requirement in self._requirements:
+                try:
+                    point = self._meet(requirement, point, tolerance)
+                except (NoValue, IndexError, OverflowError, ZeroDivisionError):
+                    continue
+        return point
+
+    def _meet(self, requirement: Requirement, point: Point, tolerance: float) -> Point:
+        frame = frame_at(self._numbers, point)
+        for indices in requirement.bindings(frame):
+            if not frame.bind(indices)(requirement.condition):
+                moves = (
+                    self._moves(requirement, lever, point, frame.bind(indices), tolerance)
+                    for lever in requirement.levers
+                )
+                moved = next((candidate for group in moves for candidate in group), None)
+                if moved is None:
+                    break
+                point, frame = moved, frame_at(self._numbers, moved)
+        return point
+
+    def _moves(
+        self, requirement: Requirement, lever: Lever, point: Point, frame: Frame, tolerance: float
+    ) -> Iterator[Point]:
+        symbol, where, link = lever.symbol, lever.position(frame), requirement.link
+
+        def whole_with(value: Value) -> Value:
+            whole = np.array(point[symbol], dtype=object)
+            whole[where] = value
+            return whole[()]
+
+        def frame_with(value: Value) -> Frame:
+            return frame.bind({symbol: self._numbers.convert(whole_with(value))})
+
+        gap = link.args[1] - link.args[0]
+        if lever.kind in ("value", "scale") and isinstance(gap.sort, Matrix):
+            gap = Term("eigmin", [gap])
+        current = np.asarray(point[symbol], dtype=object)[where]
+        try:
+            for value in _candidates(
+                lever, link, lambda v: frame_with(v)(gap), current, max(tolerance, 1e-14)
+            ):
+                inner = frame_with(value)
+                own = [] if requirement.loops else domain_conditions(symbol)
+                if inner(requirement.condition) and all(map(inner, own)):
+                    yield point | {symbol: whole_with(value)}
+        except (NoValue, OverflowError, ZeroDivisionError):
+            return
+
+
+def _candidates(lever: Lever, link: Term, gap: Gap, current: Value, tolerance: float) -> Iterator[Value]:
+    if lever.kind == "value":
+        for value in _crossings(gap, current, tolerance):
+            yield (
+                value
+                if lever.place.sort != INTEGER
+                else Fraction(-(-value // 1) if value > current else value // 1)
+            )
+    elif lever.kind == "scale":
+        yield from (
+            current * factor for factor in _crossings(lambda f: gap(current * f), Fraction(1), tolerance)
+        )
+        if link.op == "eq" and current.shape[1:] == (1,) and current.any():
+            # A direction of rational length, for equations on a norm.
+            direction = unit(current.astype(float), tolerance)
+            start = simple_near(float(np.linalg.norm(current.astype(float))), tolerance)
+            yield from (
+                direction * f for f in (start, *_crossings(lambda f: gap(direction * f), start, tolerance))
+            )
+    elif lever.kind == "shift":
+        difference = _fractions(gap(current))
+        target = 0 if link.op == "eq" else semidefinite(difference.astype(float), tolerance)
+        yield current + lever.sign * (target - difference)
+        if link.op != "eq":
+            lift = max(
+                -np.linalg.eigvalsh(difference.astype(float))[0] * 2, tolerance * float(np.abs(current).max())
+            )
+            yield current + lever.sign * np.eye(len(current), dtype=int) * simple_near(lift or 1, 0.3)
+    elif np.size(current) <= _MOST_UNKNOWNS:
+        yield from _solutions(gap, current, directions(np.shape(current), lever))
+
+
+def _crossings(gap: Gap, start: Fraction, tolerance: float) -> Iterator[Fraction]:
+    """Where the gap is zero, by the secant rule, and then simple values a little past that."""
+    x0, x1 = start, start * Fraction(1023, 1024) if start else Fraction(1, 1024)
+    g0 = gap(x0)
+    for _ in range(4):
+        g1 = gap(x1)
+        if g1 == 0 or _fractions(g1) == _fractions(g0):
+            break
+        root = x1 - _fractions(g1) * (x1 - x0) / (_fractions(g1) - _fractions(g0))
+        is_short = is_exact(g1) and root.denominator.bit_length() < 400
+        x0, g0, x1 = x1, g1, root if is_short else simple_near(root, 0)
+    if gap(x1) == 0:
+        yield x1
+    yield simple_near(x1, 1e-12)
+    reach = (abs(x1) or 1) * Fraction(tolerance)
+    for side in (1, -1) if x1 >= start else (-1, 1):
+        yield simplest_between(*sorted([x1 + side * reach / 8, x1 + side * reach]))
+
+
+def _solutions(gap: Gap, current: Value, basis: Value) -> Iterator[Value]:
+    """If the equation is linear in the place, its solutions that change the first or the last entries."""
+    here = np.ravel(_fractions(gap(current)))
+    slopes = np.array([np.ravel(_fractions(gap(current + move.astype(object)))) - here for move in basis])
+    strongest = np.argsort(-np.abs(slopes.astype(float)).max(axis=1), kind="stable")
+    for order in (strongest, strongest[::-1]):
+        system = np.vstack([slopes[order], -here]).T
+        echelon, count = fmpq_mat(Balls().convert(system).tolist()).rref()
+        solution = current
+        for row in echelon.tolist()[:count]:
+            pivot = next(column for column, entry in enumerate(row) if entry != 0)
+            if pivot == len(basis):
+                return
+            solution = (
+                solution + basis[order[pivot]].astype(object) * to_fraction(row[-1])
+                if np.ndim(current)
+                else solution + to_fraction(row[-1])
+            )
+        yield solution
+
+
+def along_chord(equation: Term, anchor: Point, point: Point, meter: Meter) -> Point | None:
+    """A rational solution near a point, for a quadratic equation of which the anchor is one.
+
+    The line from one rational point of a quadric meets it again at another.
+    """
+    moving = [symbol for symbol in equation.free if symbol.sort != INTEGER]
+    squared = any(side.op in ("norm", "sqrt") for side in equation.args)
+    gap = equation.args[1] ** 2 - equation.args[0] ** 2 if squared else equation.args[1] - equation.args[0]
+
+    def at(step: Fraction) -> Point:
+        return point | {symbol: anchor[symbol] + (point[symbol] - anchor[symbol]) * step for symbol in moving}
+
+    numbers = Balls(meter=meter)
+    if not isinstance(gap.sort, Scalar):
+        return None
+    try:
+        with numbers.active():
+            half, whole = (
+                _fractions(frame_at(numbers, at(step))(gap)) for step in (Fraction(1, 2), Fraction(1))
+            )
+            return at((whole - 4 * half) / (2 * whole - 4 * half))
+    except (NoValue, OverflowError, ZeroDivisionError):
+        return None

@@ -1,0 +1,173 @@
+"""Meeting assumptions by construction, for a batch of floats."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from boundcheck.certify.examination import domain_conditions
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.signals import NoValue
+from boundcheck.lowering.structure import lifted
+from boundcheck.search.levers import Lever, Requirement
+from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.membership import membership
+from boundcheck.symbolic.sorts import INTEGER, Scalar, rank
+from boundcheck.symbolic.term import Term
+
+_SECANT_STEPS = 7
+_NEWTON_STEPS = 5
+_MOST_UNKNOWNS = 100
+Values = dict[Term, Value]
+FrameWith = Callable[[Value], Frame]  # a frame in which the lever's place has this value
+
+
+def steer(requirement: Requirement, values: Values, base: Frame, choice: Value, slack: Value) -> None:
+    """Move the points of the batch that miss a requirement, in place.
+
+    `choice` says which lever each point tries first. With `slack` 0 it lands on the boundary, and with
+    more it goes that much further in.
+    """
+    if requirement.link.op != "le":
+        slack = np.maximum(slack, 1e-9) if requirement.link.op == "lt" else 0 * slack
+    levers = requirement.levers
+    first = np.minimum(choice, len(levers) - 1)
+    attempts = [(lever, first == k) for k, lever in enumerate(levers)]
+    attempts += [(lever, first != k) for k, lever in enumerate(levers)]
+    try:
+        for indices in requirement.bindings(base.bind(values)):
+            missed = np.broadcast_to(base.bind(values | indices)(requirement.condition) < 0, base.batch)
+            for lever, may_try in attempts:
+                if (missed & may_try).any():
+                    missed = missed & ~_pull(
+                        requirement, lever, values, base.bind(indices), missed & may_try, slack
+                    )
+    except (NoValue, IndexError):
+        return  # a range or a subscript that varies or is out of bounds: filtering must do
+
+
+def _pull(
+    requirement: Requirement, lever: Lever, values: Values, base: Frame, rows: Value, slack: Value
+) -> Value:
+    """Move one lever at some rows, and say at which of them that worked."""
+    where = (rows, *lever.position(base))
+    subset = {symbol: values[symbol][rows] for symbol in requirement.condition.free & values.keys()}
+    whole, current = subset[lever.symbol], values[lever.symbol][where]
+    narrow = Frame(base.numbers, {}, (len(current),), base)
+
+    def frame_with(value: Value) -> Frame:
+        changed = whole.copy()
+        changed[(slice(None), *where[1:])] = value
+        return narrow.bind(subset | {lever.symbol: changed})
+
+    moved = _MOVES[lever.kind](requirement.link, lever, frame_with, current, slack[rows])
+    frame = frame_with(moved)
+    works = np.ones(len(current), dtype=bool)
+    for condition in (requirement.condition, *_stays_inside(lever.place, lever.symbol)):
+        works &= frame(condition) > 0
+    values[lever.symbol][where] = np.where(lifted(works, current.ndim - 1), moved, current)
+    done = np.zeros_like(rows)
+    done[rows] = works
+    return done
+
+
+@lru_cache(maxsize=1000)
+def _stays_inside(place: Term, symbol: Term) -> tuple[Term, ...]:
+    domain = element_domain(symbol.args[0])
+    is_element = place.sort == getattr(domain.sort, "element", None)
+    return tuple(membership(place, domain)) if is_element else domain_conditions(symbol)
+
+
+def _sides(link: Term, frame: Frame) -> tuple[Value, Value]:
+    left, right = link.args
+    if isinstance(left.sort, Scalar):
+        return frame(left), frame(right)
+    return np.float64(0), frame(Term("eigmin", [right - left]))
+
+
+def _root(sides: Callable[[Value], tuple[Value, Value]], start: Value) -> Value:
+    """Where two sides meet: secant steps, exact at once for an affine gap and next for a power law."""
+    x0, x1 = start, np.where(start == 0, 1.0, start / 2)
+    (l0, r0), (l1, r1) = sides(x0), sides(x1)
+    for step in range(_SECANT_STEPS):
+        g0, g1 = r0 - l0, r1 - l1
+        settled = ~(np.abs(g1) > 1e-14 * np.where(l1 == 0, np.abs(g0) * (step > 0), np.abs(l1) + np.abs(r1)))
+        if settled.all():
+            break
+        plain = x1 - g1 * (x1 - x0) / (g1 - g0)
+        power = x1 * (x0 / x1) ** (np.log(r1 / l1) / (np.log(r1 / l1) - np.log(r0 / l0)))
+        x2 = np.where(np.isfinite(power) & (step > 0), power, plain)
+        x0, l0, r0, x1 = x1, l1, r1, np.where(settled | ~np.isfinite(x2), x1, x2)
+        l1, r1 = sides(x1)
+    return x1
+
+
+def _beyond(root: Value, start: Value, slack: Value) -> Value:
+    """A point on the far side of the root. A positive one stays positive."""
+    distance = np.log(root / start)
+    by_ratio = root * (1 + np.abs(distance)) ** (np.sign(distance) * np.minimum(slack, 20))
+    return np.where(np.isfinite(distance), by_ratio, root + slack * (root - start))
+
+
+def _set_value(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
+    moved = _beyond(_root(lambda value: _sides(link, frame_with(value)), current), current, slack)
+    if lever.place.sort != INTEGER:
+        return moved
+    return np.where(moved > current, np.ceil(moved - 1e-10), np.floor(moved + 1e-10))
+
+
+def _scale(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
+    def scaled(factor: Value) -> Value:
+        return current * lifted(factor, current.ndim - 1)
+
+    one = np.ones(len(current))
+    return scaled(_beyond(_root(lambda factor: _sides(link, frame_with(scaled(factor))), one), one, slack))
+
+
+def _shift(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
+    frame = frame_with(current)
+    gap = np.nan_to_num(frame(link.args[1] - link.args[0]))
+    if link.op == "eq":
+        return current - lever.sign * gap
+    frame.numbers.meter.charge(60 + gap.size / 2)
+    eigenvalues, vectors = np.linalg.eigh(gap)
+    lift = -np.minimum(eigenvalues, 0) * (1 + slack[:, None])
+    return current + lever.sign * (vectors * lift[..., None, :]) @ vectors.mT
+
+
+def directions(shape: tuple[int, ...], lever: Lever) -> Value:
+    """A basis for the moves of a place, which keeps a symmetric matrix symmetric."""
+    basis = np.eye(int(np.prod(shape)), dtype=int).reshape(-1, *shape)
+    if rank(lever.place.sort) >= 2 and element_domain(lever.symbol.args[0]).op in ("sym", "psd", "pd"):
+        return np.unique(np.maximum(basis, basis.mT), axis=0)
+    return basis
+
+
+def _solve(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
+    if current[0].size > _MOST_UNKNOWNS:
+        return current
+    basis, count = directions(current.shape[1:], lever), len(current)
+
+    def residual(frame: Frame) -> Value:
+        gap = frame(link.args[1] - link.args[0])
+        return np.nan_to_num(
+            np.broadcast_to(gap, (count, *frame.shape(link.args[0].sort))).reshape(count, -1)
+        )
+
+    for step in range(_NEWTON_STEPS):
+        frame = frame_with(current)
+        if np.mean(frame(link) > 0) > 0.9:
+            break
+        here, size = residual(frame), np.abs(current).reshape(count, -1).max(axis=1)
+        # A long first step is exact for a linear equation. Short ones after it are Newton's.
+        reach = np.where(size > 0, size, 1) * (1e-7 if step else 1)
+        probes = [residual(frame_with(current + lifted(reach, current.ndim - 1) * move)) for move in basis]
+        slopes = np.nan_to_num(np.stack(probes, axis=-1) - here[..., None])
+        frame.numbers.meter.charge(100 + 8 * count + slopes.size)
+        weights = -(np.linalg.pinv(slopes, rtol=1e-10) @ here[..., None])[..., 0] * reach[:, None]
+        current = current + np.tensordot(weights, basis, 1)
+    return current
+
+
+_MOVES = {"value": _set_value, "scale": _scale, "shift": _shift, "linear": _solve}
