@@ -47,7 +47,7 @@ class Finding:
         holds, fails, unclear = map(self._count, Outcome)
         if holds and fails and self.left_out:
             return Status.DEPENDS
-        return Status.REPRODUCED if holds > unclear and not fails else Status.NOT_REPRODUCED
+        return Status.REPRODUCED if holds >= unclear and not fails else Status.NOT_REPRODUCED
 
     @property
     def conclusive(self) -> bool:

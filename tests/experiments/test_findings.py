@@ -23,7 +23,7 @@ def finding(*measured, left_out=None, below=math.inf):
         ([FAILS, FAILS], "k", Status.NOT_REPRODUCED, True),
         ([HOLDS, FAILS, UNCLEAR], "k", Status.DEPENDS, True),
         ([HOLDS, FAILS, UNCLEAR], None, Status.NOT_REPRODUCED, True),
-        ([HOLDS, HOLDS, UNCLEAR], "k", Status.REPRODUCED, False),
+        ([HOLDS, UNCLEAR], "k", Status.REPRODUCED, False),
         ([HOLDS, UNCLEAR, UNCLEAR], "k", Status.NOT_REPRODUCED, False),
         ([FAILS, UNCLEAR], "k", Status.NOT_REPRODUCED, False),
         ([UNCLEAR], None, Status.NOT_REPRODUCED, False),

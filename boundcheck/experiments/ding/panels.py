@@ -59,7 +59,7 @@ def _draw_close_up(column: list[Axes], sizes: tuple[int, ...], runs: Array, *, l
     per_cent = 100 * (runs - typical) / typical.mean(axis=0)
     for target, axes in enumerate(column):
         _draw_orders(axes, sizes, per_cent[:, target])
-    column[0].set_title(f"({letter}) as % off the mean order", pad=14)
+    column[0].set_title(f"({letter}), % off the mean", pad=14)
     column[-1].set_xlabel("N")
 
 
