@@ -61,7 +61,7 @@ class ProofGraph:
         return [premise for premise in self.steps[name].claim.premises if premise in self.steps]
 
     def users(self, name: str) -> list[str]:
-        return self._users[name]
+        return self._users.get(name, [])
 
     def reasoning(self, name: str) -> list[Result]:
         """The results on whether a step follows, and on its induction."""
@@ -69,6 +69,10 @@ class ProofGraph:
 
     def broken_reasoning(self, name: str) -> list[Result]:
         return [result for result in self.reasoning(name) if result.verdict == Verdict.REFUTED]
+
+    def faults(self, name: str) -> list[Result]:
+        """A step's own result if it fails, and any of its reasoning that is refuted."""
+        return [self.steps[name]] * self.steps[name].verdict.fails + self.broken_reasoning(name)
 
     def repairs(self, name: str) -> list[Result]:
         return self._repairs.get(name, [])

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from boundcheck.claims.claim import Verdict
 from boundcheck.claims.evidence import Coverage, Mend, Step, Violation
-from boundcheck.claims.points import show_value
+from boundcheck.claims.points import Witness, show_value
 from boundcheck.claims.result import Finding, Result
-from boundcheck.report.spans import Fact, Formula, Line, Span, Value, counted, values
-from boundcheck.report.values import is_abridged
+from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.report.spans import Fact, Formula, Line, Span, Value, counted
+from boundcheck.report.values import as_shown, is_abridged
 from boundcheck.symbolic.latex import latex
 from boundcheck.symbolic.latex_names import latex_name
 from boundcheck.symbolic.sorts import Matrix
@@ -39,29 +40,26 @@ def is_statistical(finding: Finding) -> bool:
 
 def facts(result: Result, reading: str | None = None) -> list[Fact]:
     """All but the steps of a proof, for one reading: by default the one that decides the verdict."""
-    finding, statement = (
-        result.findings[reading or result.reading],
-        result.claim.readings[reading or result.reading],
-    )
-    return list(_facts(finding, getattr(statement, "conclusion", None), result.claim.role))
+    name = reading or result.reading
+    return list(_facts(result.findings[name], result.claim.readings[name], result.claim.role))
 
 
-def _facts(finding: Finding, conclusion: Term | None, role: str) -> Iterator[Fact]:
+def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Iterator[Fact]:
     if finding.violation:
-        yield from _violation(finding.violation, conclusion, role)
+        yield from _violation(finding.violation, statement, role)
     if finding.worst and finding.violation and finding.worst.relative > 1.01 * finding.violation.relative:
-        yield Fact("worst seen", _worst(finding.worst))
+        yield Fact("worst seen", _worst(finding.worst, statement))
     if finding.mend:
         yield Fact("to mend", [_mend(finding.mend)])
     if finding.reason:
         yield Fact("remark" if finding.violation or finding.verdict.stands else "reason", [finding.reason])
     if finding.undefined_at:
-        yield Fact("undefined at", values(finding.undefined_at))
+        yield Fact("undefined at", _values(finding.undefined_at, statement))
     if finding.constants:
-        best = [Value(_name(name), f"≈{value:.6g}") for name, value in finding.constants.items()]
+        best = [Value(_name(name, statement), f"≈{value:.6g}") for name, value in finding.constants.items()]
         yield Fact(f"best constant{'s' * (len(best) > 1)}", best)
     if finding.attained_at:
-        yield Fact("attained at", values(finding.attained_at))
+        yield Fact("attained at", _values(finding.attained_at, statement))
     if finding.coverage and not finding.verdict.fails and finding.verdict != Verdict.PROVED:
         yield from _coverage(finding.coverage, finding.verdict)
     if finding.remedy:
@@ -70,19 +68,24 @@ def _facts(finding: Finding, conclusion: Term | None, role: str) -> Iterator[Fac
         yield Fact("time", ["the cap on time ended the check early; a longer --timeout searches further"])
 
 
-def _name(name: str) -> Formula:
-    return Formula(name, latex_name(name))
+def _name(name: str, statement: Statement | Malformed) -> Formula:
+    symbols = statement.variables if isinstance(statement, Statement) else ()
+    return Formula(name, next((latex(symbol) for symbol in symbols if symbol.name == name), latex_name(name)))
 
 
-def _violation(violation: Violation, conclusion: Term | None, role: str) -> Iterator[Fact]:
-    if violation.witness:
-        yield Fact("witness", values(violation.witness))
-    if any(is_abridged(span.value) for span in values(violation.witness) if isinstance(span, Value)):
+def _values(witness: Witness, statement: Statement | Malformed) -> list[Value]:
+    return [Value(_name(name, statement), as_shown(value)) for name, value in witness.items()]
+
+
+def _violation(violation: Violation, statement: Statement | Malformed, role: str) -> Iterator[Fact]:
+    if witness := _values(violation.witness, statement):
+        yield Fact("witness", witness)
+    if any(is_abridged(each.value) for each in witness):
         yield Fact("", ["the JSON result has every entry"])
     if role in _MEETS:
         yield Fact("", [_MEETS[role]])
-    if violation.link != conclusion or violation.indices:
-        place = [" at ", *values(violation.indices)] if violation.indices else []
+    if isinstance(statement, Malformed) or violation.link != statement.conclusion:
+        place = [" at ", *_values(violation.indices, statement)] if violation.indices else []
         yield Fact("fails", [formula(violation.link), *place])
     if sides := _sides(violation):
         yield Fact("sides", sides)
@@ -132,10 +135,12 @@ def certification(violation: Violation) -> str:
     )
 
 
-def _worst(worst: Violation) -> Line:
+def _worst(worst: Violation, statement: Statement | Malformed) -> Line:
     size = f"a gap of {percentage(worst.relative)} of the size of the sides"
     return (
-        [size, " at ", *values(worst.witness)] if len(show_value([*worst.witness.values()])) < 60 else [size]
+        [size, " at ", *_values(worst.witness, statement)]
+        if len(show_value([*worst.witness.values()])) < 60
+        else [size]
     )
 
 

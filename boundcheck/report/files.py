@@ -14,6 +14,7 @@ from boundcheck.claims.storage import audits_to_json
 from boundcheck.errors import InputError, suggestion
 from boundcheck.files import prepare_folder, write_atomically
 from boundcheck.report.json_text import json_text
+from boundcheck.report.latex import section
 from boundcheck.report.markdown import markdown
 
 FORMATS = ("html", "markdown", "json", "latex")
@@ -74,6 +75,12 @@ def _rendered(audits: Sequence[Audit], folder: Path, formats: Sequence[str]) -> 
             yield f"{stem}.json", json_text(document([audit]))
         if "markdown" in formats:
             yield f"{stem}.md", markdown(audit)
+        if "latex" in formats:
+            yield f"{stem}.tex", section([audit])
+    if "html" in formats:
+        from boundcheck.report.html.page import page  # only this needs Jinja
+
+        yield "index.html", page(audits, file_stems(audits), folder / "figures")
 
 
 def file_stems(audits: Sequence[Audit]) -> list[str]:

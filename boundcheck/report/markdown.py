@@ -25,7 +25,10 @@ def markdown(audit: Audit) -> str:
     blocks = [f"# {escaped(audit.title or audit.paper)}", f"{summary.tally(audit.results)}."]
     if summary.has_structure(graph):
         blocks += _findings(graph)
-    blocks += ["## How to read this", _bullets(map(escaped, (*summary.fairness(audit), *audit.notes)))]
+    blocks += [
+        "## How to read this",
+        _bullets(map(escaped, (*summary.fairness(audit.results, audit.text), *audit.notes))),
+    ]
     blocks += [
         _bullets(f"**{verdict}**: {summary.MEANINGS[verdict]}" for verdict in summary.counts(audit.results))
     ]

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from boundcheck.claims.evidence import Shown
-from boundcheck.claims.points import Exact, Witness
-from boundcheck.symbolic.latex_names import latex_name
 
 
 @dataclass(frozen=True)
@@ -38,14 +36,6 @@ Line: TypeAlias = Sequence[Span]
 class Fact:
     label: str
     line: Line
-
-
-def as_shown(value: Exact) -> Shown:
-    return [as_shown(entry) for entry in value] if isinstance(value, list) else str(value)
-
-
-def values(witness: Witness) -> list[Span]:
-    return [Value(Formula(name, latex_name(name)), as_shown(value)) for name, value in witness.items()]
 
 
 def listed(items: Iterable[Span], *, most: int | None = None, last: str = " and ") -> list[Span]:

@@ -59,8 +59,7 @@ def sentence(words: str) -> str:
 
 def fault(graph: ProofGraph, name: str) -> str:
     """What is wrong with a step itself: its statement, its reasoning, or both."""
-    step = graph.steps[name]
-    return "; ".join(map(outcome, [step] * step.verdict.fails + graph.broken_reasoning(name)))
+    return "; ".join(map(outcome, graph.faults(name)))
 
 
 def headline(graph: ProofGraph, name: str) -> str:
@@ -90,6 +89,15 @@ def theorem_facts(graph: ProofGraph, name: str, *, most: int | None = None) -> I
         "undecided steps": [step for step in diagnosis.undecided if step != name],
     }
     yield from (Fact(label, listed(map(Ref, ids), most=most)) for label, ids in groups.items() if ids)
+
+
+def extent(graph: ProofGraph, name: str) -> str:
+    """How much of a theorem's proof stands."""
+    steps = [graph.steps[step] for step in graph.proof(name) if step != name]
+    inherited = sum(graph.standing[step.id] == Standing.INHERITS for step in steps)
+    standing = sum(step.verdict.stands for step in steps)
+    fallen = f"; {inherited} only inherit{'s' * (inherited == 1)} a failure" * bool(inherited)
+    return f"{standing} of its {counted(len(steps), 'checked step')} stand{'s' * (standing == 1)}{fallen}."
 
 
 def place(graph: ProofGraph, name: str) -> Line:
@@ -146,10 +154,10 @@ def provenance(audit: Audit) -> str:
     )
 
 
-def fairness(audit: Audit) -> Iterator[str]:
+def fairness(results: Iterable[Result], text: str = "") -> Iterator[str]:
     """What a reader should bear in mind before holding a finding against the authors."""
-    if audit.text:
-        yield f"The text audited: {audit.text.rstrip('.')}."
+    if text:
+        yield f"The text audited: {text.rstrip('.')}."
     yield (
         "Verdicts are about the statements as they were transcribed. A slip may come from the conversion"
         " of the text or from the transcription, so compare a statement with its source before citing it."
@@ -162,7 +170,7 @@ def fairness(audit: Audit) -> Iterator[str]:
         "Verdicts and root causes are computed. The notes, and any classification of a slip in them, are"
         " the transcriber's; in the papers bundled with boundcheck they are model-labelled."
     )
-    if statistical := sum(is_statistical(result.finding) for result in audit.results):
+    if statistical := sum(is_statistical(result.finding) for result in results):
         yield (
             f"Refutations marked statistical ({statistical} here) rest on a fresh random sample, and each"
             " states its chance of error. All others are certified in exact or ball arithmetic."

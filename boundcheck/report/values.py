@@ -3,12 +3,16 @@
 import re
 
 from boundcheck.claims.evidence import Shown
-from boundcheck.claims.points import show_value
+from boundcheck.claims.points import Exact, show_value
 from boundcheck.report.spans import Value
 
 MAX_ENTRIES = 9  # along one axis; LaTeX's matrices hold ten columns
 GAP = "…"
 _NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<digits>[\d.]+)(?:/(?P<below>\d+)|e(?P<power>[-+]?\d+))?")
+
+
+def as_shown(value: Exact) -> Shown:
+    return [as_shown(entry) for entry in value] if isinstance(value, list) else str(value)
 
 
 def depth(value: Shown) -> int:

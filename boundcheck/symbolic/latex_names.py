@@ -3,31 +3,41 @@
 import re
 import unicodedata
 
-_LOWER = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
-_UPPER = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
-_GREEK = {name: name for name in f"{_LOWER} {_UPPER}".split()} | {"lam": "lambda", "eps": "epsilon"}
+_LETTERS = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
+upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"""
+_GREEK = {name: name for name in _LETTERS.split()} | {"lam": "lambda", "Lam": "Lambda", "eps": "varepsilon"}
 _ACCENTS = ("hat", "bar", "tilde")
+_RAISED = {"star": "*", "squared": "2"}
+
+
+def greek_command(letter: str) -> str | None:
+    """The name of LaTeX's command for a Greek letter, if it has one."""
+    described = unicodedata.name(letter, "")
+    if not described.startswith("GREEK"):
+        return None
+    spelled = described.replace("LAMDA", "LAMBDA").removesuffix(" SYMBOL").split()[-1].lower()
+    command = _GREEK.get(spelled.capitalize() if "CAPITAL" in described else spelled)
+    return "varepsilon" if letter == "ε" else command
 
 
 def _word(word: str, *, bold: bool = False) -> str:
-    if len(word) == 1 and (letter := unicodedata.name(word, "")).startswith("GREEK"):
-        spelled = letter.replace("LAMDA", "LAMBDA").removesuffix(" SYMBOL").split()[-1].lower()
-        word = spelled.capitalize() if "CAPITAL" in letter else spelled
-    if word in _GREEK:
-        return rf"\boldsymbol{{\{_GREEK[word]}}}" if bold else f"\\{_GREEK[word]}"
-    word = re.sub(r"[\W_]", "", word)
+    if command := greek_command(word) if len(word) == 1 else _GREEK.get(word):
+        return rf"\boldsymbol{{\{command}}}" if bold else f"\\{command}"
+    word = re.sub(r"[\W_]", "", word) or "x"
     if bold:
         return rf"\mathbf{{{word}}}"
     return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"
 
 
-def latex_name(name: str, *, bold: bool = False, subscripts: tuple[str, ...] = ()) -> str:
+def latex_name(
+    name: str, *, bold: bool = False, script: bool = False, subscripts: tuple[str, ...] = ()
+) -> str:
     """The name in LaTeX. It holds no markup from the name itself, whatever the name is."""
     plain = unicodedata.normalize("NFKC", name.rstrip("'"))
     head, *tail = [word for word in re.split(r"_|(?<=\D)(?=\d+$)", plain) if word] or ["x"]
-    written = _word(head, bold=bold)
+    written = rf"\mathcal{{{head}}}" if script and re.fullmatch("[A-Z]", head) else _word(head, bold=bold)
     for accent in (word for word in tail if word in _ACCENTS):
         written = rf"\{accent}{{{written}}}"
-    below = [*(_word(word) for word in tail if word not in (*_ACCENTS, "star")), *subscripts]
-    above = "*" * ("star" in tail) + r"\prime " * name.count("'")
+    below = [*(_word(word) for word in tail if word not in (*_ACCENTS, *_RAISED)), *subscripts]
+    above = "".join(_RAISED.get(word, "") for word in tail) + r"\prime " * name.count("'")
     return written + (f"_{{{','.join(below)}}}" if below else "") + (f"^{{{above}}}" if above else "")

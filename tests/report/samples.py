@@ -1,12 +1,15 @@
 """Results made by hand, so that reports are tested apart from the search and the provers."""
 
 from fractions import Fraction
+from pathlib import Path
 
 import boundcheck
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.evidence import Coverage, Mend, Sampling, Step, Violation
 from boundcheck.claims.result import Finding, Result
+from boundcheck.claims.statement import Malformed
+from boundcheck.language.claim_files import read_claim_file
 
 MARKUP = r"""<b id=x>[red]*a*_b_ `c` $d$ \input{e} & 50% #f ~^ |"'</script>""" + "\x1b[31m"
 
@@ -85,6 +88,24 @@ def hostile():
         ),
         step("user", "refuted", uses=[MARKUP], repairs=MARKUP),
     ]
-    malformed = boundcheck.claims.statement.Malformed(MARKUP, MARKUP)
+    malformed = Malformed(MARKUP, MARKUP)
     results.append(Result(Claim("odd", {"r": malformed}), {"r": Finding(Verdict.ILL_POSED, MARKUP, MARKUP)}))
     return Audit(MARKUP, results, title=MARKUP, text=MARKUP, notes=[MARKUP], command=["boundcheck", MARKUP])
+
+
+def every_construct():
+    """The exam's statements, which use the whole language, and names in other scripts."""
+    claims = [*read_claim_file(Path(__file__).parents[1] / "data" / "exam.toml").claims]
+    claims.append(
+        boundcheck.claim("names", "Я^2 + β_hat <= ℓ", vars=dict.fromkeys(["Я", "β_hat", "ℓ"], "real"))
+    )
+    failed = Finding(Verdict.ILL_POSED, "for the sake of the test")
+    return Audit("exam", [Result(claim, dict.fromkeys(claim.readings, failed)) for claim in claims])
+
+
+def with_shared_definitions():
+    let = {"S": " + ".join(f"x^{k}/{k + 1}" for k in range(2, 20)), "U": "S^2"}
+    claims = [
+        boundcheck.claim(name, "U >= 0", vars={"x": "real"}, let=let) for name in ("first", "second", "third")
+    ]
+    return Audit("shared", [Result(c, {"as written": finding("proved", c.default)}) for c in claims])

@@ -1,0 +1,45 @@
+"""The page: templates, style, script and a maths font, in one file."""
+
+import base64
+from collections.abc import Sequence
+from importlib.metadata import distribution
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from boundcheck.claims.audit import Audit
+from boundcheck.errors import printable
+from boundcheck.report import facts, spans, statements, summary
+from boundcheck.report.html import layout
+from boundcheck.report.html.mathml import mathml
+from boundcheck.report.html.views import PaperView, first_sentence
+from boundcheck.report.plots import chart
+
+_FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"  # without a maths font, Chromium does not stretch brackets
+
+
+def page(audits: Sequence[Audit], stems: Sequence[str], figures: Path) -> str:
+    """`stems` name the papers in links, and `figures` is the folder of any experiments to include."""
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_as_text,
+    )
+    environment.filters.update(mathml=mathml, first_sentence=first_sentence)
+    environment.globals.update(
+        facts=facts, spans=spans, statements=statements, summary=summary, layout=layout, box=chart
+    )
+    font = Path(str(distribution("ziamath").locate_file(_FONT))).read_bytes()
+    return environment.get_template("page.html").render(
+        papers=[PaperView(audit, stem, figures) for audit, stem in zip(audits, stems, strict=True)],
+        results=[result for audit in audits for result in audit.results],
+        font=Markup(base64.b64encode(font).decode()),
+    )
+
+
+def _as_text(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value

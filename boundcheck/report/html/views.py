@@ -1,0 +1,101 @@
+"""A paper as the templates see it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup, escape
+
+from boundcheck.claims.audit import Audit
+from boundcheck.claims.graph import ProofGraph
+from boundcheck.claims.result import Result
+from boundcheck.claims.statement import Statement
+from boundcheck.errors import printable
+from boundcheck.report import summary
+from boundcheck.report.html.experiments import experiments
+from boundcheck.report.html.layout import panels
+from boundcheck.report.html.mathml import mathml
+from boundcheck.report.plots.chart import Chart
+from boundcheck.report.plots.models import model_charts
+from boundcheck.report.plots.slices import crossing
+from boundcheck.report.spans import Formula, Line, Ref, Value
+from boundcheck.report.statements import Glossary
+from boundcheck.report.values import value_latex
+
+_MAX_SLICES = 150
+
+
+class PaperView:
+    def __init__(self, audit: Audit, stem: str, figures: Path) -> None:
+        self.audit = audit
+        self.key = quote(stem, safe="", errors="backslashreplace")
+        self.name = audit.title or audit.paper
+        self.graph = ProofGraph(audit.results)
+        self.is_proof = summary.has_structure(self.graph)
+        self.diagnosis = self.graph.diagnosis(self.graph.steps)
+        self.panels = list(panels(self.graph))
+        self.charts = model_charts(audit.figures, audit.seed)
+        self.experiments = list(experiments(figures, audit.paper))
+        deciding = [result.statement for result in audit.results]
+        others = (s for r in audit.results for name, s in r.claim.readings.items() if name != r.reading)
+        self.glossary = Glossary(deciding, others)
+
+    @cached_property
+    def slices(self) -> dict[str, Chart | None]:
+        refuted = [
+            (result.id, result.statement, result.finding.violation)
+            for result in self.audit.results
+            if result.finding.violation and isinstance(result.statement, Statement)
+        ]
+        return {name: crossing(statement, violation) for name, statement, violation in refuted[:_MAX_SLICES]}
+
+    @property
+    def loose_steps(self) -> list[str]:
+        """The steps that no drawing holds."""
+        drawn = {box.id for _, drawing in self.panels for box in drawing.boxes}
+        return [name for name in self.graph.steps if name not in drawn]
+
+    def anchor(self, name: str) -> str:
+        return f"{self.key}:{quote(name, errors='backslashreplace')}"
+
+    def search_text(self, result: Result) -> str:
+        """What a search matches besides the heading: the note, and the statement as it would be typed."""
+        statement = result.statement
+        typed = str(statement.conclusion)[:400] if isinstance(statement, Statement) else statement.show
+        return " ".join([self.audit.paper, result.claim.note, typed])
+
+    def repairs(self, name: str) -> Iterator[tuple[Result, str]]:
+        """The repairs of a step that stand, each with the first sentence of its note."""
+        standing = (repair for repair in self.graph.repairs(name) if repair.verdict.stands)
+        return ((repair, first_sentence(repair.claim.note)) for repair in standing)
+
+    def link(self, name: str) -> Markup:
+        if name not in self.graph.results:
+            return Markup("<code>{}</code>").format(name)
+        result = self.graph.results[name]
+        return Markup('<a class="ref {0}" href="#{1}" title="{2}">{3}</a>').format(
+            result.verdict,
+            self.anchor(name),
+            ": ".join(filter(None, [result.claim.source, result.verdict])),
+            printable(name),
+        )
+
+    def line(self, line: Line) -> Markup:
+        written = []
+        for span in line:
+            match span:
+                case Value():
+                    written.append(Markup("<span class=value>{}</span> ").format(mathml(value_latex(span))))
+                case Ref(name):
+                    written.append(self.link(name))
+                case Formula(text, latex):
+                    written.append(mathml(latex) if latex else Markup("<code>{}</code>").format(text))
+                case str():
+                    written.append(escape(printable(span)))
+        return Markup().join(written)
+
+
+def first_sentence(text: str) -> str:
+    return re.split(r"(?<=[.!?])\s+(?=[A-Z])", text, maxsplit=1)[0]

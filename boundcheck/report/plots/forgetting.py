@@ -1,0 +1,65 @@
+"""Exact and simulated forgetting, between the printed and the repaired bounds, as N grows."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from boundcheck.models.sgd.exact import exact_forgetting
+from boundcheck.models.sgd.printed import printed_bounds
+from boundcheck.models.sgd.repaired import repaired_bounds
+from boundcheck.models.sgd.scenario import Scenario
+from boundcheck.models.sgd.simulation import simulate
+from boundcheck.models.sgd.task import Task
+from boundcheck.report.plots.chart import Chart, Series, with_gaps
+
+_RUNS = 300
+_MOST_SIMULATED = 3000  # steps for each task
+
+
+def charts(seed: int) -> list[Chart]:
+    i = np.arange(1.0, 11.0)
+    tasks = [Task(eigenvalues=i**-power) for power in (3, 2, 1)]
+    noisy = Scenario(tasks, eta=0.01, N=10_000, w_star=1 / i, sigma=0.1)
+    quiet = Scenario([Task(eigenvalues=[1, 0.005])], eta=0.25, N=100, w_star=[0, 0], w0=[1, 0])
+    return [
+        _chart(
+            noisy,
+            "Forgetting over three noisy tasks",
+            "Eigenvalues i⁻³, i⁻² and i⁻¹ in that order; d = 10, η = 0.01, σ = 0.1, w* = 1/i and w₀ = 0.",
+            seed,
+        ),
+        _chart(
+            quiet,
+            "Forgetting on one task without noise",
+            "Eigenvalues 1 and 0.005; η = 0.25, w* = 0 and w₀ = (1, 0).",
+            seed,
+        ),
+    ]
+
+
+def _chart(longest: Scenario, title: str, setting: str, seed: int) -> Chart:
+    steps = sorted({round(N) for N in np.geomspace(longest.N**0.25, longest.N, 25)})
+    scenarios = [longest.replace(N=N) for N in steps]
+    printed, repaired = (list(map(bounds, scenarios)) for bounds in (printed_bounds, repaired_bounds))
+    lower, upper = with_gaps(b.lower for b in repaired), with_gaps(b.upper for b in repaired)
+    series = [
+        Series("repaired bounds", lower, "green", "band", upper),
+        Series("printed upper bound", with_gaps(b.upper for b in printed), "orange", "dashed"),
+        Series("printed lower bound", with_gaps(b.lower for b in printed), "orange", "dotted"),
+        Series("exact", [exact_forgetting(scenario).excess for scenario in scenarios], "blue"),
+        _simulated(scenarios, seed),
+    ]
+    caption = (
+        f"{setting} Inputs are Gaussian, and the printed bounds are at their default reading. Dots are means"
+        f" of {_RUNS} runs of SGD with two standard errors, where those can be trusted."
+    )
+    return Chart(caption, "steps for each task, N", steps, series, title, log_x=True, log_y=True)
+
+
+def _simulated(scenarios: Sequence[Scenario], seed: int) -> Series:
+    lower, upper = [math.nan] * len(scenarios), [math.nan] * len(scenarios)
+    for position, scenario in list(enumerate(scenarios))[::3]:
+        if scenario.N <= _MOST_SIMULATED and (runs := simulate(scenario, runs=_RUNS, seed=seed)).trusted:
+            lower[position], upper[position] = runs.mean - 2 * runs.stderr, runs.mean + 2 * runs.stderr
+    return Series("simulated", lower, "ink", "bars", upper)

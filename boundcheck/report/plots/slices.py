@@ -1,0 +1,213 @@
+"""The two sides of a refuted link along a line through its witness, where they cross.
+
+Every variable but one keeps the witness's value. Floats suffice, since the picture decides nothing.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boundcheck.certify.examination import domain_conditions, frame_at
+from boundcheck.claims.evidence import Violation
+from boundcheck.claims.points import as_point
+from boundcheck.claims.statement import Statement
+from boundcheck.lowering.floats import Floats
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.report.plots.chart import Chart, Series
+from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.rewriting import expand
+from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar, ends_in_column, sizes
+from boundcheck.symbolic.term import Term
+
+Array = NDArray[np.float64]
+_POINTS, _WHOLE_POINTS = 81, 20
+_MAX_ENTRIES = 4  # of each vector or matrix
+_WORK = 400_000  # in the meter's units, for all the lines through one witness
+_RIGID = ("unit", "simplex", "orthogonal", "projection")  # one entry of these cannot move alone
+
+
+@dataclass(frozen=True)
+class _Line:
+    symbol: Term
+    entry: tuple[int, ...]
+    name: str
+    at: float  # the witness's value
+
+    @property
+    def whole(self) -> bool:
+        return element_domain(self.symbol.args[0]).op == "int" if self.symbol.args else True
+
+
+def crossing(statement: Statement, violation: Violation) -> Chart | None:
+    """The slice that shows most clearly both where the link holds and where it fails, if any does."""
+    if violation.link.op not in ("le", "lt", "eq") or statement.constants:
+        return None
+    charts = []
+    numbers = Floats(Meter(allowance=_WORK))
+    with numbers.active(), suppress(NoValue, ValueError):
+        slicer = _Slicer(statement.expanded, violation, numbers)
+        for line in slicer.lines():
+            for grid in _grids(line):
+                with suppress(NoValue):
+                    charts.append((slicer.chart(line, grid), 0.5 if line.entry else 1))
+    scored = [(_clarity(chart) * weight, chart) for chart, weight in charts if chart]
+    clarity, best = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return best if clarity > 0 else None
+
+
+def _grids(line: _Line) -> Iterator[Array]:
+    if line.whole:
+        first = line.at - min(_WHOLE_POINTS // 2, abs(line.at) + 2)
+        yield first + np.arange(_WHOLE_POINTS, dtype=float)
+        if line.at > _WHOLE_POINTS // 2:
+            yield np.unique(np.round([*np.geomspace(1, 4 * line.at, _WHOLE_POINTS), line.at]))
+        return
+    size = abs(line.at) or 1
+    yield from (line.at + reach * size * np.linspace(-1, 1, _POINTS) for reach in (2, 12, 0.25))
+    if line.at > 0:
+        yield line.at * np.geomspace(1e-3, 1e3, _POINTS)
+
+
+class _Slicer:
+    def __init__(self, statement: Statement, violation: Violation, numbers: Floats) -> None:
+        self.statement, self.link, self.numbers = statement, expand(violation.link), numbers
+        point = as_point(violation.witness, statement.variables)
+        self.indices = {
+            s: violation.indices[s.name] for s in sorted(self.link.free, key=str) if s.op == "index"
+        }
+        self.frame = frame_at(numbers, point | self.indices)
+        domains = (condition for symbol in statement.variables for condition in domain_conditions(symbol))
+        self.conditions = [*domains, *statement.assumptions, *self._guards(statement.conclusion)]
+        self.values = {symbol: self.frame(symbol) for symbol in (*self.indices, *point)}
+
+    def _guards(self, part: Term) -> list[Term]:
+        """What must hold for the conclusion to assert the link: the ranges and filters around it."""
+        if part == self.link:
+            return []
+        inner = next((arg for arg in part.args if self.link in arg.walk()), self.link)
+        match part:
+            case Term("all", (_, index, start, stop)) if index in self.indices:
+                return [start <= index, index < stop, *self._guards(inner)]
+            case Term("or", options):
+                guards = [~option for option in options if option != inner]
+                return [
+                    g for g in guards if g.free <= {*self.indices, *self.statement.variables}
+                ] + self._guards(inner)
+        return self._guards(inner)
+
+    def lines(self) -> Iterator[_Line]:
+        fixed = {s for symbol in self.statement.variables for size in sizes(symbol.sort) for s in size.free}
+        movable = [symbol for symbol in self.values if symbol in self.link.free - fixed]
+        for symbol in sorted(movable, key=lambda s: (not isinstance(s.sort, Scalar), s.sort == INTEGER)):
+            value, kind = (
+                np.asarray(self.values[symbol]),
+                element_domain(symbol.args[0]).op if symbol.args else "",
+            )
+            entries = (
+                e for e in np.ndindex(value.shape) if kind not in ("sym", "psd", "pd") or e[-1] == e[-2]
+            )
+            for entry in islice(entries, 0 if kind in _RIGID else _MAX_ENTRIES):
+                yield _Line(symbol, entry, symbol.name + self._subscript(symbol, entry), float(value[entry]))
+
+    def _subscript(self, symbol: Term, entry: tuple[int, ...]) -> str:
+        sort, keys = symbol.sort, list(entry[:-1] if ends_in_column(symbol.sort) else entry)
+        for axis in range(len(keys)):
+            if isinstance(sort, List):
+                keys[axis], sort = keys[axis] + self.frame.integer(sort.start), sort.element
+        return f"[{', '.join(map(str, keys))}]" if keys else ""
+
+    def chart(self, line: _Line, grid: Array) -> Chart | None:
+        log_x = bool(grid[0] > 0 and np.ptp(np.diff(grid)) > 0.5 * np.diff(grid).max())
+        margin, small, large = self._along(line, grid)
+        inside = np.flatnonzero(np.isfinite(margin + small + large))
+        if len(inside) < 2:
+            return None
+        if not line.whole and len(inside) < _POINTS:  # spend the points where the hypotheses hold
+            spacing = np.geomspace if log_x else np.linspace
+            grid = np.unique([*spacing(grid[inside[0]], grid[inside[-1]], _POINTS), line.at])
+            margin, small, large = self._along(line, grid)
+            inside = np.flatnonzero(np.isfinite(margin + small + large))
+        kept = slice(inside.min(initial=len(grid)), inside.max(initial=0) + 1)
+        return self._described(line, grid[kept], margin[kept], small[kept], large[kept], log_x)
+
+    def _along(self, line: _Line, grid: Array) -> Array:
+        """The margin and the two sides at each point, and NaN where a hypothesis fails."""
+        moved = np.repeat(np.asarray(self.values[line.symbol])[None], len(grid), axis=0)
+        moved[(slice(None), *line.entry)] = grid
+        if not line.whole:
+            return self._measured(Frame(self.numbers, self.values | {line.symbol: moved}, (len(grid),)))
+        outcomes = np.full((3, len(grid)), np.nan)
+        for position, value in enumerate(moved):  # one at a time, since an integer may end a range
+            with suppress(NoValue):
+                outcomes[:, position] = self._measured(
+                    Frame(self.numbers, self.values | {line.symbol: value})
+                )
+        return outcomes
+
+    def _measured(self, frame: Frame) -> Array:
+        admissible = np.full(frame.batch, True)
+        for condition in self.conditions:
+            admissible = admissible & (frame(condition) > 0)
+            if not admissible.any():
+                return np.full((3, *frame.batch), np.nan)
+        small, large = map(frame, self.link.args)
+        if isinstance(self.link.args[0].sort, Matrix):
+            gap = np.nan_to_num(large - small)
+            is_order = self.link.op != "eq"
+            small, large = (
+                0.0,
+                np.linalg.eigvalsh(gap)[..., 0] if is_order else np.linalg.norm(gap, axis=(-2, -1)),
+            )
+        return np.array([np.where(admissible, value, np.nan) for value in (frame(self.link), small, large)])
+
+    def _described(
+        self, line: _Line, x: Array, margin: Array, small: Array, large: Array, log_x: bool
+    ) -> Chart:
+        left, right = (large, small) if self.link.data else (small, large)
+        series = [
+            Series("left side", left.tolist(), "blue"),
+            Series("right side", right.tolist(), "orange", "dashed"),
+        ]
+        if isinstance(self.link.args[0].sort, Matrix):
+            gap = "left − right" if self.link.data else "right − left"
+            label = f"{'norm' if self.link.op == 'eq' else 'least eigenvalue'} of {gap}"
+            series = [
+                Series(label, large.tolist(), "blue"),
+                Series("zero", small.tolist(), "orange", "dashed"),
+            ]
+        both = np.concatenate([small, large])[np.isfinite(np.concatenate([small, large]))]
+        log_y = bool(both.size and both.min() > 0 and both.max() > 200 * both.min())
+        sampled = " Probabilities are estimated." * bool(self.numbers.draws and self.numbers.draws.used)
+        caption = (
+            f"Only {line.name} moves; all else stays at the witness, and every point meets the hypotheses."
+        )
+        return Chart(
+            caption + sampled,
+            line.name,
+            x.tolist(),
+            series,
+            log_x=log_x,
+            log_y=log_y,
+            whole=line.whole,
+            witness=line.at,
+            fails=(margin < 0).tolist(),
+        )
+
+
+def _clarity(chart: Chart) -> float:
+    """How much of the width, and of the height, shows the smaller of the two regimes."""
+    first, second = (np.array([y for _, y in chart.points(series.y)]) for series in chart.series)
+    gap, fails = (
+        np.abs(first - second) / abs(chart.up.end - chart.up.start),
+        np.array(chart.fails, dtype=bool),
+    )
+    failing, holding = gap[fails & np.isfinite(gap)], gap[~fails & np.isfinite(gap)]
+    if not len(failing) or not len(holding) or failing.max() < 0.01 or len(gap) < 3:
+        return 0
+    balance = min(len(failing), len(holding)) / len(gap)
+    return float(np.sqrt(balance * min(len(gap) / 12, 1)) * min(failing.max(), max(holding.max(), 0.02)))

@@ -1,0 +1,78 @@
+import io
+import subprocess
+import sys
+
+from rich.console import Console
+
+from boundcheck.claims.audit import Audit
+from boundcheck.report.terminal import show
+from tests.report.samples import MARKUP, hostile, paper, reasoning, square, statistical, step
+
+
+def shown(*results, audit=None, detailed=True, width=100, encoding="utf-8"):
+    file = io.TextIOWrapper(io.BytesIO(), encoding=encoding)
+    show([audit or Audit("claims", results)], Console(file=file, width=width), detailed=detailed)
+    file.seek(0)
+    return file.read()
+
+
+def test_a_counterexample_has_its_matrices_laid_out():
+    lines = shown(square()).splitlines()
+    assert lines[0] == "✗ refuted  square"
+    assert lines[2].endswith("d = 2   A = ⎡ 1  0 ⎤   B = ⎡ 2  1 ⎤")
+    assert lines[3].endswith("            ⎣ 0  0 ⎦       ⎣ 1  1 ⎦")
+    assert "least eigenvalue of right − left ≈ -0.16227766" in lines[6]
+    assert lines[7].endswith("in exact arithmetic")
+
+
+def test_a_narrow_terminal_loses_no_value():
+    output = shown(square(), width=30)
+    assert max(map(len, output.splitlines())) <= 30
+    assert "B = ⎡ 2  1 ⎤" in output
+
+
+def test_a_terminal_without_unicode_gets_plain_characters():
+    assert "A = [ 1  0 ]" in shown(square(), encoding="ascii")
+
+
+def test_tested_says_what_was_tried_and_claims_no_more():
+    output = shown(step("a", "tested"))
+    assert "no counterexample among 12,345 admissible points, with d from 1 to 8" in output
+    assert not any(word in output for word in ("verified", "proved", "true"))
+
+
+def test_a_statistical_refutation_says_so_with_its_error():
+    assert "statistically" in shown(statistical())
+    assert "5e-10" in shown(statistical())
+
+
+def test_reasoning_that_fails_is_not_called_false():
+    output = shown(reasoning("a", "inference", "refuted"), reasoning("b", "step", "refuted"))
+    assert "does not follow" in output
+    assert "the induction step fails" in output
+    assert "false" not in output
+
+
+def test_an_unmet_expectation_is_pointed_out():
+    assert "refuted, but it is tested" in shown(step("a", "tested", expect="refuted"))
+    assert "but it is" not in shown(step("a", "proved", expect="tested"))
+
+
+def test_the_summary_gives_counts_theorems_and_root_causes():
+    output = " ".join(shown(audit=paper(), detailed=False).split())
+    assert "13 claims: 2 proved, 4 tested, 1 undecided, 6 refuted" in output
+    assert "first breaks at slip holds instead mended-theorem" in output
+    assert "reached 0.96 times the larger" in output
+    assert "witness" not in output
+
+
+def test_markup_and_control_codes_stay_text():
+    for detailed in (True, False):
+        output = shown(audit=hostile(), detailed=detailed, width=400)
+        assert MARKUP.replace("\x1b", r"\x1b") in output
+        assert "\x1b" not in output
+
+
+def test_it_imports_no_plotting_or_templates():
+    code = "import sys, boundcheck.report.terminal; sys.exit(bool({'matplotlib', 'jinja2'} & {*sys.modules}))"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
