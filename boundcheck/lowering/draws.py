@@ -27,4 +27,5 @@ class Draws:
     trust_standard_errors: bool = False  # enclose any E by many standard errors, which bounds nothing
 
     used: bool = False  # set by the kernels
+    looks: int = 0  # in balls: how many P and E have taken their share of the error
     event_ratio: float | None = None  # in floats: the greatest small side / large side inside a P

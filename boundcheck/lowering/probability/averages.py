@@ -1,0 +1,47 @@
+"""The kernel for P and E, which takes the best method that applies."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.draws import NeedsSampling
+from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.probability.cells import probability_by_cells
+from boundcheck.lowering.probability.confidence import enclosure
+from boundcheck.lowering.probability.enumeration import enumerated
+from boundcheck.lowering.probability.forms import FormDoesNotApply, admit
+from boundcheck.lowering.probability.monte_carlo import sample_mean
+from boundcheck.lowering.probability.outcomes import outcome_value
+from boundcheck.lowering.structure import lifted
+from boundcheck.symbolic.laws.exact import exact_form
+from boundcheck.symbolic.laws.randomness import law_conditions, randoms
+from boundcheck.symbolic.sorts import rank
+from boundcheck.symbolic.term import Term
+
+
+@kernel("P", "E")
+def _average(term: Term, frame: Frame) -> Value:
+    variables = randoms(term.args[0])
+    if not variables:
+        return outcome_value(term, frame)
+    valid = admit([each for symbol in variables for each in law_conditions(symbol.args[0])], frame)
+    if not np.any(valid):
+        return np.full(frame.shape(term.sort), np.nan)
+    value = _by_best_method(term, frame)
+    return value if np.all(valid) else np.where(lifted(valid, rank(term.sort)), value, np.nan)
+
+
+def _by_best_method(term: Term, frame: Frame) -> Value:
+    if (form := exact_form(term)) is not None:
+        with suppress(FormDoesNotApply):
+            return frame(form)
+    for method in (probability_by_cells, enumerated):
+        if (value := method(term, frame)) is not None:
+            return value
+    numbers = frame.numbers
+    if numbers.draws is None or not (numbers.batched or isinstance(numbers, Balls)):
+        raise NeedsSampling("no exact law is known")
+    numbers.draws.used = True
+    return (sample_mean if numbers.batched else enclosure)(term, frame, numbers.draws)

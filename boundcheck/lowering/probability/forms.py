@@ -1,0 +1,107 @@
+"""Kernels for the operations that only exact forms use."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from flint import arb
+from mpmath import mp
+
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.rationals import is_exact
+from boundcheck.lowering.signals import Indeterminate, Undefined, Unsupported
+from boundcheck.lowering.structure import lifted
+from boundcheck.symbolic.build import build
+from boundcheck.symbolic.laws.randomness import ZERO
+from boundcheck.symbolic.rewriting import conjuncts
+from boundcheck.symbolic.sorts import rank
+from boundcheck.symbolic.term import Term
+
+
+class FormDoesNotApply(Unsupported):
+    """The exact form says nothing at this point."""
+
+
+def admit(conditions: Iterable[Term], frame: Frame) -> Value:
+    """Where the conditions hold. A pointwise system raises unless they all do."""
+    valid: Value = True
+    for condition in conditions:
+        truth = frame(condition)
+        if frame.numbers.batched:
+            valid = valid & (truth > 0)
+        elif truth is None:
+            raise Indeterminate(f"whether {condition}")
+        elif not truth:
+            raise Undefined(f"{condition} is needed, and fails,")
+    return valid
+
+
+@kernel("provided", "known_if")
+def _guarded(term: Term, frame: Frame) -> Value:
+    value, condition = term.args
+    if term.op == "known_if" and not frame.numbers.batched and frame(condition) is False:
+        raise FormDoesNotApply("no exact law is known")
+    valid = admit(conjuncts(condition), frame)
+    if np.all(valid):
+        return frame(value)
+    return np.where(lifted(valid, rank(term.sort)), frame(value), np.nan)
+
+
+@kernel("pole")
+def _pole(term: Term, frame: Frame) -> Value:
+    residue, gap = term.args
+    if not frame.numbers.batched and frame(gap > 0) is False and frame(build("ne", residue, ZERO)):
+        raise Undefined("an expectation that does not exist")
+    return frame(Term("known_if", [residue / gap, gap > 0]))
+
+
+@kernel("basis")
+def _basis(term: Term, frame: Frame) -> Value:
+    key, size = term.args
+    positions = np.arange(frame.size(size))[:, None]
+    if frame.numbers.batched:
+        return 1.0 * (positions == lifted(frame(key), 2))
+    return np.where(positions == frame.integer(key), frame.numbers.number(1), frame.numbers.number(0))
+
+
+@kernel("at_least_once")
+def _at_least_once(term: Term, frame: Frame) -> Value:
+    chance, count = term.args
+    p, n = frame(chance), frame(count)
+    if frame.numbers.batched:
+        return np.where(n == 0, 0.0, -np.expm1(n * np.log1p(-np.minimum(p, 1))))
+    if isinstance(frame.numbers, Balls) and not is_exact(p) and p < 0.5:
+        return -(n * (-p).log1p()).expm1()
+    return frame(1 - (1 - chance) ** count)
+
+
+@kernel("rising")
+def _rising(term: Term, frame: Frame) -> Value:
+    start, length = map(frame, term.args)
+    if frame.numbers.batched:
+        from scipy.special import poch
+
+        value = poch(start, length)
+        return value + 0 * value
+    if not isinstance(frame.numbers, Balls):
+        return mp.rf(start, length)
+    if is_exact(length) and length.denominator == 1 and abs(length) <= 1000:
+        steps = int(length.numerator)
+        product = np.prod(
+            [start + k for k in range(min(steps, 0), max(steps, 0))] or [frame.numbers.number(1)]
+        )
+        return product if steps >= 0 else 1 / product
+    return (arb(start + length).lgamma() - arb(start).lgamma()).exp()
+
+
+@kernel("binomial_chance")
+def _binomial_chance(term: Term, frame: Frame) -> Value:
+    k, n, p = term.args
+    if not frame.numbers.batched:
+        return frame(Term("binomial", [n, k]) * p**k * (1 - p) ** (n - k))
+    from scipy.special import betaln, xlog1py, xlogy
+
+    hits, misses, chance = frame(k), frame(n - k), frame(p)
+    ways = -betaln(hits + 1, misses + 1) - np.log1p(hits + misses)
+    return np.exp(ways + xlogy(hits, chance) + xlog1py(misses, -chance))

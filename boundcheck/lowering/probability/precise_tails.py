@@ -1,0 +1,160 @@
+"""Both tails of the scalar laws, P(X <= x) and P(X > x), at a rational x strictly inside the support."""
+
+from collections.abc import Callable
+
+from flint import arb, ctx, fmpq, fmpz
+from mpmath import mp
+from mpmath.libmp import NoConvergence
+
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.numbers import Numbers, Value
+from boundcheck.lowering.probability.float_tails import randint_tails, uniform_tails
+from boundcheck.lowering.rationals import is_exact, midpoint
+from boundcheck.lowering.signals import TooLarge
+
+Tails = tuple[Value, Value]
+_MAX_EXACT_BITS = 40_000
+_MAX_TERMS = 1_000_000
+_MAX_EXTRA_BITS = 8_192
+_SMALL_SHAPE = 2_000  # past this, Arb's incomplete functions can be slow as well as wide
+
+
+def precise_tails(numbers: Numbers, law: str, x: Value, *parameters: Value) -> Tails:
+    if law in ("uniform", "randint"):
+        return (uniform_tails if law == "uniform" else randint_tails)(x, *parameters)
+    numbers.meter.charge(200)
+    if isinstance(numbers, Balls):
+        return _IN_BALLS[law](numbers, x, *parameters)
+    try:
+        return _in_mpmath(law, x, *parameters)
+    except (NoConvergence, ValueError):
+        raise TooLarge("a tail that mpmath cannot sum") from None
+
+
+def _in_mpmath(law: str, x: Value, *parameters: Value) -> Tails:
+    if any(parameter > 100 * _SMALL_SHAPE for parameter in parameters):
+        raise NoConvergence
+    if law == "normal":
+        return mp.ncdf(x), mp.ncdf(-x)
+    if law == "chi2":
+        shape = parameters[0] / 2
+        return mp.gammainc(shape, 0, x / 2, regularized=True), mp.gammainc(shape, x / 2, regularized=True)
+    a, b = parameters
+    if law == "binomial_law":
+        return _in_mpmath("beta_law", b, x + 1, a - x)[::-1]
+    return mp.betainc(a, b, 0, x, regularized=True), mp.betainc(b, a, 0, 1 - x, regularized=True)
+
+
+def _normal(numbers: Balls, x: Value) -> Tails:
+    if x == 0:
+        return fmpq(1, 2), fmpq(1, 2)
+    scaled = arb(x) / arb(2).sqrt()
+    return (-scaled).erfc() / 2, scaled.erfc() / 2
+
+
+def _series(numbers: Balls, ratio: Callable[[int], Value], limit: Value = 0) -> Value:
+    """1 + r(0) + r(0) r(1) + ..., for ratios that are at least 0 and move monotonely to a limit below 1."""
+    total = term = arb(1)
+    negligible = arb(2) ** -ctx.prec
+    for j in range(_MAX_TERMS):
+        step = ratio(j)
+        if step == 0:
+            return total
+        if j % 16 == 0:
+            numbers.meter.charge(40 + ctx.prec / 10)
+            bound = arb(step).max(arb(limit))
+            if bound < 1 and (rest := term * bound / (1 - bound)).upper() < negligible * total.upper():
+                return total + rest.union(0)
+        term *= step
+        total += term
+    raise TooLarge("a tail of more than a million terms")
+
+
+def _sharp(numbers: Balls, attempt: Callable[[], Tails]) -> Tails:
+    """Raise the precision until both tails are narrow. Each attempt is an enclosure, however wide."""
+    extra = 64
+    while True:
+        with ctx.workprec(numbers.precision + extra):
+            numbers.meter.charge(ctx.prec)
+            tails = attempt()
+        if extra >= _MAX_EXTRA_BITS or all(t.rel_accuracy_bits() >= numbers.precision / 2 for t in tails):
+            return tails
+        extra *= 4
+
+
+def _chi2(numbers: Balls, x: Value, freedom: Value) -> Tails:
+    def attempt() -> Tails:
+        a, y = arb(freedom) / 2, arb(x) / 2
+        if a < _SMALL_SHAPE:
+            return y.gamma_lower(a, regularized=1), y.gamma_upper(a, regularized=1)
+        density = (a * y.log() - y - a.lgamma()).exp()
+        if not y > a:
+            below = density / a * _series(numbers, lambda j: y / (a + 1 + j))
+            return below, 1 - below
+        # Integration by parts lowers the shape a step at a time, to a rest of shape 1 or so.
+        steps = int(midpoint(a).floor()) - 1
+        above = density / y * _series(numbers, lambda j: (a - 1 - j) / y if j < steps - 1 else 0)
+        above += y.gamma_upper(a - steps, regularized=1)
+        return 1 - above, above
+
+    return _sharp(numbers, attempt)
+
+
+def _beta(numbers: Balls, x: Value, a: Value, b: Value) -> Tails:
+    if is_exact(a) and is_exact(b):
+        if a == b and x == fmpq(1, 2):
+            return x, x
+        if a.denominator == b.denominator == 1:
+            return _binomial(numbers, a - 1, a + b - 1, x)[::-1]
+    if x > fmpq(1, 2):
+        return _beta(numbers, 1 - x, b, a)[::-1]
+
+    def attempt() -> Tails:
+        p, q, y = arb(a), arb(b), arb(x)
+        scale = p * y.log() + q * (-y).log1p() + (p + q).lgamma() - (p + 1).lgamma() - q.lgamma()
+        below = scale.exp() * _series(numbers, lambda j: y * (p + q + j) / (p + 1 + j), y)
+        return below, 1 - below
+
+    return _sharp(numbers, attempt)
+
+
+def _binomial(numbers: Balls, k: Value, n: Value, p: Value) -> Tails:
+    if p == 0 or p == 1:
+        return fmpq(int(p == 0)), fmpq(int(p == 1))
+    last, count = numbers.integer(k), numbers.integer(n)
+    if is_exact(p) and count * fmpq(p).height_bits() <= min(_MAX_EXACT_BITS, 8 * numbers.exact_bits):
+        below = _exact_binomial(numbers, last, count, fmpq(p))
+        return below, 1 - below
+    if 2 * last + 1 == count and p == fmpq(1, 2):
+        return p, p
+    if last + 1 > count * p:
+        return _binomial_below(numbers, count - last - 1, count, 1 - p)[::-1]
+    return _binomial_below(numbers, last, count, p)
+
+
+def _exact_binomial(numbers: Balls, k: int, n: int, p: Value) -> Value:
+    hit, miss = p.p, p.q - p.p
+    numbers.meter.charge(k * (1 + n * p.height_bits() / 5000))
+    total = term = miss**n
+    for j in range(k):
+        term = term * (n - j) * hit // (fmpz(j + 1) * miss)
+        total += term
+    return fmpq(total, p.q**n)
+
+
+def _binomial_below(numbers: Balls, k: int, n: int, p: Value) -> Tails:
+    """For k at or below the mean, from where the terms shrink."""
+    with ctx.workprec(numbers.precision + n.bit_length() + 32):
+        ways = arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()
+        first = (ways + k * arb(p).log() + (n - k) * arb(1 - p).log()).exp()
+        odds = arb((1 - p) / p)
+        below = first * _series(numbers, lambda j: odds * (k - j) / (n - k + j + 1) if j < k else 0)
+        return below, 1 - below
+
+
+_IN_BALLS: dict[str, Callable[..., Tails]] = {
+    "normal": _normal,
+    "chi2": _chi2,
+    "beta_law": _beta,
+    "binomial_law": _binomial,
+}
