@@ -65,7 +65,7 @@ class Setting(ABC):
 
     @symbol(r"\Phi_1^{#1 - 1}")
     def Phi(self, m: Index, *, product: str = "inner") -> Term:
-        """`product` says how far ∏ₖ reaches: over αₖ and the `"inner"` product after it, or `"alpha"` alone."""
+        """∏ₖ reaches over αₖ and the `"inner"` product after it, or over `"alpha"` alone."""
         return self._accumulation(m, self.alpha, self.eta, self.N, product)
 
     @symbol(r"\hat{\Phi}_1^{#1 - 1}")
