@@ -22,8 +22,9 @@ from boundcheck.lowering.probability.samplers import batch_of
 from boundcheck.lowering.rationals import is_exact, midpoint, to_fraction
 from boundcheck.lowering.signals import Indeterminate, Undefined
 from boundcheck.symbolic.laws.crossings import crossings
+from boundcheck.symbolic.laws.events import is_solved
 from boundcheck.symbolic.laws.randomness import ONE, ZERO, randoms
-from boundcheck.symbolic.sorts import INTEGER, Scalar
+from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
 Edge = Fraction | float  # a float only if it is infinite
@@ -31,11 +32,10 @@ Edge = Fraction | float  # a float only if it is infinite
 
 def probability_by_cells(average: Term, frame: Frame) -> Value | None:
     """None unless this is P of an event in one number whose law and crossings are known."""
-    symbol, *others = randoms(average.args[0])
-    if average.op != "P" or others or not isinstance(symbol.sort, Scalar) or symbol.args[0].op not in TAILS:
+    event = average.args[0]
+    if average.op != "P" or not is_solved(event):
         return None
-    if (points := crossings(average.args[0])) is None:
-        return None
+    symbol, points = randoms(event)[0], crossings(event) or ()
     return (_in_floats if frame.numbers.batched else _precisely)(average, symbol, points, frame)
 
 

@@ -40,9 +40,12 @@ def admit(conditions: Iterable[Term], frame: Frame) -> Value:
 @kernel("provided", "known_if")
 def _guarded(term: Term, frame: Frame) -> Value:
     value, condition = term.args
-    if term.op == "known_if" and not frame.numbers.batched and frame(condition) is False:
-        raise FormDoesNotApply("no exact law is known")
-    valid = admit(conjuncts(condition), frame)
+    try:
+        valid = admit(conjuncts(condition), frame)
+    except Undefined:
+        if term.op == "provided":
+            raise
+        raise FormDoesNotApply("no exact law is known") from None
     if np.all(valid):
         return frame(value)
     return np.where(lifted(valid, rank(term.sort)), frame(value), np.nan)

@@ -96,7 +96,7 @@ def _roots(term: Term, level: Term) -> tuple[Term, list[Term]]:
     if term.op not in ("add", "sub", "mul"):
         raise NoExactForm
     unknowns: set[Term] = set()
-    c, b, *higher = _coefficients(term, unknowns)
+    c, b, *higher = coefficients(term, unknowns)
     if len(unknowns) != 1:
         raise NoExactForm
     c = c - level
@@ -106,26 +106,38 @@ def _roots(term: Term, level: Term) -> tuple[Term, list[Term]]:
     return unknowns.pop(), [-c / b, (root - b) / (2 * higher[0]), -(root + b) / (2 * higher[0])]
 
 
-def _coefficients(term: Term, unknowns: set[Term]) -> list[Term]:
+def coefficients(term: Term, unknowns: set[Term]) -> list[Term]:
     """Lowest degree first. Whatever varies and is no polynomial is added to the unknowns."""
     match term:
         case _ if not is_random(term):
             return [term]
         case Term("add" | "sub", parts):
-            pairs = zip_longest(*(_coefficients(part, unknowns) for part in parts), fillvalue=ZERO)
-            return [term.rebuilt(*pair) for pair in pairs]
+            pairs = zip_longest(*(coefficients(part, unknowns) for part in parts), fillvalue=ZERO)
+            return [_combined(term.op, *pair) for pair in pairs]
         case Term("neg" | "div", (top, *bottom)) if not any(map(is_random, bottom)):
-            return [term.rebuilt(each, *bottom) for each in _coefficients(top, unknowns)]
+            inside = coefficients(top, unknowns)
+            return [each if each == ZERO else term.rebuilt(each, *bottom) for each in inside]
         case Term("pow", (base, exponent)) if exponent.value == 2:
-            return _coefficients(base * base, unknowns)
+            return coefficients(base * base, unknowns)
         case Term("mul", (left, right)) if isinstance(left.sort, Scalar):
-            lefts, rights = _coefficients(left, unknowns), _coefficients(right, unknowns)
+            lefts, rights = coefficients(left, unknowns), coefficients(right, unknowns)
             if len(lefts) + len(rights) > 4:
                 raise NoExactForm
             product = [ZERO] * (len(lefts) + len(rights) - 1)
             for i, a in enumerate(lefts):
                 for j, b in enumerate(rights):
-                    product[i + j] += a * b
+                    product[i + j] = _combined("add", product[i + j], _product(a, b))
             return product
     unknowns.add(term)
     return [ZERO, ONE]
+
+
+def _combined(op: str, left: Term, right: Term) -> Term:
+    if right == ZERO:
+        return left
+    return Term(op, [left, right]) if left != ZERO else right if op == "add" else -right
+
+
+def _product(left: Term, right: Term) -> Term:
+    """Leaving out a factor beside 0 loses nothing: it also multiplies the leading coefficient."""
+    return ZERO if ZERO in (left, right) else right if left == ONE else left if right == ONE else left * right

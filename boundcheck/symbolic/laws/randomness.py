@@ -1,11 +1,31 @@
 """Which random variables a term depends on, and when their laws exist."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from boundcheck.symbolic.build import build, joined
-from boundcheck.symbolic.sorts import INTEGER
+from boundcheck.symbolic.sizes import polynomial
+from boundcheck.symbolic.sorts import INTEGER, Scalar
 from boundcheck.symbolic.term import Term, number
+
+ZERO, ONE, HALF = number(0), number(1), number(Fraction(1, 2))
+_TOTAL = (
+    "add",
+    "sub",
+    "neg",
+    "mul",
+    "transpose",
+    "tr",
+    "inner",
+    "norm",
+    "abs",
+    "exp",
+    "I",
+    "pi",
+    "e",
+    "min",
+    "max",
+)
 
 
 class NoExactForm(Exception):
@@ -51,16 +71,78 @@ def _whole(*values: Term) -> list[Term]:
 
 
 def guarded(op: str, value: Term, conditions: Iterable[Term]) -> Term:
-    """The value under `provided` or `known_if`, leaving out conditions between numbers that hold."""
-    needed = [condition for condition in dict.fromkeys(conditions) if not _is_evident(condition)]
+    """The value under `provided` or `known_if`, leaving out the conditions that are evident."""
+    needed = [condition for condition in dict.fromkeys(conditions) if not is_evident(condition)]
     return Term(op, [value, joined("and", needed)]) if needed else value
 
 
-def _is_evident(condition: Term) -> bool:
-    if condition.op not in ("le", "lt"):
+def is_evident(condition: Term) -> bool:
+    """Whether a comparison holds by the numbers in it, or by the lower end of one variable's domain."""
+    if condition.op not in ("le", "lt") or not isinstance(condition.args[0].sort, Scalar):
         return False
-    low, high = (side.value for side in condition.args)
-    return low is not None and high is not None and (low <= high if condition.op == "le" else low < high)
+    if not all(map(is_total, condition.args)):
+        return False
+    gap = polynomial(condition.args[1] - condition.args[0])
+    least = gap.pop((), Fraction(0))
+    for (symbol, *others), weight in gap.items():
+        low = symbol.args[0].args[0].value if symbol.op == "variable" and not others else None
+        if low is None or weight < 0:
+            return False
+        least += weight * low
+    return least >= 0 if condition.op == "le" else least > 0
+
+
+def literal(term: Term) -> Fraction | None:
+    """The value of a number as it is usually written: 2, -1 or -3/2."""
+    match term:
+        case Term("neg", (operand,)) if (value := literal(operand)) is not None:
+            return -value
+        case Term("div", (top, bottom)) if (value := literal(top)) is not None and bottom.value:
+            return value / bottom.value
+    return term.value
+
+
+def is_total(term: Term) -> bool:
+    """Whether a term is defined at every point, by its form."""
+    if term.op == "pow":
+        exponent = term.args[1].value
+        return exponent is not None and exponent.denominator == 1 and exponent >= 0 and is_total(term.args[0])
+    if term.op == "div":
+        return bool(term.args[1].value) and is_total(term.args[0])
+    return term.op in ("number", "variable", "index") or (term.op in _TOTAL and all(map(is_total, term.args)))
+
+
+def is_defined(term: Term) -> Term:
+    """A condition that holds wherever the term has a value."""
+    return Term("eq", [term, term])
+
+
+def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """Replace random parts, but not inside an inner P or E, whose draws are its own."""
+    symbols = frozenset().union(*(part.free for pair in replacements.items() for part in pair))
+    done = dict(replacements)
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            is_open = is_random(part) and part.op != "random" and symbols.isdisjoint(part.bound)
+            done[part] = part.rebuilt(*map(visit, part.args)) if is_open else part
+        return done[part]
+
+    return visit(term)
+
+
+def random_parts(term: Term) -> list[Term]:
+    """Every distinct random part outside any inner P or E, arguments first."""
+    found: dict[Term, None] = {}
+
+    def visit(part: Term) -> None:
+        if part not in found and is_random(part):
+            for arg in part.args if part.op != "random" else ():
+                visit(arg)
+            found[part] = None
+
+    visit(term)
+    return list(found)
 
 
 def fixed_parts(term: Term) -> Iterator[Term]:
@@ -76,6 +158,3 @@ def fixed_parts(term: Term) -> Iterator[Term]:
         outside -= set(part.bound)
         stack += [arg for arg in inside if arg not in seen]
         seen.update(inside)
-
-
-ZERO, ONE, HALF = number(0), number(1), number(Fraction(1, 2))

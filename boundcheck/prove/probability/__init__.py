@@ -1,0 +1,4 @@
+"""Methods for probability."""
+
+METHODS = ()
+LEMMAS = ()

@@ -1,0 +1,160 @@
+"""Means of numbers that are not polynomials: real powers, exponentials, kinks and independent products."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from boundcheck.symbolic.build import build
+from boundcheck.symbolic.laws.crossings import coefficients
+from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, NoExactForm, is_random, randoms, standard
+from boundcheck.symbolic.laws.rendering import times
+from boundcheck.symbolic.sizes import tidy
+from boundcheck.symbolic.sorts import INTEGER, Scalar
+from boundcheck.symbolic.term import Term, number
+
+Closed = tuple[Term, list[Term]]  # a mean, and the conditions for it to exist
+_POSITIVE_LAWS = ("chi2", "beta_law")
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """scale |x|^power sign(x)^odd exp(linear x + square x²)."""
+
+    scale: Term = ONE
+    power: Term = ZERO
+    odd: Term = ZERO
+    linear: Term = ZERO
+    square: Term = ZERO
+
+    def __mul__(self, other: "_Shape") -> "_Shape":
+        sums = (
+            _plus(getattr(self, name), getattr(other, name)) for name in ("power", "odd", "linear", "square")
+        )
+        return _Shape(times(self.scale, other.scale), *sums)
+
+    def __pow__(self, exponent: Term) -> "_Shape":
+        if self.odd != ZERO and exponent.sort != INTEGER:
+            raise NoExactForm
+        parts = (
+            part if part == ZERO else times(part, exponent)
+            for part in (self.power, self.odd, self.linear, self.square)
+        )
+        return _Shape(ONE if self.scale == ONE else self.scale**exponent, *parts)
+
+
+def _plus(left: Term, right: Term) -> Term:
+    return right if left == ZERO else left if right == ZERO else left + right
+
+
+def _exp(term: Term) -> Term:
+    return ONE if term == ZERO else Term("exp", [term])
+
+
+def scalar_mean(body: Term) -> tuple[Term, Closed]:
+    """For a function of one random number: (factor, mean), where a factor of 0 might make it exist anyway."""
+    if not is_random(body):
+        return ONE, (body, [])
+    (symbol,) = randoms(body)
+    law = symbol.args[0]
+    if law.op == "normal":
+        with suppress(NoExactForm):
+            return ONE, (_kinked(body, symbol), [])
+    shape = _shape(body, symbol)
+    value, conditions = _mean_of_shape(replace(shape, scale=ONE), law)
+    return shape.scale, (times(shape.scale, value), conditions)
+
+
+def _in_powers(term: Term, symbol: Term, count: int) -> list[Term]:
+    """The coefficients of a polynomial of degree below `count`."""
+    unknowns: set[Term] = set()
+    found = coefficients(term, unknowns)
+    if unknowns - {symbol} or len(found) > count:
+        raise NoExactForm
+    return found + [ZERO] * (count - len(found))
+
+
+def _shape(term: Term, symbol: Term) -> _Shape:
+    if not all(isinstance(arg.sort, Scalar) for arg in term.args) and is_random(term) and term != symbol:
+        raise NoExactForm
+    match term:
+        case _ if not is_random(term):
+            return _Shape(term)
+        case Term("random", (law,)):
+            return _Shape(power=ONE, odd=ZERO if law.op in _POSITIVE_LAWS else ONE)
+        case Term("mul", (left, right)):
+            return _shape(left, symbol) * _shape(right, symbol)
+        case Term("div", (top, bottom)):
+            return _shape(top, symbol) * _shape(bottom, symbol) ** number(-1)
+        case Term("neg", (operand,)):
+            return _Shape(-ONE) * _shape(operand, symbol)
+        case Term("abs", (operand,)):
+            inside = _shape(operand, symbol)
+            return replace(inside, scale=ONE if inside.scale == ONE else abs(inside.scale), odd=ZERO)
+        case Term("sqrt", (operand,)):
+            return _shape(operand, symbol) ** HALF
+        case Term("pow", (base, exponent)) if not is_random(exponent):
+            shape = _shape(base, symbol) ** exponent
+            return replace(shape, odd=ZERO) if _is_even(shape.odd) else shape
+        case Term("pow", (base, exponent)) if base.op == "e" or (base.value or 0) > 0:
+            return _shape(_exp(exponent if base.op == "e" else exponent * Term("log", [base])), symbol)
+        case Term("exp", (exponent,)):
+            constant, linear, square = _in_powers(exponent, symbol, 3)
+            return _Shape(_exp(constant), linear=linear, square=square)
+    raise NoExactForm
+
+
+def _is_even(term: Term) -> bool:
+    whole = tidy(term)
+    return whole.value % 2 == 0 if whole.value is not None else tidy(whole * HALF).sort == INTEGER
+
+
+def _mean_of_shape(shape: _Shape, law: Term) -> Closed:
+    """The conditions are exactly those for the mean to exist."""
+    r, a, b = shape.power, shape.linear, shape.square
+    is_plain = r == shape.odd == ZERO
+    match law:
+        case Term("normal") if is_plain:
+            if b == ZERO:
+                return _exp(a**2 / 2), []
+            return times(_exp(a if a == ZERO else a**2 / (2 * (1 - 2 * b))), 1 / Term("sqrt", [1 - 2 * b])), [
+                2 * b < 1
+            ]
+        case Term("normal") if a == b == ZERO:
+            size = (
+                Term("sqrt", [2 / Term("pi")]) if r == ONE else 2 ** (r / 2) * Term("rising", [HALF, r / 2])
+            )
+            return size if shape.odd == ZERO else Term("if", [build("eq", shape.odd % 2, 0), size, ZERO]), [
+                r > -1
+            ]
+        case Term("chi2", (k,)) if b == ZERO:
+            power = ONE if r == ZERO else 2**r * Term("rising", [k / 2, r])
+            tilt = ONE if a == ZERO else (1 - 2 * a) ** -_plus(k / 2, r)
+            return times(power, tilt), [*([k + 2 * r > 0] if r != ZERO else []), 2 * a < 1]
+        case Term("beta_law", (p, q)) if a == b == ZERO:
+            return Term("rising", [p, r]) / Term("rising", [p + q, r]), [p + r > 0]
+        case Term("uniform", (low, high)) if is_plain and b == ZERO:
+            mean = (_exp(a * high) - _exp(a * low)) / (a * (high - low))
+            return Term("if", [build("eq", a, 0), ONE, mean]), []
+        case Term("binomial_law", (n, p)) if is_plain and b == ZERO:
+            each = 1 - p + p * _exp(a)
+            return each if n == ONE else each**n, []
+    raise NoExactForm
+
+
+def _kinked(body: Term, symbol: Term) -> Term:
+    """E|x| and E max(x, c) for a Gaussian x, from the mean of its positive part."""
+    match body:
+        case Term("abs", (operand,)):
+            mean, slope = _in_powers(operand, symbol, 2)
+            if mean != ZERO:
+                return _positive_part(mean, slope) + _positive_part(-mean, slope)
+        case Term("max" | "min", (left, right)):
+            sign = 1 if body.op == "max" else -1
+            mean, slope = _in_powers(sign * (left - right), symbol, 2)
+            return _in_powers(right, symbol, 2)[0] + sign * _positive_part(mean, slope)
+    raise NoExactForm
+
+
+def _positive_part(mean: Term, slope: Term) -> Term:
+    above = Term("P", [mean + slope * standard("normal") > 0])
+    density = _exp(-((mean / slope) ** 2) / 2) / Term("sqrt", [2 * Term("pi")])
+    return Term("if", [build("eq", slope, 0), Term("max", [mean, ZERO]), mean * above + abs(slope) * density])

@@ -1,0 +1,118 @@
+"""Rewriting what is inside P or E, without changing its law, so that one random number is left."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from boundcheck.symbolic.laws.randomness import (
+    ONE,
+    ZERO,
+    guarded,
+    is_evident,
+    is_random,
+    random_parts,
+    randoms,
+    replaced,
+    standard,
+)
+from boundcheck.symbolic.laws.statistics import Statistic, statistic
+from boundcheck.symbolic.laws.words import cols, rows
+from boundcheck.symbolic.sorts import Matrix, Scalar
+from boundcheck.symbolic.term import Term
+
+_MAX_PARTS = 200
+_LAZY = ("and", "or", "if")
+_COMPARISONS = ("le", "lt", "eq", "ne")
+_KEEP_DEGREE = (
+    "neg",
+    "abs",
+    "norm",
+    "opnorm",
+    "transpose",
+    "tr",
+    "item",
+    "entry",
+    "stack",
+    "tabulate",
+    "sum",
+    "maximum",
+    "minimum",
+)
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """A body in which all that is random lies in `part`, and the law of that part."""
+
+    body: Term
+    part: Term
+    law: Statistic
+
+    def at(self, value: Term) -> Term:
+        return replaced(self.body, {self.part: value})
+
+    def guarded(self, result: Term) -> Term:
+        """A part that a guard may skip need not be defined, so then its conditions only limit the result."""
+        return guarded(
+            "provided" if _is_reached(self.part, self.body) else "known_if", result, self.law.conditions
+        )
+
+
+def reductions(body: Term) -> Iterator[Reduction]:
+    """The smallest parts first."""
+    for form in dict.fromkeys([body, _one_sided(body), *_on_the_sphere(body)]):
+        for part in random_parts(form)[:_MAX_PARTS]:
+            is_candidate = isinstance(part.sort, Scalar) and part.free <= form.free
+            if is_candidate and not is_random(replaced(form, {part: ZERO})) and (law := statistic(part)):
+                yield Reduction(form, part, law)
+
+
+def _is_reached(part: Term, body: Term) -> bool:
+    reached = () if body.bound else body.args[:1] if body.op in _LAZY else body.args
+    return part == body or any(is_random(arg) and _is_reached(part, arg) for arg in reached)
+
+
+def _one_sided(event: Term) -> Term:
+    if event.op == "not":
+        return ~_one_sided(event.args[0])
+    if event.op in _COMPARISONS and all(
+        is_random(side) and isinstance(side.sort, Scalar) for side in event.args
+    ):
+        return event.rebuilt(event.args[0] - event.args[1], ZERO)
+    return event
+
+
+def _on_the_sphere(body: Term) -> Iterator[Term]:
+    """What ignores the length of a Gaussian vector sees only a uniform direction."""
+    vector, *others = randoms(body)
+    if others or vector.args[0].op != "normal" or not isinstance(vector.sort, Matrix) or cols(vector) != ONE:
+        return
+    if is_evident(rows(vector) >= 1) and body.size < 10 * _MAX_PARTS and _degree(body) == 0:
+        lengths = (Term("norm", [vector]), Term("inner", [vector, vector]), vector.T * vector)
+        yield replaced(
+            body, {**dict.fromkeys(lengths, ONE), vector: standard("sphere", rows(vector), name="u")}
+        )
+
+
+def _degree(term: Term) -> Fraction | None:
+    """The k for which multiplying the one random variable by any c > 0 multiplies the term by c^k."""
+    if term.op == "random" or not is_random(term):
+        return Fraction(term.op == "random")
+    degrees = [_degree(arg) for arg in term.args if arg.value != 0]
+    known = [degree for degree in degrees if degree is not None]
+    if len(known) < len(degrees):
+        return None
+    match term.op:
+        case _ if not any(known):
+            return Fraction(0)
+        case "mul" | "inner" | "div" if len(known) == 2:
+            return known[0] - known[1] if term.op == "div" else known[0] + known[1]
+        case "pow" if term.args[1].value is not None:
+            return known[0] * term.args[1].value
+        case "sqrt":
+            return known[0] / 2
+        case op if op in _KEEP_DEGREE and not any(map(is_random, term.args[1:])):
+            return known[0]
+        case op if op in ("add", "sub", "min", "max", *_COMPARISONS) and len(set(known)) == 1:
+            return Fraction(0) if op in _COMPARISONS else known[0]
+    return None
