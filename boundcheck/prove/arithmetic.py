@@ -1,0 +1,50 @@
+"""Real arithmetic, by Z3. Whatever is not polynomial is an unknown, of which it is told some facts."""
+
+from collections.abc import Iterator
+
+from boundcheck.lowering.signals import Meter, TooLarge
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.lemmas import Instance
+from boundcheck.prove.method import Certificate, Reduction, method
+from boundcheck.prove.smt.problem import Hypothesis, Problem
+from boundcheck.prove.terms import ZERO, compares_numbers
+
+_QUICK_STEPS = 40_000
+_STEPS = 300_000
+_REPLAY_STEPS = 20 * _STEPS  # another version of Z3 may take another path
+
+
+def entails(goal: Goal, meter: Meter) -> bool:
+    """Whether a short try shows that the conclusion holds wherever it is defined."""
+    try:
+        return Problem(goal, meter).refute(_QUICK_STEPS) is not None
+    except TooLarge:
+        return False
+
+
+def is_contradictory(goal: Goal, meter: Meter) -> bool:
+    """Whether a short try shows that the facts and the domains of the goal's variables cannot all hold."""
+    return entails(Goal(goal.facts, ZERO < ZERO), meter)
+
+
+def _reduction(used: list[Hypothesis]) -> Reduction:
+    instances = [hypothesis.source for hypothesis in used if isinstance(hypothesis.source, Instance)]
+    given = f", given {'; '.join(instance.label for instance in instances)}" if instances else ""
+    return Reduction(
+        f"Real arithmetic (Z3){given}.",
+        lemmas=tuple(dict.fromkeys(instance.lemma.name for instance in instances)),
+        certificate={"using": sorted({hypothesis.label for hypothesis in used})},
+    )
+
+
+def _recheck(goal: Goal, certificate: Certificate, meter: Meter) -> Reduction | None:
+    used = Problem(goal, meter).refute(_REPLAY_STEPS, frozenset(certificate["using"]))
+    return None if used is None else _reduction(used)
+
+
+@method("arithmetic", rank=20, recheck=_recheck)
+def arithmetic(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    if compares_numbers(goal.conclusion) or goal.conclusion.op in ("or", "any"):
+        problem = Problem(goal, meter)
+        if (used := problem.refute(_STEPS)) is not None:
+            yield _reduction(problem.named({hypothesis.label for hypothesis in used}))

@@ -1,0 +1,251 @@
+"""Intervals with rational ends, which may be open or infinite. Irrational ends come from Arb, rounded outwards.
+
+A function of an interval encloses its values where it is defined, and says nothing of where it is not.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+End = Fraction | float  # a float is an infinity
+_PRECISION = 96
+_LONG = 400  # bits past which an end is rounded
+_HUGE = Fraction(2**300)
+_ZERO, _ONE = Fraction(0), Fraction(1)
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    low: End = -math.inf
+    high: End = math.inf
+    open_low: bool = False
+    open_high: bool = False
+
+    @staticmethod
+    def point(value: Fraction | int) -> Interval:
+        return Interval(Fraction(value), Fraction(value))
+
+    @property
+    def positive(self) -> bool:
+        return self.low > 0 or (self.low == 0 and self.open_low)
+
+    @property
+    def negative(self) -> bool:
+        return self.high < 0 or (self.high == 0 and self.open_high)
+
+    @property
+    def nonnegative(self) -> bool:
+        return self.low >= 0
+
+    @property
+    def nonpositive(self) -> bool:
+        return self.high <= 0
+
+    @property
+    def nonzero(self) -> bool:
+        return self.positive or self.negative
+
+    @property
+    def empty(self) -> bool:
+        return self.low > self.high or (self.low == self.high and (self.open_low or self.open_high))
+
+    def __and__(self, other: Interval) -> Interval:
+        low, open_low = max((self.low, self.open_low), (other.low, other.open_low))
+        high, closed = min((self.high, not self.open_high), (other.high, not other.open_high))
+        return Interval(low, high, open_low, not closed)
+
+    def __or__(self, other: Interval) -> Interval:
+        return _spanning([*self._ends(), *other._ends()])
+
+    def _ends(self) -> tuple[tuple[End, bool], tuple[End, bool]]:
+        return (self.low, self.open_low), (self.high, self.open_high)
+
+    def __neg__(self) -> Interval:
+        return Interval(-self.high, -self.low, self.open_high, self.open_low)
+
+    def __add__(self, other: Interval) -> Interval:
+        opens = self.open_low or other.open_low, self.open_high or other.open_high
+        return _shortened(Interval(_plus(self.low, other.low), _plus(self.high, other.high), *opens))
+
+    def __sub__(self, other: Interval) -> Interval:
+        return self + -other
+
+    def __mul__(self, other: Interval) -> Interval:
+        if self.low >= 0 and other.low >= 0:
+            (low, open_low), (high, open_high) = map(_times, self._ends(), other._ends())
+            return _shortened(Interval(low, high, open_low, open_high))
+        return _shortened(_spanning([_times(a, b) for a in self._ends() for b in other._ends()]))
+
+    def __abs__(self) -> Interval:
+        return self if self.low >= 0 else -self if self.high <= 0 else (self | -self) & NONNEGATIVE
+
+    def __pow__(self, natural: int) -> Interval:
+        if natural < 2:
+            return self if natural else Interval.point(1)
+        if natural % 2 and self.low < 0:
+            above, below = ((side & NONNEGATIVE) for side in (self, -self))
+            return -(below**natural) if above.empty else above**natural | -(below**natural)
+        half = abs(self) ** (natural // 2)
+        return half * half * self if natural % 2 else half * half
+
+    def reciprocal(self) -> Interval:
+        if self.low < 0:
+            return -(-self).reciprocal() if self.high <= 0 else EVERYTHING
+        if self.high <= 0:
+            return EVERYTHING
+        low = (_ZERO, True) if isinstance(self.high, float) else (1 / self.high, self.open_high)
+        return Interval(low[0], 1 / self.low if self.low else math.inf, low[1], self.open_low)
+
+    def minimum(self, other: Interval) -> Interval:
+        return (self | other) & Interval(high=min(self.high, other.high))
+
+    def maximum(self, other: Interval) -> Interval:
+        return -(-self).minimum(-other)
+
+    def integers(self) -> Interval:
+        """The least closed interval that holds the same integers."""
+
+        def first(end: End, is_open: bool) -> End:
+            return (
+                end
+                if isinstance(end, float)
+                else Fraction(math.floor(end) + 1 if is_open else math.ceil(end))
+            )
+
+        return Interval(first(self.low, self.open_low), -first(-self.high, self.open_high))
+
+    def floor(self) -> Interval:
+        return (self + Interval(-_ONE, _ZERO, open_low=True)).integers()
+
+    def exp(self) -> Interval:
+        return _increasing(self, arb.exp, POSITIVE)
+
+    def log(self) -> Interval:
+        return _increasing(self & POSITIVE, arb.log, EVERYTHING, start=0) if self.high > 0 else EVERYTHING
+
+    def sqrt(self) -> Interval:
+        return _increasing(self & NONNEGATIVE, _root, NONNEGATIVE) if self.high >= 0 else NONNEGATIVE
+
+    def tanh(self) -> Interval:
+        return _increasing(self, arb.tanh, Interval(-_ONE, _ONE, True, True))
+
+    def sin(self) -> Interval:
+        return _wave(self, arb.sin, arb.cos)
+
+    def cos(self) -> Interval:
+        return _wave(self, arb.cos, arb.sin)
+
+    def power(self, exponent: Interval) -> Interval:
+        """Of the part of this interval that is not negative."""
+        values = (exponent * self.log()).exp()
+        if self.positive:
+            return values
+        return values | Interval.point(0) if exponent.nonzero else values | UNIT
+
+    def rounded(self, bits: int) -> Interval:
+        """A wider interval whose ends have about this many significant bits."""
+        return Interval(_down(self.low, bits), -_down(-self.high, bits), self.open_low, self.open_high)
+
+
+EVERYTHING = Interval()
+NONNEGATIVE = Interval(_ZERO)
+POSITIVE = Interval(_ZERO, open_low=True)
+UNIT = Interval(_ZERO, _ONE)
+
+
+def pi() -> Interval:
+    with ctx.workprec(_PRECISION):
+        return _from_ball(arb.pi())
+
+
+def _plus(a: End, b: End) -> End:
+    return a if isinstance(a, float) else b if isinstance(b, float) else a + b
+
+
+def _times(left: tuple[End, bool], right: tuple[End, bool]) -> tuple[End, bool]:
+    (a, open_a), (b, open_b) = left, right
+    if not a or not b:
+        return _ZERO, (open_a or bool(a)) and (open_b or bool(b))
+    if isinstance(a, float) or isinstance(b, float):
+        return math.inf if (a > 0) == (b > 0) else -math.inf, True
+    return a * b, open_a or open_b
+
+
+def _spanning(ends: list[tuple[End, bool]]) -> Interval:
+    low, open_low = min(ends)
+    high, closed = max((end, not is_open) for end, is_open in ends)
+    return Interval(low, high, open_low, not closed)
+
+
+def _length(end: End) -> int:
+    return 0 if isinstance(end, float) else max(end.numerator.bit_length(), end.denominator.bit_length())
+
+
+def _shortened(interval: Interval) -> Interval:
+    return (
+        interval.rounded(_PRECISION)
+        if max(_length(interval.low), _length(interval.high)) > _LONG
+        else interval
+    )
+
+
+def _down(end: End, bits: int) -> End:
+    if isinstance(end, float) or _length(end) <= bits:
+        return end
+    if abs(end) > _HUGE:
+        return _HUGE if end > 0 else -math.inf
+    if abs(end) < 1 / _HUGE:
+        return _ZERO if end > 0 else -1 / _HUGE
+    scale = Fraction(2) ** (bits - end.numerator.bit_length() + end.denominator.bit_length())
+    return math.floor(end * scale) / scale
+
+
+def _ball(value: Fraction) -> Any:
+    return arb(fmpq(value.numerator, value.denominator))
+
+
+def _root(ball: Any) -> Any:
+    return ball.sqrt()
+
+
+def _from_ball(ball: Any) -> Interval:
+    return Interval(_below(ball), -_below(-ball)) if ball.is_finite() else EVERYTHING
+
+
+def _below(ball: Any) -> End:
+    mantissa, exponent = map(int, ball.lower().man_exp())
+    if abs(exponent) > 2 * _LONG:  # its digits are of no use, and may be too many to write
+        return _down(mantissa * Fraction(2) ** (2 * _LONG if exponent > 0 else -2 * _LONG), _PRECISION)
+    return mantissa * Fraction(2) ** exponent
+
+
+def _value(function: Callable[[Any], Any], point: Fraction) -> Interval:
+    with ctx.workprec(_PRECISION):
+        return _from_ball(function(_ball(point)))
+
+
+def _increasing(
+    interval: Interval, function: Callable[[Any], Any], values: Interval, start: float = -math.inf
+) -> Interval:
+    low, high = interval.low, interval.high
+    bottom = -math.inf if isinstance(low, float) or low == start else _value(function, low).low
+    top = math.inf if isinstance(high, float) else _value(function, high).high
+    return Interval(bottom, top, interval.open_low, interval.open_high) & values
+
+
+def _wave(interval: Interval, function: Callable[[Any], Any], slope: Callable[[Any], Any]) -> Interval:
+    low, high, values = interval.low, interval.high, UNIT | -UNIT
+    if isinstance(low, float) or isinstance(high, float):
+        return values
+    with ctx.workprec(_PRECISION):
+        # The slope's zeros are pi apart, so on a short interval its ends tell whether it changes sign.
+        slopes = [_from_ball(slope(_ball(end))) for end in (low, high)]
+        monotone = high - low < 3 and (slopes[0] * slopes[1]).nonnegative
+        whole = _from_ball(function(_ball(low).union(_ball(high))))
+    return (_value(function, low) | _value(function, high) if monotone else whole) & values

@@ -1,0 +1,35 @@
+"""Goals that need no solver: those that intervals settle, and those without variables."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.ranges import Ranges
+
+_PRECISIONS = (128, 1024)
+_WORK = 1_000_000
+
+
+@method("intervals", rank=10)
+def intervals(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    if goal.conclusion in goal.facts:
+        yield Reduction("This is a hypothesis.")
+    elif Ranges.of(goal).holds(goal.conclusion):
+        yield Reduction("This follows from the range of each part.")
+
+
+@method("evaluation", rank=11)
+def evaluation(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    is_closed = not goal.conclusion.free and not any(part.op in ("P", "E") for part in goal.conclusion.walk())
+    for precision in _PRECISIONS if is_closed else ():
+        numbers, truth = Balls(precision, meter=meter), None
+        with suppress(NoValue), numbers.active(), meter.at_most(_WORK):
+            truth = Frame(numbers, {})(goal.conclusion)
+        if truth is True:
+            yield Reduction("Compute both sides, exactly or in ball arithmetic.")
+        if truth is not None:
+            return

@@ -1,0 +1,54 @@
+"""Comparing products and powers by their logarithms."""
+
+from collections.abc import Iterator
+
+from boundcheck.lowering.signals import Meter
+from boundcheck.prove.calculus import balanced
+from boundcheck.prove.definedness import conditions
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.polynomials import normal
+from boundcheck.prove.smt.elementary import LOG_MONOTONE, LOG_POWER, LOG_PRODUCT
+from boundcheck.prove.terms import ONE, both, compares_numbers, is_scalar
+from boundcheck.symbolic.term import Term
+
+_LEMMAS = (LOG_MONOTONE.name, LOG_PRODUCT.name, LOG_POWER.name)
+
+
+@method("logarithms", rank=60)
+def logarithms(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    if not compares_numbers(goal.conclusion, ("le", "lt")):
+        return
+    left, right = goal.conclusion.args
+    factors = [atom for side in (left, right) if _is_product(side) for atom in normal(side).atoms]
+    if left.value != 0 != right.value and any(atom.op in ("exp", "pow", "prod") for atom in factors):
+        gap = _logarithm(right) - _logarithm(left)
+        # The expansion is valid where all of its logarithms are defined, that is, every factor is positive.
+        positive = conditions(gap)
+        subgoals = (
+            goal.showing(balanced(goal.conclusion.op, gap), left > 0, *positive),
+            goal.showing(both(positive), left > 0),
+            goal.showing(right > 0 if goal.conclusion.op == "lt" else right >= 0, defined=True),
+        )
+        yield Reduction("Where the smaller side is positive, take logarithms.", subgoals, _LEMMAS)
+
+
+def _is_product(side: Term) -> bool:
+    return side.op in ("mul", "div", "pow", "exp", "prod", "sqrt")
+
+
+def _logarithm(term: Term) -> Term:
+    match term:
+        case Term("mul", (left, right)) if is_scalar(left):
+            return _logarithm(left) + _logarithm(right)
+        case Term("div", (top, bottom)):
+            return _logarithm(top) - _logarithm(bottom)
+        case Term("pow", (base, exponent)):
+            return exponent * _logarithm(base)
+        case Term("sqrt", (radicand,)):
+            return _logarithm(radicand) / 2
+        case Term("exp" | "e", operands):
+            return operands[0] if operands else ONE
+        case Term("prod", (body, *index_range)):
+            return Term("sum", [_logarithm(body), *index_range])
+    return Term("log", [term])

@@ -1,0 +1,95 @@
+"""Comparing sums term by term.
+
+For a gap F in sums S_k of f_k, and any multipliers c_k, F is the sum over i of c_k*f_k(i) and a share of
+F - c_k*S_k. The multipliers tried are the derivatives of F, which is linearity when F is linear, and the
+tangent-line proof of Jensen's inequality or the log-sum inequality when it is not.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+
+from boundcheck.lowering.signals import Meter
+from boundcheck.prove.calculus import balanced, cancelled, derivative, is_smooth_in, mentions
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.polynomials import normal, simplified
+from boundcheck.prove.ranges import Ranges
+from boundcheck.prove.smt.folds import is_fold, of_vector
+from boundcheck.prove.terms import (
+    ONE,
+    ZERO,
+    at,
+    compares_numbers,
+    equal,
+    evaluated,
+    is_scalar,
+    unequal,
+    with_tidy_indices,
+    within,
+)
+from boundcheck.symbolic.term import Term
+
+_MAX_CONSTRAINTS = 2
+
+
+def sums_in(term: Term) -> list[Term]:
+    return [part for part in evaluated(term) if is_fold(part, ["sum"]) and is_scalar(part)]
+
+
+@method("termwise", rank=53)
+def termwise(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    if not compares_numbers(goal.conclusion, ("le", "lt", "eq")):
+        return
+    gap = simplified(goal.conclusion.args[1] - goal.conclusion.args[0])
+    if not (spans := Counter(total.args[2:] for total in sums_in(gap))):
+        return
+    ((span, _),) = spans.most_common(1)
+    known = [*(fact for symbol in goal.symbols for fact in of_vector(symbol)), *goal.facts]
+    constraints = [
+        fact
+        for fact in known
+        if compares_numbers(fact, ("le", "eq")) and any(total.args[2:] == span for total in sums_in(fact))
+    ][:_MAX_CONSTRAINTS]
+    weights = [total for fact in constraints for total in sums_in(fact) if total.args[2:] == span]
+    for name, weight in enumerate([None, *weights]):
+        meter.charge(3000 + 100 * min(gap.size, 300))
+        yield from _by_terms(goal, gap, span, weight, {"weight": name})
+    # What a fact shows not to be negative may be taken off the gap first.
+    choices = [(0, 1, -1) if fact.op == "eq" else (0, 1) for fact in constraints]
+    for signs in (signs for signs in product(*choices) if any(signs) and goal.conclusion.op != "eq"):
+        meter.charge(3000 + 100 * min(gap.size, 300))
+        slack = sum(
+            (sign * (fact.args[1] - fact.args[0]) for sign, fact in zip(signs, constraints, strict=True)),
+            ZERO,
+        )
+        yield from _by_terms(goal, simplified(gap - slack), span, None, {"facts": list(signs)})
+
+
+def _by_terms(
+    goal: Goal, gap: Term, span: tuple[Term, ...], weight: Term | None, certificate: dict[str, object]
+) -> Iterator[Reduction]:
+    (start, stop), op = span, goal.conclusion.op
+    sums = [total for total in sums_in(gap) if total.args[2:] == span and is_smooth_in(gap, total)]
+    slopes = {total: cancelled(derivative(gap, total)) for total in sums}
+    exact_rest = simplified(gap - sum((slope * total for total, slope in slopes.items()), ZERO))
+    rest, key = cancelled(exact_rest), goal.fresh_index("i")
+    if not sums or (weight is not None and rest == ZERO):
+        return
+    share = ONE / (stop - start) if weight is None else at(weight, key) / weight
+    term = sum((slope * at(total, key) for total, slope in slopes.items()), rest * share)
+    subgoals = [goal.showing(with_tidy_indices(balanced(op, term)), *within(key, start, stop))]
+    subgoals += [goal.showing(equal(exact_rest, rest))] if normal(rest) != normal(exact_rest) else []
+    subgoals += [] if weight is None else [goal.showing(unequal(weight, ZERO))]
+    if (rest != ZERO or op == "lt") and not Ranges.of(goal).holds(start < stop):
+        if (stop <= start) in goal.facts:
+            return
+        subgoals.append(goal.assuming(stop <= start))
+    is_linear = not any(mentions(slope, total) for slope in slopes.values() for total in sums)
+    how = (
+        "Compare term by term"
+        if is_linear
+        else "Take the tangent at the values of the sums, and compare term by term"
+    )
+    using = ", with the hypotheses on the sums" if "facts" in certificate else ""
+    yield Reduction(f"{how}{using}.", tuple(subgoals), certificate=certificate)

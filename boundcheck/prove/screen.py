@@ -1,0 +1,75 @@
+"""A look at a few random points, to spare the search a goal that is false. It can only cost a proof."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from boundcheck.lowering.floats import Floats
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.prove.goal import Goal
+from boundcheck.search.charts import decode, fields
+from boundcheck.search.proposals import ordinary, simple
+from boundcheck.symbolic.sorts import INTEGER
+from boundcheck.symbolic.term import Term
+
+_CANDIDATES = 400  # for the integers, most of which the facts about them will reject
+_SIZES = 3
+_POINTS = 48
+_WORK = 15_000
+_CLEAR = 1e-6  # a relative violation that is not rounding
+
+
+def looks_false(goal: Goal, meter: Meter) -> bool:
+    if any(part.op in ("P", "E", "random") for part in goal.parts):
+        return False
+    numbers, rng = Floats(meter), np.random.default_rng(0)
+    with suppress(NoValue, np.linalg.LinAlgError), numbers.active(), meter.at_most(_WORK):
+        return any(_fails(goal, sizes, numbers, rng) for sizes in _integers(goal, numbers, rng))
+    return False
+
+
+def _integers(goal: Goal, numbers: Floats, rng: np.random.Generator) -> list[dict[Term, Value]]:
+    """A few values for the integers, small ones first, that meet the facts about them alone."""
+    symbols = [symbol for symbol in goal.symbols if all(part.sort == INTEGER for part in symbol.free)]
+    values: dict[Term, Value] = {}
+    for symbol in symbols:
+        if symbol.op == "index":
+            values[symbol] = rng.integers(0, 5, _CANDIDATES).astype(float)
+        else:
+            steps = np.log(rng.integers(0, 6, _CANDIDATES) + 0.1)
+            values[symbol] = decode(symbol, [steps], Frame(numbers, values, (_CANDIDATES,)))
+    frame, admitted = Frame(numbers, values, (_CANDIDATES,)), np.ones(_CANDIDATES, bool)
+    for fact in goal.facts:
+        admitted &= frame(fact) > 0 if fact.free <= values.keys() else True
+    rows = {tuple(values[symbol][at] for symbol in symbols) for at in np.flatnonzero(admitted)[:12]}
+    ordered = sorted(rows, key=lambda row: (sum(map(abs, row)), row))
+    spread = ordered[:: max(1, -(-len(ordered) // _SIZES))]
+    return [dict(zip(symbols, row, strict=True)) for row in spread]
+
+
+def _fails(goal: Goal, sizes: Mapping[Term, Value], numbers: Floats, rng: np.random.Generator) -> bool:
+    values = dict(sizes)
+    for symbol in (symbol for symbol in goal.symbols if symbol not in sizes):
+        frame = Frame(numbers, values, (_POINTS,))
+        coordinates = [
+            np.concatenate(
+                [
+                    simple(rng, kind, (_POINTS // 3, *shape)),
+                    1.5 * ordinary(rng, kind, (_POINTS - _POINTS // 3, *shape)),
+                ]
+            )
+            for kind, shape in fields(symbol, frame)
+        ]
+        values[symbol] = decode(symbol, coordinates, frame)
+        numbers.meter.charge(120)
+    frame = Frame(numbers, values, (_POINTS,))
+    margin = frame(goal.conclusion)
+    broken = (margin < -_CLEAR) & (margin >= -1)  # below that is a tie, which may be rounding
+    for value in values.values():
+        broken = broken & (np.isfinite(value).reshape(np.shape(value)[:1] + (-1,)).all(axis=-1))
+    for fact in goal.facts:
+        broken = broken & (frame(fact) > 0) if np.any(broken) else broken
+    return bool(np.any(broken))

@@ -1,0 +1,59 @@
+"""What the solver is told of each atom by itself: its definition where that is algebraic, and its range."""
+
+from collections.abc import Iterator
+
+from boundcheck.prove.intervals import Interval
+from boundcheck.prove.ranges import Ranges, entry_domain
+from boundcheck.prove.terms import ZERO, bounds, equal, implies, negation
+from boundcheck.symbolic.build import joined
+from boundcheck.symbolic.sorts import INTEGER
+from boundcheck.symbolic.term import Term, number
+
+_CONSTANT_BITS = 40
+_RANGE_BITS = 12  # long numerals slow the solver
+
+
+def meaning(atom: Term, ranges: Ranges) -> Iterator[Term]:
+    yield from _definition(atom)
+    value = ranges(atom)
+    if atom.op not in ("variable", "index"):
+        yield from _enclosed(atom, value.rounded(_RANGE_BITS if atom.free else _CONSTANT_BITS))
+    if atom.sort == INTEGER:  # the solver takes it for a real, which could lie in these gaps
+        gaps = (low for low in (-1, 0, 1) if value.low <= low and low + 1 <= value.high)
+        yield from ((atom <= low) | (atom >= low + 1) for low in gaps)
+
+
+def _definition(atom: Term) -> Iterator[Term]:
+    match atom:
+        case Term("variable" | "item"):
+            domain, in_range = entry_domain(atom)
+            yield from (implies(in_range, bound) for bound in (bounds(atom, domain) if domain else []))
+        case Term("sqrt", (radicand,)):
+            yield implies([radicand >= 0], equal(atom * atom, radicand))
+        case Term("pow", (radicand, exponent)) if is_root(atom):
+            yield implies([radicand >= 0], equal(atom ** (1 / exponent), radicand) & (atom >= 0))
+        case Term("abs", (operand,)):
+            yield (operand >= 0) & equal(atom, operand) | (operand < 0) & equal(atom, -operand)
+        case Term("min" | "max", parts):
+            yield from (atom <= part if atom.op == "min" else atom >= part for part in parts)
+            yield joined("or", [equal(atom, part) for part in parts])
+        case Term("floor", (operand,)):
+            yield (atom <= operand) & (operand < atom + 1)
+        case Term("ceil", (operand,)):
+            yield (atom - 1 < operand) & (operand <= atom)
+        case Term("mod", (top, bottom)):
+            yield equal(bottom, ZERO) | equal(atom, top - bottom * Term("floor", [top / bottom]))
+        case Term("if", (test, then, otherwise)):
+            yield test & equal(atom, then) | negation(test) & equal(atom, otherwise)
+
+
+def is_root(power: Term) -> bool:
+    exponent = power.args[1].value
+    return exponent is not None and exponent.numerator == 1 and 1 < exponent.denominator <= 6
+
+
+def _enclosed(atom: Term, value: Interval) -> Iterator[Term]:
+    if not isinstance(value.low, float):
+        yield atom > number(value.low) if value.open_low else atom >= number(value.low)
+    if not isinstance(value.high, float):
+        yield atom < number(value.high) if value.open_high else atom <= number(value.high)
