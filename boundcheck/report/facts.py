@@ -1,6 +1,8 @@
 """The evidence for a verdict, in the words that every format shares."""
 
+import re
 from collections.abc import Iterator, Mapping
+from decimal import ROUND_CEILING, Context
 
 from boundcheck.claims.claim import Verdict
 from boundcheck.claims.evidence import Coverage, Mend, Step, Violation
@@ -18,6 +20,7 @@ from boundcheck.symbolic.text import chain, excerpt
 MARKS = dict(zip(Verdict, "✓○?✗!", strict=True))
 _SHORT = 32  # characters of a side that can stand as its own name
 _MAX_NODES = 400
+_NUMERAL = re.compile(r"-?[\d.]+(/\d+)?")
 
 
 def formula(term: Term) -> Formula:
@@ -47,12 +50,12 @@ def facts(result: Result, reading: str | None = None) -> list[Fact]:
 def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Iterator[Fact]:
     if finding.violation:
         yield from _violation(finding.violation, statement, role)
-    if finding.worst and finding.violation and finding.worst.relative > 1.01 * finding.violation.relative:
+    if finding.worst and finding.violation and finding.worst.relative > 1.2 * finding.violation.relative:
         yield Fact("worst seen", _worst(finding.worst, statement))
     if finding.mend:
         yield Fact("to mend", [_mend(finding.mend)])
     if finding.reason:
-        yield Fact("remark" if finding.violation or finding.verdict.stands else "reason", [finding.reason])
+        yield Fact("remark" if finding.verdict.stands else "reason", [finding.reason])
     if finding.undefined_at:
         yield Fact("undefined at", _values(finding.undefined_at, statement))
     if finding.constants:
@@ -79,7 +82,7 @@ def _values(witness: Witness, statement: Statement | Malformed) -> list[Value]:
 
 def _violation(violation: Violation, statement: Statement | Malformed, role: str) -> Iterator[Fact]:
     if witness := _values(violation.witness, statement):
-        yield Fact("witness", witness)
+        yield Fact("family through" if violation.family else "witness", witness)
     if any(is_abridged(each.value) for each in witness):
         yield Fact("", ["the JSON result has every entry"])
     if role in _MEETS:
@@ -108,8 +111,8 @@ def _sides(violation: Violation) -> list[Span]:
     names = [formula(side) for _, side in links]
     if any(len(name.text) > _SHORT or not name.latex for name in names):
         names = [Formula(word, rf"\text{{{word}}}") for word in ("left", "right")]
-    sides = zip(names, (violation.left, violation.right), strict=True)
-    return [Value(name, value) for name, value in sides if name.text != value]
+    sides = zip(links, names, (violation.left, violation.right), strict=True)
+    return [Value(name, value) for (_, side), name, value in sides if not _NUMERAL.fullmatch(excerpt(side))]
 
 
 def _gap(violation: Violation) -> str:
@@ -118,10 +121,13 @@ def _gap(violation: Violation) -> str:
         return f"{gap}, where the sides should be equal"
     difference = "left − right" if link.data else "right − left"
     subject = f"the least eigenvalue of {difference}" if isinstance(link.args[0].sort, Matrix) else difference
-    return f"{subject} {gap}" if gap.startswith("≈") else f"{subject} = {gap}"
+    strict = ", and the inequality is strict" * (gap == "0")
+    return f"{subject} {gap}" if gap.startswith("≈") else f"{subject} = {gap}{strict}"
 
 
 def certification(violation: Violation) -> str:
+    if violation.family:
+        return "for every value of the constants, by the sides' growth along the family"
     if violation.method == "exact":
         return "in exact arithmetic"
     if violation.method == "ball":
@@ -140,18 +146,19 @@ def _worst(worst: Violation, statement: Statement | Malformed) -> Line:
     return (
         [size, " at ", *_values(worst.witness, statement)]
         if len(show_value([*worst.witness.values()])) < 60
-        else [size]
+        else [size, ", at a less simple point"]
     )
 
 
 def _mend(mend: Mend) -> str:
-    if mend.growing:
-        return (
-            f"no constant factor seems to do: the ratio kept growing ({', '.join(map(figure, mend.growing))})"
-        )
-    if mend.factor > 1e300:
-        return "no constant factor will do"
-    return f"a factor of {figure(mend.factor)} on the larger side covers every point seen"
+    if len(mend.growing) > 1:
+        ratios = ", ".join(map(figure, mend.growing))
+        return f"no constant factor seems to do: the ratio of the sides kept growing ({ratios})"
+    if mend.growing or mend.factor > 1e300:
+        return "no constant factor seems to do"
+    # Rounded down, the factor would not cover the worst point.
+    factor = f"{float(Context(4, ROUND_CEILING).create_decimal(f'{mend.factor:.10g}')):g}"
+    return f"a factor of {factor} on the side that should be larger covers every point seen"
 
 
 def _coverage(coverage: Coverage, verdict: Verdict) -> Iterator[Fact]:

@@ -62,6 +62,11 @@ def fault(graph: ProofGraph, name: str) -> str:
     return "; ".join(map(outcome, graph.faults(name)))
 
 
+def breaks(graph: ProofGraph, causes: Iterable[str]) -> list[str]:
+    """The most exact place of each root cause: its refuted reasoning if it has any, or else the step."""
+    return [result.id for name in causes for result in graph.broken_reasoning(name) or [graph.steps[name]]]
+
+
 def headline(graph: ProofGraph, name: str) -> str:
     """A theorem's verdict, and the state of its proof where that is another matter."""
     result = graph.steps[name]
@@ -77,10 +82,11 @@ def theorem_facts(graph: ProofGraph, name: str, *, most: int | None = None) -> I
     own_repairs = [repair.id for repair in graph.repairs(name) if repair.verdict.stands]
     if result.verdict.stands and (words := tightness(result.finding.coverage)):
         yield Fact("tightness", [words])
-    if diagnosis.root_causes == (name,) and graph.premises(name):
+    places = breaks(graph, diagnosis.root_causes)
+    if places == [name] and graph.premises(name):
         yield Fact("first breaks", ["at the last step: the steps that it cites stand"])
     groups = {
-        "first breaks at": () if diagnosis.root_causes == (name,) else diagnosis.root_causes,
+        "first breaks at": () if places == [name] else places,
         "holds instead": own_repairs,
         "steps repaired by": [repair for repair in diagnosis.repairs if repair not in own_repairs],
         "inherit a failure": [step for step in diagnosis.inherited if step != name],
@@ -97,7 +103,7 @@ def extent(graph: ProofGraph, name: str) -> str:
     inherited = sum(graph.standing[step.id] == Standing.INHERITS for step in steps)
     standing = sum(step.verdict.stands for step in steps)
     fallen = f"; {inherited} only inherit{'s' * (inherited == 1)} a failure" * bool(inherited)
-    return f"{standing} of its {counted(len(steps), 'checked step')} stand{'s' * (standing == 1)}{fallen}."
+    return f"{standing} of {counted(len(steps), 'step')} stand{'s' * (standing == 1)}{fallen}."
 
 
 def place(graph: ProofGraph, name: str) -> Line:
@@ -117,8 +123,8 @@ def place(graph: ProofGraph, name: str) -> Line:
             return ["a step that it cites is undecided or was not checked, so the cause may lie there"]
         case Standing.UNSUPPORTED:
             causes = graph.diagnosis(graph.proof(name))
-            breaks = map(Ref, (*causes.root_causes, *causes.unplaced))
-            return ["it stands, although its proof breaks at ", *listed(breaks, most=4)]
+            places = map(Ref, (*breaks(graph, causes.root_causes), *causes.unplaced))
+            return ["it stands, although its proof breaks at ", *listed(places, most=4)]
     return []
 
 

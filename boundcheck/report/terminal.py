@@ -25,6 +25,7 @@ from boundcheck.symbolic.text import excerpt
 Row = tuple[str, RenderableType]
 _COLOURS = dict(zip(Verdict, ("green", "cyan", "yellow", "red", "magenta"), strict=True))
 _ASCII = str.maketrans("✓○✗≈−…⎡⎢⎣⎤⎥⎦", "+ox~-.[[[]]]")
+_UNNAMED = "statement"  # the id of a statement given on the command line
 _MAX_STEPS = 14
 _MAX_LISTED = 8
 
@@ -99,9 +100,9 @@ def _verdict(verdict: Verdict, words: str = "") -> Text:
     return _text(words or f"{MARKS[verdict]} {verdict}", f"bold {_COLOURS[verdict]}")
 
 
-def _heading(result: Result, remark: str = "") -> Text:
+def _heading(result: Result, title: str, remark: str = "") -> Text:
     remarks = [_text(f"  {words}", "dim") for words in (result.claim.source, remark) if words]
-    return Text.assemble(_verdict(result.verdict), "  ", _text(result.id, "bold"), *remarks, overflow="fold")
+    return Text.assemble(_verdict(result.verdict), "  ", _text(title, "bold"), *remarks, overflow="fold")
 
 
 def _title(audit: Audit, *, with_counts: bool) -> RenderableType:
@@ -118,7 +119,10 @@ def _counts(results: Sequence[Result]) -> Text:
 
 def _claim(result: Result, graph: ProofGraph) -> RenderableType:
     remark = "" if result.claim.role == "statement" else summary.outcome(result)
-    rows = [*_statement(result), *_rows(facts(result))]
+    written = _written(result)
+    is_unnamed = result.id == _UNNAMED and not result.claim.source
+    rows: list[Row] = [("claim", _text(written))] if written and not is_unnamed else []
+    rows += _rows(facts(result))
     if result.finding.proof:
         rows.append(("proof", _proof(result.finding.proof)))
     if len(result.findings) > 1:
@@ -127,14 +131,12 @@ def _claim(result: Result, graph: ProofGraph) -> RenderableType:
     if result.claim.expect is not None:
         unmet = _text(f"{result.claim.expect}, but it is {result.verdict}", "bold red")
         rows.append(("expected", _text(f"{result.claim.expect}, so this passes") if result.passed else unmet))
-    return Group(_heading(result, remark), _table(rows))
+    return Group(_heading(result, written if is_unnamed else result.id, remark), _table(rows))
 
 
-def _statement(result: Result) -> Iterator[Row]:
+def _written(result: Result) -> str:
     statement = result.statement
-    shown = excerpt(statement.conclusion, 400) if isinstance(statement, Statement) else statement.show
-    if shown and shown != result.id:
-        yield "claim", _text(shown)
+    return excerpt(statement.conclusion, 400) if isinstance(statement, Statement) else statement.show
 
 
 def _proof(proof: Step) -> RenderableType:
@@ -165,7 +167,7 @@ def _proofs(graph: ProofGraph) -> Iterator[RenderableType]:
     for name in graph.theorems:
         rows = _rows(summary.theorem_facts(graph, name, most=_MAX_LISTED))
         yield Group(
-            _heading(graph.steps[name]),
+            _heading(graph.steps[name], name),
             Padding(_text(summary.headline(graph, name)), (0, 0, 0, 2)),
             _table(rows),
         )

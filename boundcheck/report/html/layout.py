@@ -8,6 +8,7 @@ from statistics import fmean
 from rich.cells import cell_len
 
 from boundcheck.claims.graph import ProofGraph
+from boundcheck.errors import printable
 
 HEIGHT, ROW = 26, 62
 _ROW_WIDTH = 820  # of its boxes; the lines that pass between them get the rest of the page
@@ -98,9 +99,7 @@ def _boxes(premises: Mapping[str, Sequence[str]]) -> dict[str, Node]:
     boxes: dict[str, Node] = {}
     floors, filled = dict.fromkeys(premises, 0), dict[int, float]()
     for name in reversed(list(premises)):
-        box = Node(
-            name, floors[name], name if len(name) <= _MAX_LABEL else f"{name[: _MAX_LABEL - 9]}…{name[-8:]}"
-        )
+        box = Node(name, floors[name], _label(printable(name)))
         while filled.get(box.row, 0) + box.room > _ROW_WIDTH:
             box.row += 1
         filled[box.row] = filled.get(box.row, 0) + box.room
@@ -109,6 +108,10 @@ def _boxes(premises: Mapping[str, Sequence[str]]) -> dict[str, Node]:
     for box in boxes.values():
         box.row = max(filled) - box.row
     return {name: boxes[name] for name in premises}
+
+
+def _label(name: str) -> str:
+    return name if len(name) <= _MAX_LABEL else f"{name[: _MAX_LABEL - 9]}…{name[-8:]}"
 
 
 def _arrange(rows: list[list[Node]]) -> float:

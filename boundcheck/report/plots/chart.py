@@ -20,7 +20,7 @@ class Series:
     label: str
     y: Sequence[float]
     colour: Literal["blue", "orange", "green", "ink"]
-    kind: Literal["line", "dashed", "dotted", "band", "bars"] = "line"
+    kind: Literal["solid", "dashed", "dotted", "band", "bars"] = "solid"
     upper: Sequence[float] = ()
 
     @property

@@ -68,7 +68,7 @@ def _grids(line: _Line) -> Iterator[Array]:
             yield np.unique(np.round([*np.geomspace(1, 4 * line.at, _WHOLE_POINTS), line.at]))
         return
     size = abs(line.at) or 1
-    yield from (line.at + reach * size * np.linspace(-1, 1, _POINTS) for reach in (2, 12, 0.25))
+    yield from (line.at + reach * size * np.linspace(-1, 1, _POINTS) for reach in (2, 12, 0.25, 0.02))
     if line.at > 0:
         yield line.at * np.geomspace(1e-3, 1e3, _POINTS)
 
