@@ -19,7 +19,15 @@ from boundcheck.symbolic.laws.polynomials import (
     transpose,
     unused_indices,
 )
-from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm, is_defined, is_random, is_total
+from boundcheck.symbolic.laws.randomness import (
+    ONE,
+    ZERO,
+    NoExactForm,
+    is_defined,
+    is_random,
+    is_total,
+    literal,
+)
 from boundcheck.symbolic.laws.words import bare, cols, flipped, is_a, product, projection_rank, rows
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import List, Matrix, Scalar
@@ -54,8 +62,11 @@ class Expansion:
                 return traced(both, ONE) if isinstance(term.sort, Scalar) else both
             case Term("div", (top, bottom)):
                 return multiplied(self(top), self._reciprocal(bottom))
-            case Term("pow", (base, exponent)) if exponent.value is not None:
-                return self._power(base, exponent.value) or _opaque(term)
+            case Term("pow", (base, exponent)) if (power := literal(exponent)) is not None:
+                return self._power(base, power) or _opaque(term)
+            case Term("max" | "min", (left, right)) if is_random(left) and is_random(right):
+                gap = abs(left - right)
+                return self((left + right + (gap if term.op == "max" else -gap)) / 2)
             case Term("transpose", (operand,)):
                 return transpose(self(operand))
             case Term("tr", (operand,)):

@@ -10,6 +10,7 @@ from boundcheck.symbolic.laws.randomness import (
     guarded,
     is_evident,
     is_random,
+    literal,
     random_parts,
     randoms,
     replaced,
@@ -107,8 +108,8 @@ def _degree(term: Term) -> Fraction | None:
             return Fraction(0)
         case "mul" | "inner" | "div" if len(known) == 2:
             return known[0] - known[1] if term.op == "div" else known[0] + known[1]
-        case "pow" if term.args[1].value is not None:
-            return known[0] * term.args[1].value
+        case "pow" if (power := literal(term.args[1])) is not None:
+            return known[0] * power
         case "sqrt":
             return known[0] / 2
         case op if op in _KEEP_DEGREE and not any(map(is_random, term.args[1:])):

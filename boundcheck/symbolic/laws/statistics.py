@@ -20,7 +20,7 @@ from boundcheck.symbolic.laws.randomness import (
     standard,
 )
 from boundcheck.symbolic.laws.rendering import length, times
-from boundcheck.symbolic.laws.words import cols, projection_rank, rows
+from boundcheck.symbolic.laws.words import bare, cols, factors, is_a, product, projection_rank, rows
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Matrix, Scalar
 from boundcheck.symbolic.term import Term
@@ -102,6 +102,7 @@ def _squared_length(term: Term) -> Statistic:
                 and key == counter
                 and counter not in vector.free
                 and is_evident(start <= stop)
+                and is_evident(start >= 0)
             ):
                 return _of_vector(vector[start:stop])
         case Term("abs", (number,)):
@@ -118,6 +119,9 @@ def _of_vector(vector: Term) -> Statistic:
         raise NoExactForm
     if (atom := as_atom(vector)) and atom.law.op == "normal":
         return _chi2(ONE, times(rows(vector), cols(vector))).needing(*key_conditions(vector))
+    first, *rest = factors(vector)
+    if rest and is_a(first, "haar", "orthogonal") and is_random(shorter := product(tuple(rest))):
+        return _of_vector(shorter).needing(*key_conditions(bare(first)))
     with suppress(NoExactForm):
         scale, rank, conditions = random_projection(vector)
         return _share(scale, rank, rows(vector)).needing(*conditions)

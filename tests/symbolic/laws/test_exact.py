@@ -54,39 +54,42 @@ MEANS = """
 (z.T*A*w)^2; X.T*X; X.T*X*A*X.T*X; tr((X.T*X/n - I(d))^2); X*A*Y; X[1, 2]*X[1, k]; norm(X*a)^4; X*A*X.T*X
 sum(a[i]*z[i] for i in range(d))^2; sum(z[i]^2 for i in range(k))^2; norm(z[0:k])^2; diag(z)*A*diag(z)
 sum(sum(z[j] for j in range(i + 1))^2 for i in range(d)); norm(sum(zs[i] + a for i in range(k)))^4
-sum(zs[i]*zs[i].T for i in range(k))^2; inner(zs[0], zs[k - 1])^2; inner(zs[1], zs[k - 1])^2
-u*u.T; (u.T*A*u)^2; inner(a, u)^6; O*A*O.T; O*A*O; tr(O)^2; (a.T*O*b)^4; tr(O*A)^4; O*A*O.T*B*O*A*O.T
-(s.T*A*s)^2; inner(a, s)^4; inner(a, s)^6; s*s.T*A*s*s.T; sum(signs)^4; s[0]*s[k - 2]
-(x + c)^5; q^2*x^2; (U - 1)^3; (S - n*t)^4; J^3; (sum(us)/n - 1/2)^2; sum(us)^3; norm(us)^2
-W; tr(W*A); W*A*W; tr(W)^2; inv(X.T*X/n); inv(A*X.T*X*A.T); (X.T*X)^-1; inv(Y*Y.T); v.T*H*v; (v.T*H*v)^2
-norm(W*X.T*(X*a + c*noise) - a)^2; norm(H*v - v)^2; H*v*v.T*H; tr(H); tr(W)*H[0, 0]; W*X.T*v; v.T*X*W*A*X.T*v
-norm(pinv(X)*noise)^2; pinv(Y)*Y; pinv(X)*X; norm(pinv(Y)*b)^2; pinv(Y.T*Y); pinv(X.T*X); pinv(Y.T)*v*v.T*pinv(Y)
-z*z.T/norm(z)^2; (z.T*A*z)^2/(z.T*z); norm(z); 1/norm(noise)^2; z*z.T/norm(z); norm(z)^3
-abs(x); abs(c*x)^t; x^(2*k); x^d; abs(x + c); max(x, t); min(c*x + 1, 0); max(x, y); abs(inner(a, z))
-exp(t*x + 1); exp(inner(a, z)/3); exp(-t*x^2 + x); exp(c*r); exp(-norm(z)^2/2); sqrt(q); 1/q; q*exp(-q/9)
-exp(c*U); exp(S/9); 2^(-S); exp(sum(signs)/9); exp(t*inner(a, s)); exp(t*sum(us)/n); prod(us[i] + t for i in range(d))
-abs(inner(a, u)); norm(R*u); norm(X*a); abs(x)*y^2 + z[0]; 2 if x > t else c; abs(x)*x^2; abs(J)*x^2; sqrt(S)
+sum(zs[i]*zs[i].T for i in range(k))^2; inner(zs[0], zs[k - 1])^2; inner(zs[1], zs[k - 1])^2; u*u.T
+(u.T*A*u)^2; inner(a, u)^6; O*A*O.T; O*A*O; tr(O)^2; (a.T*O*b)^4; tr(O*A)^4; O*A*O.T*B*O*A*O.T; (s.T*A*s)^2
+inner(a, s)^4; inner(a, s)^6; s*s.T*A*s*s.T; sum(signs)^4; s[0]*s[k - 2]; (x + c)^5; q^2*x^2; (U - 1)^3
+(S - n*t)^4; J^3; (sum(us)/n - 1/2)^2; sum(us)^3; norm(us)^2; W; tr(W*A); W*A*W; tr(W)^2; inv(X.T*X/n)
+inv(A*X.T*X*A.T); (X.T*X)^-1; inv(Y*Y.T); v.T*H*v; (v.T*H*v)^2; norm(W*X.T*(X*a + c*noise) - a)^2
+norm(H*v - v)^2; H*v*v.T*H; tr(H); tr(W)*H[0, 0]; W*X.T*v; v.T*X*W*A*X.T*v; norm(pinv(X)*noise)^2; pinv(Y)*Y
+pinv(X)*X; norm(pinv(Y)*b)^2; pinv(Y.T*Y); pinv(X.T*X); pinv(Y.T)*v*v.T*pinv(Y); z*z.T/norm(z)^2
+(z.T*A*z)^2/(z.T*z); norm(z); 1/norm(noise)^2; z*z.T/norm(z); norm(z)^3; abs(x); abs(c*x)^t; x^(2*k); x^d
+abs(x + c); max(x, t); min(c*x + 1, 0); max(x, y); abs(inner(a, z)); exp(t*x + 1); exp(inner(a, z)/3)
+exp(-t*x^2 + x); exp(c*r); exp(-norm(z)^2/2); sqrt(q); 1/q; q*exp(-q/9); exp(c*U); exp(S/9); 2^(-S)
+exp(sum(signs)/9); exp(t*inner(a, s)); exp(t*sum(us)/n); prod(us[i] + t for i in range(d)); abs(inner(a, u))
+norm(R*u); norm(X*a); abs(x)*y^2 + z[0]; 2 if x > t else c; abs(x)*x^2; abs(J)*x^2; sqrt(S)
 g[picks[0]]*g[picks[0]].T; norm(sum(g[picks[i]] for i in range(n))/n)^2; x^2 if t > 0 else y
 """
 EVENTS = """
 inner(a, z) >= t*norm(a); abs(a.T*z + c) <= 1; x + c*y >= t; x >= y + 1; sum(z)/d > t; z[1] < t; X[1, 2]^2 > t
-a.T*Y*v > 2; sum(a[i]*z[i] for i in range(k)) + z[0] <= 1; inner(zs[0] + zs[k - 1], a) < 2; us[k] < t; 0*x + 0*y >= 0
-norm(z)^2 > d; 1 <= norm(z) <= 2; z.T*z < 2; norm(c*z - w) > 3; norm(X)^2 > n*d; abs(norm(X*a)^2/(n*norm(a)^2) - 1) > t
-norm(R*z)^2 < 1; z.T*R*z < 1; norm(z - R*z) < 1; norm((I(d) - R)*Q*z) < 1; norm(PV*z) < 1; norm(z[0:k]) < 1
-sum(z[i]^2 for i in range(k)) < 1; sum(norm(zs[i])^2 for i in range(k)) < 5; q + r < 15; (q/n)/(r/d) > 2; r/(q + r) < t/2
-u[0] > t; abs(inner(a, u)) < 1; norm(R*u)^2 > t; norm(R*O*a)^2 <= t*norm(a)^2; a.T*O*b > 1; O[0, 1] < -t; norm(O*a) > 2
-norm(PV*O.T*a) < 2; norm(u[0:k]) < 0.8; sum(u[i]^2 for i in range(k)) < t; norm(H*v)^2 < 1; norm(v - H*v)^2 < 5
-norm((O*V)*inv((O*V).T*(O*V))*(O*V).T*a) < 2; norm(R*z)^2 <= t*norm(z)^2; z[0]/norm(z) > t
-sum(signs) >= 4; abs(sum(signs))/n < t; sum(coins) == 8; sum(1 if us[i] < t else 0 for i in range(n)) > 5
-sum((coins[i] - t)/n for i in range(n)) > 0.1; max(z) <= t; max(abs(z[i]) for i in range(d)) > 1; min(us) > t/9
-not max(z) <= t; all(z[i] < a[i] for i in range(d)); any(norm(zs[i]) > 2 for i in range(k)); x > t and q < n
-x > t or norm(z) < 1; max(x, y) < t; any(z[i] > b[i] for i in range(d))
+a.T*Y*v > 2; sum(a[i]*z[i] for i in range(k)) + z[0] <= 1; inner(zs[0] + zs[k - 1], a) < 2; us[k] < t
+0*x + 0*y >= 0; norm(z)^2 > d; 1 <= norm(z) <= 2; z.T*z < 2; norm(c*z - w) > 3; norm(X)^2 > n*d
+abs(norm(X*a)^2/(n*norm(a)^2) - 1) > t; norm(R*z)^2 < 1; z.T*R*z < 1; norm(z - R*z) < 1
+norm((I(d) - R)*Q*z) < 1; norm(PV*z) < 1; norm(z[0:k]) < 1; sum(z[i]^2 for i in range(k)) < 1
+sum(norm(zs[i])^2 for i in range(k)) < 5; q + r < 15; (q/n)/(r/d) > 2; r/(q + r) < t/2; u[0] > t
+abs(inner(a, u)) < 1; norm(R*u)^2 > t; norm(R*O*a)^2 <= t*norm(a)^2; a.T*O*b > 1; O[0, 1] < -t; norm(O*a) > 2
+norm(O*V*inv(V.T*V)*V.T*O.T*a) < 2; norm(PV*O.T*a) < 2; norm(u[0:k]) < 0.8; sum(u[i]^2 for i in range(k)) < t
+norm(H*v)^2 < 1; norm(v - H*v)^2 < 5; norm((O*V)*inv((O*V).T*(O*V))*(O*V).T*a) < 2; norm(R*z)^2 <= t*norm(z)^2
+z[0]/norm(z) > t; sum(signs) >= 4; abs(sum(signs))/n < t; sum(coins) == 8
+sum(1 if us[i] < t else 0 for i in range(n)) > 5; sum((coins[i] - t)/n for i in range(n)) > 0.1; max(z) <= t
+max(abs(z[i]) for i in range(d)) > 1; min(us) > t/9; not max(z) <= t; all(z[i] < a[i] for i in range(d))
+any(norm(zs[i]) > 2 for i in range(k)); x > t and q < n; x > t or norm(z) < 1; max(x, y) < t
+any(z[i] > b[i] for i in range(d))
 """
 MISFITS = """
-P(norm(A*z) < 2); P(norm(z + a) < 2); P(x*y > 0); P(x > 0 and x + y > 0); P(tr(O) > 0); P(norm(O*a + Q*O*b) < 2)
-P(inner(a, u) + u[0]*x > 0); P(q + 2*r < 9); P(norm(X*A) < 9); P(max(u) < t); P(max(z[i] + x for i in range(d)) < t)
-P(max(z[i] + z[0] for i in range(d)) < t); P(z[0]/norm(z) > z[1]); P(r/(r + r*q) < t); P(sum(us) < 7); E(abs(x*y + x))
-E(sin(x)*x*y^2*cos(y)); E(inv(X.T*X + I(d))); E(W*X.T*X[:, 0]*tr(X.T*X)); E(prod(us[i] + us[0] for i in range(d)))
+P(norm(A*z) < 2); P(norm(z + a) < 2); P(x*y > 0); P(x > 0 and x + y > 0); P(tr(O) > 0)
+P(norm(O*a + Q*O*b) < 2); P(inner(a, u) + u[0]*x > 0); P(q + 2*r < 9); P(norm(X*A) < 9); P(max(u) < t)
+P(max(z[i] + x for i in range(d)) < t); P(max(z[i] + z[0] for i in range(d)) < t); P(z[0]/norm(z) > z[1])
+P(r/(r + r*q) < t); P(sum(us) < 7); E(abs(x*y + x)); E(sin(x)*x*y^2*cos(y)); E(inv(X.T*X + I(d)))
+E(W*X.T*X[:, 0]*tr(X.T*X)); E(prod(us[i] + us[0] for i in range(d)))
 """
 
 
@@ -116,17 +119,8 @@ def test_what_fits_no_rule_is_left_to_sampling(text):
     ["P(u[0] > t)", "E(O[0, 0]^4)", "P(norm(O*a) >= 2)", "P(abs(u[0]) < 1)", "E(tr(H*H[0, 0]))", "E(u[0]^4)"],
 )
 def test_one_dimension(text):
-    Case(
-        text,
-        RANDOM,
-        LET,
-        d=("int[1, inf)", 1),
-        n=("int[1, inf)", 1),
-        k=1,
-        c=-1.0,
-        t=0.4,
-        a=("vector(d)", [2]),
-    ).assert_exact_and_right()
+    sizes = dict.fromkeys("dnk", ("int[1, inf)", 1))
+    Case(text, RANDOM, {"H": LET["H"]}, **sizes, c=-1.0, t=0.4, a=("vector(d)", [2])).assert_exact_and_right()
 
 
 @pytest.mark.parametrize(
