@@ -98,7 +98,7 @@ def as_json(study: Study) -> Any:
     document["bounds"] = {}
     for name, bounds in study.bounds.items():
         given = {"lower": bounds.lower, "upper": bounds.upper, "digits": bounds.digits}
-        document["bounds"] |= {name: None if bounds.reason else given, f"{name}_reason": bounds.reason}
+        document["bounds"] |= {name: None if bounds.upper is None else given, f"{name}_reason": bounds.reason}
     if study.simulation:
         document["simulated"] = {
             "mean": study.simulation.mean,

@@ -93,11 +93,16 @@ def _precision(exact: Forgetting) -> Text:
 
 
 def _interval(bounds: Bounds, exact: Forgetting | None) -> Text:
-    if bounds.lower is None or bounds.upper is None or exact is None:
+    if bounds.upper is None or bounds.digits is None or exact is None:
         return Text(f"withheld: {bounds.reason}", "dim")
-    text = Text(f"{_figure(bounds.lower)} to {_figure(bounds.upper)}")
-    slack = exact.error + 1e-9 * exact.excess + SMALLEST
-    if bounds.lower > exact.excess + slack:
+    if bounds.lower is None:
+        text = Text(f"at most {_figure(bounds.upper)}").append(f"  ({bounds.reason})", "dim")
+    else:
+        text = Text(f"{_figure(bounds.lower)} to {_figure(bounds.upper)}")
+    if bounds.digits < 6:
+        text.append(f"  (to {bounds.digits} digits)", "yellow")
+    slack = exact.error + 10.0 ** -min(bounds.digits, 9) * exact.excess + SMALLEST
+    if (bounds.lower or 0) > exact.excess + slack:
         text.append("  the lower bound fails here", "red")
     if bounds.upper < exact.excess - slack:
         text.append("  the upper bound fails here", "red")

@@ -113,6 +113,21 @@ def test_results_do_not_depend_on_the_number_of_workers(run):
     assert run(REFERENCE, f"{arguments} --jobs 2") == run(REFERENCE, arguments)
 
 
+@pytest.mark.acceptance
+def test_a_cluster_gives_the_local_result(run, tmp_path):
+    arguments = "--json --simulate 12000 --sweep N=1,50 --orders --best-eta"
+    no_dashboard = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with pytest.importorskip("distributed").LocalCluster(
+        host="127.0.0.1",
+        n_workers=1,
+        dashboard_address=None,
+        scheduler_kwargs=no_dashboard,
+        local_directory=str(tmp_path),
+    ) as cluster:
+        remote = run(REFERENCE, f"{arguments} --scheduler {cluster.scheduler_address}")
+    assert remote[:2] == run(REFERENCE, arguments)[:2]
+
+
 @pytest.mark.parametrize(
     ("scenario", "arguments", "message"),
     [

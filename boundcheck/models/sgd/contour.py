@@ -55,8 +55,8 @@ class Contour:
     def __init__(self, x: Array, rates: Array, N: int, reach: float) -> None:
         # Measured from 1 + reach, the nodes and the nearest poles keep all their digits.
         self._x, self._gaps = x, rates + reach
-        self._offsets: Complex = (1 + reach) * np.expm1(_POINTS / N, dtype=np.complex128)
-        self.z_minus_one: Complex = reach + self._offsets
+        self._offsets = np.asarray((1 + reach) * np.expm1(_POINTS / N), dtype=np.complex128)
+        self.z_minus_one = self._offsets + complex(reach)
         self.weights: Complex = _WEIGHTS * (1 + self.z_minus_one) * (np.exp(N * np.log1p(reach)) / N)
         self._kept = list(self._compute_blocks()) if len(x) <= 8 * _BLOCK else None
 

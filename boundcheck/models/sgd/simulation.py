@@ -85,7 +85,9 @@ def draw(task: Task, shape: tuple[int, ...], generator: np.random.Generator) -> 
     if task.data is not None:
         return np.asarray(task.data[generator.integers(len(task.data), size=shape)])
     inputs = _draw_in_eigenbasis(task, shape, generator)
-    return inputs if task.basis is None else inputs @ task.basis.T
+    if task.basis is not None:
+        inputs = inputs @ task.basis.T
+    return inputs
 
 
 def _draw_in_eigenbasis(task: Task, shape: tuple[int, ...], generator: np.random.Generator) -> Array:

@@ -197,7 +197,7 @@ def check_dense_size(name: str, d: int) -> None:
 
 def _known_law(name: str) -> Law:
     for law in _SPECTRAL_LAWS:
-        if name == law:
+        if str(name).strip().lower().replace("_", "-") == law:
             return law
     hint = suggestion(str(name), _SPECTRAL_LAWS) or f"; the laws are {', '.join(_SPECTRAL_LAWS)}"
     raise InputError(f"unknown law {name!r}{hint}")

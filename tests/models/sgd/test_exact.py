@@ -66,7 +66,6 @@ def test_floats_alone_suffice_where_nothing_cancels(law, basis, eta, floats_only
     [
         ([cases.gaussian([[1]])], 0.25, 1230, [1], 1e-200),
         ([cases.gaussian([[1, 2], [2, 4]])], 0.05, 100, [1, 0], 1e-17),
-        ([cases.gaussian([[1, 2], [2, 4]])], 0.05, 1230, [1, 0], 1e-200),
         ([cases.gaussian([[0.1, 0.3], [0.3, 0.9]])] * 2, 0.25, 200, [1, 0], 1e-65),
         ([cases.spectral("one-hot", [1, 0.25], TURN)], 0.79, 280, [0.6, 0.8], 1e-196),
         ([cases.spectral("rademacher", [1])], 0.999999999, 11, [1], 1e-198),
@@ -77,6 +76,11 @@ def test_floats_alone_suffice_where_nothing_cancels(law, basis, eta, floats_only
 )
 def test_tiny_results_keep_their_digits(tasks, eta, N, error, size):
     assert size / 100 <= assert_exact(cases.case(tasks, eta=eta, N=N, error=error)).excess <= size * 100
+
+
+def test_a_result_near_1e_200_beside_a_null_space():
+    scenario = Scenario([Task(covariance=[[1, 2], [2, 4]])], eta=0.05, N=1230, w_star=[1, 0])
+    assert exact_forgetting(scenario).excess == pytest.approx(Fraction(11, 16) ** 1230 / 2, rel=1e-9, abs=0)
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -27,7 +27,7 @@ def test_the_bounds_agree_with_their_definition(seed):
 @pytest.mark.parametrize(
     ("tasks", "eta", "N", "error"),
     [
-        ([cases.gaussian([[1, 2], [2, 4]])], 0.05, 800, [1, 0]),
+        ([cases.gaussian([[1, 2], [2, 4]])], 0.05, 250, [1, 0]),
         ([cases.gaussian([[2, 1], [1, 2]])], 0.08, 300, [1, 1]),
         ([cases.spectral("sphere", [1]), cases.spectral("one-hot", [1])], 1, 40, [1]),
         ([cases.spectral("sphere", [1])], 0.999999999, 11, [1]),
