@@ -7,6 +7,7 @@ import numpy as np
 
 from boundcheck.lowering.frame import Frame, kernel
 from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.series import geometric_series
 from boundcheck.lowering.signals import Ragged, TooLarge, Undefined
 from boundcheck.lowering.structure import along_index, gather, lifted
 from boundcheck.symbolic.sorts import Scalar, rank
@@ -34,6 +35,8 @@ def _limited(start: int, stop: int) -> range:
 
 @kernel("sum", "prod", "minimum", "maximum")
 def _fold(term: Term, frame: Frame) -> Value:
+    if (series := geometric_series(term, frame)) is not None:
+        return series
     if not frame.numbers.batched:
         return _fold_in_turn(term, frame)
     if term.op == "prod" and not isinstance(term.sort, Scalar):

@@ -9,6 +9,7 @@ import numpy as np
 from boundcheck.lowering.folds import indices
 from boundcheck.lowering.frame import Frame, kernel
 from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.series import LARGEST_FLATTENED, batch_of_powers, flattened, unflattened
 from boundcheck.lowering.signals import Ragged, require_room
 from boundcheck.lowering.structure import lifted, with_axes
 from boundcheck.symbolic.domains import everything
@@ -16,11 +17,9 @@ from boundcheck.symbolic.operators import distribute
 from boundcheck.symbolic.rewriting import fresh
 from boundcheck.symbolic.term import Term
 
-_LARGEST_FLATTENED = 6
-
 
 @kernel("map")
-def _flattened(term: Term, frame: Frame) -> Value:
+def _as_matrix(term: Term, frame: Frame) -> Value:
     body, variable = term.args
     size = frame.shape(variable.sort)[0]
     require_room(*frame.batch, size**4)
@@ -39,13 +38,14 @@ def _apply(term: Term, frame: Frame) -> Value:
     operator, argument = term.args
     matrix = frame(argument)
     size = matrix.shape[-1]
-    if size > _LARGEST_FLATTENED and operator.op in ("pow", "prod"):
+    if size > LARGEST_FLATTENED and operator.op in ("pow", "prod"):
         try:
             return _step_by_step(term, frame)
         except Ragged:
             pass
-    image = frame.numbers.matmul(frame(operator), matrix.reshape(*matrix.shape[:-2], size**2, 1))
-    return image.reshape(*image.shape[:-2], size, size)
+    if (images := batch_of_powers(term, frame)) is not None:
+        return images
+    return unflattened(frame.numbers.matmul(frame(operator), flattened(matrix)), size)
 
 
 def _step_by_step(term: Term, frame: Frame) -> Value:
