@@ -1,0 +1,24 @@
+"""Proofs about matrices of every size at once."""
+
+from boundcheck.prove.matrices import definedness  # noqa: F401
+from boundcheck.prove.matrices.averages import averages
+from boundcheck.prove.matrices.combinations import combination, known_facts
+from boundcheck.prove.matrices.extremes import attained, both_ways, squaring
+from boundcheck.prove.matrices.identities import normal_form
+from boundcheck.prove.matrices.laws import norm_law
+from boundcheck.prove.matrices.lemmas import LEMMAS
+from boundcheck.prove.matrices.spectral import eigenvalues
+
+METHODS = (
+    norm_law,
+    normal_form,
+    eigenvalues,
+    averages,
+    combination,
+    squaring,
+    attained,
+    known_facts,
+    both_ways,
+)
+
+__all__ = ["LEMMAS", "METHODS"]

@@ -1,0 +1,79 @@
+"""Determinants: of products, of inverses, and after an update of low rank."""
+
+from functools import reduce
+from operator import mul
+
+from boundcheck.prove.matrices.algebra.forms import Form, shape
+from boundcheck.prove.matrices.algebra.functions import inverse, rank_one_update
+from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Ratio, total
+from boundcheck.prove.matrices.algebra.reader import Reader, reads
+from boundcheck.prove.matrices.algebra.roots import square_root
+from boundcheck.prove.matrices.algebra.rules import rank
+from boundcheck.prove.matrices.kinds import factors, mentions
+from boundcheck.symbolic.term import Term
+
+
+@reads("det")
+def _det(reader: Reader, term: Term) -> Ratio:
+    parts = list(factors(term.args[0]))
+    if len(parts) > 1 and all(shape(part).is_square for part in parts):
+        reader.use("determinant-product")
+        return reduce(mul, (determinant(reader, reader.form(part)) for part in parts))
+    return determinant(reader, reader.form(term.args[0]))
+
+
+@reads("log")
+def _log(reader: Reader, term: Term) -> Ratio | None:
+    """The logarithm of a product of determinants, or of other positive numbers, is a sum."""
+    c, parts = reader.scalar(term.args[0]).factors() if mentions(term, "det") else (0, [])
+    parts = [(part.scaled(reader.signs.direction(part)), times) for part, times in parts]
+    if not c or not all(part and reader.signs.nonzero(part) for part, _ in parts):
+        return None
+    parts += [] if abs(c) == 1 else [(ONE.scaled(abs(c)), 1)]
+    return total(reader.named(("log", part), Term("log", [part.as_term()])).scaled(n) for part, n in parts)
+
+
+def determinant(reader: Reader, matrix: Form) -> Ratio:
+    if not (matrix := matrix.reduced()):
+        return ZERO
+    (word, c), *others = matrix.summands()
+    if not others and all(reader.algebra.rows(letter) == matrix.rows for letter in word):
+        reader.use("determinant-product")
+        scale = ONE if c == ONE else reader.scalar(c.as_term() ** matrix.rows)
+        return reduce(mul, (_of_letter(reader, letter) for letter in word), scale)
+    if (update := rank_one_update(reader, matrix)) is not None:
+        reader.use("determinant-product", "sylvester")
+        base, u, v = update
+        return determinant(reader, base) * (ONE + (v @ inverse(reader, base) @ u).scalar)
+    if not word and c == ONE and len(others) == 1:
+        matrix = _turned(reader, matrix, *others[0])
+    return _atom(reader, matrix)
+
+
+def _turned(reader: Reader, matrix: Form, word: str, c: Ratio) -> Form:
+    """`I + c * word`, with the word rotated to one chosen place, which keeps the determinant."""
+    least = min(reader.algebra.turns(word), key=rank)
+    if least == word:
+        return matrix
+    reader.use("sylvester")
+    return reader.algebra.identity(reader.algebra.rows(least)) + reader.algebra.word(least) * c
+
+
+def _of_letter(reader: Reader, letter: str) -> Ratio:
+    matrix = reader.algebra.word(letter)
+    for kind, argument, value in reader.functions:
+        if value.words not in ({letter: ONE}, {reader.algebra.flip(letter): ONE}):
+            continue
+        if kind == "inv":
+            return reader.reciprocal(determinant(reader, argument))
+        if kind == ("root", 2):
+            return square_root(reader, determinant(reader, argument))
+    value = _atom(reader, matrix)
+    if value.atoms and (matrix.T @ matrix).equals(reader.algebra.identity(matrix.rows)):
+        reader.squares.update((atom, ONE) for atom in value.atoms if value == Ratio.of(atom))
+    return value
+
+
+def _atom(reader: Reader, matrix: Form) -> Ratio:
+    key = ("det", frozenset((matrix.key, matrix.T.key)))
+    return reader.named(key, Term("det", [matrix.as_term()]))

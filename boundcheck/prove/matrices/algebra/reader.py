@@ -1,0 +1,252 @@
+"""From terms to normal forms, under the facts of one goal.
+
+Reading a term takes it to be defined. What is guarded by a condition stays an opaque letter or atom.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from functools import reduce
+from operator import mul
+from typing import TYPE_CHECKING
+
+from boundcheck.lowering.signals import Meter, TooLarge
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.matrices.algebra.definiteness import Definiteness
+from boundcheck.prove.matrices.algebra.forms import UNIT, Algebra, Form, shape
+from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio, total
+from boundcheck.prove.matrices.algebra.signs import Signs
+from boundcheck.prove.matrices.kinds import domain_of, has_matrices
+from boundcheck.prove.terms import COMPARISONS, at, is_scalar
+from boundcheck.symbolic.sizes import tidy
+from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar
+from boundcheck.symbolic.symmetry import is_symmetric
+from boundcheck.symbolic.term import Term
+
+if TYPE_CHECKING:
+    from boundcheck.prove.matrices.algebra.sums import Span
+
+Reading = Callable[["Reader", Term], Form | Ratio | None]
+_READINGS: dict[str, Reading] = {}
+_OF_NUMBERS = ("exp", "log", "sin", "cos", "tanh", "floor", "ceil", "min", "max", "pow", "sqrt", "abs")
+
+
+def reads(*ops: str) -> Callable[[Reading], Reading]:
+    """Register how operations are read. A reading that gives None leaves its term opaque."""
+
+    def register(reading: Reading) -> Reading:
+        _READINGS.update(dict.fromkeys(ops, reading))
+        return reading
+
+    return register
+
+
+class Reader:
+    def __init__(self, goal: Goal, meter: Meter, *, also: Iterable[Term] = ()) -> None:
+        """`also` are comparisons that are known to be defined, and will be read later."""
+        self.goal, self.meter = goal, meter
+        self.definiteness = Definiteness(self)
+        self.signs = Signs(goal, meter, self.definiteness.of_atom)
+        self.algebra = Algebra(self.signs.nonzero, meter)
+        self.algebra.size = self.scalar
+        self.lemmas: dict[str, None] = {}
+        self.squares: dict[Term, Ratio] = {}  # of the atoms that are roots
+        self.functions: list[tuple[Hashable, Form, Form]] = []  # (which function, its argument, its value)
+        self.known: dict[Hashable, Ratio] = {}  # numbers by what they are of
+        self.spans: dict[tuple[Term, Term, int], Term] = {}  # the index for sums over each range, by depth
+        self.sums: list[tuple[Span, Form, Form]] = []  # (a range, what is summed over it, the sum)
+        self._forms: dict[Term, Form] = {}
+        self._absorb((*goal.facts, goal.conclusion, *also))
+
+    def _absorb(self, statements: tuple[Term, ...]) -> None:
+        from boundcheck.prove.matrices.algebra.functions import intertwine
+
+        for _ in range(2):  # the first reading finds the rules, and the second has all of them to use
+            for statement in statements:
+                if statement.op in COMPARISONS and isinstance(statement.args[0].sort, Scalar | Matrix):
+                    with suppress(TooLarge):
+                        self._absorb_comparison(statement, given=statement in self.goal.facts)
+            intertwine(self)
+            self.definiteness.forget_failures()
+            self._forms.clear()
+
+    def _absorb_comparison(self, statement: Term, *, given: bool) -> None:
+        left, right = map(self.form, statement.args)
+        if statement.op in ("le", "lt"):
+            self.algebra.relate(left, left.T)
+            self.algebra.relate(right, right.T)
+        if given and statement.op == "eq":
+            self.equate(left, right)
+        if given and statement.op in ("lt", "ne") and is_scalar(statement.args[0]):
+            self._take_nonzero((right - left).scalar)
+
+    def equate(self, left: Form, right: Form) -> None:
+        if left.rows == left.cols == UNIT:
+            self._eliminate(self.flattened((left - right).scalar))
+        else:
+            self.algebra.relate(left, right)
+
+    def _eliminate(self, gap: Ratio) -> None:
+        """Use an equation between numbers to be rid of one atom that it is linear in."""
+        values = self.algebra.values
+        gap = _substituted(Ratio(gap.top), values)
+        for atom in sorted(gap.atoms, key=lambda atom: (has_matrices(atom), atom.size), reverse=True):
+            parts = Ratio(gap.top).grouped(atom.__eq__)
+            if set(parts) <= {(), (atom,)} and (atom,) in parts and self.signs.nonzero(parts[atom,]):
+                value = Ratio.of(atom) - Ratio(gap.top) / parts[atom,]
+                values.update({old: _substituted(new, {atom: value}) for old, new in values.items()})
+                values[atom] = value
+                self.algebra.forget()
+                self._forms.clear()
+                if atom in self.squares:
+                    self._eliminate(self.flattened(self.squares[atom] - value * value))
+                return
+
+    def form(self, term: Term) -> Form:
+        if term not in self._forms:
+            self.meter.charge(25)
+            if not isinstance(term.sort, Scalar | Matrix):
+                raise TooLarge("only numbers and matrices have a normal form")
+            self.require_sizes(term)
+            value = self._arithmetic(term)
+            if value is None and term.op in _READINGS and (is_scalar(term) or shape(term) != shape(UNIT)):
+                value = _READINGS[term.op](self, term)
+            if value is None:
+                value = self._atom(term) if is_scalar(term) else self.opaque(term)
+            self._forms[term] = value if isinstance(value, Form) else self.algebra.identity(UNIT) * value
+        return self._forms[term]
+
+    def scalar(self, term: Term) -> Ratio:
+        return self.form(term).scalar
+
+    def require_sizes(self, term: Term) -> None:
+        sizes = (shape(term).rows, shape(term).cols)
+        if not all(size == UNIT or self.signs.holds(size >= 1) for size in sizes):
+            raise TooLarge("a matrix that may be empty")
+
+    def _arithmetic(self, term: Term) -> Form | Ratio | None:
+        match term.op, term.args:
+            case "number", _:
+                return Ratio.of(times=term.value or 0)
+            case "add", (left, right):
+                return self.form(left) + self.form(right)
+            case "sub", (left, right):
+                return self.form(left) - self.form(right)
+            case "neg", (operand,):
+                return self.form(operand) * -ONE
+            case "mul", (left, right) if is_scalar(left) or is_scalar(right):
+                factor, other = (left, right) if is_scalar(left) else (right, left)
+                return self.form(other) * self.scalar(factor)
+            case "mul", (left, right):
+                return self.form(left) @ self.form(right)
+            case "div", (top, bottom):
+                return self.form(top) * self.reciprocal(self.scalar(bottom))
+            case "transpose", (operand,):
+                return self.form(operand).T
+            case "I" | "zeros", _:
+                return Form(
+                    self.algebra, shape(term).rows, shape(term).cols, {"": ONE} if term.op == "I" else {}
+                )
+            case "tr", (operand,):
+                self.use("trace-cyclic")
+                return self.form(operand).trace()
+            case "inner", (left, right):
+                return self.form(left).inner(self.form(right))
+            case "item", (Term("tabulate") as table, key):
+                return self.form(at(table, key))
+            case "item", (Term("stack", (entries,)), key) if isinstance(entries.sort, List):
+                return self.form(entries[tidy(entries.sort.start + key)])
+        return None
+
+    def reciprocal(self, divisor: Ratio) -> Ratio:
+        self._take_nonzero(divisor)
+        return ONE / divisor
+
+    def _take_nonzero(self, ratio: Ratio) -> None:
+        self.signs.take_nonzero(ratio)
+        for factor, _ in ratio.factors()[1]:
+            if len(factor.top) == 1 and factor.atoms[0] in self.squares:
+                self.signs.take_nonzero(self.squares[factor.atoms[0]])
+
+    def _atom(self, term: Term) -> Ratio:
+        if term.op not in _OF_NUMBERS:
+            return self.algebra.atom(_with_tidy_keys(term))
+        arguments = [self.flattened(self.scalar(argument)) for argument in term.args]
+        if has_matrices(term):
+            term = term.rebuilt(*(argument.as_term() for argument in arguments))
+        return self.named((term.op, *arguments), term)
+
+    def named(self, key: Hashable, atom: Term) -> Ratio:
+        """One atom for all terms that have the same key."""
+        return _substituted(self.known.setdefault(key, Ratio.of(atom)), self.algebra.values)
+
+    def opaque(self, term: Term) -> Form:
+        """A matrix as one letter, with the equations of its domain."""
+        term = _with_tidy_keys(term)
+        is_new = term not in self.algebra
+        symmetric = is_new and (is_symmetric(term) or self.definiteness.is_symmetric_inside(term))
+        letter = self.algebra.letter(term, symmetric=symmetric)
+        if is_new and (domain := domain_of(term)) is not None:
+            if domain.op in ("orthogonal", "haar", "unit", "sphere"):
+                self.equate(letter.T @ letter, self.algebra.identity(letter.cols))
+            if domain.op in ("orthogonal", "haar"):
+                self.equate(letter @ letter.T, self.algebra.identity(letter.rows))
+            if domain.op == "projection":
+                self.equate(letter @ letter, letter)
+                for rank in domain.args[1:]:
+                    self._eliminate(letter.trace() - self.scalar(rank))
+        return letter
+
+    def flattened(self, ratio: Ratio, only: Callable[[Term], bool] = bool) -> Ratio:
+        """The same number with no root squared."""
+        roots = {atom for atom in ratio.atoms if atom in self.squares and only(atom)}
+        if all(atoms.count(root) < 2 for root in roots for atoms in (*ratio.top, *ratio.bottom)):
+            return ratio
+
+        def power(atom: Term, times: int) -> Ratio:
+            if atom in roots:
+                return self.squares[atom] ** (times // 2) * Ratio.of(atom) ** (times % 2)
+            return Ratio.of(atom) ** times
+
+        return self.flattened(_substituted(_mapped(ratio, power), self.algebra.values), only)
+
+    def vanishes(self, form: Form) -> bool:
+        return not any(map(self.flattened, form.reduced().words.values()))
+
+    def gap(self, comparison: Term) -> Form:
+        return (self.form(comparison.args[1]) - self.form(comparison.args[0])).reduced()
+
+    def use(self, *lemmas: str) -> None:
+        self.lemmas.update(dict.fromkeys(lemmas))
+
+    def given(self, *facts: Term, about: Term) -> Reader:
+        """A reader for a term under more facts. What it relies on is recorded here."""
+        inner = Reader(self.goal.showing(Term("eq", [about, about]), *facts, defined=True), self.meter)
+        self.signs.conditions.update(inner.signs.conditions)
+        inner.signs.conditions, inner.lemmas = self.signs.conditions, self.lemmas
+        return inner
+
+
+def _with_tidy_keys(term: Term) -> Term:
+    if term.op not in ("item", "entry", "member"):
+        return term
+    owner, *keys = term.args
+    return term.rebuilt(_with_tidy_keys(owner), *(tidy(key) if key.sort == INTEGER else key for key in keys))
+
+
+def _mapped(ratio: Ratio, power: Callable[[Term, int], Ratio]) -> Ratio:
+    top, bottom = (
+        total(
+            reduce(mul, (power(atom, atoms.count(atom)) for atom in dict.fromkeys(atoms)), ONE).scaled(c)
+            for atoms, c in part.items()
+        )
+        for part in (ratio.top, ratio.bottom)
+    )
+    return top / bottom
+
+
+def _substituted(ratio: Ratio, values: dict[Term, Ratio]) -> Ratio:
+    if not values or values.keys().isdisjoint(ratio.atoms):
+        return ratio
+    return _mapped(ratio, lambda atom, times: values.get(atom, Ratio.of(atom)) ** times)

@@ -1,0 +1,185 @@
+"""Sums of symbolic length, by linearity: all that does not depend on the index moves outside."""
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import count, product
+from operator import mul
+
+from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
+from boundcheck.prove.matrices.algebra.ratios import ONE, Monomial, Ratio
+from boundcheck.prove.matrices.algebra.reader import Reader, reads
+from boundcheck.prove.matrices.algebra.rules import rank
+from boundcheck.prove.matrices.kinds import domain_of, facts_within, has_matrices
+from boundcheck.prove.terms import ZERO, at, parts_of, unequal
+from boundcheck.symbolic.binders import index
+from boundcheck.symbolic.rewriting import fresh
+from boundcheck.symbolic.sizes import polynomial, tidy
+from boundcheck.symbolic.sorts import INTEGER
+from boundcheck.symbolic.term import Term
+
+_PARTIAL = ("inv", "div", "pow", "sqrt", "log", "sqrtm", "logm", "eigmin", "eigmax", "apply")
+
+
+@reads("sum")
+def _sum(reader: Reader, term: Term) -> Form | None:
+    if not term.args[2].sort == term.args[3].sort == INTEGER:
+        return None
+    start, stop = map(tidy, term.args[2:])
+    if 0 < polynomial(stop).get((), 0) <= 2 and reader.signs.holds(start < stop):
+        shorter = term.rebuilt(*term.args[:2], start, tidy(stop - 1))
+        return reader.form(shorter) + reader.form(at(term, tidy(stop - 1)))
+    result = Form(reader.algebra, shape(term).rows, shape(term).cols, {})
+    if start == stop:
+        return result
+    span = Span(reader, term, start, stop)
+    if not span.can_read(body := at(term, span.index)):
+        return None
+    for word, coefficient in reader.form(body).summands():
+        for outside, atoms, divisor in span.separated(reader.flattened(coefficient)):
+            result += span.summed(result.having({word: ONE}), word, atoms, divisor) * outside
+    return result
+
+
+class Span:
+    """A range, with the one index that all sums over it share."""
+
+    def __init__(self, reader: Reader, term: Term, start: Term, stop: Term) -> None:
+        self.reader, self.algebra, self.start, self.stop = reader, reader.algebra, start, stop
+        self.is_occupied = reader.signs.holds(start < stop)
+        for depth in count():
+            self.index = reader.spans.get((start, stop, depth)) or self._new_index(term, depth)
+            if self.index not in term.free:
+                break
+
+    def _new_index(self, term: Term, depth: int) -> Term:
+        reader = self.reader
+        new = fresh(index("k"), [*reader.goal.symbols, *term.free, *reader.spans.values()])
+        reader.spans[self.start, self.stop, depth] = new
+        # Both ends of a range that may be empty would be a contradiction, from which anything follows.
+        within = facts_within(reader.goal, new, self.start, self.stop)
+        reader.signs.indices[new] = within if self.is_occupied else [self.start <= new]
+        return new
+
+    def can_read(self, body: Term) -> bool:
+        """An empty sum is defined even if its body is not, so nothing may be learnt from the body then."""
+        if self.is_occupied:
+            return True
+        parts = parts_of(body)
+        partial = [part for part in parts if part.op in _PARTIAL and not _has_natural_literal(part)]
+        return not partial or (not any(part.bound for part in parts) and all(map(self._is_total, partial)))
+
+    def _is_total(self, part: Term) -> bool:
+        if part.op == "pow" and part.args[1].sort == INTEGER:
+            return self.reader.signs.holds(part.args[1] >= 0)
+        return part.op == "div" and self.reader.signs.holds(unequal(part.args[1], ZERO))
+
+    def depends(self, term: Term) -> bool:
+        return self.index in term.free
+
+    def separated(self, coefficient: Ratio) -> Iterator[tuple[Ratio, Monomial, Ratio]]:
+        """A coefficient as a sum of (what is constant) * (atoms that are not) / (a divisor that is not)."""
+        factors = Ratio(coefficient.bottom).factors()[1]
+        divisor = reduce(mul, (f**times for f, times in factors if any(map(self.depends, f.atoms))), ONE)
+        for atoms, outside in (coefficient * divisor).grouped(self.depends).items():
+            yield outside, atoms, divisor
+
+    def summed(self, matrix: Form, word: str, atoms: Monomial, divisor: Ratio) -> Form:
+        algebra = self.algebra
+        measures = [atom for atom in atoms if atom in algebra.measures]
+        # Those that end in a constant letter can be opened up. The others are part of the weight.
+        opened = [atom for atom in measures if not all(self._varies(_ends(algebra.measures[atom])))]
+        if any(self._varies(word)):
+            for whole in self._joined(word, opened):
+                return self._of_word(whole, Ratio.of(*atoms) / Ratio.of(*opened) / divisor)
+            return self._of_word(word, Ratio.of(*atoms) / divisor)
+        for cycle in self._cycles(opened or measures):
+            weight = Ratio.of(*atoms) / Ratio.of(*(opened or measures)) / divisor
+            return matrix * self._of_word(cycle, weight).trace()
+        return matrix * self._of_numbers(Ratio.of(*atoms) / divisor)
+
+    def _varies(self, word: str) -> list[bool]:
+        return [self.depends(self.algebra.letters[letter]) for letter in word]
+
+    def _joined(self, word: str, measures: list[Term]) -> Iterator[str]:
+        """The word with a product such as a[k].T * x put back at its end, where x can then move outside."""
+        if not measures:
+            yield word
+        elif len(measures) == 1 and measures[0].op != "tr":
+            moment = self.algebra.measures[measures[0]]
+            for way in (moment, self.algebra.flip(moment)):
+                if self.algebra.cols(word) == UNIT and not self._varies(way)[-1]:
+                    yield word + way
+                if self.algebra.rows(word) == UNIT and not self._varies(way)[0]:
+                    yield way + word
+
+    def _cycles(self, measures: list[Term]) -> Iterator[str]:
+        """Words whose trace is the product of the measures, with the constant letters all at the start."""
+        if len(measures) == 1 or (len(measures) == 2 and all(atom.op != "tr" for atom in measures)):
+            words = [self.algebra.measures[atom] for atom in measures]
+            for ways in product(*((word, self.algebra.flip(word)) for word in words)):
+                for turned in self.algebra.turns("".join(ways)):
+                    if (varies := self._varies(turned)) == sorted(varies) and not varies[0]:
+                        yield turned
+
+    def _of_word(self, word: str, weight: Ratio) -> Form:
+        algebra, varies = self.algebra, self._varies(word)
+        first, last = varies.index(True), len(word) - varies[::-1].index(True)
+        core = word[first:last]
+        least = min(core, algebra.flip(core), key=rank)
+        body = Form(algebra, algebra.rows(least), algebra.cols(least), {least: weight})
+        result = self._letter(body) if least == core else self._letter(body).T
+        result = algebra.word(word[:first]) @ result if first else result
+        return result @ algebra.word(word[last:]) if word[last:] else result
+
+    def _letter(self, body: Form) -> Form:
+        if body.rows == body.cols == UNIT:
+            return body.having({"": self._of_numbers(body.reduced().scalar)})
+        term = self.over(body.as_term())
+        is_new = term not in self.algebra
+        letter = self.algebra.letter(term, symmetric=is_new and body.is_symmetric)
+        if is_new:
+            self.reader.sums.append((self, body, letter))
+            if body.rows == body.cols:
+                self.reader.functions.append((("sum", term), body, letter))
+                self._name_trace(body, letter)
+        return letter
+
+    def _name_trace(self, body: Form, letter: Form) -> None:
+        inside = body.trace()
+        if len(inside.top) == 1 and all(map(self.depends, inside.atoms)):
+            self.reader.known.setdefault(("sum", self.index, inside), letter.trace())
+
+    def _of_numbers(self, each: Ratio) -> Ratio:
+        if each == ONE and self.reader.signs.holds(self.start <= self.stop):
+            return self.reader.scalar(self.stop - self.start)
+        term = each.as_term()
+        if term.op == "item" and term.args[1] == self.index and self.start == ZERO:
+            domain = domain_of(term.args[0])
+            if domain is not None and domain.op == "simplex" and shape(term.args[0]).rows == self.stop:
+                return ONE
+        if has_matrices(term) and term.op in ("mul", "tr"):
+            self._offer_trace(each)
+        return self.reader.named(("sum", self.index, each), self.over(term))
+
+    def _offer_trace(self, each: Ratio) -> None:
+        """Make the sum of a[k].T * a[k] the trace of the sum of a[k] * a[k].T, whichever is met first."""
+        measures = [atom for atom in each.atoms if atom in self.algebra.measures]
+        if len(measures) == 1 and measures[0] not in Ratio(each.bottom).atoms:
+            word, weight = self.algebra.measures[measures[0]], each / Ratio.of(measures[0])
+            turned = word[-1] + word[:-1] if measures[0].op != "tr" else word
+            if measures[0] not in weight.atoms and self.algebra.rows(turned) != UNIT:
+                size = self.algebra.rows(turned)
+                self._letter(Form(self.algebra, size, size, {min(turned, self.algebra.flip(turned)): weight}))
+
+    def over(self, body: Term) -> Term:
+        return Term("sum", [body, self.index, self.start, self.stop])
+
+
+def _ends(word: str) -> str:
+    return word[0] + word[-1]
+
+
+def _has_natural_literal(part: Term) -> bool:
+    """Whether a power or a quotient is by a literal that can do no harm."""
+    literal = part.args[-1].value
+    return literal is not None and literal > 0 and (part.op == "div" or literal.denominator == 1)

@@ -1,0 +1,183 @@
+"""Inequalities that follow from known ones: by adding multiples of them, or by real arithmetic.
+
+An order between matrices is first tested against an arbitrary vector.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from boundcheck.lowering.signals import Meter
+from boundcheck.prove.arithmetic import entails
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.matrices.algebra.forms import shape
+from boundcheck.prove.matrices.algebra.ratios import Ratio, total
+from boundcheck.prove.matrices.algebra.reader import Reader
+from boundcheck.prove.matrices.algebra.signs import POSITIVE
+from boundcheck.prove.matrices.cone.candidates import Candidate
+from boundcheck.prove.matrices.cone.pool import Pool
+from boundcheck.prove.matrices.cone.programme import Programme
+from boundcheck.prove.matrices.cone.samples import samples
+from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner
+from boundcheck.prove.matrices.steps import reduction, restored, stored
+from boundcheck.prove.method import Certificate, Reduction, method
+from boundcheck.prove.terms import compares_numbers
+from boundcheck.symbolic.build import build
+from boundcheck.symbolic.term import Term
+
+_SAMPLES = 3
+_MAX_FACTS = 16
+
+
+def _tested(goal: Goal) -> tuple[Goal, str]:
+    """The goal as an inequality between numbers, and the words that introduce it."""
+    if not is_loewner(goal.conclusion):
+        return goal, "The"
+    kind = "unit" if goal.conclusion.op == "lt" else "vector"
+    z = goal.fresh_variable("z", Term(kind, [shape(goal.conclusion.args[0]).rows]))
+    conclusion = goal.conclusion.rebuilt(*(build("mul", z.T * side, z) for side in goal.conclusion.args))
+    return goal.showing(
+        conclusion, defined=True
+    ), f"Between {z}.T and {z}, for any {kind.replace('unit', 'unit vector')} {z}, the"
+
+
+def _recheck_sum(goal: Goal, certificate: Certificate, meter: Meter) -> Reduction | None:
+    groups = restored(certificate, "needs", "multiples", "statements")
+    if groups is None or not concerns_matrices(goal, ORDERS):
+        return None
+    needs, multiples, statements = groups
+    if len(multiples) != len(statements) or not all(compares_numbers(each, ORDERS) for each in statements):
+        return None
+    tested, opening = _tested(goal)
+    # Its subgoals make every term of the certificate defined, so the reader may take them to be.
+    reader = Reader(tested, meter, also=[*statements, *(each >= 0 for each in multiples)])
+    parts = list(zip(multiples, statements, strict=True))
+    gap = reader.gap(tested.conclusion).scalar
+    if reader.flattened(gap - total(reader.scalar(c) * reader.gap(each).scalar for c, each in parts)):
+        return None
+    signs = [c >= 0 for c in multiples]
+    if goal.conclusion.op == "lt":
+        strict = [k for k, (c, each) in enumerate(parts) if each.op == "lt"]
+        if not strict:
+            return None
+        signs[strict[0]] = multiples[strict[0]] > 0
+    signs = [sign for sign in signs if not (sign.args[1].value or 0) > 0]
+    shown = " + ".join(
+        f"({c})·({_slack(each)})" if c.value != 1 else f"({_slack(each)})" for c, each in parts
+    )
+    note = f"{opening} difference of the sides is {shown or 0}, and no factor is negative."
+    subgoals = _in_turn(tested, needs, [*signs, *statements])
+    return reduction(reader, note, subgoals, certificate=certificate)
+
+
+def _slack(order: Term) -> Term:
+    return order.args[1] if order.args[0].value == 0 else order.args[1] - order.args[0]
+
+
+def _in_turn(goal: Goal, needs: Sequence[Term], statements: Sequence[Term]) -> list[Goal]:
+    """Each need may use those before it, and the statements may use them all."""
+    first = [goal.showing(need, *needs[:position]) for position, need in enumerate(needs)]
+    return first + [goal.showing(each, *needs) for each in statements if each not in goal.facts]
+
+
+def _needs(used: Sequence[Candidate]) -> list[Term]:
+    return list(dict.fromkeys(need for candidate in used for need in candidate.needs))
+
+
+@method("combination", rank=35, recheck=_recheck_sum)
+def combination(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    if not concerns_matrices(goal, ORDERS):
+        return
+    tested, _ = _tested(goal)
+    pool, tried = Pool(reader := Reader(tested, meter)), []
+    for candidates in pool.stages():
+        programme = Programme(reader, pool.target, candidates)
+        for point in samples(tested, programme.parameters, meter, _SAMPLES):
+            if (solution := programme.solve(point)) is None:
+                break
+            used = [(c * each.scale / pool.target.scale, each) for c, each in solution if each.statement]
+            used.sort(key=lambda part: not (part[1].strict and reader.signs.level(part[0]) == POSITIVE))
+            certificate = stored(
+                needs=_needs([each for _, each in used]),
+                multiples=[c.as_term() for c, _ in used],
+                statements=[each.statement() for _, each in used if each.statement],
+            )
+            if certificate not in tried and (found := _recheck_sum(goal, certificate, meter)):
+                tried.append(certificate)
+                yield found
+
+
+def _arithmetic(reader: Reader, statements: Sequence[Term]) -> Goal:
+    """The goal and the statements in normal form, so that equal numbers are the same unknown."""
+    goal = reader.goal
+
+    def normal(order: Term) -> Term:
+        return order.rebuilt(*(reader.flattened(reader.scalar(side)).as_term() for side in order.args))
+
+    given = [fact for fact in goal.facts if compares_numbers(fact) and has_matrices(fact)]
+    facts = [*map(normal, (*given, *statements))]
+    conclusion = normal(goal.conclusion)
+    atoms = dict.fromkeys(
+        a for each in (conclusion, *facts) for s in each.args for a in reader.scalar(s).atoms
+    )
+    for atom in filter(has_matrices, atoms):
+        if level := reader.definiteness.of_atom(atom):
+            facts.append(atom > 0 if level == POSITIVE else atom >= 0)
+        if atom in reader.squares and atom.op not in ("sqrt", "abs"):
+            facts.append(Term("eq", [atom**2, reader.squares[atom].as_term()]))
+    plain = tuple(fact for fact in goal.facts if not has_matrices(fact))
+    return Goal(plain, conclusion).showing(conclusion, *facts, defined=True)
+
+
+def _recheck_facts(goal: Goal, certificate: Certificate, meter: Meter) -> Reduction | None:
+    groups = restored(certificate, "needs", "statements")
+    if groups is None or not concerns_matrices(goal) or not all(map(compares_numbers, groups[1])):
+        return None
+    tested, opening = _tested(goal)
+    if not compares_numbers(tested.conclusion):
+        return None
+    reader = Reader(tested, meter, also=groups[1])
+    last = _arithmetic(reader, groups[1])
+    if last.conclusion == goal.conclusion and set(last.facts) <= set(goal.facts):
+        return None
+    note = f"{opening} claim in normal form is one about real numbers, with what is known of them as facts."
+    return reduction(reader, note, [last, *_in_turn(tested, *groups)], certificate=certificate)
+
+
+@method("known-facts", rank=40, recheck=_recheck_facts)
+def known_facts(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    if not concerns_matrices(goal) or not compares_numbers((tested := _tested(goal)[0]).conclusion):
+        return
+    reader = Reader(tested, meter)
+    choices: list[list[Candidate]] = [[]]
+    if goal.conclusion.op in ORDERS and (used := _sufficient(reader)):
+        choices.insert(0, used)
+    for used in choices:
+        statements = [each.statement() for each in used if each.statement]
+        if found := _recheck_facts(goal, stored(needs=_needs(used), statements=statements), meter):
+            yield found
+
+
+def _sufficient(reader: Reader) -> list[Candidate]:
+    """A few candidates, about the claim's own unknowns, from which the solver can finish."""
+    pool = Pool(reader)
+    atoms = {atom for gap in pool.gaps for each in (gap, reader.flattened(gap)) for atom in each.atoms}
+    if len([atom for atom in atoms if has_matrices(atom)]) > 8:
+        return []
+
+    def is_enough(candidates: list[Candidate]) -> bool:
+        return entails(
+            _arithmetic(reader, [each.statement() for each in candidates if each.statement]), reader.meter
+        )
+
+    def is_relevant(gap: Ratio) -> bool:
+        return len(gap.top) > 1 and atoms.issuperset(filter(has_matrices, gap.atoms))
+
+    tried: list[Candidate] = []
+    for candidates in pool.stages():
+        used = [each for each in candidates if each.statement and is_relevant(each.gap)]
+        used = sorted(used, key=lambda each: len(each.gap.top))[:_MAX_FACTS]
+        if used != tried and is_enough(tried := used):
+            for candidate in reversed(used):
+                if is_enough(fewer := [each for each in used if each is not candidate]):
+                    used = fewer
+            return used
+    return []

@@ -1,0 +1,100 @@
+"""All the candidates for one claim, the cheap ones first."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import permutations
+
+from boundcheck.prove.matrices.algebra.forms import shape
+from boundcheck.prove.matrices.algebra.ratios import Monomial
+from boundcheck.prove.matrices.algebra.reader import Reader
+from boundcheck.prove.matrices.algebra.signs import POSITIVE
+from boundcheck.prove.matrices.cone.candidates import Candidate, stated
+from boundcheck.prove.matrices.cone.norms import NORMS, Norms, definitions
+from boundcheck.prove.matrices.cone.operands import matrices_of, operands
+from boundcheck.prove.matrices.cone.squares import pairs, products, singles, variances
+from boundcheck.prove.matrices.cone.weights import weights
+from boundcheck.prove.matrices.kinds import ORDERS, has_matrices
+from boundcheck.prove.terms import compares_numbers
+from boundcheck.symbolic.term import Term
+
+
+class Pool:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.target = stated(reader, reader.goal.conclusion).cleared(reader)
+        self._found: dict[object, Candidate] = {}
+        self._add(stated(reader, fact) for fact in self._facts())
+        self.gaps = [self.target.gap, *(each.gap for each in self._found.values())]
+
+    def _facts(self) -> list[Term]:
+        return [
+            fact for fact in self.reader.goal.facts if compares_numbers(fact, ORDERS) and has_matrices(fact)
+        ]
+
+    def _add(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        for candidate in candidates:
+            self.reader.meter.charge(60)
+            cleared = candidate.cleared(self.reader)
+            if any(map(has_matrices, cleared.gap.atoms)):
+                self._found.setdefault(
+                    (cleared.gap.scaled(1 / abs(cleared.gap.lead)), cleared.strict), cleared
+                )
+        return list(self._found.values())
+
+    def stages(self) -> Iterator[list[Candidate]]:
+        """Ever larger sets of candidates."""
+        reader = self.reader
+        self._add(self._tangents())
+        self.gaps = [self.target.gap, *(each.gap for each in self._found.values())]
+        matrices = matrices_of(reader)
+        middles, members = weights(reader, matrices), operands(reader, self.gaps, matrices)
+        every = products(reader, members, middles)
+        self._add((*self._orders(), *singles(every), *definitions(reader)))
+        yield self._add(self._strict())
+        if any(atom.op in NORMS for gap in self.gaps for atom in reader.flattened(gap).atoms):
+            self._add(Norms(reader, matrices, self.gaps).candidates())
+            yield self._add(definitions(reader))
+        target = reader.flattened(self.target.gap)
+        averages = list(variances(reader, members, middles))
+        self._add(averages)
+        yield self._add(pairs(every, target, self._in_play()))
+
+    def _in_play(self) -> set[Monomial]:
+        """The products of unknowns that are in the claim, or in a candidate together with one that is."""
+        flat = [self.reader.flattened(gap) for gap in self.gaps]
+        rows = {row for gap in (*self.gaps, *flat) for row in gap.grouped(has_matrices)}
+        atoms = {atom for row in rows for atom in row}
+        near = (each.gap for each in self._found.values() if not atoms.isdisjoint(each.gap.atoms))
+        return rows.union(*(gap.grouped(has_matrices) for gap in near))
+
+    def _strict(self) -> Iterator[Candidate]:
+        for candidate in list(self._found.values()) if self.target.strict else ():
+            if candidate.statement is not None and not candidate.strict:
+                statement = candidate.statement()
+                if self.reader.definiteness.level(statement.args[1] - statement.args[0]) == POSITIVE or (
+                    statement.args[0].value == 0
+                    and self.reader.definiteness.level(statement.args[1]) == POSITIVE
+                ):
+                    strict = Term("lt", statement.args, statement.data)
+                    yield replace(stated(self.reader, strict), needs=candidate.needs)
+
+    def _orders(self) -> Iterator[Candidate]:
+        """The order among measures of one matrix."""
+        measures = [
+            part for part in self.reader.goal.evaluated() if part.op in ("eigmin", "eigmax", "opnorm")
+        ]
+        for small, large in permutations(measures, 2):
+            is_ordered = small.op == "eigmin" or (small.op, large.op) == ("eigmax", "opnorm")
+            if small.args == large.args and is_ordered:
+                yield stated(self.reader, small <= large)
+
+    def _tangents(self) -> Iterator[Candidate]:
+        """The logarithm of the determinant lies below its tangent at each matrix that the claim has it of."""
+        reader = self.reader
+        logs = [atom for atom in self.target.gap.atoms if atom.op == "log" and atom.args[0].op == "det"]
+        definite = [m for atom in logs if reader.definiteness.level(m := atom.args[0].args[0]) == POSITIVE]
+        for at, other in permutations(definite[:4], 2):
+            if at.sort == other.sort:
+                here, there = (Term("log", [Term("det", [matrix])]) for matrix in (at, other))
+                slope = Term("tr", [Term("inv", [at]) * other])
+                yield stated(reader, there <= here + slope - shape(at).rows)

@@ -1,0 +1,117 @@
+"""Matrices that are PSD for some plain reason, and so can stand in the middle of a square."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from boundcheck.prove.matrices.algebra.forms import Form, shape
+from boundcheck.prove.matrices.algebra.ratios import Ratio
+from boundcheck.prove.matrices.algebra.reader import Reader
+from boundcheck.prove.matrices.algebra.roots import primitive
+from boundcheck.prove.matrices.algebra.signs import POSITIVE
+from boundcheck.prove.matrices.kinds import has_matrices, is_loewner
+from boundcheck.prove.terms import compares_numbers
+from boundcheck.symbolic.build import build
+from boundcheck.symbolic.term import Term
+
+_MAX_WEIGHTS = 30
+
+
+@dataclass(frozen=True)
+class Weight:
+    term: Term
+    form: Form
+    needs: tuple[Term, ...] = ()  # what has to be shown first
+    definite: bool = False
+
+
+def weights(reader: Reader, matrices: list[Term]) -> list[Weight]:
+    """The identities are left out."""
+    found: dict[object, Weight] = {}
+
+    def keep(weight: Weight) -> None:
+        if set(weight.form.words) - {""} and len(found) < _MAX_WEIGHTS:
+            scale, core = primitive(weight.form)
+            found.setdefault((core.key, scale.lead > 0), weight)
+
+    for weight in (*_evident(reader, matrices), *_given(reader), *_bounds(reader)):
+        keep(weight)
+    for _ in range(2):
+        for one, other in combinations(list(found.values()), 2):
+            if (product := _product(one, other)) is not None:
+                keep(product)
+    return list(found.values())
+
+
+def _claimed(reader: Reader, term: Term) -> Weight:
+    return Weight(term, reader.form(term), (build("ge", term, 0),))
+
+
+def _evident(reader: Reader, matrices: list[Term]) -> Iterator[Weight]:
+    for matrix in (each for each in matrices if shape(each).is_square):
+        form = reader.form(matrix)
+        if [len(word) for word in form.words] == [1] and (level := reader.definiteness.level(matrix)):
+            yield Weight(matrix, form, definite=level == POSITIVE)
+        if is_projection(form):
+            yield Weight(matrix, form)
+            yield _claimed(reader, Term("I", [form.rows]) - matrix)
+    for kind, argument, _ in list(reader.functions):
+        if kind == "inv" and reader.definiteness.level(term := argument.as_term()):
+            yield Weight(term, argument.reduced(), definite=True)
+
+
+def is_projection(form: Form) -> bool:
+    return 0 < len(form.words) <= 3 and form.is_symmetric and (form @ form).equals(form)
+
+
+def _given(reader: Reader) -> Iterator[Weight]:
+    for fact in filter(is_loewner, reader.goal.facts):
+        smaller, larger = fact.args
+        term = larger if smaller.op == "zeros" else larger - smaller
+        yield Weight(term, reader.form(term), definite=fact.op == "lt")
+
+
+def _bounds(reader: Reader) -> Iterator[Weight]:
+    """What a norm, an extreme eigenvalue or a trace that the goal mentions says of its matrix."""
+    for part in reader.goal.evaluated():
+        if part.op not in ("opnorm", "eigmin", "eigmax", "tr") or shape(part.args[0]).is_column:
+            continue
+        matrix = part.args[0]
+        rows, cols = (Term("I", [size]) for size in (shape(matrix).rows, shape(matrix).cols))
+        is_symmetric = reader.form(matrix).is_symmetric
+        if part.op == "tr" and not (
+            len(reader.form(matrix).words) == 1 and reader.definiteness.level(matrix)
+        ):
+            continue
+        for bound in _limits(reader, part):
+            if is_symmetric:
+                yield _claimed(
+                    reader, matrix - bound * rows if part.op == "eigmin" else bound * rows - matrix
+                )
+            if part.op == "opnorm":
+                if is_symmetric and not reader.definiteness.level(matrix):
+                    yield _claimed(reader, bound * rows + matrix)
+                yield _claimed(reader, bound**2 * cols - matrix.T * matrix)
+                yield _claimed(reader, bound**2 * rows - matrix * matrix.T)
+
+
+def _limits(reader: Reader, part: Term) -> Iterator[Term]:
+    """The measure itself, and the plain numbers that facts put beyond it."""
+    yield part
+    value = reader.scalar(part)
+    for fact in reader.goal.facts:
+        if compares_numbers(fact, ("le", "lt")) and len(value.atoms) == 1 and value == Ratio.of(*value.atoms):
+            groups = reader.gap(fact).scalar.grouped(has_matrices)
+            if set(groups) == {(), value.atoms} and reader.signs.nonzero(slope := groups[value.atoms]):
+                if reader.signs.direction(slope) == (1 if part.op == "eigmin" else -1):
+                    yield (-groups[()] / slope).as_term()
+
+
+def _product(one: Weight, other: Weight) -> Weight | None:
+    if one.form.rows != other.form.rows or len(one.form.words) * len(other.form.words) not in range(2, 5):
+        return None
+    form = one.form @ other.form
+    if max(map(len, form.words), default=0) > 2 or not form.is_symmetric:
+        return None
+    term = one.term * other.term
+    return Weight(term, form, (*one.needs, *other.needs, build("ge", term, 0)))

@@ -1,0 +1,62 @@
+"""When inverses, roots, powers, eigenvalues and orders of matrices are defined."""
+
+from boundcheck.prove.definedness import Unprovable, defined_when
+from boundcheck.prove.terms import ZERO, equal, unequal
+from boundcheck.symbolic.build import build
+from boundcheck.symbolic.sorts import INTEGER, Matrix
+from boundcheck.symbolic.symmetry import is_symmetric
+from boundcheck.symbolic.term import Term
+
+
+def symmetry(*matrices: Term) -> list[Term]:
+    return [equal(matrix, matrix.T) for matrix in matrices if not is_symmetric(matrix)]
+
+
+def _invertible(matrix: Term) -> Term:
+    if not isinstance(matrix.sort, Matrix):
+        raise Unprovable("the inverse of an operator")
+    return unequal(Term("det", [matrix]), ZERO)
+
+
+@defined_when("inv")
+def _inverse(term: Term) -> list[Term]:
+    return [_invertible(term.args[0])]
+
+
+@defined_when("sqrtm", "logm")
+def _root_or_logarithm(term: Term) -> list[Term]:
+    return [*symmetry(term.args[0]), build("ge" if term.op == "sqrtm" else "gt", term.args[0], 0)]
+
+
+@defined_when("eigmin", "eigmax")
+def _eigenvalue(term: Term) -> list[Term]:
+    matrix = term.args[0]
+    assert isinstance(matrix.sort, Matrix)
+    return [matrix.sort.rows >= 1, *symmetry(matrix)]
+
+
+@defined_when("matrix order")
+def _order(term: Term) -> list[Term]:
+    return symmetry(*term.args)
+
+
+@defined_when("matrix pow")
+def _power(term: Term) -> list[Term]:
+    base, exponent = term.args
+    if not isinstance(base.sort, Matrix):
+        if exponent.sort != INTEGER:
+            raise Unprovable("a real power of an operator")
+        return [exponent >= 0]
+    no_pole = [] if (exponent.value or -1) > 0 else [(exponent >= 0) | _invertible(base)]
+    return no_pole if exponent.sort == INTEGER else [*symmetry(base), build("ge", base, 0), *no_pole]
+
+
+@defined_when("apply")
+def _apply(term: Term) -> list[Term]:
+    return []
+
+
+@defined_when("map")
+def _map(term: Term) -> list[Term]:
+    """The body's conditions are collected like any argument's. Its variable is free in them, so arbitrary."""
+    return []

@@ -1,0 +1,97 @@
+"""Steps that trade a norm, an extreme eigenvalue or an equation for something that algebra can reach."""
+
+from collections.abc import Iterator
+
+from boundcheck.lowering.signals import Meter
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.matrices.algebra.forms import shape
+from boundcheck.prove.matrices.algebra.reader import Reader
+from boundcheck.prove.matrices.definedness import symmetry
+from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner, mentions
+from boundcheck.prove.matrices.polarity import obstacles
+from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.terms import ZERO, equal, is_scalar, replaced
+from boundcheck.symbolic.build import build
+from boundcheck.symbolic.symmetry import is_symmetric
+from boundcheck.symbolic.term import Term
+
+
+@method("attained", rank=38)
+def attained(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    if not concerns_matrices(goal, ORDERS):
+        return
+    conclusion = goal.conclusion
+    for part in obstacles(conclusion, "abs", "max", "min", "opnorm", "eigmin", "eigmax")[:2]:
+        for attempt, (note, values, conditions) in enumerate(_values(goal, part)):
+            cases = [replaced(conclusion, {part: value}) for value in values]
+            subgoals = tuple(map(goal.showing, [*conditions, *cases]))
+            lemmas = ("rayleigh",) if conditions else ()
+            yield Reduction(note, subgoals, lemmas, {"part": str(part), "attempt": attempt})
+    if is_loewner(conclusion) and mentions(conclusion, "sqrtm") and shape(conclusion.args[0]).rows.value != 1:
+        yield _at_an_eigenvector(goal)
+
+
+def _values(goal: Goal, part: Term) -> Iterator[tuple[str, list[Term], list[Term]]]:
+    """A note, terms of which one equals the part, and the conditions for that."""
+    operand = part.args[0]
+    if part.op in ("abs", "min", "max"):
+        yield f"{part} is one of these values.", [operand, -operand] if part.op == "abs" else [*part.args], []
+        return
+    size = shape(operand).cols
+    z = goal.fresh_variable("z", Term("unit", [size]))
+    if part.op == "opnorm":
+        yield (
+            f"{part} is the norm of its product with some unit vector {z}.",
+            [build("norm", operand * z)],
+            [size >= 1],
+        )
+    if size.value != 1 and (part.op != "opnorm" or is_symmetric(operand)):
+        value = z.T * operand * z
+        values = [value, -value] if part.op == "opnorm" else [value]
+        yield f"{part} is attained at some unit eigenvector {z}.", values, [size >= 1, *symmetry(operand)]
+
+
+def _at_an_eigenvector(goal: Goal) -> Reduction:
+    smaller, larger = goal.conclusion.args
+    z, value = goal.fresh_variable("z", Term("unit", [shape(larger).rows])), goal.fresh_variable("λ")
+    claim = goal.conclusion.rebuilt(z.T * smaller * z, z.T * larger * z)
+    subgoal = goal.showing(claim, equal(larger * z, smaller * z + value * z))
+    note = f"Take any eigenvalue {value} of the difference of the sides, with a unit eigenvector {z}."
+    return Reduction(note, (subgoal,), ("rayleigh",))
+
+
+@method("squaring", rank=36)
+def squaring(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    conclusion = goal.conclusion
+    if not concerns_matrices(goal, ORDERS) or is_loewner(conclusion):
+        return
+    if not mentions(conclusion, "norm", "abs", "sqrt"):
+        return
+    reader = Reader(goal, meter)
+    left, right = conclusion.args
+
+    def roots(*sides: Term) -> int:
+        values = (reader.flattened(reader.scalar(side)) for side in sides)
+        return sum(atom in reader.squares and has_matrices(atom) for value in values for atom in value.atoms)
+
+    if not roots(left**2) and roots(right**2) <= roots(right) and roots(left, right) > roots(right**2):
+        subgoals = (
+            goal.showing(right >= 0),
+            goal.showing(conclusion.rebuilt(left**2, right**2), defined=True),
+        )
+        yield Reduction("The larger side is not negative, so it is enough to compare squares.", subgoals)
+
+
+@method("both-ways", rank=48)
+def both_ways(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    if not concerns_matrices(goal, ("eq", "ne")) or not is_scalar(goal.conclusion.args[0]):
+        return
+    left, right = goal.conclusion.args
+    if goal.conclusion.op == "eq" and mentions(goal.conclusion, "opnorm", "eigmin", "eigmax", "norm"):
+        subgoals = (goal.showing(left <= right, defined=True), goal.showing(right <= left, defined=True))
+        yield Reduction("Neither side exceeds the other.", subgoals)
+    elif goal.conclusion.op == "ne" and left.op == "det" and right == ZERO:
+        note = "A positive definite matrix is invertible."
+        yield Reduction(note, (goal.showing(build("gt", left.args[0], 0)),))
+    elif goal.conclusion.op == "ne":
+        yield Reduction("The left side is the greater.", (goal.showing(left > right, defined=True),))

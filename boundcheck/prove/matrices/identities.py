@@ -1,0 +1,60 @@
+"""Methods that need the normal form alone: equations, and signs that can be read off."""
+
+from collections.abc import Iterator
+
+from boundcheck.lowering.signals import Meter
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.matrices.algebra.reader import Reader
+from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE
+from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices
+from boundcheck.prove.matrices.steps import reduction
+from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.terms import ZERO, is_scalar
+from boundcheck.symbolic.term import Term
+
+
+@method("normal-form", rank=12)
+def normal_form(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    if not concerns_matrices(goal):
+        return
+    reader, conclusion = Reader(goal, meter), goal.conclusion
+    if conclusion.op in ("eq", "le") and reader.vanishes(reader.gap(conclusion)):
+        yield reduction(reader, _same_form(reader, conclusion.args[0]), cost=0)
+    elif conclusion.op in ORDERS and (note := _positive(reader, conclusion)):
+        yield reduction(reader, note, cost=0)
+    elif conclusion.op == "ne" and is_scalar(conclusion.args[0]) and _is_nonzero(reader, conclusion):
+        yield reduction(reader, "Each factor is positive definite or otherwise known not to vanish.", cost=0)
+
+
+def _same_form(reader: Reader, side: Term) -> str:
+    form = reader.form(side)
+    common = reader.flattened(form.scalar).as_term() if is_scalar(side) else form.as_term()
+    return f"Multiplied out and simplified, both sides are {common}." if len(str(common)) < 200 else _LONG
+
+
+_LONG = "Multiplied out and simplified, the two sides are the same."
+
+
+def _positive(reader: Reader, order: Term) -> str | None:
+    smaller, larger = order.args
+    needed = POSITIVE if order.op == "lt" else NONNEGATIVE
+    kind = (
+        ("positive" if order.op == "lt" else "not negative") if is_scalar(larger) else "positive semidefinite"
+    )
+    kind = "positive definite" if order.op == "lt" and not is_scalar(larger) else kind
+    if (smaller == ZERO or smaller.op == "zeros") and reader.definiteness.level(larger) >= needed:
+        return f"It is {kind} by its form, being built from squares and from what is known to be so."
+    gap = reader.gap(order)
+    shown = reader.flattened(gap.scalar).as_term() if is_scalar(larger) else gap.as_term()
+    if reader.definiteness.level(shown) >= needed:
+        return f"The difference of the sides is {shown}, which is {kind} term by term."
+    return None
+
+
+def _is_nonzero(reader: Reader, inequation: Term) -> bool:
+    left, right = inequation.args
+    if right == ZERO and left.op == "det" and reader.definiteness.is_invertible(left.args[0]):
+        return True
+    if right == ZERO and reader.definiteness.level(left) == POSITIVE:
+        return True
+    return reader.signs.nonzero(reader.flattened(reader.gap(inequation).scalar))
