@@ -60,7 +60,7 @@ def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Ite
         yield Fact("undefined at", _values(finding.undefined_at, statement))
     if finding.constants:
         best = [Value(_name(name, statement), f"≈{value:.6g}") for name, value in finding.constants.items()]
-        yield Fact(f"best constant{'s' * (len(best) > 1)}", best)
+        yield Fact("best " * bool(finding.attained_at) + "constant" + "s" * (len(best) > 1), best)
     if finding.attained_at:
         yield Fact("attained at", _values(finding.attained_at, statement))
     if finding.coverage and not finding.verdict.fails and finding.verdict != Verdict.PROVED:
@@ -88,7 +88,7 @@ def _violation(violation: Violation, statement: Statement | Malformed, role: str
     if role in _MEETS:
         yield Fact("", [_MEETS[role]])
     if isinstance(statement, Malformed) or violation.link != statement.conclusion:
-        place = [" at ", *_values(violation.indices, statement)] if violation.indices else []
+        place: Line = [" at ", *_values(violation.indices, statement)] if violation.indices else []
         yield Fact("fails", [formula(violation.link), *place])
     if sides := _sides(violation):
         yield Fact("sides", sides)
@@ -166,7 +166,11 @@ def _coverage(coverage: Coverage, verdict: Verdict) -> Iterator[Fact]:
     yield Fact("tried", [f"{outcome}{counted(coverage.points, 'admissible point')}{_sizes(coverage.sizes)}"])
     if coverage.closest_margin is not None:
         room = coverage.closest_margin
-        words = f"{percentage(room)} of the size of the sides" if room > 0 else "none to spare: the sides met"
+        words = (
+            f"{percentage(room)} of the size of the sides"
+            if room > 0
+            else "none: the sides met, to within rounding"
+        )
         yield Fact("closest margin", [words])
     if words := tightness(coverage):
         yield Fact("tightness", [words])
@@ -178,10 +182,10 @@ def _coverage(coverage: Coverage, verdict: Verdict) -> Iterator[Fact]:
 
 def _sizes(sizes: Mapping[str, tuple[int, int]]) -> str:
     spans = [
-        f"{name} = {low}" if low == high else f"{name} from {low} to {high}"
+        f"{name} = {low:,}" if low == high else f"{name} from {low:,} to {high:,}"
         for name, (low, high) in sizes.items()
     ]
-    return f", with {', '.join(spans)}" if spans else ""
+    return f", with {'; '.join(spans)}" if spans else ""
 
 
 def tightness(coverage: Coverage | None) -> str:

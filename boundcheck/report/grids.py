@@ -66,5 +66,4 @@ def _entries(value: Shown) -> Block:
         return [printable(show_value(value))]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
-    brackets = ["⎡⎤", *["⎢⎥"] * (len(rows) - 2), "⎣⎦"]
-    return [f"{left} {line} {right}" for line, (left, right) in zip(lines, brackets, strict=True)]
+    return [f"⎡ {lines[0]} ⎤", *(f"⎢ {line} ⎥" for line in lines[1:-1]), f"⎣ {lines[-1]} ⎦"]

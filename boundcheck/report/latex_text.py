@@ -55,7 +55,7 @@ def formula(latex: str) -> str:
 
 def _cluster(cluster: str) -> str:
     """A character with its accents."""
-    base, *marks = cluster if cluster in _MATH else unicodedata.normalize("NFD", cluster)
+    base, *marks = list(cluster if cluster in _MATH else unicodedata.normalize("NFD", cluster))
     if symbol := _symbol(base):
         for accent in filter(None, map(_MATH_ACCENTS.get, marks)):
             symbol = rf"\{accent}{{{symbol}}}"

@@ -69,6 +69,8 @@ def _entries_latex(value: Shown, *, alone: bool = False) -> str:
 
 
 def _number_latex(text: str, *, alone: bool) -> str:
+    if " ± " in text:
+        return r" \pm ".join(_number_latex(part, alone=alone) for part in text.split(" ± "))
     number = _NUMBER.fullmatch(text)
     if number is None:
         return r"\cdots" if text == GAP else rf"\text{{{re.sub(r'[^A-Za-z0-9 .,+/()-]', ' ', text)}}}"

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from boundcheck.symbolic.domains import integer_ends, is_infinite
 from boundcheck.symbolic.families import Clause
-from boundcheck.symbolic.latex_brackets import bracketed, ends_raised
+from boundcheck.symbolic.latex_brackets import bracketed, ends_raised, unbracketed
 from boundcheck.symbolic.latex_names import latex_name
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Operator, Sort
@@ -185,7 +185,11 @@ def _write(term: Term) -> tuple[str, int]:
             return f"{_BIG[term.op]}_{{{_span(*span)}}} {latex(body, PRODUCT)}", PRODUCT
         case Term("all" | "any" | "and" | "or" | "not"):
             return _logic(term)
-    return _atom(term), IF if term.op == "if" else ATOM
+    written = _atom(term)
+    # A template brackets itself to be safe anywhere, and here it is known where that is needed.
+    if term.op == "call" and (inside := unbracketed(written)):
+        return inside, SUM
+    return written, IF if term.op == "if" else ATOM
 
 
 def _logic(term: Term) -> tuple[str, int]:

@@ -1,6 +1,7 @@
 """Brackets of the size that a typesetter would choose, around formulas that can still break across lines."""
 
 import re
+from itertools import accumulate
 
 _TALL = re.compile(r"\\(frac|sum|prod|binom|begin|left|Bigl)")
 _LONG = 45  # symbols, which is about the width of a phone
@@ -13,6 +14,13 @@ def bracketed(inside: str, opening: str = "(", closing: str = ")") -> str:
     if _symbols(inside) <= _LONG:
         return rf"\left{opening} {inside}\right{closing}"
     return rf"\Bigl{opening} {inside}\Bigr{closing}"
+
+
+def unbracketed(written: str) -> str | None:
+    """What is inside, if the whole of a formula is in one pair of round brackets."""
+    whole = re.fullmatch(r"(?:\\left)?\((.*?)(?:\\right)?\)", written)
+    depths = accumulate((sign in "([") - (sign in ")]") for sign in written[:-1].removeprefix(r"\left"))
+    return whole[1].strip() if whole and "," not in _outline(whole[1]) and all(depths) else None
 
 
 def ends_raised(written: str) -> bool:

@@ -20,6 +20,15 @@ def greek_command(letter: str) -> str | None:
     return "varepsilon" if letter == "ε" else command
 
 
+def unicode_name(name: str) -> str:
+    """The name for a label in plain text: `eta` is η."""
+    command = _GREEK.get(name, "ell").removeprefix("var")
+    if command == "ell":
+        return name
+    case = "CAPITAL" if command[0].isupper() else "SMALL"
+    return unicodedata.lookup(f"GREEK {case} LETTER {command.upper().replace('LAMBDA', 'LAMDA')}")
+
+
 def _word(word: str, *, bold: bool = False) -> str:
     if command := greek_command(word) if len(word) == 1 else _GREEK.get(word):
         return rf"\boldsymbol{{\{command}}}" if bold else f"\\{command}"

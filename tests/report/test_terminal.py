@@ -1,10 +1,12 @@
 import io
 import subprocess
 import sys
+from dataclasses import replace
 
 from rich.console import Console
 
 from boundcheck.claims.audit import Audit
+from boundcheck.claims.evidence import Mend
 from boundcheck.report.terminal import show
 from tests.report.samples import MARKUP, hostile, paper, reasoning, square, statistical, step
 
@@ -76,3 +78,9 @@ def test_markup_and_control_codes_stay_text():
 def test_it_imports_no_plotting_or_templates():
     code = "import sys, boundcheck.report.terminal; sys.exit(bool({'matplotlib', 'jinja2'} & {*sys.modules}))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_mending_factor_is_rounded_up_so_that_it_mends():
+    result = square()
+    result = replace(result, findings={"as written": replace(result.finding, mend=Mend(1.14211))})
+    assert "a factor of 1.143 " in shown(result)

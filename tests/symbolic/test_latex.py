@@ -1,6 +1,7 @@
 import pytest
 
 import boundcheck
+from boundcheck.symbolic.binders import named
 from boundcheck.symbolic.latex import declaration, latex
 from boundcheck.symbolic.latex_brackets import bracketed, ends_raised
 from boundcheck.symbolic.latex_names import latex_name
@@ -49,6 +50,13 @@ def test_names_become_symbols_and_never_markup():
     assert latex_name("M_tilde", script=True) == r"\tilde{\mathcal{M}}"
     assert latex_name("η0") == r"\eta_{0}"
     assert latex_name(r"\input{x}$") == r"\mathrm{inputx}"
+
+
+def test_a_template_keeps_its_brackets_only_where_they_are_needed():
+    x = KNOWN[1]
+    gap = named("gap", x, r"\left(f(a) - b\right)")
+    assert latex(gap <= 2 * gap) == r"f(a) - b \le 2 \, (f(a) - b)"
+    assert latex(named("product", x, "(a)(b)")) == "(a)(b)"
 
 
 def test_long_brackets_let_a_line_break():

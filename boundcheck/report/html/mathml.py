@@ -5,6 +5,7 @@ is written out again here, with only known elements and attributes.
 """
 
 import html
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -29,8 +30,11 @@ _STYLES = {"bold": "BOLD", "bold-italic": "BOLD ITALIC"}
 @lru_cache(maxsize=20_000)
 def mathml(latex: str) -> Markup:
     """A formula as a row of `<math>` pieces. A line breaks between clauses if it can, else between pieces."""
+    upright = re.sub(
+        r"\\mathrm(?=\{[A-Za-z]\})", r"\\operatorname", latex
+    )  # or a lone letter is set in italics
     try:
-        parts = _tidied(list(convert_to_element(latex, display="block")[0]), in_script=False)
+        parts = _tidied(list(convert_to_element(upright, display="block")[0]), in_script=False)
         clauses = [
             "".join(f"<math>{''.join(map(_written, piece))}</math>" for piece in _pieces(clause))
             for clause in _clauses(parts)
@@ -73,7 +77,7 @@ def _tidy_token(token: Element, before: Element | None, in_script: bool) -> None
         token.attrib |= {"lspace": "0", "rspace": "0", "stretchy": stretchy}
     elif text in ("min", "max", "mod"):
         token.attrib |= {"lspace": "0.25em" if text == "mod" else "0", "rspace": "0.2em"}
-    elif text.isalpha() or text in ("⊤", "/", "∗", "!"):
+    elif text.isalpha() or text in ("⊤", "/", "∗", "!", "∞"):
         is_upright = token.tag == "mo" or unicodedata.name(text[0], "").startswith("GREEK CAPITAL")
         token.tag = "mi" if token.tag == "mo" else token.tag
         token.attrib |= {"mathvariant": "normal"} if is_upright else {}

@@ -20,6 +20,7 @@ from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.report.plots.chart import Chart, Series
 from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.latex_names import unicode_name
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar, ends_in_column, sizes
 from boundcheck.symbolic.term import Term
@@ -112,7 +113,12 @@ class _Slicer:
                 e for e in np.ndindex(value.shape) if kind not in ("sym", "psd", "pd") or e[-1] == e[-2]
             )
             for entry in islice(entries, 0 if kind in _RIGID else _MAX_ENTRIES):
-                yield _Line(symbol, entry, symbol.name + self._subscript(symbol, entry), float(value[entry]))
+                yield _Line(
+                    symbol,
+                    entry,
+                    unicode_name(symbol.name) + self._subscript(symbol, entry),
+                    float(value[entry]),
+                )
 
     def _subscript(self, symbol: Term, entry: tuple[int, ...]) -> str:
         sort, keys = symbol.sort, list(entry[:-1] if ends_in_column(symbol.sort) else entry)
@@ -138,7 +144,7 @@ class _Slicer:
     def _along(self, line: _Line, grid: Array) -> Array:
         """The margin and the two sides at each point, and NaN where a hypothesis fails."""
         moved = np.repeat(np.asarray(self.values[line.symbol])[None], len(grid), axis=0)
-        moved[(slice(None), *line.entry)] = grid
+        np.moveaxis(moved, 0, -1)[line.entry] = grid
         if not line.whole:
             return self._measured(Frame(self.numbers, self.values | {line.symbol: moved}, (len(grid),)))
         outcomes = np.full((3, len(grid)), np.nan)
