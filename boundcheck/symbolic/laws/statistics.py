@@ -119,12 +119,12 @@ def _of_vector(vector: Term) -> Statistic:
         raise NoExactForm
     if (atom := as_atom(vector)) and atom.law.op == "normal":
         return _chi2(ONE, times(rows(vector), cols(vector))).needing(*key_conditions(vector))
-    first, *rest = factors(vector)
-    if rest and is_a(first, "haar", "orthogonal") and is_random(shorter := product(tuple(rest))):
-        return _of_vector(shorter).needing(*key_conditions(bare(first)))
     with suppress(NoExactForm):
         scale, rank, conditions = random_projection(vector)
         return _share(scale, rank, rows(vector)).needing(*conditions)
+    first, *rest = factors(vector)
+    if rest and is_a(first, "haar", "orthogonal") and is_random(shorter := product(tuple(rest))):
+        return _of_vector(shorter).needing(*key_conditions(bare(first)))
     form = LinearForm(vector)
     scale, rank = form.isotropy()
     found = _chi2(scale, rank) if form.law == "normal" else _share(scale, rank, form.dimension)

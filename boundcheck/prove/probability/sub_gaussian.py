@@ -1,0 +1,116 @@
+"""Weighted sums of independent signs, uniforms and Gaussians, whose tails are at worst Gaussian."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from boundcheck.lowering.signals import Meter
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.lemmas import Lemma
+from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.probability.chernoff import Bound, excess, sub_gaussian_bound
+from boundcheck.prove.probability.lemmas import HOEFFDING, UNIFORM_MGF
+from boundcheck.prove.probability.regions import Tail
+from boundcheck.prove.probability.sides import averages, with_bound
+from boundcheck.prove.probability.tails import by_tails
+from boundcheck.prove.terms import is_scalar
+from boundcheck.symbolic.laws.atoms import as_atom
+from boundcheck.symbolic.laws.averaging import Averaging
+from boundcheck.symbolic.laws.polynomials import Polynomial, added, multiplied, scaled
+from boundcheck.symbolic.laws.randomness import (
+    NoExactForm,
+    is_random,
+    random_parts,
+    randoms,
+    replaced,
+    standard,
+)
+from boundcheck.symbolic.laws.rendering import length, rendered
+from boundcheck.symbolic.laws.statistics import typical_term
+from boundcheck.symbolic.laws.words import bare
+from boundcheck.symbolic.sorts import REAL
+from boundcheck.symbolic.term import Term
+
+_LEMMAS: dict[str, tuple[Lemma, ...]] = {"normal": (), "rademacher": (HOEFFDING,), "uniform": (UNIFORM_MGF,)}
+
+
+@dataclass(frozen=True)
+class _Sum:
+    """E exp(s(x - mean)) <= exp(variance s²/2) for every s."""
+
+    mean: Term
+    variance: Term
+    lemmas: tuple[Lemma, ...]
+
+    def bounds(self, tail: Tail) -> list[Bound]:
+        return [sub_gaussian_bound(excess(tail, self.mean), self.variance, *self.lemmas)]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(lemma.name for lemma in self.lemmas)
+
+
+@method("sub-gaussian", rank=17)
+def sub_gaussian(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    for chance in averages(goal, "P")[:1]:
+        yield from _of_tails(goal, chance, meter)
+    for mean in averages(goal, "E")[:1]:
+        body = mean.args[0]
+        if body.op == "exp" and (total := _as_sum(body.args[0])):
+            bound = Term("exp", [total.mean + total.variance / 2])
+            yield Reduction(
+                "The exponent is sub-Gaussian.", (with_bound(goal, mean, bound),), total.names, {"of": "exp"}
+            )
+        yield from _of_maximum(goal, mean) if body.op == "maximum" else ()
+
+
+def _of_tails(goal: Goal, chance: Term, meter: Meter) -> Iterator[Reduction]:
+    event, symbol = chance.args[0], standard("normal", name="sum")
+    for part in random_parts(event):
+        if is_scalar(part) and part.op != "random" and part.free <= event.free:
+            meter.charge(1_000)
+            rest = replaced(event, {part: symbol})
+            if randoms(rest) == [symbol] and (total := _as_sum(part)):
+                yield from by_tails(goal, chance, rest, symbol, total.bounds)
+                return
+
+
+def _of_maximum(goal: Goal, mean: Term) -> Iterator[Reduction]:
+    """By Jensen's inequality, exp(s E max) is at most the sum of the terms' E exp(s x)."""
+    maximum = mean.args[0]
+    try:
+        each, _ = typical_term(maximum)
+    except NoExactForm:
+        return
+    two_sided = each.op == "abs"
+    total = _as_sum(each.args[0] if two_sided else each)
+    if total and maximum.args[1] not in each.free:
+        count = length(*maximum.args[2:])
+        spread = Term("sqrt", [2 * total.variance * Term("log", [2 * count if two_sided else count])])
+        bound = (abs(total.mean) if two_sided else total.mean) + spread
+        note = "Bound the exponential of the maximum by the sum of exponentials, and use Jensen's inequality."
+        yield Reduction(note, (with_bound(goal, mean, bound),), total.names, {"of": "maximum"})
+
+
+def _as_sum(term: Term) -> _Sum | None:
+    """These laws are sub-Gaussian with their own variance, and independent terms add theirs."""
+    averaging = Averaging()
+    try:
+        polynomial = averaging.expand(term)
+        laws = sorted(_linear_laws(polynomial))
+        mean = averaging.mean(polynomial)
+        centred = added(polynomial, scaled(mean, -1))
+        variance = averaging.mean(multiplied(centred, centred))
+    except NoExactForm:
+        return None
+    cited = tuple(lemma for law in laws for lemma in _LEMMAS[law])
+    return _Sum(rendered(mean, REAL), rendered(variance, REAL), cited)
+
+
+def _linear_laws(polynomial: Polynomial) -> set[str]:
+    laws = set()
+    for monomial in polynomial:
+        atoms = [as_atom(bare(factor)) for factor in monomial.factors if is_random(factor)]
+        if len(atoms) > 1 or any(atom is None or atom.law.op not in _LEMMAS for atom in atoms):
+            raise NoExactForm
+        laws.update(atom.law.op for atom in atoms if atom)
+    return laws
