@@ -8,10 +8,12 @@ from collections import Counter
 from functools import lru_cache
 
 from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.sorts import INTEGER, Matrix, Scalar
+from boundcheck.symbolic.rewriting import fresh, substitute
+from boundcheck.symbolic.sorts import INTEGER, Matrix, Operator, Scalar
 from boundcheck.symbolic.term import Term
 
 _SYMMETRIC_DOMAINS = ("sym", "psd", "pd", "projection")
+_OPERATOR_ALGEBRA = ("add", "sub", "neg", "mul", "div", "pow", "inv", "sum", "prod", "if")
 _MAX_WORDS = 256
 Word = tuple[frozenset[tuple[Term, int]], tuple[Term, ...]]  # scalar factors, then matrix factors in order
 
@@ -42,8 +44,27 @@ def is_symmetric(term: Term) -> bool:
             if term.op != "mul" and all(map(is_symmetric, parts)):
                 return True
             words = _words(term)
+            if words == [(1, (), (term,))]:  # too large to multiply out
+                return term.op == "mul" and _is_scaled_symmetric(*parts)
             return _tally(words) == _tally([(sign, scale, _transposed(word)) for sign, scale, word in words])
+        case Term("apply", (operator, matrix)):
+            return is_symmetric(matrix) and _keeps_symmetry(operator)
     return False
+
+
+def _is_scaled_symmetric(left: Term, right: Term) -> bool:
+    scale, matrix = (left, right) if isinstance(left.sort, Scalar) else (right, left)
+    return isinstance(scale.sort, Scalar) and is_symmetric(matrix)
+
+
+def _keeps_symmetry(operator: Term) -> bool:
+    """True only if the operator takes symmetric matrices to symmetric ones."""
+    if operator.op == "map" and isinstance(operator.sort, Operator):
+        body, matrix = operator.args
+        symmetric = Term("variable", [Term("sym", [operator.sort.size])], matrix.name)
+        return is_symmetric(substitute(body, {matrix: fresh(symmetric, body.free)}))
+    parts = [part for part in operator.args if isinstance(part.sort, Operator)]
+    return operator.op in _OPERATOR_ALGEBRA and all(map(_keeps_symmetry, parts))
 
 
 def _words(term: Term) -> list[tuple[int, tuple[Term, ...], tuple[Term, ...]]]:
