@@ -120,7 +120,7 @@ claims = [
         },
         source="Appendix D, after (*)",
         uses=["D-star"],
-        note="E[ηxxᵀ] is taken to be ηH, which needs ‖x‖ to be constant.",
+        note="E[ηxxᵀ] is taken to be ηH, which holds if ‖x‖ is constant, but not in general.",
     ),
     # x = √(s·length)·u is N(0, sI), and then ηxxᵀ = uuᵀ and ‖ηx‖² = 1/(s·length).
     claim(

@@ -55,6 +55,6 @@ claims = [
         lemma_c3(0),
         assume=[*s_b.hypotheses(), t >= 2],
         repairs="lem-C.3",
-        note="It holds from t = 2 on.",
+        note="It holds from t = 2 on. Rounding t/2 down would also mend it.",
     ),
 ]

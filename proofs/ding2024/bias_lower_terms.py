@@ -122,7 +122,8 @@ claims = [
         assume=invertible,
         source="C.2, the terms b and d",
         uses=["lem-C.3"],
-        note="It takes Lemma C.3 at t = N, so it needs N ≥ 2.",
+        note="It takes Lemma C.3 at t = N, so it needs N ≥ 2. The = printed before b₂ and d₂ is read as ≥, "
+        "since the series is only bounded by them.",
     ),
     claim(
         "lb-b1",

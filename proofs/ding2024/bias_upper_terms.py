@@ -175,12 +175,14 @@ claims = [
     claim(
         "ub-trB",
         readings={
-            "Λ is task m's eigenvalue": {"show": trace_chain(lambda i: lam(m, i))},
-            "Λ is the sum over tasks, as in (4)": {"show": trace_chain(s.Lambda)},
+            "the two ends": {"show": tr(B0N(s, m)) <= 2 * s.norm_U(m)},
+            "each link, with task m's eigenvalue for Λ": {"show": trace_chain(lambda i: lam(m, i))},
+            "each link, as printed": {"show": trace_chain(s.Lambda)},
         },
         assume=s.hypotheses(),
         source="C.1, the trace of B₀,N",
         uses=["sc-min"],
+        note="The middle steps print Λ, the sum over all tasks, where task m's eigenvalue belongs.",
     ),
     claim(
         "ub-term2",
@@ -213,7 +215,8 @@ claims = [
         assume=s.hypotheses(),
         source="(19)",
         uses=["ub-BMN"],
-        note=f"{INHERITED} Only the display's two ends are compared, since its first = can only mean ≤.",
+        note=f"{INHERITED} It also loses 1/η in its third line and λₖ in its last two. Only its two ends are "
+        "compared, since its first = can only mean ≤.",
     ),
     claim(
         "ub-final",
@@ -221,6 +224,6 @@ claims = [
         assume=s.hypotheses(),
         source="C.1, last display",
         uses=["eq-19"],
-        note=INHERITED,
+        note=f"{INHERITED} Its tails also have Hₘ for Hₘ², and N for Nη.",
     ),
 ]

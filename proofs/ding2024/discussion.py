@@ -53,25 +53,26 @@ claims = [
     claim(
         "s4.3-order",
         readings={
-            "N puts every eigenvalue above the cut-off": {
-                "show": larger_last_is_worse(forgetting, pair),
-                "assume": [*pair.hypotheses(), second_is_larger, N * eta * lam(1, d) >= 1],
+            "Gaussian tasks, with every eigenvalue above the cut-off": {
+                "show": larger_last_is_worse(forgetting, gaussian_pair),
+                "assume": [*gaussian_pair.hypotheses(), second_is_larger, N * eta * lam(1, d) >= 1],
             },
-            "the limit of large N": {
+            "any laws, in the limit of large N": {
                 "show": larger_last_is_worse(limit, pair),
                 "assume": [*pair.hypotheses(), second_is_larger, invertible],
             },
         },
         source="Section 4.3",
         uses=["s4.3-gamma"],
-        note="At a finite N the bias can favour either order, and in the limit the fourth moments matter as "
-        "well as the eigenvalues. It is offered as an insight, and it holds in the limit for Gaussian tasks.",
+        note="It is offered as an insight, and holds in the limit for Gaussian tasks with noise. Without "
+        "noise the bias can favour either order however large N is, and between laws the fourth moments "
+        "matter too.",
     ),
     claim(
         "s4.3-order-repaired",
         larger_last_is_worse(limit, gaussian_pair),
-        assume=[*gaussian_pair.hypotheses(), second_is_larger, invertible],
+        assume=[*gaussian_pair.hypotheses(), second_is_larger, invertible, sigma > 0],
         repairs="s4.3-order",
-        note="It holds in the limit of large N if both tasks are Gaussian.",
+        note="It holds in the limit of large N if both tasks are Gaussian and there is noise.",
     ),
 ]

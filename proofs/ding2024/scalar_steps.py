@@ -35,12 +35,13 @@ claims = [
         repairs="sc-taylor-2N",
         note="2N − 1 takes the place of N − 1.",
     ),
+    claim("sc-linear-2N", "2*N*x - 2*N*(N - 1)/2*x^2 >= 9*N/10*x", vars=TAIL, source="B.2, after (17)"),
     claim(
         "sc-tail-2N",
         "1 - (1 - x)^(2*N) >= 9*N/10*x",
         vars=TAIL,
         source="B.2, after (17)",
-        uses=["sc-taylor-2N"],
+        uses=["sc-taylor-2N", "sc-linear-2N"],
         note="Near x = 1/N the left side tends to 1 − e⁻², which is below 9/10.",
     ),
     claim(
@@ -71,5 +72,12 @@ claims = [
         repairs="sc-taylor-half",
         note="It holds for every N but 3.",
     ),
-    claim("sc-tail-half", "1 - (1 - x)^(N/2) >= N/5*x", vars=TAIL, source="C.2", uses=["sc-taylor-half"]),
+    claim("sc-linear-half", "N/2*x - N*(N - 2)/8*x^2 >= N/5*x", vars=TAIL, source="C.2"),
+    claim(
+        "sc-tail-half",
+        "1 - (1 - x)^(N/2) >= N/5*x",
+        vars=TAIL,
+        source="C.2",
+        uses=["sc-taylor-half", "sc-linear-half"],
+    ),
 ]

@@ -65,6 +65,7 @@ claims = [
         assume=aligned.hypotheses(),
         source="Theorem 3.1, variance",
         uses=["eq-12", "eq-13", "eq-14", "eq-15"],
+        note="As printed, neither sum in D₁ holds index k*. It needs to be in one of them.",
     ),
     claim(
         "thm-3.2",

@@ -119,15 +119,14 @@ claims = [
         "lem-B.4-first",
         one.C(1, N) >= half * (I - one.A(1) ** (2 * N)),
         assume=one.hypotheses(),
-        source="Lemma B.4, first task",
-        uses=["lem-B.4-step"],
+        source="Lemma B.4, first task, cited from Zou et al.",
     ),
     claim(
         "eq-16",
         readings=in_each_order(eq_16),
         assume=general.hypotheses(),
         source="(16)",
-        uses=["lem-B.4"],
+        uses=["lem-A.2", "lem-B.4", "lem-B.4-first"],
         note="Term 1′ counts the first task a second time.",
     ),
     claim(
@@ -138,7 +137,7 @@ claims = [
         uses=["lem-B.4-repaired"],
         note="Term 1′ is dropped.",
     ),
-    claim("eq-17", eq_17, assume=s.hypotheses(), source="(17)"),
+    claim("eq-17", eq_17, assume=s.hypotheses(), source="(17)", note="Its equalities need aligned tasks."),
     claim(
         "op-P-lower",
         bound_on_P,

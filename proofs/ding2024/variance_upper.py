@@ -160,11 +160,14 @@ claims = [
         "lem-B.3-first",
         one.C(1, N) <= level(one.R2) * (I - one.A(1) ** N),
         assume=one.hypotheses(),
-        source="Lemma B.3, first task",
-        uses=["lem-B.3-step"],
+        source="Lemma B.3, first task, cited from Zou et al.",
     ),
     claim(
-        "eq-12", readings=in_each_order(eq_12), assume=general.hypotheses(), source="(12)", uses=["lem-B.3"]
+        "eq-12",
+        readings=in_each_order(eq_12),
+        assume=general.hypotheses(),
+        source="(12)",
+        uses=["lem-A.2", "lem-B.3", "lem-B.3-first"],
     ),
     claim(
         "eq-13",
