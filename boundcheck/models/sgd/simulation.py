@@ -95,8 +95,7 @@ def _draw_in_eigenbasis(task: Task, shape: tuple[int, ...], generator: np.random
     if task.law == "one-hot":
         chosen = generator.choice(task.d, size=shape, p=task.eigenvalues / task.trace if task.trace else None)
         signs = generator.choice([-1.0, 1.0], size=(*shape, 1))
-        white = (chosen[..., None] == np.arange(task.d)) * signs
-        return white * float(np.sqrt(task.trace))
+        return np.where(chosen[..., None] == np.arange(task.d), signs * np.sqrt(task.trace), 0.0)
     if task.law == "rademacher":
         white = 2.0 * generator.integers(2, size=(*shape, task.d), dtype=np.int8) - 1
     else:

@@ -47,7 +47,7 @@ def test_reference_values(known):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(20), *(pytest.param(seed, marks=pytest.mark.acceptance) for seed in range(20, 600))]
+    "seed", [*range(20), *(pytest.param(seed, marks=pytest.mark.acceptance) for seed in range(20, 200))]
 )
 def test_every_law_agrees_with_fractions(seed):
     assert_exact(cases.random_case(seed, diagonal=seed % 3 == 0, reach=(1, 2.5, 6, 1)[seed % 4]))

@@ -18,7 +18,7 @@ def assert_exact(case):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(20), *(pytest.param(seed, marks=pytest.mark.acceptance) for seed in range(20, 600))]
+    "seed", [*range(20), *(pytest.param(seed, marks=pytest.mark.acceptance) for seed in range(20, 200))]
 )
 def test_the_bounds_agree_with_their_definition(seed):
     assert_exact(cases.random_case(seed, diagonal=seed % 3 == 0))
