@@ -40,7 +40,7 @@ paper = Paper(
         "Rows are Gaussian throughout, and a random orthogonal matrix is uniform (Haar).",
         "n < p and d ≤ p throughout. Beyond that a lemma has the hypotheses that it prints, and a step of "
         "the main proof has those of the theorem's hypotheses that it needs.",
-        "The projector on the range of M is M(MᵀM)⁻¹Mᵀ, as in (49). The norm of a matrix is its operator norm.",
+        "The projector on the range of M is M(MᵀM)⁻¹Mᵀ, as in (49). A matrix has its operator norm.",
         "An unnamed constant is one value for all sizes.",
         "Where p must be large, the data enter through their exact law, and no array has p entries.",
         "The notes on slips and repairs are model-labelled.",

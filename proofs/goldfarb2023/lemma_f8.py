@@ -46,7 +46,7 @@ CLAIMS = [
         readings=SECTION_2_REGIME,
         uses=["eq-72"],
         note="If p − d < 4n, then √(p − d) − 2√n is negative, and squaring turns an empty bound into a false "
-        "one. The theorem uses the lemma only where p − d ≥ 16n.",
+        "one. The theorem uses the lemma only where p − d ≥ 16n, and there it stands.",
     ),
     claim(
         "lem-F.8-repaired",

@@ -70,7 +70,7 @@ CLAIMS = [
         vars=MATRICES,
         let=ESTIMATORS | FACTORS,
         assume=[RANK_N],
-        uses=["eq-14"],
+        uses=["eq-14", "eq-88"],
     ),
     claim(
         "eq-92",
@@ -82,7 +82,12 @@ CLAIMS = [
         uses=["eq-91", "lem-F.5", "lem-F.9"],
     ),
     claim(
-        "eq-94", "rhs_92 == rhs_93 <= rhs_94", source="(93), (94)", vars=THEOREM, let=DISPLAYS, uses=["eq-92"]
+        "eq-94",
+        "rhs_92 == rhs_93 <= rhs_94",
+        source="(93), (94)",
+        vars=THEOREM,
+        let=DISPLAYS,
+        uses=["eq-92", "beta-norm"],
     ),
     claim(
         "eq-96",
@@ -93,7 +98,7 @@ CLAIMS = [
         vars={name: domain for name, domain in MATRICES.items() if name != "P_W"},
         let=ESTIMATORS | FACTORS,
         assume=[RANK_N],
-        uses=["eq-14"],
+        uses=["eq-14", "eq-88"],
     ),
     claim(
         "eq-97",
@@ -105,16 +110,28 @@ CLAIMS = [
         uses=["eq-96", "lem-F.6", "lem-F.9"],
     ),
     claim(
-        "eq-99", "rhs_97 == rhs_98 <= rhs_99", source="(98), (99)", vars=THEOREM, let=DISPLAYS, uses=["eq-97"]
+        "eq-99",
+        "rhs_97 == rhs_98 <= rhs_99",
+        source="(98), (99)",
+        vars=THEOREM,
+        let=DISPLAYS,
+        uses=["eq-97", "beta-norm"],
     ),
     claim("eq-100", "III <= rhs_100", source="(100)", vars=THEOREM, let=DISPLAYS),
+    # Event E, and two events for each of I and II. A constant above 1 may always be lowered to 1.
+    claim(
+        "union-bound",
+        "2*exp(-n) + 4*exp(-c_1*d) + 4*exp(-c_2*n) <= 10*exp(-min(c_1, c_2)*d)",
+        source="the probability before (101)",
+        vars={"d": COUNT, "n": "int[d, inf)", "c_1": "real(0, 1]", "c_2": "real(0, 1]"},
+    ),
     claim(
         "eq-103",
         "rhs_94 + rhs_99 + rhs_100 == rhs_102 == rhs_103",
         source="(101) to (103)",
         vars=THEOREM,
         let=DISPLAYS,
-        uses=["eq-88", "eq-94", "eq-99", "eq-100"],
+        uses=["eq-88", "eq-94", "eq-99", "eq-100", "union-bound"],
     ),
     claim("eq-104", "rhs_103 <= rhs_104", source="(104)", vars=THEOREM, let=DISPLAYS, uses=["eq-103"]),
     claim(
