@@ -47,10 +47,11 @@ def batch_of_powers(term: Term, frame: Frame) -> Value | None:
     powers, matrix = frame(operator.args[1]), frame(argument)
     if not np.ndim(powers) or not np.all((powers >= 0) & (powers % 1 == 0)):
         return None
-    numbers, square, image = frame.numbers, frame(operator.args[0]), flattened(matrix)
+    numbers, square = frame.numbers, frame(operator.args[0])
+    image: Value = flattened(matrix)
     while True:
         image = np.where(lifted(powers % 2 == 1, 2), numbers.matmul(square, image), image)
         if not (powers := powers // 2).any():
             return unflattened(image, matrix.shape[-1])
         square = numbers.matmul(square, square)
-        numbers.meter.charge(15 + (square.size + image.size * matrix.shape[-1]) / 100)
+        numbers.meter.charge(15 + (np.size(square) + np.size(image) * matrix.shape[-1]) / 100)

@@ -11,12 +11,17 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 from weakref import WeakValueDictionary
 
 import sympy
 
 from boundcheck.symbolic.sorts import Sort
+
+if TYPE_CHECKING:
+    _Expr = object  # with an untyped base, a type checker takes `2 * term` for an int
+else:
+    _Expr = sympy.Expr
 
 Data = Fraction | str | tuple[str, ...] | None
 SYMBOLS = frozenset({"variable", "random", "index", "family"})
@@ -54,7 +59,7 @@ def _operator(op: str, *, reflected: bool = False) -> Callable[[Term, Any], Term
     return method
 
 
-class Term(sympy.Expr):  # type: ignore[misc]
+class Term(_Expr):
     """A SymPy expression that means exactly what was written. `==` compares trees, as in SymPy."""
 
     __match_args__ = ("op", "args")

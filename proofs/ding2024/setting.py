@@ -62,7 +62,7 @@ def over_tasks(model: sgd.Model, matrix: Term) -> Term:
     return Sum(lambda k: inner(model.H(k), matrix), 1, M)
 
 
-def over_i(term: Callable[[Term], Term]) -> Term:
+def over_i(term: Callable[[Term], Term | int]) -> Term:
     return Sum(term, 1, d)
 
 

@@ -49,4 +49,9 @@ def _data(factors: Factored, m: Term) -> Law:
 
 
 ELLIPTICAL: dict[str, Callable[..., Law]] = {"gaussian": _gaussian, "laplace": _laplace, "sphere": _sphere}
-LAWS = ELLIPTICAL | {"rademacher": _rademacher, "one-hot": _one_hot, "data": _data}
+LAWS: dict[str, Callable[..., Law]] = {
+    **ELLIPTICAL,
+    "rademacher": _rademacher,
+    "one-hot": _one_hot,
+    "data": _data,
+}
