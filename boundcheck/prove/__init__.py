@@ -1,1 +1,1 @@
-"""Proofs: methods reduce a goal to simpler ones, `prover` searches among them and `replay` checks the result."""
+"""Proofs: methods reduce a goal to simpler ones, `prover` searches among them, and `replay` checks."""

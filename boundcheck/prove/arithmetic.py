@@ -1,23 +1,24 @@
 """Real arithmetic, by Z3. Whatever is not polynomial is an unknown, of which it is told some facts."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from boundcheck.lowering.signals import Meter, TooLarge
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.lemmas import Instance
-from boundcheck.prove.method import Certificate, Reduction, method
+from boundcheck.prove.method import LAST_RESORT_RANK, Certificate, Method, Reduction
 from boundcheck.prove.smt.problem import Hypothesis, Problem
 from boundcheck.prove.terms import ZERO, compares_numbers
 
-_QUICK_STEPS = 40_000
-_STEPS = 300_000
-_REPLAY_STEPS = 20 * _STEPS  # another version of Z3 may take another path
+_STEPS = 100_000
+_LONG_STEPS = 800_000
+_REPLAY_STEPS = 10 * _LONG_STEPS  # another version of Z3 may take another path
 
 
 def entails(goal: Goal, meter: Meter) -> bool:
     """Whether a short try shows that the conclusion holds wherever it is defined."""
     try:
-        return Problem(goal, meter).refute(_QUICK_STEPS) is not None
+        return Problem(goal, meter).refute(_STEPS) is not None
     except TooLarge:
         return False
 
@@ -42,9 +43,14 @@ def _recheck(goal: Goal, certificate: Certificate, meter: Meter) -> Reduction | 
     return None if used is None else _reduction(used)
 
 
-@method("arithmetic", rank=20, recheck=_recheck)
-def arithmetic(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def _refutations(goal: Goal, meter: Meter, steps: int) -> Iterator[Reduction]:
     if compares_numbers(goal.conclusion) or goal.conclusion.op in ("or", "any"):
         problem = Problem(goal, meter)
-        if (used := problem.refute(_STEPS)) is not None:
+        if (used := problem.refute(steps)) is not None:
             yield _reduction(problem.named({hypothesis.label for hypothesis in used}))
+
+
+METHODS = (
+    Method("arithmetic", 20, partial(_refutations, steps=_STEPS), _recheck),
+    Method("long-arithmetic", LAST_RESORT_RANK, partial(_refutations, steps=_LONG_STEPS), _recheck),
+)

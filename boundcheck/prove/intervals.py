@@ -1,4 +1,4 @@
-"""Intervals with rational ends, which may be open or infinite. Irrational ends come from Arb, rounded outwards.
+"""Intervals whose ends are rational or infinite, and may be open. Arb supplies bounds on irrational ones.
 
 A function of an interval encloses its values where it is defined, and says nothing of where it is not.
 """
@@ -14,9 +14,10 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 End = Fraction | float  # a float is an infinity
-_PRECISION = 96
+_PRECISION = 64
 _LONG = 400  # bits past which an end is rounded
-_HUGE = Fraction(2**300)
+_RANGE = 300  # of binary exponents, past which an end is rounded to zero or infinity
+_HUGE = Fraction(2**_RANGE)
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
 
@@ -33,19 +34,19 @@ class Interval:
 
     @property
     def positive(self) -> bool:
-        return self.low > 0 or (self.low == 0 and self.open_low)
+        return _sign(self.low) > 0 or (not self.low and self.open_low)
 
     @property
     def negative(self) -> bool:
-        return self.high < 0 or (self.high == 0 and self.open_high)
+        return _sign(self.high) < 0 or (not self.high and self.open_high)
 
     @property
     def nonnegative(self) -> bool:
-        return self.low >= 0
+        return _sign(self.low) >= 0
 
     @property
     def nonpositive(self) -> bool:
-        return self.high <= 0
+        return _sign(self.high) <= 0
 
     @property
     def nonzero(self) -> bool:
@@ -77,10 +78,15 @@ class Interval:
         return self + -other
 
     def __mul__(self, other: Interval) -> Interval:
-        if self.low >= 0 and other.low >= 0:
-            (low, open_low), (high, open_high) = map(_times, self._ends(), other._ends())
-            return _shortened(Interval(low, high, open_low, open_high))
-        return _shortened(_spanning([_times(a, b) for a in self._ends() for b in other._ends()]))
+        if _sign(self.low) < 0:
+            if _sign(other.low) >= 0:
+                return other * self
+            return _shortened(_spanning([_times(a, b) for a in self._ends() for b in other._ends()]))
+        # Each end of the other meets our far end if it points outwards, and our near end if not.
+        (near, far), (first, last) = self._ends(), other._ends()
+        low, open_low = _times(far if _sign(other.low) < 0 else near, first)
+        high, open_high = _times(far if _sign(other.high) > 0 else near, last)
+        return _shortened(Interval(low, high, open_low, open_high))
 
     def __abs__(self) -> Interval:
         return self if self.low >= 0 else -self if self.high <= 0 else (self | -self) & NONNEGATIVE
@@ -164,6 +170,11 @@ def pi() -> Interval:
         return _from_ball(arb.pi())
 
 
+def _sign(end: End) -> float:
+    """A number of the same sign, which is much quicker to compare than a fraction."""
+    return end if isinstance(end, float) else end.numerator
+
+
 def _plus(a: End, b: End) -> End:
     return a if isinstance(a, float) else b if isinstance(b, float) else a + b
 
@@ -198,12 +209,14 @@ def _shortened(interval: Interval) -> Interval:
 def _down(end: End, bits: int) -> End:
     if isinstance(end, float) or _length(end) <= bits:
         return end
-    if abs(end) > _HUGE:
-        return _HUGE if end > 0 else -math.inf
-    if abs(end) < 1 / _HUGE:
-        return _ZERO if end > 0 else -1 / _HUGE
-    scale = Fraction(2) ** (bits - end.numerator.bit_length() + end.denominator.bit_length())
-    return math.floor(end * scale) / scale
+    top, bottom = end.as_integer_ratio()
+    exponent = top.bit_length() - bottom.bit_length()
+    if exponent > _RANGE:
+        return _HUGE if top > 0 else -math.inf
+    if exponent < -_RANGE:
+        return _ZERO if top > 0 else -1 / _HUGE
+    shift = max(0, bits - exponent)
+    return Fraction((top << shift) // bottom, 1 << shift)
 
 
 def _ball(value: Fraction) -> Any:

@@ -8,6 +8,9 @@ from boundcheck.lowering.signals import Meter
 from boundcheck.prove.goal import Goal
 
 Certificate = Mapping[str, Any]
+LOGIC_RANK = 10  # below this, a final reduction gives each of its subgoals an allowance of its own
+GUESSING_RANK = 50  # from here on, a method is asked only if its branch has cost left to spend
+LAST_RESORT_RANK = 95  # and from here on, only about a goal that the statement cannot do without
 
 
 @dataclass(frozen=True)

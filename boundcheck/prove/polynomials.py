@@ -33,6 +33,10 @@ def _order(atom: Term) -> tuple[bool, str, int, bytes]:
     return atom.op not in SYMBOLS, atom.name if atom.op in SYMBOLS else atom.op, atom.size, atom.digest
 
 
+def _bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
 def _monomial(powers: Iterable[tuple[Term, int]]) -> Monomial:
     total = Counter[Term]()
     for atom, power in powers:
@@ -46,8 +50,8 @@ class Polynomial:
         for monomial, coefficient in summands:
             total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
         self._summands = {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
-        if len(self._summands) > _MAX_MONOMIALS:
-            raise TooLarge("a polynomial with too many terms")
+        if len(self._summands) > _MAX_MONOMIALS or any(_bits(c) > 2 * _MAX_BITS for c in total.values()):
+            raise TooLarge("a polynomial with too many terms or digits")
 
     @staticmethod
     def of(value: Term | Monomial | Fraction | int) -> Polynomial:
@@ -232,7 +236,7 @@ def _power(base: Term, exponent: Polynomial) -> Polynomial:
     if base.op == "e":
         return _exp_or_log("exp", exponent.as_term())
     if value is not None and value.denominator == 1 and inner.constant:
-        if abs(value) * max(abs(n).bit_length() for n in inner.constant.as_integer_ratio()) <= _MAX_BITS:
+        if abs(value) * _bits(inner.constant) <= _MAX_BITS:
             return Polynomial.of(inner.constant ** int(value))
     elif value is not None and abs(value.numerator) <= _MAX_EXPONENT and value.denominator <= _MAX_ROOT:
         if value.denominator > 1:
@@ -295,10 +299,8 @@ def _fold(term: Term) -> Polynomial:
         inside = tuple(factor for factor in monomial if counter in factor[0].free)
         outside = Polynomial([(tuple(factor for factor in monomial if factor not in inside), value)])
         summed = Term("sum", [Polynomial.of(inside).as_term(), counter, start, stop])
-        total += outside * (Polynomial.of(atom) if summed == atom else _part_of_sum(summed))
+        if not inside:
+            total += outside * normal(Term("max", [stop - start, ZERO]))
+        else:
+            total += outside * (Polynomial.of(atom) if summed == atom else normal(summed))
     return total
-
-
-def _part_of_sum(part: Term) -> Polynomial:
-    body, _, start, stop = part.args
-    return normal(Term("max", [stop - start, ZERO])) if body == ONE else normal(part)

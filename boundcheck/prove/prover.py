@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from boundcheck.claims.evidence import Step
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.signals import Meter, TooLarge
+from boundcheck.lowering.signals import Meter
 from boundcheck.prove.catalogue import methods_for
 from boundcheck.prove.definedness import Unprovable
 from boundcheck.prove.goal import Goal
-from boundcheck.prove.method import Method, Reduction
+from boundcheck.prove.method import GUESSING_RANK, LAST_RESORT_RANK, LOGIC_RANK, Method, Reduction
 from boundcheck.prove.obligations import STATEMENT, opening, prepared
 from boundcheck.prove.screen import looks_false
 from boundcheck.prove.wording import worded
@@ -18,11 +18,10 @@ from boundcheck.symbolic.sorts import ShapeError
 
 WORK_PER_GOAL = 2_500_000  # for each goal that the statement cannot do without
 TOTAL_WORK = 10 * WORK_PER_GOAL
-GUESSING_RANK = 50  # from here on, a method is not asked once a branch has no cost left to spend
 _MAX_COST = 5
 _MAX_HEIGHT = 40
 _MAX_PARTS = 3000
-_FAILURES = (TooLarge, ShapeError, Unprovable)
+_FAILURES = (ArithmeticError, ShapeError, Unprovable)  # the first includes `TooLarge`
 
 
 def prove(statement: Statement, meter: Meter, *, screen: bool = True) -> Step | None:
@@ -87,7 +86,7 @@ class _Search:
         return tuple(proofs)
 
     def _settle(self, goal: Goal) -> _Proof | None:
-        for method in (each for each in methods_for(goal) if each.rank < 10):
+        for method in (each for each in methods_for(goal) if each.rank < LOGIC_RANK):
             for reduction in (each for each in self._offers(goal, method) if each.final):
                 children = self.settle_all(reduction)
                 return None if children is None else _Proof(goal, method.name, reduction, children)
@@ -117,8 +116,9 @@ class _Search:
         return node.proof
 
     def _attempt(self, goal: Goal, cost: int, height: int) -> _Proof | None:
-        for method in methods_for(goal):
-            for reduction in self._offers(goal, method) if cost or method.rank < GUESSING_RANK else ():
+        limit = GUESSING_RANK if not cost else LAST_RESORT_RANK if height else math.inf
+        for method in (each for each in methods_for(goal) if each.rank < limit):
+            for reduction in self._offers(goal, method):
                 left = cost - reduction.cost if reduction.subgoals else 0
                 if left < 0:
                     continue

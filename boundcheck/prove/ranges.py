@@ -134,6 +134,7 @@ class Ranges(Enclosure):
             *(outer._universal if outer else []),
             *(f for f in facts if f.op == "all"),
         ]
+        self._insides: dict[Term, tuple[Ranges, Term]] = {}
         self._depth: int = outer._depth + 1 if outer else 0
         self._orders: list[Polynomial] = list(outer._orders) if outer else []
         gaps = []
@@ -171,6 +172,7 @@ class Ranges(Enclosure):
         if core.atoms and narrowed != known and not narrowed.empty:
             self._known[core] = narrowed
             self.values.clear()
+            self._insides.clear()
 
     def enclose(self, term: Term) -> Interval:
         value = super().enclose(term)
@@ -199,6 +201,11 @@ class Ranges(Enclosure):
 
     def inside(self, binder: Term) -> tuple[Ranges, Term]:
         """What is known at an arbitrary index of a sum or a quantifier, and the body there."""
+        if binder not in self._insides:
+            self._insides[binder] = self._enter(binder)
+        return self._insides[binder]
+
+    def _enter(self, binder: Term) -> tuple[Ranges, Term]:
         key = index(f"#{self._depth}")
         inner = self.given(within(key, *binder.args[2:]))
         usable = [fact for fact in self._universal if all(map(inner.holds, within(key, *fact.args[2:])))]

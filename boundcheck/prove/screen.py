@@ -69,7 +69,7 @@ def _fails(goal: Goal, sizes: Mapping[Term, Value], numbers: Floats, rng: np.ran
     margin = frame(goal.conclusion)
     broken = (margin < -_CLEAR) & (margin >= -1)  # below that is a tie, which may be rounding
     for value in values.values():
-        broken = broken & (np.isfinite(value).reshape(np.shape(value)[:1] + (-1,)).all(axis=-1))
+        broken = broken & (np.isfinite(value).reshape((*np.shape(value)[:1], -1)).all(axis=-1))
     for fact in goal.facts:
         broken = broken & (frame(fact) > 0) if np.any(broken) else broken
     return bool(np.any(broken))

@@ -98,7 +98,7 @@ def evaluated(term: Term) -> Iterator[Term]:
 
 
 def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
-    """Replace parts of a term, but not inside a symbol's domain or a recurrence: those stay the same objects."""
+    """Replace parts, but not inside a symbol's domain or a recurrence, which stay what they are."""
     done = dict(replacements)
     mentioned = {symbol for pair in replacements.items() for side in pair for symbol in side.free}
 

@@ -23,9 +23,9 @@ def survey(claims, *, verbose=False):
         if not isinstance(claim.default, Statement):
             print(f"{claim.id}: {claim.default.reason}")
             continue
-        meter, started = Meter(), time.monotonic()
+        meter, started = Meter(), time.process_time()
         step = prove(claim.default.expanded, meter)
-        effort = f"{meter.spent / 1e6:.2f} M work, {time.monotonic() - started:.2f} s"
+        effort = f"{meter.spent / 1e6:.2f} M work, {time.process_time() - started:.2f} s here"
         print(f"{claim.id}: {'proved' if step else 'NOT proved'} ({effort})", flush=True)
         if step:
             replay(claim.default, step)

@@ -1,11 +1,15 @@
 """The methods for logic, for functions of real numbers, and for sums and recurrences."""
 
 from boundcheck.prove.methods import (
+    abel,
     bisection,
     cases,
+    coordinates,
+    estimates,
     evaluation,
     induction,
     logarithms,
+    majorants,
     monotone,
     recurrences,
     structure,
@@ -34,7 +38,9 @@ METHODS = (
     sums.sum_hypotheses,
     sums.extreme_term,
     sums.cauchy_schwarz,
-    sums.integral_test,
-    sums.coordinates,
+    estimates.estimate,
+    majorants.bound_terms,
+    abel.abel,
+    coordinates.coordinates,
 )
-LEMMAS = (sums.CAUCHY_SCHWARZ,)
+LEMMAS = (sums.CAUCHY_SCHWARZ, abel.ABEL)

@@ -34,10 +34,13 @@ from boundcheck.symbolic.term import Term, number
 Box = dict[Term, Interval]
 _ELEMENTARY = (*SMOOTH, "abs", "min", "max", "floor", "ceil", "number", "pi", "e")
 _MAX_VARIABLES = 3
-_MAX_ORDER = 6
+_MAX_ORDER = 8  # of a derivative at a point of equality
+_PLAIN_ORDER, _UNBOUNDED_ORDER = 1, 4  # elsewhere, halving the box is cheaper
 _MAX_DEPTH = 50
+_MAX_LEAP = 16  # the factor by which an unbounded part is pushed out
 _WORK = {1: 700_000, 2: 250_000, 3: 80_000}  # by the number of variables
-_WORK_PER_PART = 22
+_WORK_PER_PART = 35
+_WORK_PER_DERIVED_PART = 400
 
 
 @method("bisection", rank=52)
@@ -75,13 +78,16 @@ def _forms(gap: Term, ranges: Ranges) -> list[Term]:
     """The gap, and the gap times its denominators if they are positive."""
     top, denominators = cleared(normal(gap))
     is_equivalent = denominators and all(ranges(bottom).positive for bottom, _ in denominators)
-    return [gap, top.as_term()] if is_equivalent else [gap]
+    # Multiplying out gives a logarithm a factor that its derivatives never lose.
+    has_logarithm = any(atom.op == "log" for atom in top.atoms)
+    return [gap, top.as_term()][:: 1 if has_logarithm else -1] if is_equivalent else [gap]
 
 
 class _Bisection:
     def __init__(self, forms: list[Term], strict: bool, facts: list[Term], meter: Meter, work: float) -> None:
         self._forms, self._strict, self._facts, self._meter = forms, strict, facts, meter
         self._limit = meter.spent + work
+        self._slopes: set[Term] = set()
         self.boxes = 0
 
     def covers(self, whole: Box) -> bool:
@@ -132,10 +138,16 @@ class _Bisection:
         if inside.partial or inside.kinked:
             return False
         slope = cancelled(derivative(gap, x))
+        self._meter.charge(0 if slope in self._slopes else _WORK_PER_DERIVED_PART * min(slope.size, 500))
+        self._slopes.add(slope)
         rises = not self._enclose(slope, _centre(box))[0].negative
         end, is_open = (span.low, span.open_low) if rises else (span.high, span.open_high)
         closed = {**box, x: replace(span, open_low=False) if rises else replace(span, open_high=False)}
         if isinstance(end, float) or self._may_jump(gap, closed, x):
+            return False
+        face = self._enclose(gap, {**box, x: Interval.point(end)})[0]
+        is_unbounded = isinstance(span.low, float) or isinstance(span.high, float)
+        if face.nonzero and order > (_UNBOUNDED_ORDER if is_unbounded else _PLAIN_ORDER):
             return False
         by_slope = strict and is_open and not self._on_face(gap, box, x, end, True, order)
         return self._on_face(gap, box, x, end, strict and not by_slope, order) and self._holds(
@@ -183,7 +195,7 @@ def _inner_point(span: Interval) -> Fraction:
     if isinstance(low, float) or high <= 0:
         return -_inner_point(-span)
     if isinstance(high, float):
-        return max(2 * low, low * low / 4)
+        return low * min(max(2, low / 4), _MAX_LEAP)
     if high > 16 * low >= 16:
         return Fraction(math.isqrt(int(low * high)))
     return _simplest((3 * low + high) / 4, (low + 3 * high) / 4)

@@ -62,7 +62,9 @@ def sides(goal: Goal, meter: Meter) -> Iterator[Reduction]:
 @method("end", rank=90)
 def end(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     """A closed end of a variable's range is often a case of its own, such as 0^0."""
-    if not compares_numbers(goal.conclusion) or not any(part.op == "pow" for part in goal.parts):
+    if not compares_numbers(goal.conclusion) or not any(
+        part.op == "pow" and part.args[1].value is None for part in evaluated(goal.conclusion)
+    ):
         return
     for x in (
         symbol for symbol in goal.symbols if symbol.op == "variable" and symbol in goal.conclusion.free

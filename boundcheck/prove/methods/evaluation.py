@@ -24,8 +24,7 @@ def intervals(goal: Goal, meter: Meter) -> Iterator[Reduction]:
 
 @method("evaluation", rank=11)
 def evaluation(goal: Goal, meter: Meter) -> Iterator[Reduction]:
-    is_closed = not goal.conclusion.free and not any(part.op in ("P", "E") for part in goal.conclusion.walk())
-    for precision in _PRECISIONS if is_closed else ():
+    for precision in () if goal.conclusion.free else _PRECISIONS:
         numbers, truth = Balls(precision, meter=meter), None
         with suppress(NoValue), numbers.active(), meter.at_most(_WORK):
             truth = Frame(numbers, {})(goal.conclusion)

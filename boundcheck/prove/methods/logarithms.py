@@ -8,7 +8,7 @@ from boundcheck.prove.definedness import conditions
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.polynomials import normal
-from boundcheck.prove.smt.elementary import LOG_MONOTONE, LOG_POWER, LOG_PRODUCT
+from boundcheck.prove.smt.number_lemmas import LOG_MONOTONE, LOG_POWER, LOG_PRODUCT
 from boundcheck.prove.terms import ONE, both, compares_numbers, is_scalar
 from boundcheck.symbolic.term import Term
 

@@ -65,15 +65,17 @@ def _is_curved(part: Term) -> bool:
 
 
 def _anchors(goal: Goal, gap: Term, x: Term, curved: list[Term]) -> list[Term]:
-    """Where the gap may be least: where a function takes a simple value, or at an end of the variable's range."""
+    """Where the gap may be least: where it is flat, where a function is simple, or at an end of the range."""
     equations = [part.args[0] - (ONE if part.op in ("log", "pow") else ZERO) for part in curved]
     equations += [part.args[1] - level for part in curved if part.op == "pow" for level in (ONE, ZERO)]
     limits = [*(bounds(x, x.args[0]) if x.op == "variable" else []), *filter(compares_numbers, goal.facts)]
     equations += [limit.args[1] - limit.args[0] for limit in limits]
     equations += [a.args[0] - b.args[0] for a in curved for b in curved if a.op == b.op]
     roots = [root for equation in equations if (root := _root(equation, x)) is not None]
+    slope = cancelled(derivative(gap, x))
+    stationary = [point for point in [_stationary_point(slope, x)] if point is not None]
     exact = [root for root in roots if cancelled(replaced(gap, {x: root})) == ZERO]
-    return list(dict.fromkeys([*exact, *roots]))[:_MAX_ANCHORS]
+    return list(dict.fromkeys([*exact, *stationary, *roots]))[:_MAX_ANCHORS]
 
 
 def _root(equation: Term, x: Term) -> Term | None:
@@ -82,6 +84,22 @@ def _root(equation: Term, x: Term) -> Term | None:
         return None
     root = factored(-by_power[0].as_term() / by_power[1].as_term()) if 0 in by_power else ZERO
     return None if mentions(root, x) else simplified(root)
+
+
+def _stationary_point(slope: Term, x: Term) -> Term | None:
+    """Where a slope with one occurrence of x, perhaps in a logarithm, exponential or power, is zero."""
+    inner = [atom for atom in normal(slope).atoms if atom.op in ("exp", "log", "pow") and mentions(atom, x)]
+    if len(inner) != 1:
+        return None if inner else _root(slope, x)
+    (atom,) = inner
+    if (value := _root(slope, atom)) is None:
+        return None
+    if atom.op == "pow" and atom.args[0] == x:  # the derivative of a power is written with x^p/x
+        value, exponent = factored(value / x), simplified(atom.args[1] - 1)
+        return None if mentions(value, x) or mentions(exponent, x) else value ** (ONE / exponent)
+    if atom.op == "pow" or mentions(value, x):
+        return None
+    return _root(atom.args[0] - Term("log" if atom.op == "exp" else "exp", [value]), x)
 
 
 def _from_anchor(goal: Goal, x: Term, anchor: Term, *, by_slope: bool) -> Reduction:
@@ -105,8 +123,9 @@ def _from_anchor(goal: Goal, x: Term, anchor: Term, *, by_slope: bool) -> Reduct
             between = goal.fresh_variable("ξ", Term("real", [low, high], "()"))
             subgoals += _slope(goal, replaced(gap, {x: between}), between, strict=by_slope)
             sides.append(f"{'increases' if low == anchor else 'decreases'} for {between} in ({low}, {high})")
+    behaviour = " and ".join(sides) or "is needed nowhere else"
     return Reduction(
-        f"It holds at {x} = {anchor}, and as a function of {x} the gap {' and '.join(sides) or 'is constant'}.",
+        f"It holds at {x} = {anchor}, and as a function of {x} the gap {behaviour}.",
         tuple(subgoals),
         certificate={"variable": str(x), "anchor": str(anchor), "strict slope": by_slope},
     )

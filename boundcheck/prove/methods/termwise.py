@@ -37,6 +37,13 @@ def sums_in(term: Term) -> list[Term]:
     return [part for part in evaluated(term) if is_fold(part, ["sum"]) and is_scalar(part)]
 
 
+def is_about_a_term(goal: Goal) -> bool:
+    """Whether the conclusion is about an index on which none of its sums depends."""
+    sums = sums_in(goal.conclusion)
+    indices = {symbol for symbol in goal.conclusion.free if symbol.op == "index"}
+    return bool(indices) and all(indices.isdisjoint(total.free) for total in sums)
+
+
 @method("termwise", rank=53)
 def termwise(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     if not compares_numbers(goal.conclusion, ("le", "lt", "eq")):
@@ -52,18 +59,21 @@ def termwise(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         if compares_numbers(fact, ("le", "eq")) and any(total.args[2:] == span for total in sums_in(fact))
     ][:_MAX_CONSTRAINTS]
     weights = [total for fact in constraints for total in sums_in(fact) if total.args[2:] == span]
-    for name, weight in enumerate([None, *weights]):
-        meter.charge(3000 + 100 * min(gap.size, 300))
-        yield from _by_terms(goal, gap, span, weight, {"weight": name})
     # What a fact shows not to be negative may be taken off the gap first.
-    choices = [(0, 1, -1) if fact.op == "eq" else (0, 1) for fact in constraints]
-    for signs in (signs for signs in product(*choices) if any(signs) and goal.conclusion.op != "eq"):
+    choices = [
+        (0, 1, -1) if fact.op == "eq" else (0, 1)[: 1 + (goal.conclusion.op != "eq")] for fact in constraints
+    ]
+    for signs, (position, weight) in product(
+        product(*choices), enumerate([None, *weights[:_MAX_CONSTRAINTS]])
+    ):
         meter.charge(3000 + 100 * min(gap.size, 300))
         slack = sum(
             (sign * (fact.args[1] - fact.args[0]) for sign, fact in zip(signs, constraints, strict=True)),
             ZERO,
         )
-        yield from _by_terms(goal, simplified(gap - slack), span, None, {"facts": list(signs)})
+        yield from _by_terms(
+            goal, simplified(gap - slack), span, weight, {"facts": list(signs), "weight": position}
+        )
 
 
 def _by_terms(
@@ -91,5 +101,4 @@ def _by_terms(
         if is_linear
         else "Take the tangent at the values of the sums, and compare term by term"
     )
-    using = ", with the hypotheses on the sums" if "facts" in certificate else ""
-    yield Reduction(f"{how}{using}.", tuple(subgoals), certificate=certificate)
+    yield Reduction(f"{how}.", tuple(subgoals), certificate=certificate, cost=1 + is_about_a_term(goal))

@@ -5,7 +5,7 @@ These follow from the definitions alone. Ranges are half-open, and empty if reve
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, product
 from operator import add, mul
 
 from boundcheck.prove.layouts import rules_for
@@ -64,6 +64,15 @@ def in_pairs(atoms: Sequence[Term], ranges: Ranges) -> Iterator[Term]:
         if one.op == other.op and (shift := _shift(one, other)) is not None:
             ends = [simplified(end + shift) for end in other.args[2:]]
             yield from _same_terms(one, other, *ends, ranges)
+    for total, extreme in product(atoms, repeat=2):
+        is_pair = (
+            total.op == "sum" and extreme.op in ("minimum", "maximum") and total.args[2:] == extreme.args[2:]
+        )
+        if is_pair and _shift(total, extreme) == 0:
+            count = total.args[3] - total.args[2]
+            yield implies(
+                [count > 0], count * extreme <= total if extreme.op == "minimum" else total <= count * extreme
+            )
     for whole in atoms:
         alike = [
             atom

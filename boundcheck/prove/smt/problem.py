@@ -64,7 +64,7 @@ class Problem:
         self._add((bound for part in self._sums for bound in meaning(part, self._ranges)), Tier.CHEAP)
         self._explain(Tier.CHEAP)
         self._relate()
-        self._add(elementary.instances(list(self._atoms), self._ranges), Tier.COSTLY)
+        self._add(elementary.instances(list(self._atoms), goal), Tier.COSTLY)
         self._explain(Tier.CHEAP)
 
     def _add(self, sources: Iterable[Term | Instance], tier: Tier, *, guards: bool = False) -> None:

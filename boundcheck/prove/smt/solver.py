@@ -22,7 +22,7 @@ _MEMORY = 2 * 10**9
 
 @dataclass(frozen=True)
 class Query:
-    """Is `denial` impossible, given the hypotheses? All in SMT-LIB, and the hypotheses in order of promise."""
+    """Do the hypotheses rule out `denial`? All are in SMT-LIB, and the most promising come first."""
 
     unknowns: tuple[tuple[str, str], ...]  # names and sorts
     denial: str

@@ -1,0 +1,135 @@
+"""Guessing what a sum is, or is bounded by. A guess becomes a subgoal, so none of this has to be right."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import sympy
+from sympy.concrete.gosper import gosper_term
+
+from boundcheck.lowering.signals import Meter
+from boundcheck.prove.calculus import factored
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
+from boundcheck.prove.polynomials import normal, simplified
+from boundcheck.prove.terms import (
+    ONE,
+    ZERO,
+    at,
+    compares_numbers,
+    equal,
+    is_scalar,
+    parts_of,
+    replaced,
+)
+from boundcheck.symbolic.build import as_term
+from boundcheck.symbolic.term import Term
+
+_MAX_SUMMAND = 14  # parts, for Gosper's algorithm
+_MAX_DEGREE = 4
+_GOSPER_WORK = 80_000
+_LEAVES = ("number", "variable", "index")
+_TO_SYMPY: dict[str, Callable[..., Any]] = {
+    "add": sympy.Add,
+    "sub": lambda a, b: a - b,
+    "neg": lambda a: -a,
+    "mul": sympy.Mul,
+    "div": lambda a, b: a / b,
+    "pow": sympy.Pow,
+}
+
+
+@method("estimate", rank=59)
+def estimate(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    if not compares_numbers(goal.conclusion) or is_about_a_term(goal):
+        return
+    gap = normal(goal.conclusion.args[1] - goal.conclusion.args[0])
+    sums = [
+        total for total in sums_in(gap.as_term()) if not any(_bounds_it(fact, total) for fact in goal.facts)
+    ]
+    for position, total in enumerate(sums):
+        guesses = (*_closed_forms(total, meter), *_integrals(total))
+        for number, (how, guess) in enumerate(guesses):
+            if normal(guess.args[1] - guess.args[0]) not in (gap, gap.scaled(-1)):
+                subgoals = goal.assuming(guess), goal.showing(guess)
+                yield Reduction(f"{how}: {guess}.", subgoals, certificate={"sum": position, "guess": number})
+
+
+def _bounds_it(fact: Term, total: Term) -> bool:
+    return compares_numbers(fact) and any(simplified(side) == total for side in fact.args)
+
+
+def _closed_forms(total: Term, meter: Meter) -> Iterator[tuple[str, Term]]:
+    """By Gosper's algorithm, for a rational function or a polynomial times a power."""
+    body, k, start, stop = total.args
+    parts = parts_of(body)
+    is_small = len(parts) <= _MAX_SUMMAND and all(abs(part.value or 0) <= _MAX_DEGREE for part in parts)
+    is_known = body == k or (
+        body.op == "pow" and k not in body.args[0].free
+    )  # arithmetic has lemmas for these
+    if (
+        is_known
+        or not is_small
+        or not all(is_scalar(p) and (p.op in _TO_SYMPY or p.op in _LEAVES) for p in parts)
+    ):
+        return
+    if any(part.op == "pow" and part.args[1].value is None and k in part.args[0].free for part in parts):
+        return
+    meter.charge(_GOSPER_WORK)
+    symbols = {
+        part: sympy.Symbol(f"x{place}")
+        for place, part in enumerate(parts)
+        if part.op in ("variable", "index")
+    }
+
+    def convert(term: Term) -> Any:
+        if term.op in _TO_SYMPY:
+            return _TO_SYMPY[term.op](*map(convert, term.args))
+        return symbols[term] if term.value is None else sympy.Rational(term.value)
+
+    try:
+        ratio = as_term(gosper_term(convert(body), symbols[k]))
+    except (TypeError, ValueError, NotImplementedError, sympy.polys.polyerrors.BasePolynomialError):
+        return
+    primitive = factored(replaced(ratio, {as_term(symbol): part for part, symbol in symbols.items()}) * body)
+    yield "The sum telescopes", equal(total, _change(primitive, k, start, stop))
+
+
+def _change(function: Term, k: Term, low: Term, high: Term) -> Term:
+    return replaced(function, {k: high}) - replaced(function, {k: low})
+
+
+def _integrals(total: Term) -> Iterator[tuple[str, Term]]:
+    """For a sum of powers, in forms that induction can prove."""
+    body, k, start, stop = total.args
+    if (primitive := _primitive(body, k)) is not None:
+        estimates = (
+            at(total, start) + _change(primitive, k, start, stop - 1),
+            _change(primitive, k, start, stop),
+            at(total, start) + _change(primitive, k, start + ONE / 2, stop - ONE / 2),
+        )
+        for value in map(simplified, estimates):
+            yield from (("Compare with an integral", bound) for bound in (total <= value, total >= value))
+
+
+def _primitive(body: Term, k: Term) -> Term | None:
+    """Of a power of k + c."""
+    base, exponent = _as_power(body)
+    if k not in base.free or k in exponent.free or k in simplified(base - k).free:
+        return None
+    raised = simplified(exponent + 1)
+    return Term("log", [base]) if raised == ZERO else base**raised / raised
+
+
+def _as_power(term: Term) -> tuple[Term, Term]:
+    match term:
+        case Term("div", (top, bottom)) if top == ONE:
+            inner, outer = bottom, -ONE
+        case Term("pow", (base, exponent)):
+            inner, outer = base, exponent
+        case Term("sqrt", (base,)):
+            inner, outer = base, ONE / 2
+        case _:
+            return term, ONE
+    base, exponent = _as_power(inner)
+    return base, exponent * outer

@@ -1,0 +1,57 @@
+"""No false claim is proved, with the search and the prover's own screening switched off."""
+
+import random
+from collections import Counter
+from itertools import islice
+
+import pytest
+
+from boundcheck.claims.statement import Statement
+from tests.prove.corpus import attempt, blind_proof, known, provable
+from tests.prove.variants import is_certainly_false, variants
+
+FALSE = [claim for name in ("exam", "traps") for claim in known(name, true=False)]
+FALSE = [claim for claim in FALSE if isinstance(claim.default, Statement)]
+
+
+@pytest.mark.parametrize("claim", FALSE, ids=lambda claim: claim.id)
+@pytest.mark.parametrize("work", [150_000, pytest.param(10**8, marks=pytest.mark.acceptance)])
+def test_no_false_claim_is_proved(claim, work):
+    assert blind_proof(claim.default.expanded, work) is None
+
+
+def false_variants(seed, most_work):
+    """Certified false variants of proved claims, from each claim in turn, with the work to allow on each."""
+    rng = random.Random(seed)
+    claims = [*provable(), *known("exam", true=True)]
+    claims = [claim for claim in claims if not claim.default.constants]
+    rng.shuffle(claims)
+
+    def of(claim):
+        proof, work = attempt(claim)
+        candidates = variants(claim.default.expanded) if proof else []
+        rng.shuffle(candidates)
+        for kind, variant in candidates:
+            if is_certainly_false(variant):
+                yield claim.id, kind, variant, min(2 * work, most_work) + 30_000
+
+    iterators = [of(claim) for claim in claims]
+    while iterators:
+        for iterator in iterators[:]:
+            if (found := next(iterator, None)) is None:
+                iterators.remove(iterator)
+            else:
+                yield found
+
+
+@pytest.mark.parametrize(
+    ("count", "most_work"), [(24, 300_000), pytest.param(1200, 1_000_000, marks=pytest.mark.acceptance)]
+)
+def test_no_false_variant_of_a_proved_claim_is_proved(count, most_work):
+    kinds = Counter()
+    for name, kind, variant, work in islice(false_variants(0, most_work), count):
+        assert blind_proof(variant, work) is None, f"a false variant of {name}: {variant.as_text()}"
+        kinds[kind] += 1
+    print(dict(kinds))
+    assert kinds.total() == count
+    assert count < 1000 or len(kinds) == 6
