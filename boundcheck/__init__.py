@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from boundcheck.loading import load
     from boundcheck.lowering.compiled import lower
     from boundcheck.symbolic.term import Term
+    from boundcheck.testing import assert_holds
 
 __all__ = [
     "Claim",
@@ -24,6 +25,7 @@ __all__ = [
     "Result",
     "Term",
     "Verdict",
+    "assert_holds",
     "check",
     "claim",
     "expression",
@@ -43,6 +45,7 @@ _HOMES = {
     "loading": ("load",),
     "lowering.compiled": ("lower",),
     "symbolic.term": ("Term",),
+    "testing": ("assert_holds",),
 }
 _MODULES = ("functions", "strategies", "sgd", "rotated")
 

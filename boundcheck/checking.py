@@ -2,13 +2,15 @@
 
 import math
 import time
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 from boundcheck.certify.examination import examine
+from boundcheck.certify.outcomes import NotDefined
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.evidence import Step, Violation
-from boundcheck.claims.points import as_point, as_witness, show_witness
+from boundcheck.claims.points import Point, as_point, as_witness, show_witness
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.errors import InputError
@@ -16,12 +18,15 @@ from boundcheck.existence import chosen, why_no_constant_works, with_values
 from boundcheck.lowering.signals import Meter, OutOfTime
 from boundcheck.search.constants import ConstantSearch
 from boundcheck.search.hunt import Hunt
+from boundcheck.search.judging import Counterexample
 from boundcheck.search.problem import Problem
+from boundcheck.search.refining import simplest, worst_and_mend
+from boundcheck.search.shrinking import shrunk_undefined
 from boundcheck.symbolic.term import Term
 
-_FIRST_LOOK = 300_000  # work, in units of about a microsecond
-_AFTER_PROOF = 300_000
-_FULL_SEARCH = 3_000_000
+_FIRST_LOOK = 250_000  # work, in units of about a microsecond
+_AFTER_PROOF = 200_000
+_FULL_SEARCH = 2_200_000
 _PROOF_SHARE = 0.45  # of the time that is left
 
 
@@ -108,7 +113,7 @@ class Inquiry:
             if violation is not None:
                 return Finding(Verdict.REFUTED, why_no_constant_works(violation), violation=violation)
             proof = next(filter(None, map(self._proof_with, search.best.safe)), None)
-            search.best.hunt.probe_suspects()
+            search.best.hunt.probe()
         except OutOfTime:
             self.capped = True
         best = search.best
@@ -136,9 +141,7 @@ class Inquiry:
             if hunt.found is None and hunt.judge.undefined is None:
                 proof = self.proof(self.statement)
             rest = _AFTER_PROOF if proof else _FULL_SEARCH * (0.3 if hunt.judge.undefined else 1)
-            if hunt.run(rest * self.effort):
-                hunt.shrink()
-                hunt.find_worst()
+            hunt.run(rest * self.effort)
         except OutOfTime:
             self.capped = True
         return self.conclude(hunt, proof)
@@ -158,24 +161,15 @@ class Inquiry:
         return proof
 
     def conclude(self, hunt: Hunt, proof: Step | None) -> Finding:
-        judge, ledger = hunt.judge, hunt.ledger
-        against = hunt.found.violation.witness if hunt.found else judge.undefined and judge.undefined[0]
+        judge, ledger = hunt.judge, hunt.explorer.ledger
+        against = hunt.found.point if hunt.found else judge.undefined
         if proof is not None and against is not None:
-            raise InternalError(
-                f"`{self.statement.conclusion}` was proved, yet it fails at {show_witness(against)}"
-            )
-        if hunt.found is not None:
-            worst = (hunt.worst or hunt.found).violation
-            return Finding(Verdict.REFUTED, violation=hunt.found.violation, worst=worst, mend=ledger.mend())
+            place = show_witness(as_witness(against))
+            raise InternalError(f"`{self.statement.conclusion}` was proved, yet it fails at {place}")
+        if hunt.found is not None and not self.statement.constants:
+            return self._refuted(hunt, hunt.found)
         if judge.undefined is not None:
-            witness, cause = judge.undefined
-            remedy = "Exclude this point with the domains or an assumption."
-            return Finding(
-                Verdict.ILL_POSED,
-                f"it is undefined at an admissible point: {cause}",
-                remedy,
-                undefined_at=witness,
-            )
+            return self._ill_posed(hunt, judge.undefined)
         coverage = ledger.coverage(judge.held)
         # An equation may have solutions, but no rational ones to show for it.
         is_met = bool(judge.admissible) or (ledger.admissible > 0 and hunt.problem.has_equations)
@@ -192,6 +186,24 @@ class Inquiry:
             return Finding(Verdict.TESTED, coverage=coverage)
         return Finding(Verdict.UNDECIDED, *self._why_nothing_was_tested(hunt))
 
+    def _refuted(self, hunt: Hunt, found: Counterexample) -> Finding:
+        worst, mend = found, None
+        try:
+            found = simplest(hunt, found)
+            worst, mend = worst_and_mend(hunt, found)
+        except OutOfTime:
+            self.capped = True
+        return Finding(Verdict.REFUTED, violation=found.violation, worst=worst.violation, mend=mend)
+
+    def _ill_posed(self, hunt: Hunt, point: Point) -> Finding:
+        with suppress(OutOfTime):
+            point = shrunk_undefined(hunt.judge, point, _FIRST_LOOK / 3)
+        outcome = examine(self.statement, point, Meter())
+        assert isinstance(outcome, NotDefined)
+        reason = f"it is undefined at an admissible point: {outcome.reason}"
+        remedy = "Exclude this point with the domains or an assumption."
+        return Finding(Verdict.ILL_POSED, reason, remedy, undefined_at=as_witness(point))
+
     def _why_nothing_was_tested(self, hunt: Hunt) -> tuple[str, str]:
         if not self.effort:
             return "no proof was found, and the search was switched off", "Switch the search on."
@@ -200,6 +212,6 @@ class Inquiry:
         if hunt.judge.obstacle:
             return f"no point could be evaluated: {hunt.judge.obstacle}", "Bound the sizes and the numbers."
         return (
-            f"no point met the domains and assumptions ({hunt.ledger.drawn:,} were tried)",
+            f"no point met the domains and assumptions ({hunt.explorer.ledger.drawn:,} were tried)",
             "Check that the assumptions do not contradict each other, or build them into the domains or a let.",
         )

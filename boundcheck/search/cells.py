@@ -62,7 +62,7 @@ class Cells:
                     values.append(frame.integer(Term("ceil", [bound])))
                 except NoValue:
                     continue
-        return Fraction(max(values, default=0))
+        return Fraction(max(values, default=-2))
 
     def _at(self, value: Callable[[Term, Fraction], Fraction]) -> Cell | None:
         cell: dict[Term, Fraction] = {}
@@ -70,7 +70,7 @@ class Cells:
             cell[symbol] = value(symbol, self.least(symbol, cell))
         return cell if self.admits(cell) else None
 
-    def _offset_by(self, offsets: dict[Term, int]) -> Cell | None:
+    def offset_by(self, offsets: dict[Term, int]) -> Cell | None:
         return self._at(lambda symbol, least: least + offsets[symbol])
 
     def smallest(self) -> Iterator[Cell]:
@@ -81,26 +81,22 @@ class Cells:
             islice(product(range(min(reach, 60)), repeat=len(sizes)), 5000),
             key=lambda o: (sum(o), max(o, default=0)),
         )
-        cells = (self._offset_by(dict(zip(sizes, offsets, strict=True))) for offsets in grid)
+        cells = (self.offset_by(dict(zip(sizes, offsets, strict=True))) for offsets in grid)
         return (cell for cell in cells if cell is not None)
 
     def ladder(self, symbol: Term) -> tuple[int, ...]:
         return _SIDES if symbol in self._sides else _LENGTHS
 
-    def with_one_large(self, symbol: Term, offset: int) -> Cell | None:
-        """One size far out, and the others small."""
+    def with_one_large(self, symbol: Term, offset: int, others: int) -> Cell | None:
+        """One size far out, and the rest this far from their least, or as far as they have to be."""
+        offsets = dict.fromkeys(self.problem.sizes, others)
         for attempt in range(12):
-            others = {
-                size: int(
-                    self.rng.choice([0, 1, 1, 2]) if attempt % 2 == 0 else self.rng.integers(0, offset + 2)
-                )
-                for size in self.problem.sizes
-            }
-            cell = self._offset_by(others | {symbol: offset + attempt // 2}) or self._highest(
-                symbol, others, offset
+            cell = self.offset_by(offsets | {symbol: offset + attempt // 2}) or self._highest(
+                symbol, offsets, offset
             )
             if cell:
                 return cell
+            offsets = {size: int(self.rng.integers(offset + 2 if attempt % 2 else 3)) for size in offsets}
         return None
 
     def _highest(self, symbol: Term, others: dict[Term, int], offset: int) -> Cell | None:
@@ -116,15 +112,13 @@ class Cells:
 
         def offset(symbol: Term) -> int:
             if self.rng.random() < 0.7:
-                return int(self.rng.choice([0, 1, 1, 1, 2, 2, 2, 3, 4]))
+                return int(self.rng.choice([0, 1, 1, 1, 2, 2, 2, 2, 3, 4]))
             return int(
                 self.rng.choice(self.ladder(symbol)[: 3 if symbol in self._sides else 8])
                 * self.rng.uniform(0.8, 1.2)
             )
 
-        tries = (
-            self._offset_by({symbol: offset(symbol) for symbol in self.problem.sizes}) for _ in range(20)
-        )
+        tries = (self.offset_by({symbol: offset(symbol) for symbol in self.problem.sizes}) for _ in range(20))
         return next((cell for cell in tries if cell is not None), None)
 
     def near(self, cell: Cell) -> Cell | None:

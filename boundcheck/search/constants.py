@@ -23,9 +23,11 @@ from boundcheck.lowering.logic import TIE
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.search import charts
+from boundcheck.search.explorer import VISIT
 from boundcheck.search.hunt import Hunt
-from boundcheck.search.judging import Lead
+from boundcheck.search.landscape import Lead
 from boundcheck.search.problem import Problem
+from boundcheck.search.refining import simplest
 from boundcheck.search.rounding import simple_near
 from boundcheck.symbolic.domains import is_infinite
 from boundcheck.symbolic.sorts import INTEGER, Scalar
@@ -95,18 +97,23 @@ class ConstantSearch:
         self._publish(hunt)
         for attempt in range(_ROUNDS):
             hunt.survey(work / _ROUNDS)
-            if hunt.deepest is not None and hunt.deepest.margin < -1e-7:
-                self._pool.append((hunt, hunt.deepest))
+            if hunt.explorer.deepest is not None and hunt.explorer.deepest.margin < -1e-7:
+                self._pool.append((hunt, hunt.explorer.deepest))
                 if not self._move():
                     self.best = BestConstants(hunt)
                     return
                 hunt = self._hunt_at(self._values_at(self._place))
-                hunt.resume_from(self._pool[-1][1])
-            elif not self._pool and attempt == 0 and hunt.tightest is not None:
+                self._resume(hunt)
+            elif not self._pool and attempt == 0 and hunt.explorer.tightest is not None:
                 # Nothing rules these values out, so ask for as much as is within reach.
-                self._place = -REACH * self._direction(hunt.tightest)
+                self._place = -REACH * self._direction(hunt.explorer.tightest)
                 hunt = self._hunt_at(self._values_at(self._place))
             self._publish(hunt)
+
+    def _resume(self, hunt: Hunt) -> None:
+        """Begin near the point that last mattered."""
+        for _, lead in self._pool[-1:]:
+            hunt.explorer.visit(lead.landscape.cell, VISIT / 2, near=lead, hasty=False)
 
     def _direction(self, lead: Lead) -> Value:
         steps = np.eye(len(self._constants))
@@ -160,13 +167,11 @@ class ConstantSearch:
         """A point or a family that defeats every value, made from a counterexample to very generous ones."""
         for place in (self._place - self._easier / 10, REACH / 4 * self._easier):
             hunt = self._hunt_at(self._values_at(place))
-            if self._pool:
-                hunt.resume_from(self._pool[-1][1])
-            if hunt.run(work / 2) is None:
+            self._resume(hunt)
+            if (found := hunt.run(work / 2)) is None:
                 continue
-            hunt.shrink()
-            assert hunt.found is not None
-            point = {symbol: hunt.found.point[symbol] for symbol in hunt.problem.variables}
+            simple = simplest(hunt, found).point
+            point = {symbol: simple[symbol] for symbol in hunt.problem.variables}
             for family in _families(hunt.problem):
                 try:
                     with self._meter.at_most(work / 4):

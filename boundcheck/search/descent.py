@@ -12,9 +12,31 @@ from boundcheck.search.landscape import Landscape
 Score = Callable[[Value], Value]
 _STEP_LENGTHS = 2.0 ** np.array([3, 2, 1, 0, -1, -2, -3.5, -5, -8, -12])
 _MEMORY = 12
+_MOST_FOR_GRADIENTS = 300
 
 
-def evolve(landscape: Landscape, score: Score, points: Value, scores: Value, brood: int) -> Iterator[None]:
+def descend(landscape: Landscape, score: Score, points: Value, scores: Value, end: float) -> Iterator[bool]:
+    """Improve the points in place, one step for each item taken, until the meter reads `end`."""
+    meter, rng, dimension = landscape.meter, landscape.rng, landscape.dimension
+    if not dimension:
+        return
+    per_step = landscape.affordable((end - meter.spent) / 20, 2000)
+    is_smooth = dimension <= _MOST_FOR_GRADIENTS and not landscape.draws.used
+    polished = min(len(points), per_step // dimension or int(3 * per_step > dimension)) if is_smooth else 0
+    turn = meter.spent + (end - meter.spent) * (rng.choice([0, 0, 0.4, 1]) if polished else 1)
+    generations = _evolve(landscape, score, points, scores, min(24, max(2, per_step // len(points))))
+    while meter.spent < turn:
+        yield next(generations)
+    if polished:
+        chosen = rng.permutation(np.argsort(scores, kind="stable")[: 2 * polished])[:polished]
+        subset, values = points[chosen], scores[chosen]
+        steps = _polish(landscape, score, subset, values)
+        while meter.spent < end and next(steps, False):
+            points[chosen], scores[chosen] = subset, values
+            yield True
+
+
+def _evolve(landscape: Landscape, score: Score, points: Value, scores: Value, brood: int) -> Iterator[bool]:
     """Improve each point on its own, in place, one generation at a time."""
     rng, islands = landscape.rng, np.arange(len(points))
     steps = np.full(len(points), 0.5)
@@ -29,7 +51,7 @@ def evolve(landscape: Landscape, score: Score, points: Value, scores: Value, bro
         steps = np.clip(np.where(better, np.sqrt(steps * sizes[islands, best]) * 1.2, steps / 2), 1e-7, 3)
         drift[better] = drift[better] / 2 + np.clip(children[islands, best] - points, -2, 2)[better]
         points[better], scores[better] = children[islands, best][better], results[islands, best][better]
-        yield
+        yield True
 
 
 def _mutated(landscape: Landscape, points: Value, sizes: Value, drift: Value, fresh: Value) -> Value:
@@ -57,7 +79,7 @@ def _smoothed(scores: Value) -> Value:
     return np.where(scores < TIE, np.arctanh(np.clip(scores, -1 + 1e-15, 1 - 1e-15)), 20 + scores)
 
 
-def polish(landscape: Landscape, score: Score, points: Value, scores: Value) -> Iterator[None]:
+def _polish(landscape: Landscape, score: Score, points: Value, scores: Value) -> Iterator[bool]:
     """Limited-memory BFGS on each point, in place. Gradients and line searches are each one batch."""
     count, dimension = points.shape
     rows = np.arange(count)
@@ -89,7 +111,7 @@ def polish(landscape: Landscape, score: Score, points: Value, scores: Value) -> 
         step = np.where(better[:, None], trials[rows, best] - points, 0)
         points += step
         scores[better] = results[rows, best][better]
-        yield
+        yield True
 
 
 def _direction(gradient: Value, history: list[tuple[Value, Value]], restart: Value) -> Value:

@@ -1,19 +1,21 @@
 """From a point that floats suspect to a verdict on it, by way of exact rationals and `certify`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from boundcheck.certify.examination import MAX_ERROR, PRECISIONS, examine, examine_in, frame_at
+from boundcheck.certify.examination import MAX_ERROR, PRECISIONS, domain_conditions, examine, examine_in
 from boundcheck.certify.outcomes import Holds, NotDefined, Outcome, Outside, Unknown
 from boundcheck.claims.evidence import Sampling, Violation
-from boundcheck.claims.points import Point, Witness, as_witness, show_value, show_witness
+from boundcheck.claims.points import Point, as_witness, show_value, show_witness
 from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.draws import Draws, NeedsSampling, NoTailBound
 from boundcheck.lowering.floats import Floats
+from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import TIE
 from boundcheck.lowering.signals import Meter, NoValue
-from boundcheck.search.landscape import Batch, Landscape
+from boundcheck.search.landscape import Lead
 from boundcheck.search.problem import Problem
 from boundcheck.search.rounding import rounded
 from boundcheck.search.settling import Settler, along_chord
@@ -22,23 +24,7 @@ TOLERANCES = (0.3, 0.03, 2e-3, 1e-4, 1e-6, 1e-9, 1e-13, 0.0)
 _DRAWS = (20_000, 200_000, 2_000_000)
 _SAMPLING_WORK = 1_500_000
 _PROBE_WORK = 150_000
-
-
-@dataclass(frozen=True, eq=False)
-class Lead:
-    """One point of a batch."""
-
-    landscape: Landscape
-    batch: Batch
-    row: int
-
-    @property
-    def margin(self) -> float:
-        return float(self.batch.margin[self.row])
-
-    @property
-    def coordinates(self) -> np.ndarray:
-        return np.array(self.batch.coordinates[self.row])
+_MOST_TO_PROBE = 200  # coordinates
 
 
 @dataclass(frozen=True)
@@ -55,13 +41,13 @@ class Judge:
         self.settler = Settler(problem, meter)
         self.held = 0  # points at which the statement is certain or tied
         self.admissible: list[Point] = []
-        self.undefined: tuple[Witness, str] | None = None
+        self.undefined: Point | None = None
         self.obstacle = ""  # the latest reason why a point could not be decided
         self.doubt = ""  # a violation that is evident but cannot be certified
         self._looks = 0
 
     def exact(self, lead: Lead, tolerance: float) -> Point:
-        self.meter.charge(100 + 40 * sum(value[0].size for value in lead.batch.values.values()))
+        self.meter.charge(150 + 90 * sum(value[0].size for value in lead.batch.values.values()))
         free = {
             symbol: rounded(symbol, value[lead.row], tolerance) for symbol, value in lead.batch.values.items()
         }
@@ -72,57 +58,80 @@ class Judge:
     def examine(self, point: Point, precisions: tuple[int, ...] = PRECISIONS) -> Outcome:
         outcome = examine(self.problem.statement, point, self.meter, precisions=precisions)
         if isinstance(outcome, NotDefined) and self.undefined is None:
-            self.undefined = as_witness(point), outcome.reason
-        if isinstance(outcome, Holds) or (isinstance(outcome, Unknown) and outcome.admissible):
+            self.undefined = point
+        if isinstance(outcome, Holds | Violation) or (isinstance(outcome, Unknown) and outcome.admissible):
             self.admissible = [*self.admissible[:30], point]
         if isinstance(outcome, Unknown) and not outcome.tied:
             self.obstacle = outcome.reason
         self.held += isinstance(outcome, Holds) or (isinstance(outcome, Unknown) and outcome.tied)
         return outcome
 
-    def estimate(self, point: Point, draws: int = 4000) -> float:
-        """The margin in floats: TIE for a point that clearly misses a hypothesis, NaN where they cannot tell."""
-        numbers = Floats(self.meter)
+    def estimates(self, points: list[Point], *, draws: int = 4000, with_domains: bool = False) -> list[float]:
+        """Margins in floats, at equal sizes: TIE if a hypothesis is clearly missed, NaN where they cannot tell."""
+        if not points:
+            return []
+        problem, numbers = self.problem, Floats(self.meter)
         numbers.draws = Draws(int(self._rng.integers(2**32)), draws)
+        domains = [
+            condition for symbol in problem.free if with_domains for condition in domain_conditions(symbol)
+        ]
         try:
             with numbers.active():
-                frame = frame_at(numbers, point)
-                if any(frame(hypothesis) < -1e-9 for hypothesis in self.problem.hypotheses):
-                    return TIE
-                margin = float(frame(self.problem.conclusion))
-        except NoValue:
-            return np.nan
-        return np.nan if abs(margin) == TIE else margin
+                fixed = {s: numbers.convert(value) for s, value in points[0].items() if s not in problem.free}
+                batch = {s: np.array([point[s] for point in points], dtype=float) for s in problem.free}
+                self.meter.charge(sum(value.size for value in batch.values()))
+                frame = Frame(numbers, fixed | batch, (len(points),))
+                margins = np.where(
+                    np.abs(frame(problem.conclusion)) == TIE, np.nan, frame(problem.conclusion)
+                )
+                for hypothesis in (*domains, *problem.hypotheses):
+                    margins = np.where(frame(hypothesis) < -1e-9, TIE, margins)
+        except (NoValue, OverflowError):
+            margins = np.array(np.nan)
+        return [float(margin) for margin in np.broadcast_to(margins, len(points))]
 
     def probe(self, lead: Lead) -> Counterexample | None:
         """Decide one point that floats cannot."""
-        try:
-            with self.meter.at_most(_PROBE_WORK):
-                point = self.exact(lead, self._rng.choice([1e-2, 1e-4, 1e-4, 1e-13]))
-                outcome = self.examine(point, PRECISIONS[:2])
-        except NoValue:
+        if lead.landscape.dimension > _MOST_TO_PROBE and self.admissible:
             return None
+        return self.decide(self.exact(lead, self._rng.choice([1e-2, 1e-4, 1e-4, 1e-13])))
+
+    def decide(self, point: Point) -> Counterexample | None:
+        with self.meter.at_most(_PROBE_WORK):
+            outcome = self.examine(point, PRECISIONS[:2])
         return Counterexample(point, outcome) if isinstance(outcome, Violation) else None
 
     def confirm(self, lead: Lead, keep: float = 0.0) -> Counterexample | None:
         """Certify a violation at the simplest nearby point that keeps this share of its margin."""
         outcome: Outcome = Holds()
-        for tolerance in TOLERANCES:
-            point = self.exact(lead, tolerance)
+        for tolerance, point, margin in self._roundings(lead):
             share = max(keep, 0.5 * lead.landscape.draws.used)
-            if tolerance and self.estimate(point) >= share * lead.margin + 1e-13:
+            if tolerance and margin >= share * lead.margin + 1e-13:
                 continue
             outcome = self.examine(point)
-            if isinstance(outcome, Outside) and (solved := self._on_quadric(point)):
-                point, outcome = solved, self.examine(solved)
             if isinstance(outcome, Unknown) and isinstance(outcome.obstacle, NeedsSampling):
                 return self._by_sampling(point)
             if isinstance(outcome, Violation):
                 return Counterexample(point, outcome)
         if isinstance(outcome, Outside | Unknown) and _is_glaring(lead):
             point = self.exact(lead, 1e-4)
-            self.doubt = f"floating point finds it false near {show_witness(as_witness(point))[:200]}, but no rational point there could be certified ({outcome.reason})"
+            self.doubt = (
+                f"floating point finds it false near {show_witness(as_witness(point))[:200]}, "
+                f"but no rational point there could be certified ({outcome.reason})"
+            )
         return None
+
+    def _roundings(self, lead: Lead) -> Iterator[tuple[float, Point, float]]:
+        """Ever closer rational points, with their margins. They share a batch where rounding is the lesser cost."""
+        group = 4 if lead.landscape.overhead > 1000 * lead.landscape.dimension else 1
+        for first in range(0, len(TOLERANCES), group):
+            tolerances = TOLERANCES[first : first + group]
+            points = [self.exact(lead, tolerance) for tolerance in tolerances]
+            for tolerance, point, margin in zip(tolerances, points, self.estimates(points), strict=True):
+                solved = self._on_quadric(point) if margin == TIE else None
+                yield (
+                    (tolerance, solved, self.estimates([solved])[0]) if solved else (tolerance, point, margin)
+                )
 
     def _on_quadric(self, point: Point) -> Point | None:
         same_sizes = (
@@ -138,7 +147,7 @@ class Judge:
         """Fresh samples of growing size, while a cheaper estimate still finds the statement false."""
         for draws in _DRAWS:
             before = self.meter.spent
-            if not self.estimate(point, draws // 4) < 0:
+            if not self.estimates([point], draws=draws // 4)[0] < 0:
                 return None
             cost = 4 * (self.meter.spent - before)
             self._looks += 1
@@ -162,8 +171,9 @@ class Judge:
         if isinstance(seen, Violation):
             sides = f"{show_value(seen.left)} against {show_value(seen.right)}"[:200]
             self.doubt = (
-                f"at {show_witness(seen.witness)[:200]}, {sampling.draws:,} draws put the sides {seen.relative:.1%} apart "
-                f"({sides}), but no tail bound is known for this expectation, so sampling cannot refute it"
+                f"at {show_witness(seen.witness)[:200]}, {sampling.draws:,} draws put the sides "
+                f"{seen.relative:.1%} apart ({sides}), but no tail bound is known for this expectation, "
+                "so sampling cannot refute it"
             )
 
 

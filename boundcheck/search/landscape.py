@@ -1,7 +1,7 @@
 """One choice of sizes, and the margin as a function of all the other variables' coordinates."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -23,6 +23,12 @@ from boundcheck.symbolic.term import Term
 Cell = Mapping[Term, Fraction]
 INADMISSIBLE = 3.0  # the score of a point that only just misses an assumption
 _MOST_COORDINATES = 300_000
+# The old positions that an axis takes when its length goes from n to m: keep the start, the end, or the shape.
+_RESIZINGS: tuple[Callable[[int, int], Value], ...] = (
+    lambda n, m: np.minimum(np.arange(m), n - 1),
+    lambda n, m: np.maximum(np.arange(m) + n - m, 0),
+    lambda n, m: np.arange(m) * n // max(m, 1),
+)
 
 
 @dataclass
@@ -48,6 +54,23 @@ class Batch:
         return np.where(self.admissible, score, INADMISSIBLE + self.shortfall)
 
 
+@dataclass(frozen=True, eq=False)
+class Lead:
+    """One point of a batch."""
+
+    landscape: "Landscape"
+    batch: Batch
+    row: int
+
+    @property
+    def margin(self) -> float:
+        return float(self.batch.margin[self.row])
+
+    @property
+    def coordinates(self) -> Value:
+        return self.batch.coordinates[self.row]
+
+
 class Landscape:
     def __init__(self, problem: Problem, cell: Cell, meter: Meter, rng: np.random.Generator) -> None:
         self.problem, self.cell, self.meter, self.rng = problem, cell, meter, rng
@@ -63,15 +86,17 @@ class Landscape:
         if self.dimension > _MOST_COORDINATES:
             raise TooLarge(f"more than {_MOST_COORDINATES:,} numbers for one point")
         self.cost = math.inf  # of one more point in a batch, once that has been measured
+        self.overhead = 0.0  # of a batch, however few its points
+        self._pilot: tuple[int, float] | None = None
 
     def _frame(self, numbers: Floats, count: int) -> Frame:
         fixed = {**self.problem.constants, **self.cell}
         return Frame(numbers, {symbol: numbers.number(value) for symbol, value in fixed.items()}, (count,))
 
     def affordable(self, work: float, most: int) -> int:
-        """How many points a batch of about this much work may hold."""
+        """How many points a batch may hold for about this much work, or for as much as its overhead."""
         return (
-            int(max(2, min(most, work / self.cost, 3_000_000 / (1 + self.dimension))))
+            int(max(2, min(most, max(work, self.overhead) / self.cost, 3_000_000 / (1 + self.dimension))))
             if self.dimension
             else 1
         )
@@ -82,7 +107,7 @@ class Landscape:
 
     def _decode(self, coordinates: Value, base: Frame) -> Values:
         count = len(coordinates)
-        self.meter.charge(len(self.layout) * 25 + coordinates.size / 30)
+        self.meter.charge(200 + len(self.layout) * 30 + coordinates.size / 30)
         parts = (
             coordinates[:, span].reshape(count, *shape)
             for span, (_, shape) in zip(self.spans, self.layout, strict=True)
@@ -115,8 +140,16 @@ class Landscape:
                     {s: v[violated] for s, v in values.items()}, margin[violated]
                 )
         suspect = admissible & ~violated & ~((margin > 0) & (margin < TIE))
-        self.cost = min(self.cost, (self.meter.spent - before) / count)
+        self._calibrate(count, self.meter.spent - before)
         return Batch(coordinates, frame, values, admissible, margin, shortfall, violated, suspect)
+
+    def _calibrate(self, count: int, work: float) -> None:
+        """Fit the work as an overhead plus a cost for each point, from the first batch and a larger one."""
+        if self._pilot is None:
+            self._pilot, self.cost = (count, work), work / count
+        elif count >= 2 * self._pilot[0]:
+            self.cost = max((work - self._pilot[1]) / (count - self._pilot[0]), work / count / 8)
+            self.overhead = max(0, work - self.cost * count)
 
     def _hypotheses(self, frame: Frame, values: Values) -> tuple[Value, Value, Value]:
         admissible, defined = np.ones(frame.batch, dtype=bool), np.ones(frame.batch, dtype=bool)
@@ -137,20 +170,12 @@ class Landscape:
         again = self._frame(numbers, len(margin)).bind(values)(self.problem.conclusion)
         return np.abs(again - margin) < np.abs(margin) / 2
 
-    def carried(self, coordinates: Value, origin: "Landscape") -> Value:
-        """A point of another landscape at these sizes: cut at the end, cut at the start, and stretched."""
-        variants = []
-        for how in (
-            lambda n, m: np.minimum(np.arange(m), n - 1),
-            lambda n, m: np.maximum(np.arange(m) + n - m, 0),
-            lambda n, m: np.arange(m) * n // max(m, 1),
-        ):
-            row = np.zeros(self.dimension)
-            for span, (_, shape), old_span, (_, old_shape) in zip(
-                self.spans, self.layout, origin.spans, origin.layout, strict=True
-            ):
-                if math.prod(old_shape):
-                    field = coordinates[old_span].reshape(old_shape)
-                    row[span] = np.ravel(field[np.ix_(*map(how, old_shape, shape))])
-            variants.append(row)
-        return np.array(variants)
+    def carried(self, lead: Lead) -> Value:
+        """A point of another landscape at these sizes, in each way of resizing it."""
+        origin, rows = lead.landscape, np.zeros((len(_RESIZINGS), self.dimension))
+        fields = zip(self.spans, self.layout, origin.spans, origin.layout, strict=True)
+        for span, (_, shape), old_span, (_, old_shape) in fields:
+            field = lead.coordinates[old_span].reshape(old_shape)
+            for row, resize in zip(rows, _RESIZINGS if field.size else (), strict=False):
+                row[span] = np.ravel(field[np.ix_(*map(resize, old_shape, shape))])
+        return rows

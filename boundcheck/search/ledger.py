@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from boundcheck.claims.evidence import Coverage, Mend
+from boundcheck.claims.evidence import Coverage
 from boundcheck.lowering.logic import TIE
 from boundcheck.lowering.numbers import Value
-from boundcheck.search.landscape import Batch, Landscape
+from boundcheck.search.landscape import Batch, Landscape, Lead
 from boundcheck.search.problem import Problem
 from boundcheck.search.ratios import BEYOND
 from boundcheck.symbolic.sorts import INTEGER, Matrix
-
-_UNBOUNDED = 1e4  # a ratio past which no factor is offered
 
 
 def _short(value: float) -> float:
@@ -29,8 +27,9 @@ class Ledger:
         self._tightest = -np.inf
         self._event_ratio: float | None = None
         self._typical: list[float] = []
-        self._excesses: list[float] = []  # each record ratio among the violations
-        self._is_mendable = True
+        self.records: list[float] = []  # each new greatest ratio among the violations
+        self.steepest: Lead | None = None  # where the latest was set
+        self.is_mendable = True  # the larger side was never negative at a violation
         # The ratio of two matrices is too dear to compute at every point.
         self._is_scalar = not any(isinstance(arg.sort, Matrix) for t in problem.links for arg in t.args)
 
@@ -54,16 +53,15 @@ class Ledger:
         )
         if self._problem.ratio is not None and (self._is_scalar or batch.violated.any()):
             with batch.frame.numbers.active():
-                self._record_ratios(
-                    np.broadcast_to(batch.frame(self._problem.ratio), counted.shape), batch, is_random
-                )
+                ratios = np.broadcast_to(batch.frame(self._problem.ratio), counted.shape)
+            self._record_ratios(landscape, ratios, batch, is_random)
 
-    def _record_ratios(self, ratios: Value, batch: Batch, is_random: bool) -> None:
-        if batch.violated.any():
-            self._is_mendable &= bool(np.isfinite(ratios[batch.violated]).all())
-            worst = float(np.nan_to_num(ratios[batch.violated]).max())
-            if worst > max(self._excesses, default=1):
-                self._excesses.append(min(worst, BEYOND))
+    def _record_ratios(self, landscape: Landscape, ratios: Value, batch: Batch, is_random: bool) -> None:
+        self.is_mendable &= bool(np.isfinite(ratios[batch.violated]).all())
+        excesses = np.where(batch.violated, np.nan_to_num(ratios), 0)
+        if excesses.max() > max(self.records[-1:], default=1):
+            self.records.append(float(excesses.max()))
+            self.steepest = Lead(landscape, batch, int(excesses.argmax()))
         holding = ratios[batch.admissible & (batch.margin > 0) & (ratios > 0)]
         if self._is_scalar and holding.size:
             self._tightest = max(self._tightest, min(holding.max(), 1))
@@ -79,14 +77,3 @@ class Ledger:
             event_ratio=None if self._event_ratio is None else _short(min(self._event_ratio, BEYOND)),
             sampled=self.sampled,
         )
-
-    def mend(self) -> Mend | None:
-        if not self._excesses or not self._is_mendable:
-            return None
-        worst = self._excesses[-1]
-        if worst < _UNBOUNDED:
-            # Rounded up in its fourth digit past 1, so that the factor really covers the points seen.
-            unit = 10 ** (np.floor(np.log10(worst - 1)) - 3)
-            return Mend(float(f"{1 + np.ceil((worst - 1) / unit) * unit:.15g}"))
-        by_decade = {int(np.log10(ratio)): _short(ratio) for ratio in self._excesses}
-        return Mend(_short(worst), tuple(by_decade.values())[-5:])

@@ -7,6 +7,7 @@ from boundcheck.certify.examination import domain_conditions
 from boundcheck.claims.statement import Statement
 from boundcheck.search.levers import requirements
 from boundcheck.search.ratios import side_ratio
+from boundcheck.symbolic.build import build
 from boundcheck.symbolic.laws.complements import complemented
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import Scalar, sizes
@@ -35,6 +36,7 @@ class Problem:
 
         self.conclusion = complemented(expanded.conclusion)
         self.links = conjuncts(self.conclusion)
+        self.hazards = _hazards(self.conclusion)
         self.ratio = side_ratio(self.conclusion)
         self.literals = sorted(
             {float(t.value) for t in expanded.walk() if t.value and 1e-30 < t.value < 1e30}
@@ -52,3 +54,18 @@ def _structural(statement: Statement) -> tuple[Term, ...]:
     return tuple(
         symbol for symbol in statement.variables if symbol in found and isinstance(symbol.sort, Scalar)
     )
+
+
+def _hazards(conclusion: Term) -> list[Term]:
+    """Conditions for being defined that may fail at isolated points, which sampling would never hit."""
+    hazards = []
+    for term in conclusion.walk():
+        guarded = term.args[-1] if term.op in ("div", "log", "sqrt") else None
+        if (
+            guarded is not None
+            and guarded.op in ("add", "sub")
+            and guarded.free
+            and guarded.free <= conclusion.free
+        ):
+            hazards.append(build("ne", guarded, 0) if term.op == "div" else guarded > 0)
+    return hazards

@@ -53,6 +53,7 @@ def _pull(
     """Move one lever at some rows, and say at which of them that worked."""
     where = (rows, *lever.position(base))
     subset = {symbol: values[symbol][rows] for symbol in requirement.condition.free & values.keys()}
+    base.numbers.meter.charge(500)
     whole, current = subset[lever.symbol], values[lever.symbol][where]
     narrow = Frame(base.numbers, {}, (len(current),), base)
 

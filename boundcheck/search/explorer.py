@@ -1,0 +1,155 @@
+"""Looking at one choice of sizes in floats: sample, descend, and keep what deserves a closer look."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from boundcheck.lowering.logic import TIE
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.search.descent import descend
+from boundcheck.search.landscape import Batch, Cell, Landscape, Lead
+from boundcheck.search.ledger import Ledger
+from boundcheck.search.problem import Problem
+from boundcheck.symbolic.term import Term
+
+GLANCE = 8_000  # work for a first look at one choice of sizes
+VISIT = 70_000  # for a look and a descent
+_OVERRUN = 120_000  # about how far past its work a visit may go
+_STARTS = 10
+_VANISHED = 1e-9  # a margin this small is probably an equality
+
+
+def _lower(first: Lead, second: Lead | None) -> Lead:
+    return first if second is None or first.margin < second.margin else second
+
+
+class Explorer:
+    def __init__(self, problem: Problem, meter: Meter, rng: np.random.Generator) -> None:
+        self.problem, self.meter, self.rng = problem, meter, rng
+        self.ledger = Ledger(problem)
+        self.violation: Lead | None = None  # the worst since this was last cleared
+        self.deepest: Lead | None = None  # the worst of all
+        self.tightest: Lead | None = None  # the least margin among random points that hold
+        self.suspects: list[Lead] = []  # points that floats cannot decide, the most telling first
+        self.is_blind = False  # most of the latest points were such
+        self.unreachable: list[tuple[Cell, str]] = []  # sizes at which floats failed, and why
+        self._landscapes: dict[tuple[Fraction, ...], Landscape] = {}
+        self._records: dict[Landscape, tuple[float, Lead]] = {}
+
+    def promising(self) -> Lead | None:
+        """The best point of a landscape that is among the best so far."""
+        ranked = sorted(self._records.values(), key=lambda record: (0 < record[0] < _VANISHED, record[0]))
+        return ranked[min(int(self.rng.geometric(0.5)), len(ranked)) - 1][1] if ranked else None
+
+    def assess(self, landscape: Landscape, coordinates: Value, *, is_random: bool = False) -> Batch:
+        batch = landscape.assess(coordinates)
+        self.ledger.record(landscape, batch, is_random=is_random)
+        if batch.violated.any():
+            lead = Lead(landscape, batch, int(np.where(batch.violated, batch.margin, 0).argmin()))
+            self.violation, self.deepest = _lower(lead, self.violation), _lower(lead, self.deepest)
+        elif is_random:
+            room = np.where(batch.admissible & (batch.margin > 1e-6), batch.margin, TIE)
+            if room.min() < TIE:
+                self.tightest = _lower(Lead(landscape, batch, int(room.argmin())), self.tightest)
+        return batch
+
+    def visit(self, cell: Cell, work: float, *, near: Lead | None = None, hasty: bool = True) -> Lead | None:
+        """The best point found with about this much work. A hasty visit ends at the first violation."""
+        start, link = self.meter.spent, self._target()
+        descends = work > 2 * GLANCE and bool(self.problem.free)
+        try:
+            with self.meter.at_most(work + 1.5 * _OVERRUN):
+                landscape = self.landscape(cell)
+                starts, scores = self._sample(landscape, link, start + (work / 4 if descends else work), near)
+                if descends and not (hasty and self.violation):
+                    # Where a batch is dear, a descent is worth starting only with a few steps paid for.
+                    end = start + max(work, min(8 * landscape.overhead, _OVERRUN))
+                    starts = self._descend(starts, scores, link, end, hasty)
+        except NoValue as failure:
+            self.unreachable.append((cell, str(failure)))
+            return None
+        best = starts[int(scores.argmin())]
+        if link in self.problem.links and scores.min() < self._records.get(landscape, (TIE,))[0]:
+            self._records[landscape] = float(scores.min()), best
+        return best
+
+    def _descend(self, starts: list[Lead], scores: Value, link: Term, end: float, hasty: bool) -> list[Lead]:
+        landscape, points = starts[0].landscape, np.array([start.coordinates for start in starts])
+        for _ in descend(landscape, partial(self._score, landscape, link), points, scores, end):
+            if hasty and self.violation:
+                break
+        batch = self.assess(landscape, points)
+        self._suspect(
+            landscape, batch, np.argsort(scores, kind="stable")[: min(3, (scores < _VANISHED).sum())]
+        )
+        return [Lead(landscape, batch, row) for row in range(len(points))]
+
+    def _score(self, landscape: Landscape, link: Term, coordinates: Value) -> Value:
+        return self.assess(landscape, coordinates).score(link)
+
+    def _target(self) -> Term:
+        """One link at a time, since a link that is always tight would hide the others."""
+        hunts_poles = self.problem.hazards and self.rng.random() < 0.15
+        links = self.problem.hazards if hunts_poles else self.problem.links
+        return links[self.rng.integers(len(links))]
+
+    @property
+    def overhead(self) -> float:
+        """The work of a batch at the first sizes, however few its points."""
+        return next((landscape.overhead for landscape in self._landscapes.values()), 0)
+
+    def landscape(self, cell: Cell) -> Landscape:
+        key = tuple(cell.values())
+        if key not in self._landscapes:
+            self._landscapes[key] = Landscape(self.problem, cell, self.meter, self.rng)
+        return self._landscapes[key]
+
+    def _batches(self, landscape: Landscape, end: float, near: Lead | None) -> Iterator[Value]:
+        if not landscape.dimension:
+            yield landscape.propose(1)
+            return
+        is_new, is_large = landscape.cost == np.inf, max(landscape.cell.values(), default=0) > 200
+        # A small first batch measures the cost of a point, unless a batch is so dear that one must do.
+        pilot = 5 if is_large else 200 if self.overhead > GLANCE else 40
+        first = landscape.propose(pilot if is_new else landscape.affordable(end - self.meter.spent, 2000))
+        yield first if near is None else np.vstack([first, landscape.carried(near)])
+        owed = 4 * pilot if is_new and self.overhead <= GLANCE else 0
+        for _ in range(5):
+            if (owed or self.meter.spent < end) and self.violation is None:
+                yield landscape.propose(max(landscape.affordable(end - self.meter.spent, 2000), owed))
+            owed = 0
+
+    def _sample(
+        self, landscape: Landscape, link: Term, end: float, near: Lead | None
+    ) -> tuple[list[Lead], Value]:
+        """Starts for descent, with their scores: the best points, and the best of a few chosen at random."""
+        batches = []
+        for coordinates in self._batches(landscape, end, near):
+            batches.append(batch := self.assess(landscape, coordinates, is_random=True))
+            self._suspect(landscape, batch, self._telling_rows(batch))
+            self.is_blind = batch.suspect.sum() > batch.admissible.sum() / 2
+        scores = np.concatenate([batch.score(link) for batch in batches])
+        count = min(len(scores), landscape.affordable(GLANCE, _STARTS))
+        groups = self.rng.integers(len(scores), size=(count, max(1, min(12, len(scores) // 10))))
+        winners = groups[np.arange(count), scores[groups].argmin(axis=1)]
+        chosen = np.concatenate([np.argsort(scores, kind="stable")[:3], winners])[:count]
+        firsts = np.cumsum([0, *(len(batch.coordinates) for batch in batches)])
+        homes = np.searchsorted(firsts, chosen, side="right") - 1
+        return [
+            Lead(landscape, batches[home], int(row - firsts[home]))
+            for home, row in zip(homes, chosen, strict=True)
+        ], scores[chosen]
+
+    def _telling_rows(self, batch: Batch) -> list[int]:
+        """Points that may be undefined, then ties, then one that looks sound. Simple points come first."""
+        unvalued = np.flatnonzero(batch.suspect & np.isnan(batch.margin))
+        tied = np.flatnonzero(batch.suspect & ~np.isnan(batch.margin))
+        some_tied, some_unvalued = (self.rng.permutation(rows)[:12] for rows in (tied, unvalued))
+        return [*unvalued[:2], *tied[:1], *some_tied, *some_unvalued, *np.flatnonzero(batch.admissible)[:1]]
+
+    def _suspect(self, landscape: Landscape, batch: Batch, rows: Value) -> None:
+        fresh = [Lead(landscape, batch, int(row)) for row in dict.fromkeys(rows) if not batch.violated[row]]
+        self.suspects = fresh + self.suspects[:30]

@@ -1,0 +1,109 @@
+"""After a counterexample: a simpler one, the worst one, and the factor that would mend the bound."""
+
+import math
+from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+
+from boundcheck.certify.examination import frame_at
+from boundcheck.claims.evidence import Mend
+from boundcheck.claims.points import Point
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.signals import NoValue
+from boundcheck.search import proposals
+from boundcheck.search.explorer import VISIT
+from boundcheck.search.hunt import Hunt
+from boundcheck.search.judging import Counterexample
+from boundcheck.search.landscape import Landscape, Lead
+from boundcheck.search.ratios import BEYOND
+from boundcheck.search.shrinking import shrunk_counterexample
+
+_WORK = 250_000  # for each stage
+_UNBOUNDED = 1e4  # a ratio past which no factor is offered
+
+
+def simplest(hunt: Hunt, found: Counterexample) -> Counterexample:
+    if found.violation.sampling is None:
+        with suppress(NoValue):
+            return shrunk_counterexample(hunt.judge, found, _simple_rivals(hunt, found), _WORK)
+    return found
+
+
+def _simple_rivals(hunt: Hunt, found: Counterexample) -> list[Point]:
+    """Violations among points of small integers and simple fractions, at the same sizes."""
+    cell = {size: found.point[size] for size in hunt.problem.sizes}
+    landscape: Landscape = hunt.explorer.landscape(cell)
+    if not landscape.dimension:
+        return []
+    batch = hunt.explorer.assess(
+        landscape, landscape.propose(landscape.affordable(VISIT / 2, 3000), [proposals.simple])
+    )
+    weights = [np.abs(np.log(np.abs(v) + (v == 0))) + (v != 0) + (v < 0) / 5 for v in batch.values.values()]
+    order = np.argsort(sum(weight.reshape(len(weight), -1).sum(axis=1) for weight in weights), kind="stable")
+    rows = order[batch.violated[order]][: max(1, min(12, 300 // landscape.dimension))]
+    return [hunt.judge.exact(Lead(landscape, batch, int(row)), 1e-6) for row in rows]
+
+
+def worst_and_mend(hunt: Hunt, found: Counterexample) -> tuple[Counterexample, Mend | None]:
+    """Floats are least accurate at the extremes, so those count only if certified, or too dear to certify."""
+    if found.violation.sampling is not None:
+        return found, None
+    hunt.deepen(_WORK * 0.6)
+    by_size = _at_doubled_sizes(hunt)
+    ledger, certified, before = hunt.explorer.ledger, [found], hunt.meter.spent
+    for lead in dict.fromkeys(filter(None, (hunt.explorer.deepest, ledger.steepest))):
+        with suppress(NoValue), hunt.meter.at_most(_WORK):
+            certified += filter(None, [hunt.judge.confirm(lead, keep=0.999)])
+    uncertified = ledger.records[-1:] if hunt.meter.spent - before > _WORK else []
+    worst = max(certified, key=lambda each: each.violation.relative)
+    ratios = [_ratio(hunt, each.point) for each in certified] + uncertified
+    if not ledger.is_mendable or not all(ratio > 1 for ratio in ratios):
+        return worst, None
+    factor = min(max(ratios), BEYOND)
+    if factor >= _UNBOUNDED:
+        by_decade = {
+            int(math.log10(r)): r for r in sorted([*ratios, *ledger.records]) if r < min(factor, BEYOND / 2)
+        }
+        return worst, Mend(_short(factor), tuple(map(_short, [*by_decade.values()][-4:] or [factor])))
+    # Rounded up in its fourth digit past 1, so that it really covers the points seen.
+    unit = 10.0 ** (math.floor(math.log10(factor - 1)) - 3)
+    return worst, Mend(float(f"{1 + math.ceil((factor - 1) / unit) * unit:.15g}"), by_size)
+
+
+def _short(ratio: float) -> float:
+    return float(f"{ratio:.3g}")
+
+
+def _at_doubled_sizes(hunt: Hunt) -> tuple[float, ...]:
+    """The ratios as one size doubles again and again, if they show no sign of levelling off."""
+    explorer, end = hunt.explorer, hunt.meter.spent + _WORK
+    for symbol in hunt.problem.sizes:
+        lead, ratios = explorer.deepest, [explorer.ledger.records[-1:]]
+        while lead and len(ratios) < 4 and hunt.meter.spent < end and lead.landscape.cost < 500:
+            cell = hunt.cells.changed(
+                lead.landscape.cell, symbol, 2 * max(lead.landscape.cell[symbol], Fraction(1))
+            )
+            lead = (cell and explorer.visit(cell, VISIT / 3, near=lead, hasty=False)) or None
+            if explorer.ledger.records[-1:] <= [1.02 * ratio for ratio in ratios[-1]]:
+                break
+            ratios.append(explorer.ledger.records[-1:])
+        seen = [ratio for latest in ratios for ratio in latest]
+        gains = [after - before for before, after in pairwise(seen)]
+        if len(gains) == 3 and gains[2] >= 0.95 * gains[1]:
+            return tuple(map(_short, seen))
+    return ()
+
+
+def _ratio(hunt: Hunt, point: Point) -> float:
+    numbers = Balls(meter=hunt.meter)
+    try:
+        with numbers.active(), hunt.meter.at_most(8 * _WORK):
+            return (
+                math.nan
+                if hunt.problem.ratio is None
+                else float(frame_at(numbers, point)(hunt.problem.ratio))
+            )
+    except (NoValue, OverflowError):
+        return math.nan

@@ -1,0 +1,88 @@
+"""Domains and whole claims as Hypothesis strategies, for your own property tests.
+
+Values are NumPy arrays and floats, with flat vectors. With `exact=True` their entries are `Fraction`s
+that lie in the domain exactly. They shrink towards small sizes, zero and the identity.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from hypothesis import assume, target
+from hypothesis import strategies as st
+
+from boundcheck.certify.outcomes import Outside, Unknown
+from boundcheck.claims.claim import Claim
+from boundcheck.claims.statement import Statement
+from boundcheck.errors import InputError
+from boundcheck.language.claims import claim as make_claim
+from boundcheck.lowering.signals import Meter
+from boundcheck.search.cells import Cells
+from boundcheck.search.charts import EDGE, Kind
+from boundcheck.search.judging import Judge
+from boundcheck.search.landscape import Landscape, Lead
+from boundcheck.search.problem import Problem
+from boundcheck.symbolic.sorts import INTEGER, ends_in_column
+from boundcheck.symbolic.term import Term
+
+__all__ = ["admissible", "from_domain"]
+
+_ORDINARY = st.integers(-40, 40).map(lambda tenths: tenths / 10)
+_BOUNDARY = st.sampled_from([-2 * EDGE, 2 * EDGE])
+_COORDINATES = {
+    Kind.SIGNED: st.integers(-4, 4).map(math.asinh) | _ORDINARY,
+    Kind.TILT: st.integers(-2, 2).map(math.asinh) | _ORDINARY.map(lambda u: u / 2),
+    Kind.POSITIVE: _ORDINARY | st.integers(-12, 12).map(float) | st.just(-2 * EDGE),
+    Kind.FRACTION: _ORDINARY | st.integers(-12, 12).map(float) | _BOUNDARY,
+    Kind.SCALE: st.just(0.0) | _ORDINARY,
+    Kind.SLACK: st.sampled_from([0.0, -2 * EDGE, -4.0]),
+    Kind.CHOICE: st.sampled_from([0.5, 1.5, 2.5]),
+}
+
+
+def from_domain(domain: str, *, exact: bool = False) -> st.SearchStrategy[Any]:
+    """Members of a domain of fixed size, such as `"psd(3)"` or `"list(real(0, 1], 5)"`."""
+    anything = make_claim(domain, "0 == 0", vars={"value": domain})
+    return admissible(anything, exact=exact).map(lambda point: point["value"])
+
+
+def admissible(
+    claim: Claim, *, exact: bool = False, largest: int = 4, steer: bool = False
+) -> st.SearchStrategy[dict[str, Any]]:
+    """Values by name that meet a claim's domains and assumptions, in its default reading.
+
+    Each size goes up to `largest` above its least value. With `steer`, Hypothesis is told to seek the
+    points at which the claim has the least margin.
+    """
+    if not isinstance(claim.default, Statement) or claim.default.constants:
+        raise InputError(
+            f"claim '{claim.id}': points can be drawn only for a well-posed claim without 'exists'"
+        )
+    problem, meter, rng = Problem(claim.default), Meter(), np.random.default_rng(0)
+    cells, judge = Cells(problem, meter, rng), Judge(problem, meter, rng)
+    hypotheses = Judge(Problem(claim.default.hypotheses), meter, rng)
+
+    @st.composite
+    def points(draw: st.DrawFn) -> dict[str, Any]:
+        cell = cells.offset_by({size: draw(st.integers(0, largest)) for size in problem.sizes})
+        assume(cell is not None)
+        landscape = Landscape(problem, cell or {}, meter, rng)
+        kinds = [kind for kind, shape in landscape.layout for _ in range(math.prod(shape))]
+        batch = landscape.assess(np.array([[draw(_COORDINATES[kind]) for kind in kinds]], dtype=float))
+        assume(batch.admissible[0])
+        point = judge.exact(Lead(landscape, batch, 0), 1e-3)
+        assume(not isinstance(hypotheses.examine(point), Outside | Unknown))
+        if steer:
+            target(-float(batch.score(problem.conclusion)[0]), label=claim.id)
+        return {symbol.name: _plain(symbol, value, exact) for symbol, value in point.items()}
+
+    return points()
+
+
+def _plain(symbol: Term, value: Any, exact: bool) -> Any:
+    if symbol.sort == INTEGER:
+        return int(value)
+    if not isinstance(value, np.ndarray):
+        return value if exact else float(value)
+    value = value[..., 0] if ends_in_column(symbol.sort) else value
+    return value if exact else value.astype(float)
