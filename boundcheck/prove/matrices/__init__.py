@@ -3,7 +3,8 @@
 from boundcheck.prove.matrices import definedness  # noqa: F401
 from boundcheck.prove.matrices.averages import averages
 from boundcheck.prove.matrices.combinations import combination, known_facts
-from boundcheck.prove.matrices.extremes import attained, both_ways, squaring
+from boundcheck.prove.matrices.entries import unit_vectors
+from boundcheck.prove.matrices.extremes import attained, both_ways, logarithms, squaring
 from boundcheck.prove.matrices.identities import normal_form
 from boundcheck.prove.matrices.laws import norm_law
 from boundcheck.prove.matrices.lemmas import LEMMAS
@@ -16,8 +17,10 @@ METHODS = (
     averages,
     combination,
     squaring,
+    logarithms,
     attained,
     known_facts,
+    unit_vectors,
     both_ways,
 )
 

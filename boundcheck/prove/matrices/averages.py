@@ -9,11 +9,12 @@ from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
 from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio, signed_sum
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.rules import accumulate
+from boundcheck.prove.matrices.algebra.signs import Vouched
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices
 from boundcheck.prove.matrices.spectra import Spectrum, spectra
 from boundcheck.prove.matrices.spectral import facts_about, without_matrices
-from boundcheck.prove.matrices.steps import reduction
-from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.matrices.steps import reading_method, reduction
+from boundcheck.prove.method import Reduction
 from boundcheck.prove.terms import is_scalar
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.term import Term
@@ -21,16 +22,16 @@ from boundcheck.symbolic.term import Term
 Linear = dict[Term | None, Ratio]  # the coefficient of each trace or quadratic form, and of None, the rest
 
 
-@method("averages", rank=33)
-def averages(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+@reading_method("averages", rank=33)
+def averages(goal: Goal, meter: Meter, vouched: Vouched) -> Iterator[Reduction]:
     conclusion = goal.conclusion
     if not concerns_matrices(goal, (*ORDERS, "eq")) or not is_scalar(conclusion.args[0]):
         return
-    reader = Reader(goal, meter)
+    reader = Reader(goal, meter, vouched)
     gap = reader.flattened(reader.gap(conclusion).scalar)
     tries = (*islice(_quadratic_forms(reader, gap), 1), *islice(_traces(reader, gap), 2))
     for attempt, (note, subgoal) in enumerate(tries):
-        yield reduction(reader, note, [subgoal], certificate={"attempt": attempt})
+        yield reduction(reader, note, [subgoal], certificate={"attempt": attempt}, cost=0)
 
 
 def _linear(gap: Ratio, chosen: list[Term]) -> Linear | None:

@@ -3,27 +3,28 @@
 An order between matrices is first tested against an arbitrary vector.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.arithmetic import entails
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.matrices.algebra.forms import shape
-from boundcheck.prove.matrices.algebra.ratios import Ratio, total
+from boundcheck.prove.matrices.algebra.ratios import Ratio, signed_sum, total
 from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.signs import POSITIVE
+from boundcheck.prove.matrices.algebra.signs import POSITIVE, Vouched
 from boundcheck.prove.matrices.cone.candidates import Candidate
 from boundcheck.prove.matrices.cone.pool import Pool
-from boundcheck.prove.matrices.cone.programme import Programme
+from boundcheck.prove.matrices.cone.programme import TRIVIAL, Programme
 from boundcheck.prove.matrices.cone.samples import samples
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner
-from boundcheck.prove.matrices.steps import reduction, restored, stored
-from boundcheck.prove.method import Certificate, Reduction, method
-from boundcheck.prove.terms import compares_numbers
+from boundcheck.prove.matrices.steps import reduction, restored, stored, vouched_in
+from boundcheck.prove.method import Certificate, Recheck, Reduction, method
+from boundcheck.prove.terms import compares_numbers, is_scalar
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.term import Term
 
-_SAMPLES = 3
+_SAMPLES = 2
 _MAX_FACTS = 16
 
 
@@ -39,33 +40,38 @@ def _tested(goal: Goal) -> tuple[Goal, str]:
     ), f"Between {z}.T and {z}, for any {kind.replace('unit', 'unit vector')} {z}, the"
 
 
-def _recheck_sum(goal: Goal, certificate: Certificate, meter: Meter) -> Reduction | None:
-    groups = restored(certificate, "needs", "multiples", "statements")
-    if groups is None or not concerns_matrices(goal, ORDERS):
-        return None
-    needs, multiples, statements = groups
-    if len(multiples) != len(statements) or not all(compares_numbers(each, ORDERS) for each in statements):
+def _as_sum(goal: Goal, certificate: Certificate, meter: Meter, vouched: Vouched) -> Reduction | None:
+    if not concerns_matrices(goal, ORDERS):
         return None
     tested, opening = _tested(goal)
-    # Its subgoals make every term of the certificate defined, so the reader may take them to be.
-    reader = Reader(tested, meter, also=[*statements, *(each >= 0 for each in multiples)])
-    parts = list(zip(multiples, statements, strict=True))
+    if (groups := restored(tested, certificate, "needs", "multiples", "statements")) is None:
+        return None
+    needs, multiples, statements = groups
+    parts = list(zip(multiples, statements, strict=False))
+    if not all(is_scalar(c) and compares_numbers(each, ORDERS) for c, each in parts):
+        return None
+    signs = [c >= 0 for c, _ in parts]
+    if goal.conclusion.op == "lt":
+        if not parts or statements[0].op != "lt":
+            return None
+        signs[0] = multiples[0] > 0
+    # The subgoals make every term of the certificate defined, so the reader may take them to be.
+    reader = Reader(tested, meter, vouched, also=[*statements, *signs])
     gap = reader.gap(tested.conclusion).scalar
     if reader.flattened(gap - total(reader.scalar(c) * reader.gap(each).scalar for c, each in parts)):
         return None
-    signs = [c >= 0 for c in multiples]
-    if goal.conclusion.op == "lt":
-        strict = [k for k, (c, each) in enumerate(parts) if each.op == "lt"]
-        if not strict:
-            return None
-        signs[strict[0]] = multiples[strict[0]] > 0
-    signs = [sign for sign in signs if not (sign.args[1].value or 0) > 0]
-    shown = " + ".join(
-        f"({c})·({_slack(each)})" if c.value != 1 else f"({_slack(each)})" for c, each in parts
+    shown = signed_sum(
+        (False, c if each == TRIVIAL else _slack(each) if c.value == 1 else c * _slack(each))
+        for c, each in parts
     )
-    note = f"{opening} difference of the sides is {shown or 0}, and no factor is negative."
-    subgoals = _in_turn(tested, needs, [*signs, *statements])
-    return reduction(reader, note, subgoals, certificate=certificate)
+    note = f"{opening} difference of the sides is {shown}, in which no factor is negative."
+    claims = [sign for sign in signs if not (sign.args[1].value or 0) > 0]
+    claims += [each for each in statements if each != TRIVIAL]
+    return reduction(reader, note, _in_turn(tested, needs, claims), certificate=certificate)
+
+
+def _replaying(check: Callable[[Goal, Certificate, Meter, Vouched], Reduction | None]) -> Recheck:
+    return lambda goal, certificate, meter: check(goal, certificate, meter, vouched_in(certificate))
 
 
 def _slack(order: Term) -> Term:
@@ -82,27 +88,34 @@ def _needs(used: Sequence[Candidate]) -> list[Term]:
     return list(dict.fromkeys(need for candidate in used for need in candidate.needs))
 
 
-@method("combination", rank=35, recheck=_recheck_sum)
+@method("combination", rank=50, recheck=_replaying(_as_sum))
 def combination(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     if not concerns_matrices(goal, ORDERS):
         return
     tested, _ = _tested(goal)
-    pool, tried = Pool(reader := Reader(tested, meter)), []
+    reader, tried = Reader(tested, meter), []
+    for used in _solutions(reader):
+        used.sort(key=lambda part: not (part[1].strict and reader.signs.level(part[0]) == POSITIVE))
+        certificate = stored(
+            needs=_needs([each for _, each in used]),
+            multiples=[c.as_term() for c, _ in used],
+            statements=[each.statement() for _, each in used if each.statement],
+        )
+        if certificate not in tried and (found := _as_sum(goal, certificate, meter, None)):
+            tried.append(certificate)
+            yield found
+
+
+def _solutions(reader: Reader) -> Iterator[list[tuple[Ratio, Candidate]]]:
+    pool = Pool(reader)
+    programme = Programme(reader, pool.target)
     for candidates in pool.stages():
-        programme = Programme(reader, pool.target, candidates)
-        for point in samples(tested, programme.parameters, meter, _SAMPLES):
-            if (solution := programme.solve(point)) is None:
-                break
-            used = [(c * each.scale / pool.target.scale, each) for c, each in solution if each.statement]
-            used.sort(key=lambda part: not (part[1].strict and reader.signs.level(part[0]) == POSITIVE))
-            certificate = stored(
-                needs=_needs([each for _, each in used]),
-                multiples=[c.as_term() for c, _ in used],
-                statements=[each.statement() for _, each in used if each.statement],
-            )
-            if certificate not in tried and (found := _recheck_sum(goal, certificate, meter)):
-                tried.append(certificate)
-                yield found
+        programme.grow(candidates)
+        points = samples(reader.goal, programme.parameters, reader.meter, _SAMPLES)
+        for products in (False, True):
+            solutions = takewhile(bool, (programme.solve(point, products=products) for point in points))
+            for solution in filter(None, solutions):
+                yield [(c * each.scale / pool.target.scale, each) for c, each in solution if each.statement]
 
 
 def _arithmetic(reader: Reader, statements: Sequence[Term]) -> Goal:
@@ -123,26 +136,24 @@ def _arithmetic(reader: Reader, statements: Sequence[Term]) -> Goal:
             facts.append(atom > 0 if level == POSITIVE else atom >= 0)
         if atom in reader.squares and atom.op not in ("sqrt", "abs"):
             facts.append(Term("eq", [atom**2, reader.squares[atom].as_term()]))
-    plain = tuple(fact for fact in goal.facts if not has_matrices(fact))
-    return Goal(plain, conclusion).showing(conclusion, *facts, defined=True)
+    return goal.showing(conclusion, *facts, defined=True)
 
 
-def _recheck_facts(goal: Goal, certificate: Certificate, meter: Meter) -> Reduction | None:
-    groups = restored(certificate, "needs", "statements")
-    if groups is None or not concerns_matrices(goal) or not all(map(compares_numbers, groups[1])):
+def _as_arithmetic(goal: Goal, certificate: Certificate, meter: Meter, vouched: Vouched) -> Reduction | None:
+    if not concerns_matrices(goal):
         return None
     tested, opening = _tested(goal)
-    if not compares_numbers(tested.conclusion):
+    groups = restored(tested, certificate, "needs", "statements")
+    if groups is None or not all(map(compares_numbers, [tested.conclusion, *groups[1]])):
         return None
-    reader = Reader(tested, meter, also=groups[1])
-    last = _arithmetic(reader, groups[1])
-    if last.conclusion == goal.conclusion and set(last.facts) <= set(goal.facts):
+    reader = Reader(tested, meter, vouched, also=groups[1])
+    if (last := _arithmetic(reader, groups[1])) == goal:
         return None
     note = f"{opening} claim in normal form is one about real numbers, with what is known of them as facts."
     return reduction(reader, note, [last, *_in_turn(tested, *groups)], certificate=certificate)
 
 
-@method("known-facts", rank=40, recheck=_recheck_facts)
+@method("known-facts", rank=55, recheck=_replaying(_as_arithmetic))
 def known_facts(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     if not concerns_matrices(goal) or not compares_numbers((tested := _tested(goal)[0]).conclusion):
         return
@@ -152,14 +163,15 @@ def known_facts(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         choices.insert(0, used)
     for used in choices:
         statements = [each.statement() for each in used if each.statement]
-        if found := _recheck_facts(goal, stored(needs=_needs(used), statements=statements), meter):
+        if found := _as_arithmetic(goal, stored(needs=_needs(used), statements=statements), meter, None):
             yield found
 
 
 def _sufficient(reader: Reader) -> list[Candidate]:
     """A few candidates, about the claim's own unknowns, from which the solver can finish."""
     pool = Pool(reader)
-    atoms = {atom for gap in pool.gaps for each in (gap, reader.flattened(gap)) for atom in each.atoms}
+    gaps = [*pool.gaps, *map(reader.scalar, reader.goal.conclusion.args)]
+    atoms = {atom for gap in gaps for each in (gap, reader.flattened(gap)) for atom in each.atoms}
     if len([atom for atom in atoms if has_matrices(atom)]) > 8:
         return []
 

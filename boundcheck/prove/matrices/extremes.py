@@ -67,7 +67,7 @@ def squaring(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         return
     if not mentions(conclusion, "norm", "abs", "sqrt"):
         return
-    reader = Reader(goal, meter)
+    reader = Reader(goal, meter, vouched=())
     left, right = conclusion.args
 
     def roots(*sides: Term) -> int:
@@ -80,6 +80,18 @@ def squaring(goal: Goal, meter: Meter) -> Iterator[Reduction]:
             goal.showing(conclusion.rebuilt(left**2, right**2), defined=True),
         )
         yield Reduction("The larger side is not negative, so it is enough to compare squares.", subgoals)
+
+
+@method("log-determinants", rank=37)
+def logarithms(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    conclusion = goal.conclusion
+    if not concerns_matrices(goal, ("le",)) or not mentions(conclusion, "det") or is_loewner(conclusion):
+        return
+    left, right = conclusion.args
+    if not mentions(conclusion, "log") and ZERO not in (left, right):
+        logs = Term("log", [left]) <= Term("log", [right])
+        note = "The larger side is not negative, and if the smaller is positive, compare their logarithms."
+        yield Reduction(note, (goal.showing(right >= 0), goal.showing(logs, left > 0)))
 
 
 @method("both-ways", rank=48)

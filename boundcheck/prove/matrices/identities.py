@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE
+from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, Vouched
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices
-from boundcheck.prove.matrices.steps import reduction
-from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.matrices.steps import reading_method, reduction
+from boundcheck.prove.method import Reduction
 from boundcheck.prove.terms import ZERO, is_scalar
 from boundcheck.symbolic.term import Term
 
 
-@method("normal-form", rank=12)
-def normal_form(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+@reading_method("normal-form", rank=12)
+def normal_form(goal: Goal, meter: Meter, vouched: Vouched) -> Iterator[Reduction]:
     if not concerns_matrices(goal):
         return
-    reader, conclusion = Reader(goal, meter), goal.conclusion
+    reader, conclusion = Reader(goal, meter, vouched), goal.conclusion
     if conclusion.op in ("eq", "le") and reader.vanishes(reader.gap(conclusion)):
         yield reduction(reader, _same_form(reader, conclusion.args[0]), cost=0)
     elif conclusion.op in ORDERS and (note := _positive(reader, conclusion)):

@@ -19,6 +19,7 @@ from boundcheck.symbolic.term import Term
 
 _ON_EIGENVALUES = {"sqrtm": "sqrt", "expm": "exp", "logm": "log"}
 _PARTIAL = ("inv", "pow", "sqrtm", "logm")
+_LEAVES = ("variable", "item", "member", "sum")
 Entry = tuple[Term, int]  # the number that stands for a matrix, and the side of its columns
 
 
@@ -174,7 +175,7 @@ def implied_facts(goal: Goal) -> list[Term]:
     found: list[Term] = []
     orders = [fact for fact in goal.facts if is_loewner(fact)]
     for spectrum in spectra(goal, *orders):
-        if spectrum.generator is not None and not spectrum.generator.args[1:] and not spectrum.sizes[1:]:
+        if spectrum.generator is not None and spectrum.generator.op in _LEAVES and not spectrum.sizes[1:]:
             value = goal.assuming(*found).fresh_variable("λ")
             found += Spectrum(spectrum.generator, value, spectrum.sizes).facts(goal)
     return found

@@ -6,12 +6,12 @@ from itertools import islice
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.signs import POSITIVE
+from boundcheck.prove.matrices.algebra.signs import POSITIVE, Vouched
 from boundcheck.prove.matrices.kinds import ORDERS, domain_of, has_matrices
 from boundcheck.prove.matrices.polarity import obstacles
 from boundcheck.prove.matrices.spectra import Spectrum, implied_facts, spectra
-from boundcheck.prove.matrices.steps import reduction
-from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.matrices.steps import reading_method, reduction
+from boundcheck.prove.method import Reduction
 from boundcheck.prove.terms import COMPARISONS, ZERO, compares_numbers, is_scalar, replaced, unequal
 from boundcheck.symbolic.sorts import Matrix, Scalar
 from boundcheck.symbolic.term import Term
@@ -19,8 +19,8 @@ from boundcheck.symbolic.term import Term
 _MAX_TRIES = 3
 
 
-@method("eigenvalues", rank=32)
-def eigenvalues(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+@reading_method("eigenvalues", rank=32)
+def eigenvalues(goal: Goal, meter: Meter, vouched: Vouched) -> Iterator[Reduction]:
     conclusion = goal.conclusion
     if conclusion.op not in COMPARISONS or not isinstance(conclusion.args[0].sort, Scalar | Matrix):
         return
@@ -29,9 +29,9 @@ def eigenvalues(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         return
     tries = ((spectrum, *each) for spectrum in spectra(goal, conclusion) for each in _claims(goal, spectrum))
     for attempt, (spectrum, note, claim) in enumerate(islice(tries, _MAX_TRIES)):
-        reader = Reader(goal, meter)
+        reader = Reader(goal, meter, vouched)
         subgoal = goal.showing(claim, *facts_about(reader, spectrum))
-        yield reduction(reader, note, [without_matrices(subgoal)], certificate={"attempt": attempt})
+        yield reduction(reader, note, [without_matrices(subgoal)], certificate={"attempt": attempt}, cost=0)
 
 
 def _claims(goal: Goal, spectrum: Spectrum) -> Iterator[tuple[str, Term]]:
@@ -70,7 +70,7 @@ def facts_about(reader: Reader, spectrum: Spectrum) -> list[Term]:
 def without_matrices(goal: Goal) -> Goal:
     """The goal without its comparisons of matrices, which have now said what they can."""
     kept = (fact for fact in goal.facts if fact.op not in COMPARISONS or compares_numbers(fact))
-    return Goal(tuple(kept), goal.conclusion, goal.defined)
+    return Goal(tuple(kept), goal.conclusion)
 
 
 def _through_facts(goal: Goal) -> Iterator[Reduction]:

@@ -1,12 +1,33 @@
 """Reductions that rest on a reader's work, and terms as certificates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from boundcheck.lowering.signals import Meter
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.method import Certificate, Reduction
+from boundcheck.prove.matrices.algebra.signs import Vouched, label
+from boundcheck.prove.method import Certificate, Method, Reduction
 from boundcheck.symbolic.storage import TermTable, read_terms
 from boundcheck.symbolic.term import Term
+
+Reductions = Callable[[Goal, Meter, Vouched], Iterable[Reduction]]
+
+
+def reading_method(name: str, *, rank: int) -> Callable[[Reductions], Method]:
+    """A method that uses a reader. On replay the certificate stands in for the solver that the reader asked."""
+
+    def make(reductions: Reductions) -> Method:
+        def recheck(goal: Goal, certificate: Certificate, meter: Meter) -> Reduction | None:
+            found = reductions(goal, meter, vouched_in(certificate))
+            return next((each for each in found if each.certificate == certificate), None)
+
+        return Method(name, rank, lambda goal, meter: reductions(goal, meter, None), recheck)
+
+    return make
+
+
+def vouched_in(certificate: Certificate) -> list[str]:
+    return list(certificate.get("conditions", ()))
 
 
 def reduction(
@@ -18,8 +39,10 @@ def reduction(
     cost: int = 1,
 ) -> Reduction:
     """The reader's side conditions join the subgoals, and its lemmas are cited."""
-    everything = dict.fromkeys([*subgoals, *reader.signs.conditions])
-    return Reduction(note, tuple(everything), tuple(sorted(reader.lemmas)), certificate or {}, cost)
+    conditions = reader.signs.conditions
+    labels = {"conditions": [label(each.conclusion) for each in conditions]} if conditions else {}
+    everything = tuple(dict.fromkeys([*subgoals, *conditions]))
+    return Reduction(note, everything, tuple(sorted(reader.lemmas)), {**(certificate or {}), **labels}, cost)
 
 
 def stored(**groups: Sequence[Term]) -> Certificate:
@@ -28,9 +51,11 @@ def stored(**groups: Sequence[Term]) -> Certificate:
     return {**positions, "terms": table.rows}
 
 
-def restored(certificate: Certificate, *names: str) -> list[list[Term]] | None:
+def restored(goal: Goal, certificate: Certificate, *names: str) -> list[list[Term]] | None:
+    """The groups of terms, unless they are damaged or bring a variable of their own, which might have no value."""
     try:
         terms = read_terms(certificate["terms"])
-        return [[terms[position] for position in certificate[name]] for name in names]
+        groups = [[terms[position] for position in certificate[name]] for name in names]
     except (ValueError, TypeError, LookupError, AttributeError, ZeroDivisionError):
         return None
+    return groups if all(term.free <= set(goal.symbols) for group in groups for term in group) else None

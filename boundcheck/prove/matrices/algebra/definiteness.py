@@ -80,6 +80,8 @@ class Definiteness:
             case "norm" | "opnorm", (matrix,):
                 is_nonzero = self._is_injective(matrix) or self._is_injective(matrix.T)
                 return POSITIVE if is_nonzero else NONNEGATIVE
+            case "pow", (base, _):
+                return self.level(base)
             case "sqrt", (square,):
                 return max(NONNEGATIVE, self.level(square))
             case "sum" | "E", _:

@@ -9,6 +9,7 @@ from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Ratio, total
 from boundcheck.prove.matrices.algebra.reader import Reader, reads
 from boundcheck.prove.matrices.algebra.roots import square_root
 from boundcheck.prove.matrices.algebra.rules import rank
+from boundcheck.prove.matrices.algebra.signs import POSITIVE
 from boundcheck.prove.matrices.kinds import factors, mentions
 from boundcheck.symbolic.term import Term
 
@@ -25,12 +26,26 @@ def _det(reader: Reader, term: Term) -> Ratio:
 @reads("log")
 def _log(reader: Reader, term: Term) -> Ratio | None:
     """The logarithm of a product of determinants, or of other positive numbers, is a sum."""
-    c, parts = reader.scalar(term.args[0]).factors() if mentions(term, "det") else (0, [])
+    if not mentions(reader.goal.conclusion, "det"):
+        return None
+    return _logarithm(reader, reader.scalar(term.args[0]))
+
+
+def _logarithm(reader: Reader, ratio: Ratio) -> Ratio | None:
+    c, parts = ratio.factors()
     parts = [(part.scaled(reader.signs.direction(part)), times) for part, times in parts]
     if not c or not all(part and reader.signs.nonzero(part) for part, _ in parts):
         return None
     parts += [] if abs(c) == 1 else [(ONE.scaled(abs(c)), 1)]
-    return total(reader.named(("log", part), Term("log", [part.as_term()])).scaled(n) for part, n in parts)
+    return total(_of_factor(reader, part).scaled(times) for part, times in parts)
+
+
+def _of_factor(reader: Reader, factor: Ratio) -> Ratio:
+    term = factor.as_term()
+    if term.op in ("pow", "sqrt") and reader.definiteness.level(term.args[0]) == POSITIVE:
+        if (inner := _logarithm(reader, reader.scalar(term.args[0]))) is not None:
+            return inner * reader.scalar(term.args[1]) if term.op == "pow" else inner / ONE.scaled(2)
+    return reader.named(("log", factor), Term("log", [term]))
 
 
 def determinant(reader: Reader, matrix: Form) -> Ratio:

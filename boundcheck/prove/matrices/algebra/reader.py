@@ -16,9 +16,9 @@ from boundcheck.prove.goal import Goal
 from boundcheck.prove.matrices.algebra.definiteness import Definiteness
 from boundcheck.prove.matrices.algebra.forms import UNIT, Algebra, Form, shape
 from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio, total
-from boundcheck.prove.matrices.algebra.signs import Signs
-from boundcheck.prove.matrices.kinds import domain_of, has_matrices
-from boundcheck.prove.terms import COMPARISONS, at, is_scalar
+from boundcheck.prove.matrices.algebra.signs import Signs, Vouched
+from boundcheck.prove.matrices.kinds import domain_of, has_matrices, mentions
+from boundcheck.prove.terms import COMPARISONS, TRUE, at, equal, is_scalar
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar
 from boundcheck.symbolic.symmetry import is_symmetric
@@ -43,11 +43,13 @@ def reads(*ops: str) -> Callable[[Reading], Reading]:
 
 
 class Reader:
-    def __init__(self, goal: Goal, meter: Meter, *, also: Iterable[Term] = ()) -> None:
+    def __init__(
+        self, goal: Goal, meter: Meter, vouched: Vouched = None, *, also: Iterable[Term] = ()
+    ) -> None:
         """`also` are comparisons that are known to be defined, and will be read later."""
         self.goal, self.meter = goal, meter
         self.definiteness = Definiteness(self)
-        self.signs = Signs(goal, meter, self.definiteness.of_atom)
+        self.signs = Signs(goal, meter, self.definiteness.of_atom, vouched)
         self.algebra = Algebra(self.signs.nonzero, meter)
         self.algebra.size = self.scalar
         self.lemmas: dict[str, None] = {}
@@ -222,7 +224,15 @@ class Reader:
 
     def given(self, *facts: Term, about: Term) -> Reader:
         """A reader for a term under more facts. What it relies on is recorded here."""
-        inner = Reader(self.goal.showing(Term("eq", [about, about]), *facts, defined=True), self.meter)
+        # A fact with a sum in it would need a reader of its own in turn.
+        kept = tuple(
+            fact for fact in self.goal.facts if fact.op == "all" or not mentions(fact, "sum", "E", "apply")
+        )
+        inner = Reader(
+            Goal(kept, TRUE).showing(equal(about, about), *facts, defined=True),
+            self.meter,
+            self.signs.vouched,
+        )
         self.signs.conditions.update(inner.signs.conditions)
         inner.signs.conditions, inner.lemmas = self.signs.conditions, self.lemmas
         return inner

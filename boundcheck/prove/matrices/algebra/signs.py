@@ -1,12 +1,13 @@
 """The questions about numbers that the normal form asks on its way, and a record of the answers relied on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.arithmetic import entails
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.matrices.algebra.ratios import Ratio
+from boundcheck.prove.matrices.kinds import has_matrices
 from boundcheck.prove.matrices.spectra import implied_facts
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import ZERO, unequal
@@ -14,15 +15,20 @@ from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
 
 UNKNOWN, NONNEGATIVE, POSITIVE = range(3)  # for a matrix: semidefinite, and definite
+Vouched = Sequence[str] | None  # labels of the statements to take on trust, or None to ask the solver
 
 
 def _monic(polynomial: Ratio) -> Ratio:
     return polynomial.scaled(1 / polynomial.lead)
 
 
+def label(statement: Term) -> str:
+    return statement.digest.hex()[:12]
+
+
 class Signs:
-    def __init__(self, goal: Goal, meter: Meter, by_form: Callable[[Term], int]) -> None:
-        self.goal, self._meter, self._by_form = goal, meter, by_form
+    def __init__(self, goal: Goal, meter: Meter, by_form: Callable[[Term], int], vouched: Vouched) -> None:
+        self.goal, self._meter, self._by_form, self.vouched = goal, meter, by_form, vouched
         self.conditions: dict[Goal, None] = {}  # what only the solver vouched for, and a proof must show
         self.indices: dict[Term, list[Term]] = {}  # what is known of each index that stands in a sum
         self._nonzero: set[Ratio] = set()
@@ -42,14 +48,20 @@ class Signs:
         return facts
 
     def _solved(self, goal: Goal) -> bool:
+        found = self._ask_solver(goal) if self.vouched is None else label(goal.conclusion) in self.vouched
+        if found:
+            self.conditions[goal] = None
+        return found
+
+    def _ask_solver(self, goal: Goal) -> bool:
+        if has_matrices(goal.conclusion):
+            return False
         # Domains alone are the business of interval analysis, unless their ends are related.
         known = goal.assuming(*self._about_eigenvalues)
         related = [*known.facts, *(s.args[0] for s in goal.symbols if s.args and isinstance(s.sort, Scalar))]
-        if not any(len(each.free) > 1 and each.free & goal.conclusion.free for each in related):
-            return False
-        if found := entails(known, self._meter):
-            self.conditions[goal] = None
-        return found
+        plain = [each for each in related if not has_matrices(each)]
+        is_related = any(len(each.free) > 1 and each.free & goal.conclusion.free for each in plain)
+        return is_related and entails(known, self._meter)
 
     @cached_property
     def _about_eigenvalues(self) -> list[Term]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 
 from boundcheck.prove.matrices.algebra.forms import shape
 from boundcheck.prove.matrices.algebra.ratios import Monomial
@@ -13,9 +13,9 @@ from boundcheck.prove.matrices.cone.norms import NORMS, Norms, definitions
 from boundcheck.prove.matrices.cone.operands import matrices_of, operands
 from boundcheck.prove.matrices.cone.squares import pairs, products, singles, variances
 from boundcheck.prove.matrices.cone.weights import weights
-from boundcheck.prove.matrices.kinds import ORDERS, has_matrices
-from boundcheck.prove.terms import compares_numbers
-from boundcheck.symbolic.term import Term
+from boundcheck.prove.matrices.kinds import ORDERS, has_matrices, mentions
+from boundcheck.prove.terms import compares_numbers, is_scalar
+from boundcheck.symbolic.term import Term, number
 
 
 class Pool:
@@ -45,7 +45,8 @@ class Pool:
         """Ever larger sets of candidates."""
         reader = self.reader
         self._add(self._tangents())
-        self.gaps = [self.target.gap, *(each.gap for each in self._found.values())]
+        sides = map(reader.scalar, reader.goal.conclusion.args)
+        self.gaps = [self.target.gap, *sides, *(each.gap for each in self._found.values())]
         matrices = matrices_of(reader)
         middles, members = weights(reader, matrices), operands(reader, self.gaps, matrices)
         every = products(reader, members, middles)
@@ -93,8 +94,17 @@ class Pool:
         reader = self.reader
         logs = [atom for atom in self.target.gap.atoms if atom.op == "log" and atom.args[0].op == "det"]
         definite = [m for atom in logs if reader.definiteness.level(m := atom.args[0].args[0]) == POSITIVE]
-        for at, other in permutations(definite[:4], 2):
-            if at.sort == other.sort:
+        scales = [number(1), *(part.args[0] for part in reader.goal.evaluated() if _is_scale(reader, part))]
+        sizes = dict.fromkeys(shape(matrix).rows for matrix in definite)
+        scalings = [scale * Term("I", [size]) for size in sizes for scale in scales[:3]]
+        for at, other in product([*definite[:4], *scalings], definite[:4]):
+            if at.sort == other.sort and at != other:
                 here, there = (Term("log", [Term("det", [matrix])]) for matrix in (at, other))
                 slope = Term("tr", [Term("inv", [at]) * other])
                 yield stated(reader, there <= here + slope - shape(at).rows)
+
+
+def _is_scale(reader: Reader, part: Term) -> bool:
+    """Whether the part is the logarithm or a power of a positive number, which may stand for an eigenvalue."""
+    is_of_number = part.op in ("log", "pow") and is_scalar(part) and not mentions(part.args[0], "det")
+    return is_of_number and reader.definiteness.level(part.args[0]) == POSITIVE

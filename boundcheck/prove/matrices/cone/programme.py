@@ -6,100 +6,112 @@ the candidates, and elimination then gives their multiples as functions of the p
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations
 
 import numpy as np
 
-from boundcheck.prove.matrices.algebra.ratios import (
-    ONE,
-    ZERO,
-    Monomial,
-    Polynomial,
-    Ratio,
-    monomial,
-    quotient,
-)
+from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Polynomial, Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, UNKNOWN
 from boundcheck.prove.matrices.cone.candidates import Candidate
 from boundcheck.prove.matrices.kinds import has_matrices
 from boundcheck.symbolic.term import Term, number
 
-_MAX_COLUMNS = 2500
-_ROUNDS = 7
+_MAX_COLUMNS = 1200
+_ROUNDS = 8
 _TINY = 1e-9
-Column = tuple[int, Monomial]  # a candidate, and the product of unknowns that multiplies it
-Rows = dict[Monomial, float]
-_TRIVIAL = Candidate(ONE, lambda: number(0) < 1, strict=True)
+Row = tuple[int, ...]  # a product of unknowns, each by its number
+Column = tuple[int, Row]  # a candidate, and the product of unknowns that multiplies it
+Values = dict[Row, float]
+TRIVIAL = number(0) < 1  # its multiples are the products of unknowns that are never negative
 
 
 class Programme:
-    def __init__(self, reader: Reader, target: Candidate, candidates: list[Candidate]) -> None:
-        self.reader, self.target, self.candidates = reader, target, [_TRIVIAL, *candidates]
-        self._exact = [each.gap.grouped(has_matrices) for each in self.candidates]
-        self._wanted = target.gap.grouped(has_matrices)
-        reader.meter.charge(8 * sum(map(len, self._exact)))
+    def __init__(self, reader: Reader, target: Candidate) -> None:
+        self.reader, self.target = reader, target
+        self._unknowns: list[Term] = []
+        self._numbers: dict[Term, int] = {}
+        self._level, self._degree = cache(self._find_level), cache(self._find_degree)
+        self._wanted = self._rows(target.gap)
+        self.candidates, self._exact = [Candidate(ONE, lambda: TRIVIAL, strict=True)], [self._rows(ONE)]
+
+    def _rows(self, gap: Ratio) -> dict[Row, Ratio]:
+        groups = gap.grouped(has_matrices)
+        for atom in (atom for atoms in groups for atom in atoms if atom not in self._numbers):
+            self._numbers[atom] = len(self._unknowns)
+            self._unknowns.append(atom)
+        self.reader.meter.charge(20 * len(groups))
+        return {tuple(sorted(self._numbers[atom] for atom in atoms)): c for atoms, c in groups.items()}
+
+    def grow(self, candidates: list[Candidate]) -> None:
+        """Take on a list of candidates that starts with those here already."""
+        new = candidates[len(self.candidates) - 1 :]
+        self.candidates += new
+        self._exact += [self._rows(each.gap) for each in new]
 
     @property
     def parameters(self) -> list[Term]:
         coefficients = (c for rows in (self._wanted, *self._exact) for c in rows.values())
         return list(dict.fromkeys(atom for c in coefficients for atom in c.atoms))
 
-    def solve(self, point: dict[Term, float]) -> list[tuple[Ratio, Candidate]] | None:
-        """Multiples of the candidates' gaps whose sum is the target's gap."""
-        values = [_at(rows, point) for rows in self._exact]
-        wanted = _at(self._wanted, point)
-        columns = self._reachable(values, wanted)
-        chosen = self._optimum(columns, values, wanted)
-        multiples = None if chosen is None else self._eliminated(chosen)
-        if chosen is None or multiples is None:
+    def solve(self, point: dict[Term, float], *, products: bool) -> list[tuple[Ratio, Candidate]] | None:
+        """Multiples of the candidates' gaps that add up to the target's. With `products`, by unknowns too."""
+        values, wanted = [_at(rows, point) for rows in self._exact], _at(self._wanted, point)
+        degree = max(map(self._degree, wanted), default=0) + 2 if products else 0
+        chosen = self._optimum(self._reachable(values, wanted, degree), values, wanted)
+        if chosen is None or (multiples := self._eliminated(chosen)) is None:
             return None
-        pairs = zip(multiples, chosen, strict=True)
-        return [(c * Ratio.of(*by), self.candidates[k]) for c, (k, by) in pairs if c]
+        return [
+            (c * Ratio.of(*(self._unknowns[each] for each in by)), self.candidates[k])
+            for c, (k, by) in zip(multiples, chosen, strict=True)
+            if c
+        ]
 
-    def _level(self, product: Monomial) -> int:
-        of_atom = self.reader.definiteness.of_atom
-        levels = (of_atom(atom) or (UNKNOWN if product.count(atom) % 2 else NONNEGATIVE) for atom in product)
-        return min(levels, default=POSITIVE)
+    def _find_level(self, row: Row) -> int:
+        levels = ((self.reader.definiteness.of_atom(self._unknowns[each]), row.count(each)) for each in row)
+        return min((level or (UNKNOWN if n % 2 else NONNEGATIVE) for level, n in levels), default=POSITIVE)
 
-    def _reachable(self, values: list[Rows], wanted: Rows) -> list[Column]:
+    def _find_degree(self, row: Row) -> int:
+        """A product of vectors counts as two norms do."""
+        return sum(2 if self._unknowns[each].op in ("mul", "tr") else 1 for each in row)
+
+    def _reachable(self, values: list[Values], wanted: Values, degree: int) -> list[Column]:
         """The columns that could cancel a term of the target, or a term that another such column brings."""
-        heads: dict[tuple[Monomial, bool], list[int]] = {}
+        heads: dict[tuple[Row, bool], list[int]] = {}
         for k, rows in enumerate(values):
-            for row, c in rows.items():
+            for row, c in rows.items() if k else ():
                 heads.setdefault((row, c > 0), []).append(k)
-        degree = 2 * max(map(len, wanted), default=0) + 1
+        degrees = [max(map(self._degree, rows), default=0) for rows in values]
         seen = dict.fromkeys((row, c > 0) for row, c in wanted.items())
-        if self.target.strict:
-            seen[(), False] = None
+        seen.update([(((), False), None)] if self.target.strict else [])
         frontier, columns = list(seen), dict[Column, None]()
         for _ in range(_ROUNDS):
             known = len(seen)
-            for column in (each for need in frontier for each in self._cancelling(*need, heads)):
-                rows = [(monomial(row + column[1]), c < 0) for row, c in values[column[0]].items()]
-                is_small = not column[1] or max(len(row) for row, _ in rows) <= degree
-                if column not in columns and is_small and (len(columns) < _MAX_COLUMNS or column[0] == 0):
-                    columns[column] = None
-                    seen.update(dict.fromkeys(rows if column[0] else ()))
+            for k, by in (each for need in frontier for each in self._cancelling(*need, heads)):
+                has_room = degrees[k] + self._degree(by) <= degree and len(columns) < _MAX_COLUMNS
+                if (k, by) not in columns and (has_room or not by):
+                    columns[k, by] = None
+                    seen.update(((_times(row, by), c < 0), None) for row, c in values[k].items())
             frontier = list(seen)[known:]
         columns.update(((0, row), None) for row, _ in seen if self._level(row))
-        self.reader.meter.charge(25 * len(columns))
+        self.reader.meter.charge(30 * len(columns) + 10 * len(values))
         return list(columns)
 
     def _cancelling(
-        self, row: Monomial, positive: bool, heads: dict[tuple[Monomial, bool], list[int]]
+        self, row: Row, positive: bool, heads: dict[tuple[Row, bool], list[int]]
     ) -> Iterator[Column]:
         # A surplus of something non-negative may be spent, but it is no reason to multiply anything.
         is_surplus = positive and self._level(row)
-        for length in range(len(row), len(row) - 1 if is_surplus else -1, -1):
-            for head in dict.fromkeys(combinations(row, length)):
-                by = quotient(row, head) or ()
-                is_signed = self._level(by)
+        for length in range(1 if is_surplus else len(row) + 1):
+            for by, head in zip(
+                combinations(row, length), [*combinations(row, len(row) - length)][::-1], strict=True
+            ):
                 for k in heads.get((head, positive), ()):
-                    if is_signed or self.candidates[k].statement is None:
+                    if self._level(by) or self.candidates[k].statement is None:
                         yield k, by
 
-    def _optimum(self, columns: list[Column], values: list[Rows], wanted: Rows) -> list[Column] | None:
+    def _optimum(self, columns: list[Column], values: list[Values], wanted: Values) -> list[Column] | None:
         from scipy.optimize import linprog
         from scipy.sparse import csc_array
 
@@ -109,27 +121,25 @@ class Programme:
             scale = max(map(abs, values[k].values()))
             for row, c in values[k].items():
                 entries.append(c / scale)
-                places.append((positions.setdefault(monomial(row + by), len(positions)), place))
+                places.append((positions.setdefault(_times(row, by), len(positions)), place))
             is_strict = self.target.strict and self.candidates[k].strict and self._level(by) == POSITIVE
             costs.append(
                 -1000 if is_strict else 1 + len(by) + len(self.candidates[k].needs) + k / len(values)
             )
-        if not entries:
+        if not {position for position, _ in places}.issuperset(range(len(wanted))) or not entries:
             return None
         right = np.zeros(len(positions))
         right[: len(wanted)] = list(wanted.values())
-        self.reader.meter.charge(3000 + 6 * len(entries))
+        self.reader.meter.charge(3000 + 8 * len(entries))
         matrix = csc_array((entries, tuple(np.transpose(places))), shape=(len(positions), len(columns)))
-        result = linprog(
-            costs, A_eq=matrix, b_eq=right / (np.abs(right).max(initial=0) or 1), method="highs-ds"
-        )
+        result = linprog(costs, A_eq=matrix, b_eq=right / (np.abs(right).max() or 1), method="highs-ds")
         return [columns[k] for k in np.flatnonzero(result.x > _TINY)] if result.success else None
 
     def _eliminated(self, columns: list[Column]) -> list[Ratio] | None:
-        equations: dict[Monomial, dict[int, Ratio]] = {row: {-1: c} for row, c in self._wanted.items()}
+        equations: dict[Row, dict[int, Ratio]] = {row: {-1: c} for row, c in self._wanted.items()}
         for place, (k, by) in enumerate(columns):
             for row, c in self._exact[k].items():
-                equations.setdefault(monomial(row + by), {})[place] = c
+                equations.setdefault(_times(row, by), {})[place] = c
         waiting, solved = list(equations.values()), dict[int, dict[int, Ratio]]()
         for place in range(len(columns)):
             usable = [equation for equation in waiting if place in equation]
@@ -152,7 +162,11 @@ class Programme:
                 equation[place] = value
 
 
-def _at(rows: dict[Monomial, Ratio], point: dict[Term, float]) -> Rows:
+def _times(row: Row, by: Row) -> Row:
+    return tuple(sorted(row + by)) if by else row
+
+
+def _at(rows: dict[Row, Ratio], point: dict[Term, float]) -> Values:
     def value(polynomial: Polynomial) -> float:
         return sum(float(c) * math.prod(point[atom] for atom in atoms) for atoms, c in polynomial.items())
 
