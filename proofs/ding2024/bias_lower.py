@@ -3,7 +3,7 @@
 from boundcheck import Term, claim, sgd, variables
 from boundcheck.functions import Prod, inner, tr
 
-from .setting import POSITIVE_BETA, I, N, chain, d, eta, general_b, m, over_t, readings, task
+from .setting import POSITIVE_BETA, I, M, N, chain, d, eta, general_b, over_t, readings, task
 
 # One step, for every law, from any PSD matrix B at which Assumption 2.3 (B) holds.
 
@@ -18,6 +18,7 @@ one_step = chain(
 # All of the steps.
 
 s = general_b
+m = M  # the tasks after m play no part in what follows, so it may be the last
 A, H, step, step_tilde = s.A(m), s.H(m), s.step(m), s.step_tilde(m)
 start, weight = s.B(m, 0), s.beta(m) * eta**2
 kept = (step_tilde**N)(start)

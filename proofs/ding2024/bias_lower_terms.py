@@ -80,6 +80,11 @@ def amount(product: str) -> Term:
     return beta * eta**2 * (b1 + b2 + d1(product) + d2(product))
 
 
+def bound_on_B(product: str) -> Term:
+    P = amount(product) * A ** (2 * N) * H
+    return s.B(M, N) >= unrolled(s, lambda j: P.subs(m, j))
+
+
 def weight(first: Term | int, power: int, *, again: bool = False) -> Weight:
     """An entry of Γ_(first,M) Hₘ^power Hₖ, with (I − ηHₘ)^2N once more if `again`."""
 
@@ -175,9 +180,7 @@ claims = [
     ),
     claim(
         "lb-BMN",
-        readings=readings(
-            lambda product: s.B(M, N) >= unrolled(s, amount(product) * A ** (2 * N) * H), "product"
-        ),
+        readings=readings(bound_on_B, "product"),
         assume=invertible,
         source="C.2, the bound on B_MN",
         uses=["eq-21", "lb-terms", "lb-split"],

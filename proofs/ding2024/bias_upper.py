@@ -1,5 +1,7 @@
 """Section C.1, first half: the bias from above, in terms of operators."""
 
+from collections.abc import Callable
+
 from boundcheck import Term, claim, sgd, variables
 from boundcheck.functions import Prod, Sum, define, eq, inner, opnorm, tr
 
@@ -14,7 +16,6 @@ from .setting import (
     eta,
     general,
     in_each_order,
-    m,
     over_t,
     readings,
     task,
@@ -39,9 +40,9 @@ P = define(
 )
 
 
-def unrolled(s: sgd.Model, P: Term, ordered: OrderedProduct = Prod) -> Term:
-    """∏ (I − ηT̃ₘ)ᴺ ∘ B₀ + Σₘ ∏_{j=m}^M (I − ηT̃ⱼ)ᴺ ∘ Pₘ, where `P` is written in the variable m."""
-    rest = Sum(lambda k: ordered(lambda j: s.step_tilde(j) ** N, k, M)(P.subs(m, k)), 1, M)
+def unrolled(s: sgd.Model, P: Callable[[Term], Term], ordered: OrderedProduct = Prod) -> Term:
+    """∏ (I − ηT̃ₘ)ᴺ ∘ B₀ + Σₘ ∏_{j=m}^M (I − ηT̃ⱼ)ᴺ ∘ Pₘ."""
+    rest = Sum(lambda m: ordered(lambda j: s.step_tilde(j) ** N, m, M)(P(m)), 1, M)
     return ordered(lambda m: s.step_tilde(m) ** N, 1, M)(B0) + rest
 
 
@@ -50,6 +51,7 @@ def added(m: Term) -> Term:
     return s.in_turn(lambda j: step_tilde(j) ** N, m + 1, M)(s.alpha(m) * eta**2 * steps)
 
 
+m = M  # the tasks after m play no part in what follows, so it may be the last
 start, weight = s.B(m, 0), s.alpha(m) * eta**2
 kept = (step_tilde(m) ** N)(start)
 unroll = chain(
@@ -80,7 +82,7 @@ N_steps = (two.step(1) ** N)(two.H(2)) <= (
 claims = [
     claim(
         "lem-C.4",
-        readings=in_each_order(lambda ordered: s.B(M, N) <= unrolled(s, P(m), ordered)),
+        readings=in_each_order(lambda ordered: s.B(M, N) <= unrolled(s, P, ordered)),
         assume=s.hypotheses(),
         source="Lemma C.4",
         uses=["eq-18", "ub-unroll"],

@@ -97,8 +97,9 @@ other_sum = Sum(lambda j: inner(s.H(j), alpha**j * s.Gamma(1, j - 1) * H), 1, m 
 invertible = [*s.hypotheses(), lam(m, d) > 0]
 
 
-def P(product: str) -> Term:
-    return alpha * eta**2 * (U_m + V_m(s.Phi(m, product=product))) * H
+def bound_on_B(product: str) -> Term:
+    P = alpha * eta**2 * (U_m + V_m(s.Phi(m, product=product))) * H
+    return s.B(M, N) <= unrolled(s, lambda j: P.subs(m, j))
 
 
 def over_m(term: Term) -> Term:
@@ -203,7 +204,7 @@ claims = [
     ),
     claim(
         "ub-BMN",
-        readings=readings(lambda product: s.B(M, N) <= unrolled(s, P(product)), "product"),
+        readings=readings(bound_on_B, "product"),
         assume=s.hypotheses(),
         source="C.1, the bound on B_MN",
         uses=["lem-C.4", "ub-unroll", "ub-commute", "ub-Phi", "ub-split", "ub-term1", "ub-term2"],
