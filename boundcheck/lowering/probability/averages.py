@@ -1,7 +1,5 @@
 """The kernel for P and E, which takes the best method that applies."""
 
-from contextlib import suppress
-
 import numpy as np
 
 from boundcheck.lowering.balls import Balls
@@ -14,6 +12,7 @@ from boundcheck.lowering.probability.enumeration import enumerated
 from boundcheck.lowering.probability.forms import FormDoesNotApply, admit
 from boundcheck.lowering.probability.monte_carlo import sample_mean
 from boundcheck.lowering.probability.outcomes import outcome_value
+from boundcheck.lowering.signals import NoValue
 from boundcheck.lowering.structure import lifted
 from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.laws.randomness import law_conditions, randoms
@@ -35,8 +34,14 @@ def _average(term: Term, frame: Frame) -> Value:
 
 def _by_best_method(term: Term, frame: Frame) -> Value:
     if (form := exact_form(term)) is not None:
-        with suppress(FormDoesNotApply):
+        try:
             return frame(form)
+        except FormDoesNotApply:
+            pass
+        except NoValue as failure:
+            # A reader knows the term as it was written, and not the parts of its exact form.
+            failure.place = failure.place if failure.place in set(term.walk()) else term
+            raise
     for method in (probability_by_cells, enumerated):
         if (value := method(term, frame)) is not None:
             return value

@@ -61,7 +61,7 @@ def _in_floats(average: Term, symbol: Term, points: tuple[Term, ...], frame: Fra
         cuts = [np.round(cut) - step for cut in cuts for step in (0, 1)]
     shape = batch_of(frame, low, high, *cuts, *map(frame, law.args))
     edges = np.sort([np.broadcast_to(np.clip(cut, low, high), shape) for cut in (low, high, *cuts)], axis=0)
-    frame.numbers.meter.charge(100 + edges.size / 3)
+    frame.numbers.meter.charge(150 + edges.size * (1.5 if law.op in ("beta_law", "binomial_law") else 0.4))
     below, above = TAILS[law.op](edges, *map(frame, law.args))
     masses = np.where(below[1:] < above[:-1], below[1:] - below[:-1], above[:-1] - above[1:])
     left, right = edges[:-1], edges[1:]
@@ -117,8 +117,8 @@ def _precisely(average: Term, symbol: Term, points: tuple[Term, ...], frame: Fra
 
 def _point_between(left: Edge, right: Edge) -> Fraction:
     if left == -math.inf:
-        return Fraction(0 if right == math.inf else right - 1 - abs(right))
-    return Fraction(left + 1 + abs(left) if right == math.inf else (left + right) / 2)
+        return Fraction(0 if right == math.inf else min(2 * right, 0) - 1)
+    return Fraction(max(2 * left, 0) + 1 if right == math.inf else (left + right) / 2)
 
 
 def _brackets(points: tuple[Term, ...], frame: Frame) -> list[tuple[Fraction, Fraction]]:

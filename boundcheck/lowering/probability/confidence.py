@@ -21,6 +21,7 @@ from boundcheck.symbolic.sorts import INTEGER, TRUTH, Matrix, Scalar
 from boundcheck.symbolic.term import Term
 
 _DOUBT = 1e-9  # floats are not trusted to tell apart what is relatively closer than this
+_LARGEST_WHOLE = 1e12  # past this, integers that differ may count as tied
 _STANDARD_ERRORS = 8
 _FLAT_IN_PLACES = ("if", "min", "max", "minimum", "maximum", "floor", "ceil")
 
@@ -32,10 +33,9 @@ class _WaryFloats(NoisyFloats):
         super().__init__(np.random.default_rng(seed % 2**64), meter)
         self.functions = {
             **self.functions,
-            **{name: partial(_away_from_steps, self.functions[name]) for name in ("floor", "ceil")},
-            "mod": lambda a, b: (
-                np.mod(a, b) + np.where(_are_whole(a, b), 0, 0 * self.functions["floor"](a / b))
-            ),
+            "floor": partial(_away_from_steps, np.floor),
+            "ceil": partial(_away_from_steps, np.ceil),
+            "mod": _wary_remainder,
         }
 
     def settle(self, term: Term, value: Value) -> Value:
@@ -44,11 +44,14 @@ class _WaryFloats(NoisyFloats):
             if any(side.sort != INTEGER for side in term.args):
                 unclear |= np.abs(value) == TIE
             value = np.where(unclear, np.nan, value)
+        elif term.sort == INTEGER:
+            value = np.where(np.abs(value) < _LARGEST_WHOLE, value, np.nan)[()]
         return super().settle(term, value)
 
 
-def _are_whole(a: Value, b: Value) -> Value:
-    return (a == np.floor(a)) & (b == np.floor(b)) & (abs(a) < 2**53)
+def _wary_remainder(a: Value, b: Value) -> Value:
+    are_whole = (a == np.floor(a)) & (b == np.floor(b)) & (abs(a) < _LARGEST_WHOLE)
+    return np.mod(a, b) + np.where(are_whole, 0, 0 * _away_from_steps(np.floor, a / b))
 
 
 def _away_from_steps(step: Callable[[Value], Value], value: Value) -> Value:

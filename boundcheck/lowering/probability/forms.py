@@ -17,6 +17,7 @@ from boundcheck.symbolic.laws.randomness import ZERO
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import rank
 from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.text import excerpt
 
 
 class FormDoesNotApply(Unsupported):
@@ -33,7 +34,7 @@ def admit(conditions: Iterable[Term], frame: Frame) -> Value:
         elif truth is None:
             raise Indeterminate(f"whether {condition}")
         elif not truth:
-            raise Undefined(f"{condition} is needed, and fails,")
+            raise Undefined(f"a failure of {excerpt(condition)}")
     return valid
 
 

@@ -1,7 +1,6 @@
 """Sample means in floats. A seed gives every point the same draws, so that margins vary smoothly."""
 
 from collections.abc import Iterator
-from zlib import crc32
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from boundcheck.symbolic.term import Term
 def sample_frames(average: Term, frame: Frame, draws: Draws) -> Iterator[Frame]:
     """Frames that between them hold all of the draws, along a new first batch axis."""
     variables = randoms(average.args[0])
-    generators = [np.random.default_rng([draws.seed % 2**64, crc32(symbol.digest)]) for symbol in variables]
+    generators = [np.random.default_rng([draws.seed % 2**64, *symbol.digest]) for symbol in variables]
     for chunk in chunks(average, frame, draws.count):
         values = {
             symbol: draw(symbol.args[0], frame, rng, (len(chunk),))

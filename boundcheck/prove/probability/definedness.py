@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from itertools import takewhile
 
-from boundcheck.prove.definedness import Unprovable, conditions, defined_when
+from boundcheck.prove.definedness import Unprovable, conditions, defined_when, system_conditions
 from boundcheck.prove.probability.outcomes import for_every_outcome
 from boundcheck.prove.terms import ZERO, both
 from boundcheck.symbolic.domains import element_domain
@@ -35,7 +35,8 @@ def _average(term: Term) -> list[Term]:
         raise Unprovable("a law that proofs do not know")
     valid = [each for law in laws for each in law_conditions(law)]
     needed = [*conditions(*valid), *(each for each in valid if not is_evident(each))]
-    pointwise = conditions(body) if term.op == "P" or math.isfinite(_growth(body)) else None
+    is_tame = term.op == "P" or math.isfinite(_growth(body))
+    pointwise = conditions(body) if is_tame else None
     form = exact_form(term) if pointwise is None or any(map(is_random, pointwise)) else None
     if form is not None and (by_form := form_conditions(form)) is not None:
         return needed + by_form
@@ -57,7 +58,8 @@ def _average(term: Term) -> list[Term]:
 def form_conditions(form: Term) -> list[Term] | None:
     """What makes an exact form apply, or None if it uses a function that proofs do not know."""
     try:
-        return conditions(form)
+        systems = [part for part in form.walk() if part.op == "system"]
+        return [*(each for system in systems for each in system_conditions(system)), *conditions(form)]
     except Unprovable:
         return None
 

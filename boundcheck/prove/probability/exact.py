@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from boundcheck.lowering.signals import Meter
-from boundcheck.prove.definedness import conditions
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.probability.definedness import form_conditions
@@ -35,11 +34,11 @@ def _by_exact_forms(goal: Goal, op: str, note: str, meter: Meter) -> Iterator[Re
         return
     forms: dict[Term, Term] = {}
     guarded = _with_forms(goal.conclusion, op, forms)
-    meter.charge(200 * sum(form.size for form in forms.values()))
-    if not forms:
+    meter.charge(sum(100 for form in forms.values() for _ in form.walk()))
+    if not forms or (required := form_conditions(guarded)) is None:
         return
     ranges = Ranges.of(goal)
-    needed = [each for each in conditions(guarded) if each not in goal.facts and not ranges.holds(each)]
+    needed = [each for each in required if each not in goal.facts and not ranges.holds(each)]
     first = [goal.showing(both(needed), defined=True)] if needed else []
     cases = _cases(goal.showing(_unguarded(guarded), *needed))
     shown = "; ".join(f"{average} = {_described(_unguarded(form))}" for average, form in forms.items())
@@ -64,7 +63,7 @@ def _with_forms(term: Term, op: str, forms: dict[Term, Term]) -> Term:
 
 
 def _unguarded(term: Term) -> Term:
-    if term.op in (*SYMBOLS, "system"):
+    if term.op in SYMBOLS:
         return term
     if term.op in ("provided", "known_if"):
         return _unguarded(term.args[0])

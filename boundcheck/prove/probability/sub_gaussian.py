@@ -107,7 +107,7 @@ def _as_sum(term: Term) -> _Sum | None:
 
 
 def _linear_laws(polynomial: Polynomial) -> set[str]:
-    laws = set()
+    laws = set[str]()
     for monomial in polynomial:
         atoms = [as_atom(bare(factor)) for factor in monomial.factors if is_random(factor)]
         if len(atoms) > 1 or any(atom is None or atom.law.op not in _LEMMAS for atom in atoms):

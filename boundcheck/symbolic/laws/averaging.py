@@ -50,7 +50,9 @@ class Averaging:
     def mean_term(self, term: Term, *, may_diverge: bool = False) -> Term:
         """E of a term with its guards. With `may_diverge`, a mean that does not exist is undefined."""
         value = self._with_poles(tidied(self.mean(self.expand(term))), term.sort, may_diverge)
-        return guarded("provided", guarded("known_if", value, self.known_if), self.expand.conditions)
+        computed = set(map(is_defined, _computed(value)))
+        needed = [each for each in self.expand.conditions if each.args[0].op != "own" or each not in computed]
+        return guarded("provided", guarded("known_if", value, self.known_if), needed)
 
     def _with_poles(self, mean: Polynomial, sort: Sort, may_diverge: bool) -> Term:
         poles = {monomial: [s for s in monomial.scalars if s.op == "pole"] for monomial in mean}
@@ -107,6 +109,14 @@ class Averaging:
         # That one factor has no mean does not show that the whole has none.
         draws.known_if.append(is_defined(value))
         return [Moment(scalars=(value,))]
+
+
+def _computed(term: Term) -> set[Term]:
+    """The moments of a state without which a term has no value."""
+    if term.op == "own":
+        return {term}
+    is_strict = term.op in ("add", "sub", "mul", "div", "neg", "transpose", "tr")
+    return set().union(*map(_computed, term.args)) if is_strict else set()
 
 
 def _without_pole(factor: Term) -> Term:

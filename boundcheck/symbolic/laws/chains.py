@@ -14,12 +14,13 @@ from boundcheck.symbolic.laws.averaging import Averaging
 from boundcheck.symbolic.laws.conditions import for_all
 from boundcheck.symbolic.laws.joint_moments import Place
 from boundcheck.symbolic.laws.moments import Moment
+from boundcheck.symbolic.laws.polynomials import Range
 from boundcheck.symbolic.laws.randomness import ONE, NoExactForm, guarded, is_random, randoms, replaced
 from boundcheck.symbolic.laws.words import bare, cols
-from boundcheck.symbolic.rewriting import fresh, rewrite, substitute
+from boundcheck.symbolic.rewriting import conjuncts, fresh, rewrite, substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Matrix, Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import SYMBOLS, Term
 
 Names = tuple[str, ...]
 _MAX_NESTING = 12
@@ -28,7 +29,7 @@ _MAX_NESTING = 12
 class Chain:
     def __init__(self, system: Term, closed_form: Callable[[Term], Term]) -> None:
         self._system, self._closed_form = system, closed_form
-        self._time = fresh(index("step'"), system.free)
+        self._time = fresh(index("s"), [part for part in system.walk() if part.op in SYMBOLS])
         self._first, self._steps = _clauses_by_kind(system)
         spans = {_span(self._steps[name]) for name in self._first if name in self._steps}
         if len(spans) != 1 or not self._first.keys() <= self._steps.keys():
@@ -62,7 +63,7 @@ class Chain:
             for values in (self._initial, self._next)
         )
         name, ranges = self._families[names].name, ((self._time, self._start, self._stop),)
-        later = guarded("known_if", later, self._guards)
+        later = guarded("known_if", _without_evident(later, ranges), self._guards)
         return [Clause(name, (tidy(self._start - 1),), first, ()), Clause(name, (self._time,), later, ranges)]
 
     def _of_states(self, places: Sequence[Place]) -> Moment:
@@ -168,6 +169,14 @@ class Chain:
     def _with_tidy_key(part: Term) -> Term:
         is_draw = part.op == "item" and part.args[0].op == "random"
         return part.rebuilt(part.args[0], tidy(part.args[1])) if is_draw else part
+
+
+def _without_evident(value: Term, ranges: tuple[Range, ...]) -> Term:
+    """Without the guards that the range of times makes evident."""
+    if value.op not in ("provided", "known_if"):
+        return value
+    needed = [condition for condition in conjuncts(value.args[1]) if for_all([condition], ranges)]
+    return guarded(value.op, _without_evident(value.args[0], ranges), needed)
 
 
 def _outer(states: list[Term]) -> Term:

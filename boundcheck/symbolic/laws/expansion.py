@@ -28,7 +28,7 @@ from boundcheck.symbolic.laws.randomness import (
     is_total,
     literal,
 )
-from boundcheck.symbolic.laws.words import bare, cols, flipped, is_a, product, projection_rank, rows
+from boundcheck.symbolic.laws.words import bare, cols, flipped, is_a, kind, product, projection_rank, rows
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import List, Matrix, Scalar
 from boundcheck.symbolic.term import Term, number
@@ -112,7 +112,9 @@ class Expansion:
                 return multiplied(self(left), self(right))
             case Term("div", (top, bottom)) if isinstance(term.sort, Matrix) or (top.value and bottom.value):
                 return multiplied(self(top), self._reciprocal(bottom))
-        if not is_total(term) and term.op != "basis":
+        if kind(term):
+            self._require(*key_conditions(term))
+        elif not is_total(term) and term.op != "basis":
             self._require(is_defined(term))
         return _opaque(term)
 

@@ -14,9 +14,11 @@ from boundcheck.symbolic.laws.randomness import (
     ONE,
     ZERO,
     NoExactForm,
+    fixed_parts,
     guarded,
     is_defined,
     is_random,
+    is_total,
     random_parts,
 )
 from boundcheck.symbolic.laws.reduction import Reduction, reductions
@@ -101,6 +103,8 @@ def _of_one_number(reduction: Reduction, value: Term) -> Term:
     body = reduction.at(value)
     with suppress(NoExactForm):
         scale, (value, conditions) = scalar_mean(body)
+        fixed = (part for part in fixed_parts(body) if isinstance(part.sort, Scalar) and not is_total(part))
+        value = guarded("provided", value, map(is_defined, fixed))
         if scale == ONE or not conditions:
             return guarded("provided", value, conditions)
         exists = joined("and", conditions)

@@ -64,8 +64,10 @@ class JointMoments:
         """For factors of one random variable, whose keys may or may not turn out equal."""
         by_atom: dict[Atom, list[Place]] = {}
         for place in group:
-            atom, *others = atoms_in(place.factor) or [None]
-            if atom is None or others or not atom.term.free <= place.factor.free:
+            if (
+                len(atoms := atoms_in(place.factor)) != 1
+                or not (atom := atoms[0]).term.free <= place.factor.free
+            ):
                 raise NoExactForm
             if is_random(replaced(place.factor, {atom.term: _like(atom.term)})):
                 raise NoExactForm

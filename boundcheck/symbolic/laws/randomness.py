@@ -21,6 +21,7 @@ _TOTAL = (
     "abs",
     "exp",
     "I",
+    "zeros",
     "pi",
     "e",
     "min",
@@ -77,19 +78,24 @@ def guarded(op: str, value: Term, conditions: Iterable[Term]) -> Term:
 
 
 def is_evident(condition: Term) -> bool:
-    """Whether a comparison holds by the numbers in it, or by the lower end of one variable's domain."""
+    """Whether a linear comparison holds even with each variable at the worse end of its domain."""
     if condition.op not in ("le", "lt") or not isinstance(condition.args[0].sort, Scalar):
         return False
     if not all(map(is_total, condition.args)):
         return False
-    gap = polynomial(condition.args[1] - condition.args[0])
-    least = gap.pop((), Fraction(0))
-    for (symbol, *others), weight in gap.items():
-        low = symbol.args[0].args[0].value if symbol.op == "variable" and not others else None
-        if low is None or weight < 0:
+    gap, may_touch = condition.args[1] - condition.args[0], condition.op == "le"
+    while True:
+        weights = polynomial(gap)
+        least = weights.pop((), Fraction(0))
+        if not weights:
+            return least > 0 or (least == 0 and may_touch)
+        if any(others or symbol.op != "variable" for symbol, *others in weights):
             return False
-        least += weight * low
-    return least >= 0 if condition.op == "le" else least > 0
+        # A domain mentions only variables of less depth, so this ends.
+        (symbol,) = max(weights, key=lambda monomial: (monomial[0].depth, monomial[0].digest))
+        weight, domain = weights[symbol,], symbol.args[0]
+        may_touch |= str(domain.data)[weight < 0] in "()"
+        gap += weight * (domain.args[weight < 0] - symbol)
 
 
 def literal(term: Term) -> Fraction | None:

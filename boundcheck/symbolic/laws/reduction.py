@@ -62,7 +62,9 @@ class Reduction:
 def reductions(body: Term) -> Iterator[Reduction]:
     """The smallest parts first."""
     for form in dict.fromkeys([body, _one_sided(body), *_on_the_sphere(body)]):
-        for part in random_parts(form)[:_MAX_PARTS]:
+        parts = random_parts(form)[:_MAX_PARTS]
+        # A squared norm goes before the norm inside it, which would bring in a root.
+        for part in sorted(parts, key=lambda part: not (part.op == "pow" and part.args[0].op == "norm")):
             is_candidate = isinstance(part.sort, Scalar) and part.free <= form.free
             if is_candidate and not is_random(replaced(form, {part: ZERO})) and (law := statistic(part)):
                 yield Reduction(form, part, law)

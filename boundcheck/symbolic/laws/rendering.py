@@ -41,7 +41,9 @@ def _without_deltas(monomial: Monomial) -> Monomial:
         if scalar.op != "if" or scalar.args[0].op != "eq" or scalar.args[1:] != (ONE, ZERO):
             continue
         left, right = scalar.args[0].args
-        gap = as_sum(left - right) if isinstance(left.sort, Scalar) else {(): Fraction(1)}
+        if not isinstance(left.sort, Scalar):
+            continue
+        gap = as_sum(left - right)
         tied = [counter for counter in spans if abs(gap.get((counter,), 0)) == 1]
         rest = replace(monomial, scalars=monomial.scalars[:at] + monomial.scalars[at + 1 :])
         if not gap:

@@ -158,10 +158,14 @@ def _independent_sum(term: Term) -> Statistic:
             return _chi2(scale, first + second).needing(*conditions)
     if term.op != "sum":
         raise NoExactForm
-    body, conditions = typical_term(term)
-    if term.args[1] in body.free:
+    body, needed = typical_term(term)
+    _, counter, start, stop = term.args
+    if counter in body.free:
         raise NoExactForm
-    return _copies(body, length(*term.args[2:])).needing(*conditions)
+    count = length(start, stop)
+    total = _copies(body, count)
+    needed += for_all(list(total.conditions), ((counter, start, stop),))
+    return replace(total, special=(*_unless_positive(count, ZERO), *total.special), conditions=tuple(needed))
 
 
 def typical_term(fold: Term) -> tuple[Term, list[Term]]:

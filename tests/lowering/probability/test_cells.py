@@ -80,6 +80,20 @@ def test_far_tails_keep_their_digits(event, law, expected):
     assert case.balls().rel_accuracy_bits() > 60
 
 
+@pytest.mark.parametrize(
+    ("law", "mean", "spread"),
+    [
+        ("chi2(10^7)", 10**7, 4472),
+        ("binomial(10^7, 0.25)", 2_500_000, 1369),
+        ("binomial(10^12, 10^-6)", 10**6, 1000),
+    ],
+)
+@pytest.mark.parametrize("distance", [-25, -6, 0, 1, 25])
+def test_floats_stay_accurate_for_large_shapes(law, mean, spread, distance):
+    case = Case(f"P(x {'>' if distance > 0 else '<='} t)", {"x": law}, t=mean + distance * spread)
+    assert case.floats() == pytest.approx(float(case.balls()), rel=1e-8, abs=0)
+
+
 def test_rational_probabilities_are_exact():
     expected = sum(
         math.comb(10, k) * Fraction(3, 10) ** k * Fraction(7, 10) ** (10 - k) for k in range(3, 11)

@@ -148,6 +148,7 @@ def test_laws_that_collapse_to_a_point(text, expected):
         ("E(zs[k]*0)", {}),
         ("E(sum(x/i for i in range(d)))", {}),
         ("P(sqrt(c)*0*x + y > 0)", {}),
+        ("E(exp(x + 0*x*log(c)))", {}),
         ("E(S)", {"t": 2.0}),
         ("E(exp(x^2/2))", {}),
         ("E(1/x)", {}),
@@ -172,6 +173,7 @@ def test_a_divergence_that_may_cancel_is_not_judged(text):
 
 def test_an_empty_sum_needs_no_body():
     assert _case("E(sum(x^2/t for i in range(d, k)))", t=0.0).balls() == 0
+    assert _case("P(sum(coins[i]/k for i in range(k)) >= 0)", k=("int[0, d]", 0)).balls() == 1
 
 
 def test_an_inner_expectation_keeps_its_own_draws():

@@ -1,0 +1,76 @@
+import pytest
+
+import boundcheck
+from boundcheck.prove.replay import replay
+from tests.prove.corpus import attempt, blind_proof, claims_in
+
+VARS = {
+    "d": "int[1, inf)",
+    "n": "int[d, inf)",
+    "t": "real",
+    "s": "real[0, inf)",
+    "p": "real[0, 1]",
+    "a": "vector(d)",
+}
+RANDOM = {
+    "x": "normal()",
+    "y": "normal()",
+    "z": "normal(d)",
+    "X": "normal(n, d)",
+    "Xs": "list(normal(n, d), d)",
+    "S": "binomial(n, p)",
+    "B": "binomial(n, t)",
+    "q": "chi2(d)",
+    "u": "sphere(d)",
+    "U": "uniform(0, t)",
+    "signs": "rademacher(d)",
+}
+LET = {"w[0]": "a", "w[k + 1] for k in range(d)": "w[k] + pinv(Xs[k])*Xs[k][:, 0] + pinv(Xs[k])*I(n)[:, 0]"}
+
+
+@pytest.mark.parametrize("name", ["c006", "c029", "c064", "c072"])
+def test_the_exam_is_proved_and_replays(name):
+    claim = claims_in("exam")[name]
+    proof, _ = attempt(claim)
+    assert proof is not None
+    replay(claim.default, proof)
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
+        # Not defined everywhere.
+        "E(tr(inv(X.T*X))) >= 0",
+        "E(norm(pinv(X))^2) >= 0",
+        "E(norm(w[d])^2) >= 0",
+        "E(exp(x^2)) >= 0",
+        "E(exp(x*y)) >= 0",
+        "E(exp(exp(x))) >= 0",
+        "E(exp(q)) >= 0",
+        "E(1/x^2) >= 0",
+        "E(x/t - x/t) == 0",
+        "P(B >= 0) <= 1",
+        "P(log(x) >= 0) <= 1",
+        "P(1/S >= 0) <= 1",
+        "t <= 0 and t > 1 or P(1/(U + 1) >= 0) <= 1",
+        # False.
+        "t > 0 and P(log(U) <= t) <= 1",
+        "P(x >= t) <= exp(-t^2/2)",
+        "P(abs(x) >= s) <= exp(-s^2/2)/2",
+        "P(inner(a, z) >= s*norm(a)) <= exp(-s^2/2)",
+        "P(inner(a, signs) >= s*norm(a)) <= exp(-s^2/2)",
+        "P(t*x >= s*t) <= exp(-s^2/2)",
+        "P(u[0] >= s) <= exp(-d*s^2)",
+        "P(S >= n*p) <= 1/2",
+        "P(x >= 1 + s) <= E(x)/(1 + s)",
+        "t*P(x >= s) <= t*exp(-s^2/2)",
+        "P(x >= s) + P(x >= s)^2 >= 1/4",
+        "P(x >= 0 and P(x >= 0) < 1) <= 0",
+        "E(x*y)*E(x*y) == E(x*y*x*y)",
+        "E(abs(x))^2 >= E(x^2)",
+        "E(max(abs(z))) <= sqrt(2*log(d))",
+    ],
+)
+def test_what_is_false_or_undefined_is_not_proved(show):
+    statement = boundcheck.claim("test", show, vars=VARS, random=RANDOM, let=LET).default.expanded
+    assert blind_proof(statement, 500_000) is None
