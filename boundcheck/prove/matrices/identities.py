@@ -6,7 +6,7 @@ from boundcheck.lowering.signals import Meter
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, Vouched
-from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices
+from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, mentions
 from boundcheck.prove.matrices.steps import reading_method, reduction
 from boundcheck.prove.method import Reduction
 from boundcheck.prove.terms import ZERO, is_scalar
@@ -24,6 +24,21 @@ def normal_form(goal: Goal, meter: Meter, vouched: Vouched) -> Iterator[Reductio
         yield reduction(reader, note, cost=0)
     elif conclusion.op == "ne" and is_scalar(conclusion.args[0]) and _is_nonzero(reader, conclusion):
         yield reduction(reader, "Each factor is positive definite or otherwise known not to vanish.", cost=0)
+
+
+@reading_method("operator-powers", rank=31)
+def operator_powers(goal: Goal, meter: Meter, vouched: Vouched) -> Iterator[Reduction]:
+    if concerns_matrices(goal) and mentions(goal.conclusion, "apply"):
+        reader = Reader(goal, meter, vouched)
+        forms = map(reader.form, goal.conclusion.args)
+        sides = [
+            form.scalar.as_term() if is_scalar(goal.conclusion.args[0]) else form.as_term() for form in forms
+        ]
+        if not any(mentions(side, "apply") for side in sides):
+            note = (
+                "The operator multiplies by one matrix on each side, so its powers multiply by their powers."
+            )
+            yield reduction(reader, note, [goal.showing(goal.conclusion.rebuilt(*sides))], cost=0)
 
 
 def _same_form(reader: Reader, side: Term) -> str:

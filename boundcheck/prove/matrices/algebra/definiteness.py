@@ -242,14 +242,16 @@ class Definiteness:
         return level
 
     def _of_words(self, matrix: Form, zero: int = UNKNOWN) -> int:
-        levels = []
-        for word, c in matrix.summands():
-            letters = [self._reader.algebra.letters[letter] for letter in word]
-            levels.append(self._of_product(letters) if word else POSITIVE)
-            levels[-1] = levels[-1] and min(levels[-1], self._reader.signs.level(c))
-            if not levels[-1]:
+        letters, levels = self._reader.algebra.letters, {}
+        for word, _ in matrix.summands():
+            levels[word] = self._of_product([letters[letter] for letter in word]) if word else POSITIVE
+            if not levels[word]:
                 return UNKNOWN
-        return max(levels, default=zero)
+        for word, c in matrix.summands():
+            levels[word] = min(levels[word], self._reader.signs.level(c))
+            if not levels[word]:
+                return UNKNOWN
+        return max(levels.values(), default=zero)
 
     def is_invertible(self, term: Term) -> bool:
         if not shape(term).is_square:

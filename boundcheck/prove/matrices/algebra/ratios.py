@@ -29,15 +29,6 @@ def monomial(atoms: Iterable[Term]) -> Monomial:
     return tuple(sorted(atoms, key=_digest))
 
 
-def quotient(whole: Monomial, part: Monomial) -> Monomial | None:
-    rest = list(whole)
-    for atom in part:
-        if atom not in rest:
-            return None
-        rest.remove(atom)
-    return tuple(rest)
-
-
 class Ratio:
     __slots__ = ("bottom", "top")
 
@@ -96,7 +87,11 @@ class Ratio:
         return reduce(mul, [self] * exponent, ONE) if exponent >= 0 else ONE / self**-exponent
 
     def scaled(self, factor: Fraction | int) -> Ratio:
-        return Ratio({atoms: c * factor for atoms, c in self.top.items()} if factor else {}, self.bottom)
+        if not factor:
+            return ZERO
+        result = Ratio({atoms: c * factor for atoms, c in self.top.items()})
+        result.bottom = self.bottom  # still in lowest terms
+        return result
 
     def summands(self) -> list[tuple[Monomial, Fraction]]:
         """Those of the numerator, in an order that never changes."""
@@ -194,14 +189,18 @@ def _factored(polynomial: Polynomial) -> tuple[Fraction, list[tuple[Ratio, int]]
 
 
 def _to_flint(*polynomials: Polynomial) -> tuple[Monomial, list[Any]]:
-    atoms = monomial({atom for polynomial in polynomials for part in polynomial for atom in part})
+    atoms = monomial({atom.digest: atom for each in polynomials for part in each for atom in part}.values())
+    places = {atom.digest: place for place, atom in enumerate(atoms)}
+
+    def powers(part: Monomial) -> tuple[int, ...]:
+        counts = [0] * len(atoms)
+        for atom in part:
+            counts[places[atom.digest]] += 1
+        return tuple(counts)
+
     ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
-    return atoms, [
-        ring.from_dict(
-            {tuple(map(part.count, atoms)): fmpq(*c.as_integer_ratio()) for part, c in each.items()}
-        )
-        for each in polynomials
-    ]
+    exact = ({powers(part): fmpq(*c.as_integer_ratio()) for part, c in each.items()} for each in polynomials)
+    return atoms, list(map(ring.from_dict, exact))
 
 
 def _from_flint(atoms: Monomial, polynomial: Any) -> Polynomial:

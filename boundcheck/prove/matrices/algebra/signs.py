@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.arithmetic import entails
@@ -10,12 +11,14 @@ from boundcheck.prove.matrices.algebra.ratios import Ratio
 from boundcheck.prove.matrices.kinds import has_matrices
 from boundcheck.prove.matrices.spectra import implied_facts
 from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import ZERO, unequal
+from boundcheck.prove.screen import looks_false
+from boundcheck.prove.terms import COMPARISONS, ZERO, compares_numbers, unequal
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
 
 UNKNOWN, NONNEGATIVE, POSITIVE = range(3)  # for a matrix: semidefinite, and definite
 Vouched = Sequence[str] | None  # labels of the statements to take on trust, or None to ask the solver
+_ANSWERS: WeakKeyDictionary[Meter, dict[Goal, bool]] = WeakKeyDictionary()  # shared within one search
 
 
 def _monic(polynomial: Ratio) -> Ratio:
@@ -57,11 +60,15 @@ class Signs:
         if has_matrices(goal.conclusion):
             return False
         # Domains alone are the business of interval analysis, unless their ends are related.
-        known = goal.assuming(*self._about_eigenvalues)
+        numeric = (fact for fact in goal.facts if fact.op not in COMPARISONS or compares_numbers(fact))
+        known = Goal(tuple(numeric), goal.conclusion).assuming(*self._about_eigenvalues)
         related = [*known.facts, *(s.args[0] for s in goal.symbols if s.args and isinstance(s.sort, Scalar))]
-        plain = [each for each in related if not has_matrices(each)]
-        is_related = any(len(each.free) > 1 and each.free & goal.conclusion.free for each in plain)
-        return is_related and entails(known, self._meter)
+        if not any(len(each.free) > 1 and each.free & goal.conclusion.free for each in related):
+            return False
+        answers = _ANSWERS.setdefault(self._meter, {})
+        if known not in answers:
+            answers[known] = not looks_false(known, self._meter) and entails(known, self._meter)
+        return answers[known]
 
     @cached_property
     def _about_eigenvalues(self) -> list[Term]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import permutations
+from itertools import pairwise, permutations
 from operator import matmul
 
 from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
@@ -23,22 +23,30 @@ class Norms:
     def __init__(self, reader: Reader, matrices: list[Term], gaps: list[Ratio]) -> None:
         self.reader, self.gaps = reader, gaps
         self.written = [(term, form) for term in matrices if (form := reader.form(term))]
-        self.stated = [
-            (part.op, reader.form(part.args[0])) for part in reader.goal.evaluated() if part.op in NORMS
-        ]
+        self._atoms = dict.fromkeys(
+            a for gap in gaps for each in (gap, reader.flattened(gap)) for a in each.atoms
+        )
+        self.stated = [(atom.op, reader.form(atom.args[0])) for atom in self._atoms if atom.op in NORMS]
         self._waiting: list[tuple[str, Form]] = []
+        self._products = [
+            (form, list(map(reader.form, factors(term)))) for term, form in self.written if term.op == "mul"
+        ]
         self._seen: set[object] = set()
 
     def candidates(self) -> Iterator[Candidate]:
         for op, form in self.stated:
             self._norm(op, form)
-        yield from self._inner_products()
         for row in dict.fromkeys(row for gap in self.gaps for row in gap.grouped(has_matrices)):
             yield from self._within(row)
-        for op, form in self._waiting:  # which grows
-            yield from self._triangles(op, form)
+        yield from self._inner_products()
+        while self._waiting:
+            # Operator norms first: they have few bounds, and no bound on a product is of use without them.
+            op, form = self._waiting.pop(
+                next((k for k, each in enumerate(self._waiting) if each[0] == "opnorm"), 0)
+            )
             for left, right in self._splits(form):
                 yield from self._product(op, left, right)
+            yield from self._triangles(op, form)
             if op == "opnorm":
                 yield from self._sizes(form)
 
@@ -62,22 +70,31 @@ class Norms:
     def _inner_products(self) -> Iterator[Candidate]:
         reader = self.reader
         for part in reader.goal.evaluated():
-            if part.op == "inner":
-                yield from self._cauchy_schwarz(*map(reader.form, part.args))
-            elif part.op == "tr" or (part.op == "mul" and is_scalar(part) and not is_scalar(part.args[0])):
-                forms = list(map(reader.form, factors(part.args[0] if part.op == "tr" else part)))
-                for cut in range(1, len(forms)):
-                    yield from self._cauchy_schwarz(
-                        reduce(matmul, forms[:cut]).T, reduce(matmul, forms[cut:])
-                    )
+            is_product = part.op == "mul" and is_scalar(part) and not is_scalar(part.args[0])
+            if not (is_product or part.op in ("inner", "tr")) or self._atoms.keys().isdisjoint(
+                reader.scalar(part).atoms
+            ):
+                continue
+            terms = (
+                [part.args[0].T, *factors(part.args[1])]
+                if part.op == "inner"
+                else factors(part if is_product else part.args[0])
+            )
+            forms = list(map(reader.form, terms))
+            for cut in range(1, len(forms)):
+                left, right = reduce(matmul, forms[:cut]), reduce(matmul, forms[cut:])
+                self._products.append((right, forms[cut:]))
+                self._products.append((left.T, [form.T for form in reversed(forms[:cut])]))
+                yield from self._cauchy_schwarz(left.T, right)
 
     def _within(self, row: Monomial) -> Iterator[Candidate]:
         """Norms that the claim multiplies together suggest the product of their matrices."""
         parts = [(atom.op, self.reader.form(atom.args[0])) for atom in row if atom.op in NORMS]
         for order in permutations(parts) if 2 <= len(parts) <= 4 else ():
             forms = [form for _, form in order]
-            if all(one.cols == other.rows != UNIT for one, other in zip(forms, forms[1:], strict=False)):
+            if all(one.cols == other.rows != UNIT for one, other in pairwise(forms)):
                 op = "opnorm" if all(op == "opnorm" for op, _ in order) else "norm"
+                self.stated.append((op, reduce(matmul, forms)))
                 for cut in range(1, len(forms)):
                     yield from self._product(op, forms[cut - 1], reduce(matmul, forms[cut:]))
         for (op, u), (other, v) in permutations(parts, 2):
@@ -110,11 +127,10 @@ class Norms:
     def _splits(self, whole: Form) -> Iterator[tuple[Form, Form]]:
         """Ways of writing a matrix as a product, up to a scalar."""
         algebra, key = self.reader.algebra, primitive(whole)[1].key
-        for term, form in self.written:
-            if term.op == "mul" and primitive(form)[1].key == key:
-                forms = list(map(self.reader.form, factors(term)))
+        for form, parts in self._products:
+            if form and form.words.keys() == whole.words.keys() and primitive(form)[1].key == key:
                 yield from (
-                    (reduce(matmul, forms[:k]), reduce(matmul, forms[k:])) for k in range(1, len(forms))
+                    (reduce(matmul, parts[:k]), reduce(matmul, parts[k:])) for k in range(1, len(parts))
                 )
         word = next(iter(whole.words))
         for cut in range(1, len(word) + 1):

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import islice, permutations, product
 
 from boundcheck.prove.matrices.algebra.forms import shape
-from boundcheck.prove.matrices.algebra.ratios import Monomial
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import POSITIVE
 from boundcheck.prove.matrices.cone.candidates import Candidate, stated
 from boundcheck.prove.matrices.cone.norms import NORMS, Norms, definitions
 from boundcheck.prove.matrices.cone.operands import matrices_of, operands
-from boundcheck.prove.matrices.cone.squares import pairs, products, singles, variances
+from boundcheck.prove.matrices.cone.squares import completions, pairs, products, singles, variances
 from boundcheck.prove.matrices.cone.weights import weights
 from boundcheck.prove.matrices.kinds import ORDERS, has_matrices, mentions
 from boundcheck.prove.terms import compares_numbers, is_scalar
 from boundcheck.symbolic.term import Term, number
+
+_NORM_LAWS = (50, 150)  # how many are added at a time
 
 
 class Pool:
@@ -33,7 +34,7 @@ class Pool:
 
     def _add(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         for candidate in candidates:
-            self.reader.meter.charge(60)
+            self.reader.meter.charge(60 + 15 * len(candidate.gap.top))
             cleared = candidate.cleared(self.reader)
             if any(map(has_matrices, cleared.gap.atoms)):
                 self._found.setdefault(
@@ -46,27 +47,32 @@ class Pool:
         reader = self.reader
         self._add(self._tangents())
         sides = map(reader.scalar, reader.goal.conclusion.args)
-        self.gaps = [self.target.gap, *sides, *(each.gap for each in self._found.values())]
+        self.gaps = [
+            self.target.gap,
+            *(sides if not any(map(has_matrices, self.target.gap.atoms)) else ()),
+            *(each.gap for each in self._found.values()),
+        ]
         matrices = matrices_of(reader)
         middles, members = weights(reader, matrices), operands(reader, self.gaps, matrices)
         every = products(reader, members, middles)
         self._add((*self._orders(), *singles(every), *definitions(reader)))
         yield self._add(self._strict())
         if any(atom.op in NORMS for gap in self.gaps for atom in reader.flattened(gap).atoms):
-            self._add(Norms(reader, matrices, self.gaps).candidates())
-            yield self._add(definitions(reader))
+            laws = Norms(reader, matrices, self.gaps).candidates()
+            for count in _NORM_LAWS:
+                if batch := list(islice(laws, count)):
+                    yield self._add((*batch, *definitions(reader)))
         target = reader.flattened(self.target.gap)
-        averages = list(variances(reader, members, middles))
-        self._add(averages)
-        yield self._add(pairs(every, target, self._in_play()))
+        self._add(variances(reader, members, middles))
+        yield self._add(completions(every, target, atoms := self._in_play()))
+        yield self._add(pairs(every, target, atoms))
 
-    def _in_play(self) -> set[Monomial]:
-        """The products of unknowns that are in the claim, or in a candidate together with one that is."""
-        flat = [self.reader.flattened(gap) for gap in self.gaps]
-        rows = {row for gap in (*self.gaps, *flat) for row in gap.grouped(has_matrices)}
-        atoms = {atom for row in rows for atom in row}
-        near = (each.gap for each in self._found.values() if not atoms.isdisjoint(each.gap.atoms))
-        return rows.union(*(gap.grouped(has_matrices) for gap in near))
+    def _in_play(self) -> set[Term]:
+        """The unknowns that are in the claim, or in a candidate together with one that is."""
+        gaps = (*self.gaps, *map(self.reader.flattened, self.gaps))
+        atoms = {atom for gap in gaps for atom in gap.atoms if has_matrices(atom)}
+        near = (each.gap.atoms for each in self._found.values())
+        return atoms.union(*(others for others in near if not atoms.isdisjoint(others)))
 
     def _strict(self) -> Iterator[Candidate]:
         for candidate in list(self._found.values()) if self.target.strict else ():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import combinations
 from operator import mul
 
@@ -29,14 +29,19 @@ class Product:
     ) -> None:
         self.reader, self.members, self.left, self.right = reader, members, left, right
         self.needs = tuple(need for weight in (left, right) if weight for need in weight.needs)
+        self.scale = reduce(mul, (weight.scale for weight in (left, right) if weight), ONE)
 
     def __call__(self, u: Form, v: Form) -> Ratio:
         v = self.left.form @ v if self.left else v
         return u.inner(v @ self.right.form if self.right else v)
 
+    @cached_property
+    def squares(self) -> list[tuple[Operand, Ratio]]:
+        return [(u, self(u.form, u.form)) for u in self.members]
+
     def square(self, u: Operand, gap: Ratio | None = None) -> Candidate:
         gap = self(u.form, u.form) if gap is None else gap
-        return Candidate(gap, lambda: self.written(u.term) >= 0, self.needs)
+        return Candidate(gap, lambda: self.written(u.term) >= 0, self.needs, scale=self.scale)
 
     def written(self, u: Term) -> Term:
         if isinstance(u.sort, Scalar):
@@ -69,26 +74,30 @@ def products(reader: Reader, operands: list[Operand], weights: list[Weight]) -> 
 
 def singles(every: list[Product]) -> Iterator[Candidate]:
     for product in every:
-        for u in product.members:
-            if u.form.rows != UNIT:
-                yield product.square(u)
+        yield from (product.square(u, uu) for u, uu in product.squares if u.form.rows != UNIT)
 
 
-def pairs(every: list[Product], target: Ratio, known: set[Monomial]) -> Iterator[Candidate]:
-    """Squares of combinations whose cross term is made of what is already in play."""
-    wanted = target.grouped(has_matrices)
-    atoms = {atom for row in known for atom in row}
-    room = _MAX_PAIRS
-    for product in (each for each in every if not (each.left and each.right)):
-        squares = [(u, product(u.form, u.form)) for u in product.members]
-        useful = [(u, uu) for u, uu in squares if uu and _within(uu, atoms)]
-        for (u, uu), (v, vv) in combinations(useful, 2):
-            if room and (uv := product(u.form, v.form)) and _within(uv, atoms):
-                room -= 1
-                yield from _combined(product, (u, uu), (v, vv), uv, wanted)
-        words = [(u, uu) for u, uu in useful if len(u.form.words) == 1]
+def _useful(product: Product, atoms: set[Term]) -> list[tuple[Operand, Ratio]]:
+    """The members whose squares are made of unknowns that are already in play."""
+    if product.left and product.right:
+        return []
+    return [(u, uu) for u, uu in product.squares if uu and _within(uu, atoms)]
+
+
+def completions(every: list[Product], target: Ratio, atoms: set[Term]) -> Iterator[Candidate]:
+    for product in every:
+        words = [(u, uu) for u, uu in _useful(product, atoms) if len(u.form.words) == 1]
         yield from _completed(product, words, target)
         yield from _completed(product, words[::-1], target)
+
+
+def pairs(every: list[Product], target: Ratio, atoms: set[Term]) -> Iterator[Candidate]:
+    wanted, room = target.grouped(has_matrices), _MAX_PAIRS
+    for product in every:
+        for (u, uu), (v, vv) in combinations(_useful(product, atoms), 2):
+            if room > 0 and (uv := product(u.form, v.form)) and _within(uv, atoms):
+                room -= 1 + len(uu.top) * len(vv.top) // 6
+                yield from _combined(product, (u, uu), (v, vv), uv, wanted)
 
 
 def _within(gap: Ratio, atoms: set[Term]) -> bool:
@@ -116,10 +125,12 @@ def _combined(
     for slope in dict.fromkeys(slopes):
         a, b = Ratio(slope.bottom), Ratio(slope.top)
         gap = a * a * uu + (a * b * uv).scaled(2) + b * b * vv
-        product.reader.meter.charge(150)
+        product.reader.meter.charge(100 + 30 * len(gap.top))
         yield product.square(Operand(u.form * a + v.form * b), gap)
-    if product.right is None and u.form.rows != UNIT:
-        yield Candidate(uu * vv - uv * uv, lambda: product.cauchy_schwarz(u, v), product.needs)
+    if product.right is None and u.form.rows != UNIT and len(uu.top) * len(vv.top) <= 30:
+        yield Candidate(
+            uu * vv - uv * uv, lambda: product.cauchy_schwarz(u, v), product.needs, scale=product.scale**2
+        )
 
 
 def _completed(product: Product, words: list[tuple[Operand, Ratio]], rest: Ratio) -> Iterator[Candidate]:

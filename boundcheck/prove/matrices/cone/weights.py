@@ -1,14 +1,13 @@
 """Matrices that are PSD for some plain reason, and so can stand in the middle of a square."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from boundcheck.prove.matrices.algebra.forms import Form, shape
-from boundcheck.prove.matrices.algebra.ratios import Ratio
+from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.roots import primitive
-from boundcheck.prove.matrices.algebra.signs import POSITIVE
 from boundcheck.prove.matrices.kinds import has_matrices, is_loewner
 from boundcheck.prove.terms import compares_numbers
 from boundcheck.symbolic.build import build
@@ -22,7 +21,7 @@ class Weight:
     term: Term
     form: Form
     needs: tuple[Term, ...] = ()  # what has to be shown first
-    definite: bool = False
+    scale: Ratio = ONE  # the form is this multiple of the term
 
 
 def weights(reader: Reader, matrices: list[Term]) -> list[Weight]:
@@ -32,7 +31,11 @@ def weights(reader: Reader, matrices: list[Term]) -> list[Weight]:
     def keep(weight: Weight) -> None:
         if set(weight.form.words) - {""} and len(found) < _MAX_WEIGHTS:
             scale, core = primitive(weight.form)
-            found.setdefault((core.key, scale.lead > 0), weight)
+            # Denominators would slow down everything that the weight takes part in.
+            bottom = Ratio(scale.bottom)
+            factor = ONE if bottom == ONE else bottom.scaled(reader.signs.direction(bottom)) or ONE
+            cleared = replace(weight, form=weight.form * factor, scale=weight.scale * factor)
+            found.setdefault((core.key, (scale * factor).lead > 0), cleared)
 
     for weight in (*_evident(reader, matrices), *_given(reader), *_bounds(reader)):
         keep(weight)
@@ -50,14 +53,14 @@ def _claimed(reader: Reader, term: Term) -> Weight:
 def _evident(reader: Reader, matrices: list[Term]) -> Iterator[Weight]:
     for matrix in (each for each in matrices if shape(each).is_square):
         form = reader.form(matrix)
-        if [len(word) for word in form.words] == [1] and (level := reader.definiteness.level(matrix)):
-            yield Weight(matrix, form, definite=level == POSITIVE)
+        if [len(word) for word in form.words] == [1] and reader.definiteness.level(matrix):
+            yield Weight(matrix, form)
         if is_projection(form):
             yield Weight(matrix, form)
             yield _claimed(reader, Term("I", [form.rows]) - matrix)
     for kind, argument, _ in list(reader.functions):
         if kind == "inv" and reader.definiteness.level(term := argument.as_term()):
-            yield Weight(term, argument.reduced(), definite=True)
+            yield Weight(term, argument.reduced())
 
 
 def is_projection(form: Form) -> bool:
@@ -68,7 +71,7 @@ def _given(reader: Reader) -> Iterator[Weight]:
     for fact in filter(is_loewner, reader.goal.facts):
         smaller, larger = fact.args
         term = larger if smaller.op == "zeros" else larger - smaller
-        yield Weight(term, reader.form(term), definite=fact.op == "lt")
+        yield Weight(term, reader.form(term))
 
 
 def _bounds(reader: Reader) -> Iterator[Weight]:
@@ -114,4 +117,4 @@ def _product(one: Weight, other: Weight) -> Weight | None:
     if max(map(len, form.words), default=0) > 2 or not form.is_symmetric:
         return None
     term = one.term * other.term
-    return Weight(term, form, (*one.needs, *other.needs, build("ge", term, 0)))
+    return Weight(term, form, (*one.needs, *other.needs, build("ge", term, 0)), one.scale * other.scale)
