@@ -10,6 +10,7 @@ from boundcheck.prove.layouts import layout, rules_for
 from boundcheck.prove.terms import ZERO, both, equal, implies, is_scalar, negation, unequal, within
 from boundcheck.symbolic.build import joined
 from boundcheck.symbolic.domains import SQUARES, VECTORS, is_infinite
+from boundcheck.symbolic.families import family_extent
 from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import INTEGER, Matrix, Operator
@@ -156,7 +157,11 @@ def _member(term: Term) -> list[Term]:
     """That the clauses have values is shown once for a whole statement, from `system_conditions`."""
     if not (rules := rules_for(term)):
         raise Unprovable("a recurrence of this form")
-    return [*conditions(term.args[1]), joined("or", [rule.covers(term.args[1]) for rule in rules])]
+    key, (start, stop) = term.args[1], family_extent(term.args[0], term.name)
+    # A family's extent is a plain range only if its clauses join up.
+    joins_up = any(rule.clause.ranges for rule in rules) and start.op != "min" and stop.op != "max"
+    covered = [both(within(key, start, stop))] if joins_up else [rule.covers(key) for rule in rules]
+    return [*conditions(key), joined("or", covered)]
 
 
 def system_conditions(system: Term) -> list[Term]:

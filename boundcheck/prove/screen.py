@@ -10,6 +10,7 @@ from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.prove.goal import Goal
+from boundcheck.prove.terms import COMPARISONS, is_scalar
 from boundcheck.search.charts import decode, fields
 from boundcheck.search.proposals import ordinary, simple
 from boundcheck.symbolic.sorts import INTEGER
@@ -19,6 +20,7 @@ _CANDIDATES = 400  # for the integers, most of which the facts about them will r
 _SIZES = 3
 _POINTS = 48
 _WORK = 15_000
+_VISIBLE = 1e-10
 _CLEAR = 1e-6  # a relative violation that is not rounding
 
 
@@ -68,6 +70,11 @@ def _fails(goal: Goal, sizes: Mapping[Term, Value], numbers: Floats, rng: np.ran
     frame = Frame(numbers, values, (_POINTS,))
     margin = frame(goal.conclusion)
     broken = (margin < -_CLEAR) & (margin >= -1)  # below that is a tie, which may be rounding
+    if goal.conclusion.op in COMPARISONS:  # 0 against 1e-17 is a large relative gap
+        gap = np.abs(frame(goal.conclusion.args[1] - goal.conclusion.args[0]))
+        broken = broken & (
+            (gap if is_scalar(goal.conclusion.args[0]) else gap.max(axis=(-2, -1), initial=0)) > _VISIBLE
+        )
     for value in values.values():
         broken = broken & (np.isfinite(value).reshape((*np.shape(value)[:1], -1)).all(axis=-1))
     for fact in goal.facts:

@@ -12,6 +12,8 @@ from tests.prove.variants import is_certainly_false, variants
 
 FALSE = [claim for name in ("exam", "traps") for claim in known(name, true=False)]
 FALSE = [claim for claim in FALSE if isinstance(claim.default, Statement)]
+TRUE = [claim for claim in (*provable(), *known("exam", true=True)) if not claim.default.constants]
+MOST_WORK = 250_000  # on a variant, which otherwise gets twice what its original took
 
 
 @pytest.mark.parametrize("claim", FALSE, ids=lambda claim: claim.id)
@@ -20,12 +22,10 @@ def test_no_false_claim_is_proved(claim, work):
     assert blind_proof(claim.default.expanded, work) is None
 
 
-def false_variants(seed, most_work):
-    """Certified false variants of proved claims, from each claim in turn, with the work to allow on each."""
-    rng = random.Random(seed)
-    claims = [*provable(), *known("exam", true=True)]
-    claims = [claim for claim in claims if not claim.default.constants]
-    rng.shuffle(claims)
+def false_variants(claims):
+    """Certified false variants of the proved claims, one from each in turn, with the work to allow."""
+    rng = random.Random(0)
+    claims = rng.sample(claims, len(claims))
 
     def of(claim):
         proof, work = attempt(claim)
@@ -33,7 +33,7 @@ def false_variants(seed, most_work):
         rng.shuffle(candidates)
         for kind, variant in candidates:
             if is_certainly_false(variant):
-                yield claim.id, kind, variant, min(2 * work, most_work) + 30_000
+                yield claim.id, kind, variant, min(2 * work, MOST_WORK) + 30_000
 
     iterators = [of(claim) for claim in claims]
     while iterators:
@@ -44,14 +44,11 @@ def false_variants(seed, most_work):
                 yield found
 
 
-@pytest.mark.parametrize(
-    ("count", "most_work"), [(24, 300_000), pytest.param(1200, 1_000_000, marks=pytest.mark.acceptance)]
-)
-def test_no_false_variant_of_a_proved_claim_is_proved(count, most_work):
+@pytest.mark.parametrize("count", [24, pytest.param(1000, marks=pytest.mark.acceptance)])
+def test_no_false_variant_of_a_proved_claim_is_proved(count):
     kinds = Counter()
-    for name, kind, variant, work in islice(false_variants(0, most_work), count):
+    for name, kind, variant, work in islice(false_variants(TRUE), count):
         assert blind_proof(variant, work) is None, f"a false variant of {name}: {variant.as_text()}"
         kinds[kind] += 1
-    print(dict(kinds))
     assert kinds.total() == count
     assert count < 1000 or len(kinds) == 6

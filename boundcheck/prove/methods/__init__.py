@@ -4,6 +4,7 @@ from boundcheck.prove.methods import (
     abel,
     bisection,
     cases,
+    chains,
     coordinates,
     estimates,
     evaluation,
@@ -40,7 +41,11 @@ METHODS = (
     sums.cauchy_schwarz,
     estimates.estimate,
     majorants.bound_terms,
+    chains.put_bound,
+    chains.name_product,
+    chains.summands,
+    logarithms.weighted_mean,
     abel.abel,
     coordinates.coordinates,
 )
-LEMMAS = (sums.CAUCHY_SCHWARZ, abel.ABEL)
+LEMMAS = (sums.CAUCHY_SCHWARZ, abel.ABEL, logarithms.WEIGHTED_MEAN)

@@ -5,12 +5,13 @@ their length and nothing has to be assumed again.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import at, parts_of, replaced, with_tidy_indices
+from boundcheck.prove.terms import at, is_scalar, parts_of, replaced, with_tidy_indices
 from boundcheck.symbolic.binders import FOLDS
 from boundcheck.symbolic.domains import integer_ends, is_infinite
 from boundcheck.symbolic.sizes import tidy
@@ -20,6 +21,20 @@ from boundcheck.symbolic.term import Term, number
 
 @method("induction", rank=56)
 def induction(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    yield from () if _is_about_iterates(goal) else _inductions(goal)
+
+
+@method("iterate-induction", rank=23)
+def iterate_induction(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    """For a recurrence of vectors or matrices, induction is no guess."""
+    yield from (replace(each, cost=0) for each in _inductions(goal)) if _is_about_iterates(goal) else ()
+
+
+def _is_about_iterates(goal: Goal) -> bool:
+    return any(part.op == "member" and not is_scalar(part) for part in parts_of(goal.conclusion))
+
+
+def _inductions(goal: Goal) -> Iterator[Reduction]:
     conclusion = goal.conclusion
     if conclusion.op == "all" and conclusion.args[2].sort == conclusion.args[3].sort == INTEGER:
         _, counter, start, stop = conclusion.args

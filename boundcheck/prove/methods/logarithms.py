@@ -3,15 +3,21 @@
 from collections.abc import Iterator
 
 from boundcheck.lowering.signals import Meter
-from boundcheck.prove.calculus import balanced
+from boundcheck.prove.calculus import balanced, factored
 from boundcheck.prove.definedness import conditions
 from boundcheck.prove.goal import Goal
+from boundcheck.prove.lemmas import Lemma
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.polynomials import normal
 from boundcheck.prove.smt.number_lemmas import LOG_MONOTONE, LOG_POWER, LOG_PRODUCT
-from boundcheck.prove.terms import ONE, both, compares_numbers, is_scalar
+from boundcheck.prove.terms import ONE, both, compares_numbers, evaluated, is_scalar
 from boundcheck.symbolic.term import Term
 
+WEIGHTED_MEAN = Lemma(
+    "weighted-mean",
+    "x^t*y^(1 - t) <= t*x + (1 - t)*y",
+    {"x": "real(0, inf)", "y": "real(0, inf)", "t": "real[0, 1]"},
+)
 _LEMMAS = (LOG_MONOTONE.name, LOG_PRODUCT.name, LOG_POWER.name)
 
 
@@ -31,6 +37,30 @@ def logarithms(goal: Goal, meter: Meter) -> Iterator[Reduction]:
             goal.showing(right > 0 if goal.conclusion.op == "lt" else right >= 0, defined=True),
         )
         yield Reduction("Where the smaller side is positive, take logarithms.", subgoals, _LEMMAS)
+
+
+@method("weighted-mean", rank=51)
+def weighted_mean(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    """An average of two powers is at least their geometric mean, as in Young's inequality."""
+    if not compares_numbers(goal.conclusion, ("le",)) or goal.conclusion.args[1].op != "add":
+        return
+    left, right = goal.conclusion.args
+    x, y = (
+        next(
+            (p for p in evaluated(part) if p.op == "pow" and is_scalar(p)),
+            part.args[-1] if part.op == "mul" else part,
+        )
+        for part in right.args
+    )
+    if is_scalar(x) and is_scalar(y) and _is_product(left):
+        t = factored(right.args[0] / x)
+        if factored(t + right.args[1] / y) == ONE:
+            mean, gap = t * x + (1 - t) * y, t * _logarithm(x) + (1 - t) * _logarithm(y) - _logarithm(left)
+            needs = both([t >= 0, t <= 1, *conditions(gap), mean <= right])
+            note = f"By the inequality of the means with weight {t}, and then logarithms."
+            yield Reduction(
+                note, (goal.showing(needs), goal.showing(gap >= 0, needs)), (WEIGHTED_MEAN.name, *_LEMMAS)
+            )
 
 
 def _is_product(side: Term) -> bool:

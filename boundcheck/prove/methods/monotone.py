@@ -52,6 +52,8 @@ def monotone(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         part for part in evaluated(gap) if part.op in ("variable", "index", "item") and is_scalar(part)
     ]
     varied = [x for x in unknowns if any(mentions(part, x) for part in curved) and is_smooth_in(gap, x)]
+    # A recurrence would be held fixed while a variable of its own moved.
+    varied = [x for x in varied if not any(part.op == "member" and x in part.free for part in evaluated(gap))]
     for x in sorted(varied, key=lambda each: each.sort == INTEGER)[:_MAX_VARIABLES]:
         for anchor in _anchors(goal, gap, x, curved):
             meter.charge(2000 + 100 * min(gap.size, 200))

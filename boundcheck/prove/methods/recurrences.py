@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from boundcheck.lowering.signals import Meter
-from boundcheck.prove.calculus import cancelled, factored
+from boundcheck.prove.calculus import cancelled, factored, mentions
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.layouts import rules_for
 from boundcheck.prove.method import Reduction, method
@@ -80,23 +80,28 @@ def unfold(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         )
 
 
-@method("one-step", rank=54)
+@method("one-step", rank=25)
 def one_step(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     """From a' <= r*a + c and the hypothesis a <= b, for the r and c that take b to the bound wanted."""
     if not compares_numbers(goal.conclusion, ("le", "lt")) or not _has_matrices(goal.conclusion):
         return
-    (side, bound), ahead = goal.conclusion.args, subscripted(goal.conclusion.args[0])
+    side, bound = goal.conclusion.args
     for position, fact in list(enumerate(goal.facts))[::-1]:
-        if compares_numbers(fact, ("le", "lt")) and ahead and _is_earlier(fact.args[0], side):
+        if (
+            compares_numbers(fact, ("le", "lt"))
+            and _is_earlier(fact.args[0], side)
+            and not mentions(bound, fact.args[0])
+        ):
             for name, (rate, rest) in _rates(fact.args[1], bound).items():
                 scaled = fact.args[0] if rate == ONE else rate * fact.args[0]
                 step = side <= (scaled if rest == ZERO else scaled + rest)
                 if step not in goal.facts and step != goal.conclusion:
-                    subgoals = goal.assuming(step), goal.showing(step)
+                    subgoals = goal.showing(step), goal.assuming(step)
                     yield Reduction(
                         f"By one step from {fact}.",
-                        subgoals[::-1],
+                        subgoals,
                         certificate={"from": position, "by": name},
+                        cost=int(name != "power"),
                     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from boundcheck.prove.intervals import Interval
+from boundcheck.prove.polynomials import is_reciprocal, normal
 from boundcheck.prove.ranges import Ranges, entry_domain
 from boundcheck.prove.terms import ZERO, bounds, equal, implies, negation
 from boundcheck.symbolic.build import joined
@@ -14,13 +15,32 @@ _RANGE_BITS = 12  # long numerals slow the solver
 
 
 def meaning(atom: Term, ranges: Ranges) -> Iterator[Term]:
-    yield from _definition(atom)
+    yield from _split_root(atom, ranges) or _definition(atom)
     value = ranges(atom)
     if atom.op not in ("variable", "index"):
         yield from _enclosed(atom, value.rounded(_RANGE_BITS if atom.free else _CONSTANT_BITS))
     if atom.sort == INTEGER:  # the solver takes it for a real, which could lie in these gaps
         gaps = (low for low in (-1, 0, 1) if value.low <= low and low + 1 <= value.high)
         yield from ((atom <= low) | (atom >= low + 1) for low in gaps)
+
+
+def _split_root(atom: Term, ranges: Ranges) -> list[Term]:
+    """The root of a product as a product of roots, which leaves the solver far fewer algebraic numbers."""
+    summands = list(normal(atom.args[0]).items()) if atom.op == "sqrt" else []
+    if len(summands) != 1:
+        return []
+    ((monomial, coefficient),) = summands
+    if coefficient < 0 or not all(ranges(_below_the_line(factor)).nonnegative for factor, _ in monomial):
+        return []
+    product = Term("sqrt", [number(coefficient)])
+    for factor, power in monomial:
+        root = Term("sqrt", [_below_the_line(factor)]) ** power
+        product = product / root if is_reciprocal(factor) else product * root
+    return [] if normal(product) == normal(atom) else [equal(atom, product)]
+
+
+def _below_the_line(factor: Term) -> Term:
+    return factor.args[1] if is_reciprocal(factor) else factor
 
 
 def _definition(atom: Term) -> Iterator[Term]:

@@ -87,7 +87,7 @@ class Problem:
             if atom.op in _FUNCTIONS:
                 pending += [inner for arg in atom.args for inner in normal(arg).atoms]
             if is_scalar(atom) and atom.op != "div":
-                self._add(meaning(atom, self._ranges), tier)
+                self._add(meaning(atom, self._ranges), tier, guards=True)
                 self._add(elementary.definitions(atom) if len(self._atoms) < _MAX_ATOMS else (), Tier.COSTLY)
 
     def _relate(self) -> None:
