@@ -71,9 +71,9 @@ class Run:
 
     def _recall(self, workers: Workers) -> Iterator[Result]:
         candidates: list[tuple[Result, Stored]] = []
-        for job, claim in ((job, claim) for job in self._jobs for claim in job.selected):
+        for paper, claim in [(job.paper.id, claim) for job in self._jobs for claim in job.selected]:
             checkpoint = self._memory and self._memory.checkpoint(claim)
-            stored = checkpoint or self._reported[job.paper.id].get(claim.id)
+            stored = checkpoint or self._reported[paper].get(claim.id)
             result = recalled(claim, stored)
             # A report's `tested` has no evidence to check, so that search is run again.
             if (

@@ -6,32 +6,28 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+
 from boundcheck.certify.examination import examine
-from boundcheck.certify.outcomes import NotDefined
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.evidence import Step, Violation
-from boundcheck.claims.points import Point, as_point, as_witness, show_witness
+from boundcheck.claims.points import as_point, as_witness, show_witness
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.conclusions import conclude
 from boundcheck.errors import InputError
 from boundcheck.existence import chosen, why_no_constant_works, with_values
 from boundcheck.lowering.signals import Meter, OutOfTime
 from boundcheck.search.constants import ConstantSearch
 from boundcheck.search.hunt import Hunt
-from boundcheck.search.judging import Counterexample
 from boundcheck.search.problem import Problem
-from boundcheck.search.refining import simplest, worst_and_mend
-from boundcheck.search.shrinking import shrunk_undefined
 from boundcheck.symbolic.term import Term
 
-_FIRST_LOOK = 250_000  # work, in units of about a microsecond
-_AFTER_PROOF = 200_000
+# Work, in the meter's units.
+_FIRST_LOOK = 200_000
+_AFTER_PROOF = 150_000
 _FULL_SEARCH = 2_200_000
-_PROOF_SHARE = 0.45  # of the time that is left
-
-
-class InternalError(RuntimeError):
-    """A statement has both a proof and a counterexample, so boundcheck itself is at fault."""
+_PROOF_SHARE = 0.4  # of the time that is left
 
 
 def check(
@@ -47,171 +43,123 @@ def check(
 
     `effort` scales the work of the search, which is what normally ends it; `timeout` is a cap in seconds.
     """
+    if not isinstance(claim, Claim):
+        raise TypeError(f"claim={claim!r} is not a Claim; make one with boundcheck.claim(id, show, ...)")
     if not timeout > 0 or not 0 < effort < math.inf:
         raise InputError(f"timeout={timeout!r} and effort={effort!r} must both be positive")
     deadline = time.monotonic() + timeout
     findings: dict[str, Finding] = {}
     for name, statement in claim.readings.items():
         if isinstance(statement, Malformed):
-            findings[name] = Finding(
-                Verdict.ILL_POSED if statement.ill_posed else Verdict.UNDECIDED, statement.reason
-            )
+            verdict = Verdict.ILL_POSED if statement.ill_posed else Verdict.UNDECIDED
+            findings[name] = Finding(verdict, statement.reason)
             continue
         # Once one reading stands, the verdict no longer hangs on the others.
-        share = max(0.15, 1 / len(claim.readings)) if any(f.verdict.stands for f in findings.values()) else 1
-        inquiry = Inquiry(
-            statement, deadline, seed, effort * share if search else 0, prove and claim.provable
-        )
-        findings[name] = inquiry.borrowed(list(findings.values())) or inquiry.finding()
+        is_settled = any(finding.verdict.stands for finding in findings.values())
+        share = max(0.1, 1 / len(claim.readings)) if is_settled else 1
+        inquiry = _Inquiry(statement, deadline, seed, effort * share * search, prove and claim.provable)
+        with np.errstate(all="ignore"):
+            findings[name] = inquiry.borrowed(list(findings.values())) or inquiry.finding()
     return Result(claim, findings)
 
 
-class Inquiry:
+class _Inquiry:
     """The work on one statement."""
 
     def __init__(
         self, statement: Statement, deadline: float, seed: int, effort: float, may_prove: bool
     ) -> None:
-        self.statement, self.seed, self.effort, self.may_prove = statement, seed, effort, may_prove
-        self.meter = Meter(deadline)
-        self.capped = False
+        self._statement, self._seed, self._effort, self._may_prove = statement, seed, effort, may_prove
+        self._meter = Meter(deadline)
+        self._capped = False
+        self._remark = ""
 
     def borrowed(self, earlier: list[Finding]) -> Finding | None:
         """A refutation by a witness that another reading has already found."""
-        known = [
-            v.witness for finding in earlier for v in (finding.violation, finding.worst) if v is not None
-        ]
-        if self.statement.constants:
-            return None
-        try:
-            for witness in {show_witness(witness): witness for witness in known}.values():
-                if witness.keys() == {symbol.name for symbol in self.statement.variables}:
-                    outcome = examine(
-                        self.statement, as_point(witness, self.statement.expanded.variables), self.meter
-                    )
-                    if isinstance(outcome, Violation):
-                        return Finding(Verdict.REFUTED, violation=outcome)
-        except OutOfTime:
-            pass
+        statement = self._statement
+        known = {show_witness(v.witness): v.witness for f in earlier for v in (f.violation, f.worst) if v}
+        names = {symbol.name for symbol in statement.variables}
+        with suppress(OutOfTime):
+            for witness in (w for w in known.values() if w.keys() >= names and not statement.constants):
+                outcome = examine(statement, as_point(witness, statement.expanded.variables), self._meter)
+                if isinstance(outcome, Violation):
+                    return Finding(Verdict.REFUTED, violation=outcome)
         return None
 
     def finding(self) -> Finding:
-        finding = self._with_constants() if self.statement.constants else self._without_constants()
-        return replace(finding, capped=self.capped)
+        if not self._effort:
+            finding = self._without_search()
+        else:
+            finding = self._with_constants() if self._statement.constants else self._without_constants()
+        capped = self._capped or time.monotonic() > self._meter.deadline
+        return replace(
+            finding, capped=capped, reason=finding.reason or self._remark * (not finding.verdict.fails)
+        )
+
+    def _without_search(self) -> Finding:
+        if not self._statement.constants and (proof := self._proof(self._statement)):
+            return Finding(Verdict.PROVED, proof=proof)
+        return Finding(
+            Verdict.UNDECIDED, "no proof was found, and the search was off", "Switch the search on."
+        )
+
+    def _without_constants(self) -> Finding:
+        hunt, proof = Hunt(Problem(self._statement), self._meter, self._seed), None
+        try:
+            hunt.run(_FIRST_LOOK * min(self._effort, 1))
+            if hunt.found is None and hunt.judge.undefined is None:
+                proof = self._proof(self._statement)
+            if proof is not None:
+                hunt.run(_AFTER_PROOF * self._effort)
+            # A proof counts only once some point is known to meet the hypotheses.
+            if proof is None or not hunt.judge.admissible:
+                hunt.run(_FULL_SEARCH * self._effort * (1 if hunt.judge.undefined is None else 0.3))
+        except OutOfTime:
+            self._capped = True
+        return conclude(hunt, proof, capped=self._capped)
 
     def _with_constants(self) -> Finding:
-        if any(constant.args[0].op not in ("real", "int") for constant in self.statement.constants):
-            return Finding(
-                Verdict.UNDECIDED,
-                "only numbers can be searched for under 'exists'",
-                "Give the matrix or list as a let.",
-            )
-        search, proof = ConstantSearch(self.statement, self.meter, self.seed), None
+        if any(constant.args[0].op not in ("real", "int") for constant in self._statement.constants):
+            return Finding(Verdict.UNDECIDED, "'exists' takes only numbers", "Give the array as a let.")
+        search, proof = ConstantSearch(self._statement, self._meter, self._seed), None
         try:
-            search.run(_FULL_SEARCH * self.effort)
-            violation = search.refutation(_FULL_SEARCH * self.effort / 4) if search.may_be_unbounded else None
-            if violation is not None:
+            search.run(_FULL_SEARCH * self._effort * 0.6)
+            if search.may_be_unbounded and (violation := search.refutation(_FULL_SEARCH * self._effort / 5)):
                 return Finding(Verdict.REFUTED, why_no_constant_works(violation), violation=violation)
             proof = next(filter(None, map(self._proof_with, search.best.safe)), None)
-            search.best.hunt.probe()
         except OutOfTime:
-            self.capped = True
+            self._capped = True
         best = search.best
         if not best.values:
-            reason = "every value of the constants that was tried is defeated by some point, but nothing shows that all values are"
+            reason = "each value of the constants that was tried fails somewhere, but not provably all"
             return Finding(Verdict.UNDECIDED, reason, "Name the constants, and the claim can be refuted.")
-        constants = {symbol.name: float(f"{float(value):.6g}") for symbol, value in best.values.items()}
-        finding = self.conclude(best.hunt, proof)
-        remark = "" if best.attained_at else "no point that was tried limits the constants"
-        attained_at = best.attained_at and as_witness(best.attained_at)
-        return replace(finding, reason=finding.reason or remark, constants=constants, attained_at=attained_at)
+        if best.attained_at is None:
+            self._remark = "no point that was tried limits the constants"
+        return replace(
+            conclude(best.hunt, proof, capped=self._capped),
+            constants={symbol.name: float(f"{float(value):.6g}") for symbol, value in best.values.items()},
+            attained_at=None if best.attained_at is None else as_witness(best.attained_at),
+        )
 
     def _proof_with(self, values: dict[Term, Fraction]) -> Step | None:
         try:
-            named = with_values(self.statement, values)
+            named = with_values(self._statement, values)
         except ValueError:
             return None
-        proof = self.proof(named)
+        proof = self._proof(named)
         return proof and chosen(proof, values)
 
-    def _without_constants(self) -> Finding:
-        hunt, proof = Hunt(Problem(self.statement), self.meter, self.seed), None
-        try:
-            hunt.run(_FIRST_LOOK * min(self.effort, 1))
-            if hunt.found is None and hunt.judge.undefined is None:
-                proof = self.proof(self.statement)
-            rest = _AFTER_PROOF if proof else _FULL_SEARCH * (0.3 if hunt.judge.undefined else 1)
-            hunt.run(rest * self.effort)
-        except OutOfTime:
-            self.capped = True
-        return self.conclude(hunt, proof)
-
-    def proof(self, statement: Statement) -> Step | None:
-        if not self.may_prove:
+    def _proof(self, statement: Statement) -> Step | None:
+        if not self._may_prove:
             return None
         from boundcheck.prove.prover import prove
 
         now = time.monotonic()
-        meter = Meter(now + (self.meter.deadline - now) * (_PROOF_SHARE if self.effort else 1))
+        meter = Meter(now + (self._meter.deadline - now) * (_PROOF_SHARE if self._effort else 1))
         try:
-            proof = prove(statement.expanded, meter)
+            return prove(statement.expanded, meter)
         except OutOfTime:
-            proof = None
-        self.capped |= proof is None and time.monotonic() > meter.deadline
-        return proof
-
-    def conclude(self, hunt: Hunt, proof: Step | None) -> Finding:
-        judge, ledger = hunt.judge, hunt.explorer.ledger
-        against = hunt.found.point if hunt.found else judge.undefined
-        if proof is not None and against is not None:
-            place = show_witness(as_witness(against))
-            raise InternalError(f"`{self.statement.conclusion}` was proved, yet it fails at {place}")
-        if hunt.found is not None and not self.statement.constants:
-            return self._refuted(hunt, hunt.found)
-        if judge.undefined is not None:
-            return self._ill_posed(hunt, judge.undefined)
-        coverage = ledger.coverage(judge.held)
-        # An equation may have solutions, but no rational ones to show for it.
-        is_met = bool(judge.admissible) or (ledger.admissible > 0 and hunt.problem.has_equations)
-        if proof is not None and (is_met or not self.effort):
-            return Finding(Verdict.PROVED, proof=proof, coverage=coverage if self.effort else None)
-        if judge.doubt:
-            return Finding(
-                Verdict.UNDECIDED,
-                judge.doubt,
-                "Check that point by hand, or restate the claim so that it can be computed exactly.",
-                coverage=coverage,
-            )
-        if is_met and coverage.points:
-            return Finding(Verdict.TESTED, coverage=coverage)
-        return Finding(Verdict.UNDECIDED, *self._why_nothing_was_tested(hunt))
-
-    def _refuted(self, hunt: Hunt, found: Counterexample) -> Finding:
-        worst, mend = found, None
-        try:
-            found = simplest(hunt, found)
-            worst, mend = worst_and_mend(hunt, found)
-        except OutOfTime:
-            self.capped = True
-        return Finding(Verdict.REFUTED, violation=found.violation, worst=worst.violation, mend=mend)
-
-    def _ill_posed(self, hunt: Hunt, point: Point) -> Finding:
-        with suppress(OutOfTime):
-            point = shrunk_undefined(hunt.judge, point, _FIRST_LOOK / 3)
-        outcome = examine(self.statement, point, Meter())
-        assert isinstance(outcome, NotDefined)
-        reason = f"it is undefined at an admissible point: {outcome.reason}"
-        remedy = "Exclude this point with the domains or an assumption."
-        return Finding(Verdict.ILL_POSED, reason, remedy, undefined_at=as_witness(point))
-
-    def _why_nothing_was_tested(self, hunt: Hunt) -> tuple[str, str]:
-        if not self.effort:
-            return "no proof was found, and the search was switched off", "Switch the search on."
-        if self.capped:
-            return "the cap on time came before any point was decided", "Raise --timeout, or bound the sizes."
-        if hunt.judge.obstacle:
-            return f"no point could be evaluated: {hunt.judge.obstacle}", "Bound the sizes and the numbers."
-        return (
-            f"no point met the domains and assumptions ({hunt.explorer.ledger.drawn:,} were tried)",
-            "Check that the assumptions do not contradict each other, or build them into the domains or a let.",
-        )
+            self._capped = True
+        except Exception as error:  # a fault in one method should not cost the search's verdict
+            self._remark = f"the attempt at a proof failed with {type(error).__name__}: {error}"
+        return None

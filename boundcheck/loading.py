@@ -49,7 +49,8 @@ def _run_python(path: Path) -> Paper:
     for loaded in [module for module in sys.modules if module.partition(".")[0] == name]:
         del sys.modules[loaded]
     spec = importlib.util.spec_from_file_location(name, path)
-    assert spec is not None and spec.loader is not None
+    if spec is None or spec.loader is None:
+        raise InputError(f"{path}: cannot be loaded as Python")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True  # leave the user's folder alone
     try:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import boundcheck.vocabulary  # noqa: F401
-from boundcheck.checking import InternalError, check
+from boundcheck.checking import check
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.result import Finding, Result
+from boundcheck.conclusions import InternalError
 from boundcheck.parallel import Lost, Workers, spread
 
 INTERNAL_ERROR = "INTERNAL ERROR"

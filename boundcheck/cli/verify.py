@@ -56,7 +56,6 @@ def verify(
             detail = check.problem or "; ".join(check.checked) or "no evidence to re-check"
             typer.echo(f"{mark} {printable(f'{check.id} ({check.verdict}): {detail}')}")
         passed = sum(bool(check.checked) for check in checks)
-        typer.echo(
-            f"\nEvidence re-checked: {passed} sound, {failed} failing, {len(checks) - passed - failed} with none."
-        )
+        rest = len(checks) - passed - failed
+        typer.echo(f"\nEvidence re-checked: {passed} sound, {failed} failing, {rest} with none.")
     raise typer.Exit(1 if failed else 0)

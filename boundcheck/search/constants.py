@@ -108,6 +108,7 @@ class ConstantSearch:
                 # Nothing rules these values out, so ask for as much as is within reach.
                 self._place = -REACH * self._direction(hunt.explorer.tightest)
                 hunt = self._hunt_at(self._values_at(self._place))
+            hunt.probe()
             self._publish(hunt)
 
     def _resume(self, hunt: Hunt) -> None:

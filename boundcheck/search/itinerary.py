@@ -15,7 +15,10 @@ _DEAR = 3000  # work for one point, past which larger sizes are not tried
 def itinerary(explorer: Explorer, cells: Cells) -> Visits:
     """Makes one visit for each item taken from it. It ends only if there is a single point to try."""
     sizes, smallest = explorer.problem.sizes, cells.smallest()
-    first = list(islice(smallest, 12))
+    first = list(islice(smallest, 10))
+    # With many sizes the smallest cells all have one at its least, where most false identities still hold.
+    generic = (cells.offset_by(dict.fromkeys(sizes, offset)) for offset in (1, 2))
+    first += [cell for cell in generic if cell is not None and cell not in first]
     for cell in first:
         yield explorer.visit(cell, GLANCE if sizes else 2 * GLANCE)
     if not explorer.problem.variables:
@@ -38,7 +41,7 @@ def itinerary(explorer: Explorer, cells: Cells) -> Visits:
 
 
 def _climb(explorer: Explorer, cells: Cells, size: Term, others: int) -> Visits:
-    """Up one size's ladder, each rung starting from the last, with descents while the margin keeps falling."""
+    """Up one size's ladder, each rung starting from the last, descending while the margin keeps falling."""
     best, is_falling = explorer.promising(), True
     is_cheap = explorer.overhead < GLANCE
     for offset in cells.ladder(size)[:: 1 if is_cheap else 2]:

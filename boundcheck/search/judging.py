@@ -67,7 +67,7 @@ class Judge:
         return outcome
 
     def estimates(self, points: list[Point], *, draws: int = 4000, with_domains: bool = False) -> list[float]:
-        """Margins in floats, at equal sizes: TIE if a hypothesis is clearly missed, NaN where they cannot tell."""
+        """Margins at equal sizes: TIE if a hypothesis is clearly missed, NaN where floats cannot tell."""
         if not points:
             return []
         problem, numbers = self.problem, Floats(self.meter)
@@ -122,7 +122,7 @@ class Judge:
         return None
 
     def _roundings(self, lead: Lead) -> Iterator[tuple[float, Point, float]]:
-        """Ever closer rational points, with their margins. They share a batch where rounding is the lesser cost."""
+        """Ever closer rational points, with their margins. Several share a batch where batches are dear."""
         group = 4 if lead.landscape.overhead > 1000 * lead.landscape.dimension else 1
         for first in range(0, len(TOLERANCES), group):
             tolerances = TOLERANCES[first : first + group]

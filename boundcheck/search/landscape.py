@@ -23,7 +23,7 @@ from boundcheck.symbolic.term import Term
 Cell = Mapping[Term, Fraction]
 INADMISSIBLE = 3.0  # the score of a point that only just misses an assumption
 _MOST_COORDINATES = 300_000
-# The old positions that an axis takes when its length goes from n to m: keep the start, the end, or the shape.
+# The old positions that an axis takes as its length goes from n to m: keep the start, the end or the shape.
 _RESIZINGS: tuple[Callable[[int, int], Value], ...] = (
     lambda n, m: np.minimum(np.arange(m), n - 1),
     lambda n, m: np.maximum(np.arange(m) + n - m, 0),

@@ -11,7 +11,7 @@ _UNDEFINED = number(0) / 0
 
 
 def side_ratio(statement: Term) -> Term | None:
-    """A term for the greatest ratio among a statement's inequalities. It is undefined where signs spoil it."""
+    """The greatest ratio among a statement's inequalities, which is undefined where signs spoil it."""
     match statement:
         case Term("le" | "lt", (small, large)) if not any(
             s.value == 0 or s.op == "zeros" for s in (small, large)

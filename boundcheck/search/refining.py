@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from boundcheck.search.judging import Counterexample
 from boundcheck.search.landscape import Landscape, Lead
 from boundcheck.search.ratios import BEYOND
 from boundcheck.search.shrinking import shrunk_counterexample
+from boundcheck.search.simplifications import complexity
 
 _WORK = 250_000  # for each stage
 _UNBOUNDED = 1e4  # a ratio past which no factor is offered
@@ -27,23 +28,46 @@ _UNBOUNDED = 1e4  # a ratio past which no factor is offered
 def simplest(hunt: Hunt, found: Counterexample) -> Counterexample:
     if found.violation.sampling is None:
         with suppress(NoValue):
-            return shrunk_counterexample(hunt.judge, found, _simple_rivals(hunt, found), _WORK)
+            found = _among_simple_points(hunt, found)
+            return shrunk_counterexample(hunt.judge, found, _WORK)
     return found
 
 
-def _simple_rivals(hunt: Hunt, found: Counterexample) -> list[Point]:
-    """Violations among points of small integers and simple fractions, at the same sizes."""
-    cell = {size: found.point[size] for size in hunt.problem.sizes}
-    landscape: Landscape = hunt.explorer.landscape(cell)
-    if not landscape.dimension:
-        return []
+def _among_simple_points(hunt: Hunt, found: Counterexample) -> Counterexample:
+    """A better start, if points of small integers and simple fractions fail at these or smaller sizes."""
+    if not hunt.problem.free:
+        return found
+    own, end = {size: found.point[size] for size in hunt.problem.sizes}, hunt.meter.spent + _WORK
+    is_subtle = not hunt.judge.estimates([found.point])[0] < 0  # floats cannot see it
+    smaller = [
+        c for c in islice(hunt.cells.smallest(), 4 * is_subtle) if c != own and all(c[s] <= own[s] for s in c)
+    ]
+    for cell in (*smaller, own):
+        points = _simple_points(hunt, hunt.explorer.landscape(cell), is_subtle)
+        for point in sorted(points, key=complexity):
+            if hunt.meter.spent > end or (cell == own and complexity(point) >= complexity(found.point)):
+                break
+            if simpler := hunt.judge.decide(point):
+                return simpler
+    return found
+
+
+def _simple_points(hunt: Hunt, landscape: Landscape, is_subtle: bool) -> list[Point]:
     batch = hunt.explorer.assess(
         landscape, landscape.propose(landscape.affordable(VISIT / 2, 3000), [proposals.simple])
     )
-    weights = [np.abs(np.log(np.abs(v) + (v == 0))) + (v != 0) + (v < 0) / 5 for v in batch.values.values()]
-    order = np.argsort(sum(weight.reshape(len(weight), -1).sum(axis=1) for weight in weights), kind="stable")
-    rows = order[batch.violated[order]][: max(1, min(12, 300 // landscape.dimension))]
-    return [hunt.judge.exact(Lead(landscape, batch, int(row)), 1e-6) for row in rows]
+    if is_subtle:
+        rows = np.flatnonzero(batch.suspect | batch.violated)[:25]
+    else:
+        weights = [
+            np.abs(np.log(np.abs(v) + (v == 0))) + (v != 0) + (v < 0) / 5 for v in batch.values.values()
+        ]
+        order = np.argsort(
+            sum(weight.reshape(len(weight), -1).sum(axis=1) for weight in weights), kind="stable"
+        )
+        rows = order[batch.violated[order]][:12]
+    affordable = rows[: max(1, 400 // (1 + landscape.dimension))]
+    return [hunt.judge.exact(Lead(landscape, batch, int(row)), 1e-6) for row in affordable]
 
 
 def worst_and_mend(hunt: Hunt, found: Counterexample) -> tuple[Counterexample, Mend | None]:

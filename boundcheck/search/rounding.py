@@ -1,4 +1,4 @@
-"""Floats to simple rationals that lie exactly in their domains: on the sphere, PSD of the same rank, and so on."""
+"""Floats to simple rationals that lie exactly in their domains: on the sphere, PSD of equal rank, etc."""
 
 import math
 from collections.abc import Callable

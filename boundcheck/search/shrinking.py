@@ -23,9 +23,7 @@ _MOST_SETTLED = 10
 Test = Callable[[Point, float], bool]  # whether a point, whose margin in floats is given, still fails
 
 
-def shrunk_counterexample(
-    judge: Judge, found: Counterexample, rivals: list[Point], work: float
-) -> Counterexample:
+def shrunk_counterexample(judge: Judge, found: Counterexample, work: float) -> Counterexample:
     """Floats are believed where they are clear and certifying is dear. The last point is certified anyway."""
     statement, meter = judge.problem.statement, judge.meter
     certified, is_dear = found, False
@@ -40,7 +38,7 @@ def shrunk_counterexample(
         certified = Counterexample(point, outcome) if isinstance(outcome, Violation) else certified
         return certified.point is point
 
-    point = _shrunk(judge, found.point, rivals, violates, work)
+    point = _shrunk(judge, found.point, violates, work)
     outcome = None if point is certified.point else examine(statement, point, meter)
     return Counterexample(point, outcome) if isinstance(outcome, Violation) else certified
 
@@ -49,7 +47,7 @@ def shrunk_undefined(judge: Judge, point: Point, work: float) -> Point:
     def is_undefined(candidate: Point, margin: float) -> bool:
         return isinstance(examine(judge.problem.statement, candidate, judge.meter), NotDefined)
 
-    return _shrunk(judge, point, [], is_undefined, work)
+    return _shrunk(judge, point, is_undefined, work)
 
 
 def _is_admissible(judge: Judge, point: Point) -> bool:
@@ -61,15 +59,13 @@ def _is_admissible(judge: Judge, point: Point) -> bool:
         return False
 
 
-def _shrunk(judge: Judge, point: Point, rivals: list[Point], fails: Test, work: float) -> Point:
+def _shrunk(judge: Judge, point: Point, fails: Test, work: float) -> Point:
     end = judge.meter.spent + work
 
     def first_failing(candidates: list[tuple[Point, float]]) -> Point | None:
         affordable = (pair for pair in candidates if judge.meter.spent < end and not pair[1] > _CLEAR)
         return next((candidate for candidate, margin in affordable if fails(candidate, margin)), None)
 
-    simpler = sorted((rival for rival in rivals if complexity(rival) < complexity(point)), key=complexity)
-    point = first_failing(_screened(judge, simpler)) or point
     while judge.meter.spent < end and (step := first_failing(_candidates(judge, point))):
         point = step
     return point
