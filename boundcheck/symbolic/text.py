@@ -4,6 +4,7 @@ Result files store this text beside the tree and `verify` compares the two, so i
 """
 
 from fractions import Fraction
+from functools import lru_cache
 
 from boundcheck.symbolic.domains import is_infinite
 from boundcheck.symbolic.families import Clause
@@ -77,6 +78,7 @@ def _loop(index: Term, start: Term, stop: Term) -> str:
     return f"for {index.name} in {_range(start, stop)}"
 
 
+@lru_cache(maxsize=50_000)
 def _write(term: Term) -> tuple[str, int]:
     if term.value is not None:
         digits = decimal(term.value)
