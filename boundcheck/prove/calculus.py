@@ -47,15 +47,14 @@ def derivative(term: Term, x: Term) -> Term:
         case "pow":
             return term * v * du / u + (ZERO if dv == ZERO else term * dv * Term("log", [u]))
     outer = {
-        "sqrt": lambda: ONE / (2 * term),
-        "exp": lambda: term,
-        "log": lambda: ONE / u,
-        "sin": lambda: Term("cos", [u]),
-        "cos": lambda: -Term("sin", [u]),
-        "tanh": lambda: 1 - term**2,
+        "sqrt": ONE / (2 * term),
+        "exp": term,
+        "log": ONE / u,
+        "sin": Term("cos", [u]),
+        "cos": -Term("sin", [u]),
+        "tanh": 1 - term**2,
     }
-    slope: Term = outer[term.op]()  # type: ignore[no-untyped-call]
-    return slope * du
+    return outer[term.op] * du
 
 
 def smoothness(term: Term, x: Term) -> list[Term]:

@@ -110,7 +110,7 @@ class Enclosure:
 
     def _power(self, base: Interval, exponent: Term) -> Interval:
         power = self(exponent)
-        if power.low == power.high and power.integers() == power and abs(power.low) <= _MAX_EXPONENT:
+        if power.integers() == power and -_MAX_EXPONENT <= power.low == power.high <= _MAX_EXPONENT:
             value = base ** abs(int(power.low))
             return value if power.nonnegative else self._reciprocal(value)
         self.kinked |= not base.positive

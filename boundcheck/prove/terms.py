@@ -67,7 +67,7 @@ def bounds(value: Term, domain: Term) -> list[Term]:
     """What the ends of a domain of numbers say about a value in it."""
     if domain.op not in ("real", "int"):
         return []
-    (low, high), (opening, closing) = domain.args, str(domain.data)
+    (low, high), (opening, closing) = domain.args, tuple(str(domain.data))
     above = [] if is_infinite(low) else [value >= low if opening == "[" else value > low]
     return above + ([] if is_infinite(high) else [value <= high if closing == "]" else value < high])
 

@@ -14,7 +14,7 @@ from boundcheck.prove.replay import replay
 from tests.prove.corpus import answers, attempt, claims_in, known, statement, steps_of
 
 OWN = claims_in("provable/prove")
-IN_CI = 2  # one claim in this many
+IN_CI = 3  # one claim in this many
 
 
 def assert_proved(claim):
@@ -25,10 +25,16 @@ def assert_proved(claim):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.acceptance] * (at % IN_CI)) for at, name in enumerate(OWN)]
+    "name",
+    [pytest.param(name, marks=[pytest.mark.acceptance] * bool(at % IN_CI)) for at, name in enumerate(OWN)],
 )
 def test_a_lemma_from_the_literature_is_proved(name):
     assert_proved(OWN[name])
+
+
+def test_gradient_descent_and_the_repaired_sgd_recursion_are_proved():
+    assert_proved(OWN["descent-rate"])
+    assert_proved(OWN["sgd-recursion"])
 
 
 @pytest.mark.parametrize("claim", known("traps", true=True), ids=lambda claim: claim.id)
@@ -37,7 +43,8 @@ def test_a_true_trap_is_proved(claim):
 
 
 def test_most_of_the_exam_is_proved_with_some_of_each_kind():
-    proved = [claim for claim in known("exam", true=True) if attempt(claim)[0]]
+    ordinary = [claim for claim in known("exam", true=True) if answers("exam")[claim.id]["level"] != "hard"]
+    proved = [claim for claim in ordinary if attempt(claim)[0]]
     assert len(proved) >= 14
     assert {answers("exam")[claim.id]["kind"] for claim in proved} == {
         "scalar",

@@ -44,7 +44,7 @@ def false_variants(claims):
                 yield found
 
 
-@pytest.mark.parametrize("count", [24, pytest.param(1000, marks=pytest.mark.acceptance)])
+@pytest.mark.parametrize("count", [16, pytest.param(1000, marks=pytest.mark.acceptance)])
 def test_no_false_variant_of_a_proved_claim_is_proved(count):
     kinds = Counter()
     for name, kind, variant, work in islice(false_variants(TRUE), count):

@@ -31,6 +31,7 @@ METHODS = (
     logarithms.logarithms,
     monotone.monotone,
     induction.induction,
+    induction.iterate_induction,
     recurrences.instances,
     recurrences.unfold,
     recurrences.one_step,

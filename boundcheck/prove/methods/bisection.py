@@ -195,7 +195,7 @@ def _inner_point(span: Interval) -> Fraction:
     if isinstance(low, float) or high <= 0:
         return -_inner_point(-span)
     if isinstance(high, float):
-        return low * min(max(2, low / 4), _MAX_LEAP)
+        return low * min(max(2, int(low) // 4), _MAX_LEAP)
     if high > 16 * low >= 16:
         return Fraction(math.isqrt(int(low * high)))
     return _simplest((3 * low + high) / 4, (low + 3 * high) / 4)

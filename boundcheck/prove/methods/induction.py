@@ -52,13 +52,13 @@ def _inductions(goal: Goal) -> Iterator[Reduction]:
     for n in (
         symbol for symbol in goal.symbols if symbol.op == "variable" and symbol in _counted(conclusion)
     ):
-        if (start := _least(goal, n)) is None:
+        if (least := _least(goal, n)) is None:
             continue
         try:
-            cases = _cases(goal, lambda key: replaced(conclusion, {n: key}), "m", start, n)  # noqa: B023
+            cases = _cases(goal, lambda key: replaced(conclusion, {n: key}), "m", least, n)  # noqa: B023
         except ShapeError:  # it is the size of a matrix
             continue
-        yield Reduction(f"Induction on {n}, from {start}.", cases, certificate={"on": n.name})
+        yield Reduction(f"Induction on {n}, from {least}.", cases, certificate={"on": n.name})
 
 
 def _counted(statement: Term) -> set[Term]:

@@ -62,8 +62,8 @@ def in_pairs(atoms: Sequence[Term], ranges: Ranges) -> Iterator[Term]:
     """Relations between folds of the same terms over different ranges."""
     for one, other in combinations(atoms, 2):
         if one.op == other.op and (shift := _shift(one, other)) is not None:
-            ends = [simplified(end + shift) for end in other.args[2:]]
-            yield from _same_terms(one, other, *ends, ranges)
+            start, stop = (simplified(end + shift) for end in other.args[2:])
+            yield from _same_terms(one, other, start, stop, ranges)
     for total, extreme in product(atoms, repeat=2):
         is_pair = (
             total.op == "sum" and extreme.op in ("minimum", "maximum") and total.args[2:] == extreme.args[2:]

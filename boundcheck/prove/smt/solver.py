@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import z3
+
 from boundcheck.lowering.signals import Meter
 from boundcheck.parallel import Lost, Workers, spread
 
@@ -17,6 +19,7 @@ _ROUND_WORK = 700
 _WORK_PER_STEP = 0.7  # Z3 counts its own steps, the same on every machine
 _MAX_ROUNDS = 60
 _STEPS_PER_SECOND = 40_000  # far below its usual pace: a solver this slow has stopped counting
+_LEAST_SECONDS = 3
 _MEMORY = 2 * 10**9
 
 
@@ -46,7 +49,7 @@ def _workers() -> Workers:
 
 def ask(query: Query, meter: Meter) -> tuple[int, ...] | None:
     meter.charge(_CALL_WORK)
-    limit = min(1 + query.steps / _STEPS_PER_SECOND, meter.deadline - time.monotonic())
+    limit = min(_LEAST_SECONDS + query.steps / _STEPS_PER_SECOND, meter.deadline - time.monotonic())
     ((_, answer),) = spread(_answer, [query], _workers(), limit=max(limit, 0.001))
     # A solver that had to be killed has used up its share, whatever it had counted.
     meter.charge(3 * query.steps * _WORK_PER_STEP if isinstance(answer, Lost) else answer.work)
@@ -63,9 +66,7 @@ def _answer(query: Query) -> Answer:
 
 class _Session:
     def __init__(self, query: Query) -> None:
-        import z3
-
-        self.z3, self.query = z3, query
+        self.query = query
         self.context = z3.Context()  # a new one, so that the answer does not depend on earlier queries
         self.steps = self.rounds = 0
         script = [_declaration(name, sort, query.integers) for name, sort in query.unknowns]
@@ -79,8 +80,8 @@ class _Session:
         used = list(range(self.query.eager))
         while self.rounds < _MAX_ROUNDS and self.steps < self.query.steps:
             verdict, solver = self._check(used, self.query.steps // 2)
-            if verdict != self.z3.sat:
-                return tuple(sorted(used)) if verdict == self.z3.unsat else None
+            if verdict != z3.sat:
+                return tuple(sorted(used)) if verdict == z3.unsat else None
             if not (broken := self._broken(solver.model(), set(used))):
                 return None
             used += broken
@@ -90,13 +91,13 @@ class _Session:
         """Leave out the lemmas that the refutation can do without, as far as that is quickly seen."""
         for position in [position for position in reversed(used) if position >= self.query.cheap]:
             rest = tuple(other for other in used if other != position)
-            if self._check(rest, self.query.steps // 50)[0] == self.z3.unsat:
+            if self._check(rest, self.query.steps // 50)[0] == z3.unsat:
                 used = rest
         return used
 
     def _check(self, used: list[int] | tuple[int, ...], steps: int) -> tuple[Any, Any]:
         self.rounds += 1
-        formulas = self.z3.AstVector(ctx=self.context)
+        formulas = z3.AstVector(ctx=self.context)
         for formula in (self.denial, *(self.hypotheses[position] for position in sorted(used))):
             formulas.push(formula)
         # Each procedure is quick on some problems that defeat the other, so both get a short try first.
@@ -109,7 +110,7 @@ class _Session:
                 statistics = solver.statistics()
                 if "rlimit count" in statistics.keys():  # noqa: SIM118
                     self.steps = statistics.get_key_value("rlimit count")
-                if verdict != self.z3.unknown:
+                if verdict != z3.unknown:
                     return verdict, solver
         return verdict, solver
 
@@ -118,7 +119,7 @@ class _Session:
         for position, formula in enumerate(self.hypotheses):
             if broken and position >= self.query.cheap:
                 break
-            if position not in used and not self.z3.is_true(model.eval(formula, model_completion=True)):
+            if position not in used and not z3.is_true(model.eval(formula, model_completion=True)):
                 broken.append(position)
         return broken
 
