@@ -104,6 +104,10 @@ def _term(monomial: Monomial) -> Term:
 
 
 def _raised(base: Term, exponent: int) -> Term:
+    if base.op == "sqrt" and exponent % 2 == 0:
+        return _raised(base.args[0], exponent // 2)
+    if base.op == "pow" and base.args[0].op == "norm" and base.args[1].value == 2:
+        return base.args[0] ** (2 * exponent)
     return base if exponent == 1 else base**exponent
 
 
@@ -129,4 +133,5 @@ def _trace(loop: Word) -> Term:
         return Term("item", [product(loop[1:]), first.args[0]])
     if last.op == "basis":
         return Term("item", [product(transposed(loop[:-1])), last.args[0]])
-    return Term("norm", [last]) ** 2 if first == last and not middle else product(loop)
+    half = loop[len(loop) // 2 :]
+    return Term("norm", [product(half)]) ** 2 if transposed(half) + half == loop else product(loop)
