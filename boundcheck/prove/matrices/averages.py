@@ -19,6 +19,7 @@ from boundcheck.prove.terms import is_scalar
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.term import Term
 
+_SUM = "The difference of the sides is a sum with a term for"
 Linear = dict[Term | None, Ratio]  # the coefficient of each trace or quadratic form, and of None, the rest
 
 
@@ -87,28 +88,16 @@ def _traces(reader: Reader, gap: Ratio) -> Iterator[tuple[str, Goal]]:
     linear = _linear(gap, [atom for atom in gap.atoms if atom.op == "tr" or _is_log_det(atom)])
     if linear is None:
         return
-    candidates = list(islice(spectra(goal, *filter(None, linear)), 8))
-    for spectrum in candidates:
+    atoms = list(filter(None, linear))
+    firsts, seconds = (list(islice(spectra(goal, *atoms, name=name), 8)) for name in "λμ")
+    for spectrum in firsts:
         if subgoal := _term_by_term(reader, linear, spectrum):
-            yield (
-                f"The difference of the sides is a sum with a term for each {spectrum.description}.",
-                subgoal,
-            )
-    others = [each for each in spectra(goal, *filter(None, linear), name="μ") if not each.sizes[1:]]
-    for first, second in combinations(range(min(len(others), 4)), 2):
-        pair = [each for each in candidates if each.generator == others[first].generator][:1] + [
-            others[second]
-        ]
-        if (
-            len(pair) == 2
-            and pair[0].sizes == pair[1].sizes
-            and (subgoal := _term_by_term(reader, linear, *pair))
-        ):
-            note = (
-                f"The difference of the sides is a sum over each {pair[0].description} and each"
-                f" {pair[1].description}, weighted by the squared inner product of their eigenvectors."
-            )
-            yield note, subgoal
+            yield f"{_SUM} each {spectrum.description}.", subgoal
+    for (first, _), (_, second) in combinations(zip(firsts, seconds, strict=True), 2):
+        is_pair = first.sizes == second.sizes and not first.sizes[1:]
+        if is_pair and (subgoal := _term_by_term(reader, linear, first, second)):
+            weight = "weighted by the squared inner product of their eigenvectors"
+            yield f"{_SUM} each {first.description} and each {second.description}, {weight}.", subgoal
 
 
 def _is_log_det(atom: Term) -> bool:

@@ -112,8 +112,8 @@ def _solutions(reader: Reader) -> Iterator[list[tuple[Ratio, Candidate]]]:
     for candidates in pool.stages():
         programme.grow(candidates)
         points = samples(reader.goal, programme.parameters, reader.meter, _SAMPLES)
-        for products in (False, True):
-            solutions = takewhile(bool, (programme.solve(point, products=products) for point in points))
+        for focused in (True, False):
+            solutions = takewhile(bool, (programme.solve(point, focused=focused) for point in points))
             for solution in filter(None, solutions):
                 yield [(c * each.scale / pool.target.scale, each) for c, each in solution if each.statement]
 
@@ -170,8 +170,7 @@ def known_facts(goal: Goal, meter: Meter) -> Iterator[Reduction]:
 def _sufficient(reader: Reader) -> list[Candidate]:
     """A few candidates, about the claim's own unknowns, from which the solver can finish."""
     pool = Pool(reader)
-    gaps = [*pool.gaps, *map(reader.scalar, reader.goal.conclusion.args)]
-    atoms = {atom for gap in gaps for each in (gap, reader.flattened(gap)) for atom in each.atoms}
+    atoms = {atom for gap in pool.gaps for each in (gap, reader.flattened(gap)) for atom in each.atoms}
     if len([atom for atom in atoms if has_matrices(atom)]) > 8:
         return []
 

@@ -10,7 +10,7 @@ from boundcheck.prove.matrices.definedness import symmetry
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner, mentions
 from boundcheck.prove.matrices.polarity import obstacles
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.terms import ZERO, equal, is_scalar, replaced
+from boundcheck.prove.terms import ZERO, is_scalar, replaced
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.symmetry import is_symmetric
 from boundcheck.symbolic.term import Term
@@ -27,8 +27,6 @@ def attained(goal: Goal, meter: Meter) -> Iterator[Reduction]:
             subgoals = tuple(map(goal.showing, [*conditions, *cases]))
             lemmas = ("rayleigh",) if conditions else ()
             yield Reduction(note, subgoals, lemmas, {"part": str(part), "attempt": attempt})
-    if is_loewner(conclusion) and mentions(conclusion, "sqrtm") and shape(conclusion.args[0]).rows.value != 1:
-        yield _at_an_eigenvector(goal)
 
 
 def _values(goal: Goal, part: Term) -> Iterator[tuple[str, list[Term], list[Term]]]:
@@ -51,35 +49,31 @@ def _values(goal: Goal, part: Term) -> Iterator[tuple[str, list[Term], list[Term
         yield f"{part} is attained at some unit eigenvector {z}.", values, [size >= 1, *symmetry(operand)]
 
 
-def _at_an_eigenvector(goal: Goal) -> Reduction:
-    smaller, larger = goal.conclusion.args
-    z, value = goal.fresh_variable("z", Term("unit", [shape(larger).rows])), goal.fresh_variable("λ")
-    claim = goal.conclusion.rebuilt(z.T * smaller * z, z.T * larger * z)
-    subgoal = goal.showing(claim, equal(larger * z, smaller * z + value * z))
-    note = f"Take any eigenvalue {value} of the difference of the sides, with a unit eigenvector {z}."
-    return Reduction(note, (subgoal,), ("rayleigh",))
-
-
 @method("squaring", rank=36)
 def squaring(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     conclusion = goal.conclusion
-    if not concerns_matrices(goal, ORDERS) or is_loewner(conclusion):
+    if not concerns_matrices(goal, ORDERS) or not _is_freed_of_roots(goal, meter):
         return
-    if not mentions(conclusion, "norm", "abs", "sqrt"):
-        return
-    reader = Reader(goal, meter, vouched=())
     left, right = conclusion.args
+    subgoals = (goal.showing(build("ge", right, 0)), goal.showing(conclusion.rebuilt(left**2, right**2)))
+    lemmas = ("order-of-squares",) if is_loewner(conclusion) else ()
+    yield Reduction("The larger side is not negative, so it is enough to compare squares.", subgoals, lemmas)
+
+
+def _is_freed_of_roots(goal: Goal, meter: Meter) -> bool:
+    """Whether squaring leaves the smaller side without roots, and the whole with fewer."""
+    left, right = goal.conclusion.args
+    if is_loewner(goal.conclusion):
+        return goal.conclusion.op == "le" and "sqrtm" in (left.op, right.op) and left.op != "zeros"
+    if not mentions(goal.conclusion, "norm", "abs", "sqrt"):
+        return False
+    reader = Reader(goal, meter, vouched=())
 
     def roots(*sides: Term) -> int:
         values = (reader.flattened(reader.scalar(side)) for side in sides)
         return sum(atom in reader.squares and has_matrices(atom) for value in values for atom in value.atoms)
 
-    if not roots(left**2) and roots(right**2) <= roots(right) and roots(left, right) > roots(right**2):
-        subgoals = (
-            goal.showing(right >= 0),
-            goal.showing(conclusion.rebuilt(left**2, right**2), defined=True),
-        )
-        yield Reduction("The larger side is not negative, so it is enough to compare squares.", subgoals)
+    return not roots(left**2) and roots(right**2) <= roots(right) and roots(left, right) > roots(right**2)
 
 
 @method("log-determinants", rank=37)

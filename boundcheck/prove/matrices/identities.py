@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.goal import Goal
+from boundcheck.prove.matrices.algebra.invertibility import is_invertible
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, Vouched
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, mentions
@@ -68,7 +69,7 @@ def _positive(reader: Reader, order: Term) -> str | None:
 
 def _is_nonzero(reader: Reader, inequation: Term) -> bool:
     left, right = inequation.args
-    if right == ZERO and left.op == "det" and reader.definiteness.is_invertible(left.args[0]):
+    if right == ZERO and left.op == "det" and is_invertible(reader, left.args[0]):
         return True
     if right == ZERO and reader.definiteness.level(left) == POSITIVE:
         return True

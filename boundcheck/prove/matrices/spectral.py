@@ -60,9 +60,9 @@ def _claims(goal: Goal, spectrum: Spectrum) -> Iterator[tuple[str, Term]]:
 def facts_about(reader: Reader, spectrum: Spectrum) -> list[Term]:
     """All that is known of a spectrum's value, including the sign of a matrix that is not a variable."""
     facts, matrix = spectrum.facts(reader.goal), spectrum.generator
-    if matrix is not None and domain_of(matrix) is None and not spectrum.sizes[1:]:
-        if level := reader.definiteness.level(matrix):
-            facts.append(spectrum.value > 0 if level == POSITIVE else spectrum.value >= 0)
+    is_compound = matrix is not None and domain_of(matrix) is None and not spectrum.sizes[1:]
+    if matrix is not None and is_compound and (level := reader.definiteness.level(matrix)):
+        facts.append(spectrum.value > 0 if level == POSITIVE else spectrum.value >= 0)
     reader.use("rayleigh")
     return facts
 

@@ -14,7 +14,7 @@ Reductions = Callable[[Goal, Meter, Vouched], Iterable[Reduction]]
 
 
 def reading_method(name: str, *, rank: int) -> Callable[[Reductions], Method]:
-    """A method that uses a reader. On replay the certificate stands in for the solver that the reader asked."""
+    """A method that uses a reader. On replay, the certificate stands in for the solver that it asked."""
 
     def make(reductions: Reductions) -> Method:
         def recheck(goal: Goal, certificate: Certificate, meter: Meter) -> Reduction | None:
@@ -52,7 +52,7 @@ def stored(**groups: Sequence[Term]) -> Certificate:
 
 
 def restored(goal: Goal, certificate: Certificate, *names: str) -> list[list[Term]] | None:
-    """The groups of terms, unless they are damaged or bring a variable of their own, which might have no value."""
+    """The groups of terms, unless they are damaged or bring a new variable, whose domain might be empty."""
     try:
         terms = read_terms(certificate["terms"])
         groups = [[terms[position] for position in certificate[name]] for name in names]

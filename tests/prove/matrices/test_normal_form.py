@@ -100,16 +100,22 @@ def point(rng, d=3, n=2):
     root, rotation = matrix(d, d), reflection() @ reflection()
     symmetric = [each + each.T for each in matrix(n + 1, d, d)]
     return {
-        **{
-            "d": d,
-            "n": n,
-            "N": rng.randint(0, 2),
-            "c": Fraction(rng.randint(1, 5), 2),
-            "s": rng.randint(-2, 1),
-        },
-        **{"A": root @ root.T + identity, "S": symmetric[0], "G": matrix(d, d), "X": matrix(n, d)},
-        **{"P": (identity + reflection()) / 2, "Q": rotation, "x": matrix(d), "u": reflection()[0]},
-        **{"p": [Fraction(1, 3), Fraction(2, 3)], "a": matrix(n, d), "B": np.array(symmetric[1:])},
+        "d": d,
+        "n": n,
+        "N": rng.randint(0, 2),
+        "c": Fraction(rng.randint(1, 5), 2),
+        "s": rng.randint(-2, 1),
+        "A": root @ root.T + identity,
+        "S": symmetric[0],
+        "G": matrix(d, d),
+        "X": matrix(n, d),
+        "P": (identity + reflection()) / 2,
+        "Q": rotation,
+        "x": matrix(d),
+        "u": reflection()[0],
+        "p": [Fraction(1, 3), Fraction(2, 3)],
+        "a": matrix(n, d),
+        "B": np.array(symmetric[1:]),
     }
 
 

@@ -11,7 +11,8 @@ from itertools import combinations_with_replacement
 from operator import mul
 from typing import TYPE_CHECKING
 
-from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
+from boundcheck.prove.matrices.algebra.forms import Form, shape
+from boundcheck.prove.matrices.algebra.invertibility import is_given_invertible, is_injective, is_invertible
 from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, UNKNOWN
 from boundcheck.prove.matrices.kinds import domain_of, factors, facts_within, has_matrices, is_loewner
 from boundcheck.prove.ranges import Ranges
@@ -48,7 +49,7 @@ class Definiteness:
             level = self._by_form(term) if shape(term).is_square else UNKNOWN
             if level < POSITIVE and shape(term).is_square:
                 level = max(level, self._by_facts(self._reader.form(term)))
-            if level == NONNEGATIVE and self._is_given_invertible(term):
+            if level == NONNEGATIVE and is_given_invertible(self._reader, self._reader.form(term)):
                 level = POSITIVE
             self._levels[term] = level
         return self._levels[term]
@@ -78,7 +79,7 @@ class Definiteness:
             case "det" | "eigmin" | "eigmax", (matrix,):
                 return self.level(matrix)
             case "norm" | "opnorm", (matrix,):
-                is_nonzero = self._is_injective(matrix) or self._is_injective(matrix.T)
+                is_nonzero = is_injective(self._reader, matrix) or is_injective(self._reader, matrix.T)
                 return POSITIVE if is_nonzero else NONNEGATIVE
             case "pow", (base, _):
                 return self.level(base)
@@ -143,14 +144,11 @@ class Definiteness:
             return self.level(parts[0])
         for start, stop in combinations_with_replacement(range(1, len(parts)), 2):
             left, right = reduce(mul, parts[:start]), reduce(mul, parts[stop:])
-            if (
-                not is_scalar(left)
-                and not is_scalar(right)
-                and reader.form(left).T.equals(reader.form(right))
-            ):
-                if middle := self._of_product(parts[start:stop]) if start < stop else POSITIVE:
-                    reader.use("congruence")
-                    return POSITIVE if middle == POSITIVE and self._is_injective(right) else NONNEGATIVE
+            if is_scalar(left) or is_scalar(right) or not reader.form(left).T.equals(reader.form(right)):
+                continue
+            if middle := self._of_product(parts[start:stop]) if start < stop else POSITIVE:
+                reader.use("congruence")
+                return POSITIVE if middle == POSITIVE and is_injective(self._reader, right) else NONNEGATIVE
         if any(reader.gap(fact).equals(reader.form(reduce(mul, parts))) for fact in self._orders):
             return NONNEGATIVE
         if all(shape(part).is_square for part in parts) and (level := self.level(parts[0])):
@@ -163,7 +161,7 @@ class Definiteness:
     def _of_even_power(self, base: Term, exponent: Term) -> int:
         half = self._reader.scalar(exponent / 2).as_term()
         if half.sort == INTEGER and self._reader.form(base).is_symmetric:
-            return POSITIVE if self.is_invertible(base) else NONNEGATIVE
+            return POSITIVE if is_invertible(self._reader, base) else NONNEGATIVE
         return UNKNOWN
 
     def _of_diagonal(self, vector: Term) -> int:
@@ -228,7 +226,7 @@ class Definiteness:
         return list(filter(is_loewner, self._reader.goal.facts))
 
     def _by_facts(self, matrix: Form) -> int:
-        """A multiple of the identity, a projection, or the gap of a fact plus something evidently positive."""
+        """A multiple of the identity, a projection, or the gap of a fact plus something plainly positive."""
         reader = self._reader
         if set(matrix.words) <= {""}:
             return reader.signs.level(matrix.scalar)
@@ -252,57 +250,6 @@ class Definiteness:
             if not levels[word]:
                 return UNKNOWN
         return max(levels.values(), default=zero)
-
-    def is_invertible(self, term: Term) -> bool:
-        if not shape(term).is_square:
-            return False
-        match term.op, term.args:
-            case "inv" | "expm", _:
-                return True
-            case "transpose" | "neg" | "div" | "sqrtm" | "pow", (matrix, *_) if self.is_invertible(matrix):
-                return True
-            case "mul", parts if all(map(self._is_unit_factor, parts)):
-                return True
-        matrix = self._reader.form(term)
-        if len(matrix.words) == 1 and set((gram := matrix.T @ matrix).words) == {""}:
-            return self._reader.signs.nonzero(gram.scalar)
-        return self._is_given_invertible(term) or self.level(term) == POSITIVE
-
-    def _is_unit_factor(self, part: Term) -> bool:
-        if is_scalar(part):
-            return self._reader.signs.nonzero(self._reader.scalar(part))
-        return self.is_invertible(part)
-
-    def _is_given_invertible(self, term: Term) -> bool:
-        reader = self._reader
-        given = [argument for kind, argument, _ in reader.functions if kind == "inv"]
-        for fact in reader.goal.facts:
-            if fact.op in ("ne", "lt") and ZERO in fact.args:
-                given += [reader.form(side.args[0]) for side in fact.args if side.op == "det"]
-        matrix = reader.form(term)
-        return any(matrix.equals(each) or matrix.equals(each.T) for each in given)
-
-    def _is_injective(self, term: Term) -> bool:
-        """Whether the columns are independent. For a vector, that it is not zero."""
-        reader, matrix = self._reader, self._reader.form(term)
-        if matrix.rows == matrix.cols:
-            return self.is_invertible(term)
-        if (parts := list(factors(term)))[1:] and all(map(self._is_injective, parts)):
-            return True
-        for fact in reader.goal.facts:
-            if fact.op == "eq" and fact.args[0].op == "rank" and fact.args[1] == matrix.cols:
-                given = reader.form(fact.args[0].args[0])
-                if matrix.equals(given) or matrix.equals(given.T):
-                    return True
-            if fact.op == "ne" and matrix.cols == UNIT and not is_scalar(fact.args[0]):
-                if matrix.equals(gap := reader.gap(fact)) or not (gap.rows != matrix.rows or matrix + gap):
-                    return True
-        gram = matrix.T @ matrix
-        if set(gram.words) == {""}:
-            return reader.signs.is_taken_nonzero(gram.scalar) or (
-                not any(map(has_matrices, gram.scalar.atoms)) and reader.signs.nonzero(gram.scalar)
-            )
-        return bool(gram) and self._is_given_invertible(gram.as_term())
 
 
 def _separated(term: Term) -> tuple[list[Term], list[Term]]:

@@ -42,9 +42,9 @@ def _logarithm(reader: Reader, ratio: Ratio) -> Ratio | None:
 
 def _of_factor(reader: Reader, factor: Ratio) -> Ratio:
     term = factor.as_term()
-    if term.op in ("pow", "sqrt") and reader.definiteness.level(term.args[0]) == POSITIVE:
-        if (inner := _logarithm(reader, reader.scalar(term.args[0]))) is not None:
-            return inner * reader.scalar(term.args[1]) if term.op == "pow" else inner / ONE.scaled(2)
+    is_power = term.op in ("pow", "sqrt") and reader.definiteness.level(term.args[0]) == POSITIVE
+    if is_power and (inner := _logarithm(reader, reader.scalar(term.args[0]))) is not None:
+        return inner * reader.scalar(term.args[1]) if term.op == "pow" else inner / ONE.scaled(2)
     return reader.named(("log", factor), Term("log", [term]))
 
 

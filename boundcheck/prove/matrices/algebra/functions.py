@@ -5,6 +5,7 @@ from functools import reduce
 from operator import matmul, mul
 
 from boundcheck.prove.matrices.algebra.forms import UNIT, Form, outer_factors
+from boundcheck.prove.matrices.algebra.invertibility import is_invertible
 from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader, reads
 from boundcheck.prove.matrices.algebra.roots import square_root
@@ -59,7 +60,7 @@ def rank_one_update(reader: Reader, matrix: Form) -> tuple[Form, Form, Form] | N
     table = {(word[:cut], word[cut:]): matrix.words[word] for word, cut in cuts.items()}
     base = matrix.having({word: c for word, c in matrix.words.items() if word not in cuts})
     pair = outer_factors(table, reader.signs.nonzero)
-    if pair is None or not reader.definiteness.is_invertible(base.as_term()):
+    if pair is None or not is_invertible(reader, base.as_term()):
         return None
     return base, Form(algebra, matrix.rows, UNIT, pair[0]), Form(algebra, UNIT, matrix.rows, pair[1])
 

@@ -64,6 +64,10 @@ class Reader:
     def _absorb(self, statements: tuple[Term, ...]) -> None:
         from boundcheck.prove.matrices.algebra.functions import intertwine
 
+        with suppress(TooLarge):  # so that the order of the letters is not that of their appearance
+            for symbol in self.goal.symbols:
+                if isinstance(symbol.sort, Matrix):
+                    self.form(symbol)
         for _ in range(2):  # the first reading finds the rules, and the second has all of them to use
             for statement in statements:
                 if statement.op in COMPARISONS and isinstance(statement.args[0].sort, Scalar | Matrix):

@@ -39,16 +39,20 @@ class Norms:
         for row in dict.fromkeys(row for gap in self.gaps for row in gap.grouped(has_matrices)):
             yield from self._within(row)
         yield from self._inner_products()
-        while self._waiting:
-            # Operator norms first: they have few bounds, and no bound on a product is of use without them.
-            op, form = self._waiting.pop(
-                next((k for k, each in enumerate(self._waiting) if each[0] == "opnorm"), 0)
-            )
+        undivided: list[tuple[str, Form]] = []
+        while self._waiting or undivided:
+            # Products come first, since they are few, and a sum can be divided in many ways.
+            if not self._waiting:
+                yield from self._triangles(*undivided.pop(0))
+                continue
+            op, form = self._waiting.pop(0)
             for left, right in self._splits(form):
                 yield from self._product(op, left, right)
-            yield from self._triangles(op, form)
             if op == "opnorm":
                 yield from self._sizes(form)
+                yield from self._triangles(op, form)
+            else:
+                undivided.append((op, form))
 
     def _norm(self, op: str, form: Form) -> Term:
         """The norm of a matrix, which will be bounded in its turn."""
@@ -111,7 +115,7 @@ class Norms:
             if (form.rows, form.cols) == (whole.rows, whole.cols)
         ]
         pieces += [whole.having({word: ONE}) for word, _ in whole.summands()[:1]]
-        seen = set()
+        seen = set[object]()
         for piece in pieces:
             for word in (word for word, _ in piece.summands() if word in whole.words):
                 if not self.reader.signs.nonzero(piece.words[word]):
@@ -159,15 +163,14 @@ class Norms:
             if shape(term).is_square and primitive(other)[1].key == form.key and is_projection(other):
                 yield stated(reader, Term("opnorm", [term]) <= 1)
         for part in reader.goal.evaluated():
-            if part.op in ("norm", "tr", "eigmax", "eigmin") and (other := reader.form(part.args[0])):
-                is_psd = part.op != "norm" and reader.definiteness.level(part.args[0])
-                if primitive(other)[1].key == form.key and (
-                    part.op == "norm" or (is_psd and part.op != "eigmin")
-                ):
-                    yield stated(reader, Term("opnorm", part.args) <= part)
-                if part.op == "eigmin" and is_psd and other.rows == form.rows == form.cols:
-                    if (other @ form).words == {"": ONE}:
-                        yield stated(reader, norm * part <= 1)
+            if part.op not in ("norm", "tr", "eigmax", "eigmin") or not (other := reader.form(part.args[0])):
+                continue
+            if part.op != "norm" and not reader.definiteness.level(part.args[0]):
+                continue
+            if part.op != "eigmin" and primitive(other)[1].key == form.key:
+                yield stated(reader, Term("opnorm", part.args) <= part)
+            elif part.op == "eigmin" and other.rows == form.rows and (other @ form).words == {"": ONE}:
+                yield stated(reader, norm * part <= 1)
 
 
 def definitions(reader: Reader) -> Iterator[Candidate]:

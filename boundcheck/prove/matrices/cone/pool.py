@@ -1,7 +1,6 @@
 """All the candidates for one claim, the cheap ones first."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice, permutations, product
 
 from boundcheck.prove.matrices.algebra.forms import shape
@@ -13,10 +12,10 @@ from boundcheck.prove.matrices.cone.operands import matrices_of, operands
 from boundcheck.prove.matrices.cone.squares import completions, pairs, products, singles, variances
 from boundcheck.prove.matrices.cone.weights import weights
 from boundcheck.prove.matrices.kinds import ORDERS, has_matrices, mentions
-from boundcheck.prove.terms import compares_numbers, is_scalar
+from boundcheck.prove.terms import ZERO, compares_numbers, is_scalar
 from boundcheck.symbolic.term import Term, number
 
-_NORM_LAWS = (50, 150)  # how many are added at a time
+_FIRST_LAWS, _MORE_LAWS = 60, 140
 
 
 class Pool:
@@ -24,44 +23,34 @@ class Pool:
         self.reader = reader
         self.target = stated(reader, reader.goal.conclusion).cleared(reader)
         self._found: dict[object, Candidate] = {}
-        self._add(stated(reader, fact) for fact in self._facts())
-        self.gaps = [self.target.gap, *(each.gap for each in self._found.values())]
-
-    def _facts(self) -> list[Term]:
-        return [
-            fact for fact in self.reader.goal.facts if compares_numbers(fact, ORDERS) and has_matrices(fact)
-        ]
+        facts = (fact for fact in reader.goal.facts if compares_numbers(fact, ORDERS) and has_matrices(fact))
+        given = self._add([*(stated(reader, fact) for fact in facts), *self._tangents()])
+        # These say which unknowns the claim is about.
+        self.gaps = [self.target.gap, *(each.gap for each in given)]
 
     def _add(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         for candidate in candidates:
             self.reader.meter.charge(60 + 15 * len(candidate.gap.top))
             cleared = candidate.cleared(self.reader)
             if any(map(has_matrices, cleared.gap.atoms)):
-                self._found.setdefault(
-                    (cleared.gap.scaled(1 / abs(cleared.gap.lead)), cleared.strict), cleared
-                )
+                direction = cleared.gap.scaled(1 / abs(cleared.gap.lead))
+                self._found.setdefault((direction, cleared.strict), cleared)
         return list(self._found.values())
 
     def stages(self) -> Iterator[list[Candidate]]:
         """Ever larger sets of candidates."""
         reader = self.reader
-        self._add(self._tangents())
-        sides = map(reader.scalar, reader.goal.conclusion.args)
-        self.gaps = [
-            self.target.gap,
-            *(sides if not any(map(has_matrices, self.target.gap.atoms)) else ()),
-            *(each.gap for each in self._found.values()),
-        ]
         matrices = matrices_of(reader)
+        has_norms = any(atom.op in NORMS for gap in self.gaps for atom in reader.flattened(gap).atoms)
+        laws = Norms(reader, matrices, self.gaps).candidates() if has_norms else iter(())
+        if has_norms:
+            yield self._add((*islice(laws, _FIRST_LAWS), *definitions(reader)))
         middles, members = weights(reader, matrices), operands(reader, self.gaps, matrices)
         every = products(reader, members, middles)
         self._add((*self._orders(), *singles(every), *definitions(reader)))
         yield self._add(self._strict())
-        if any(atom.op in NORMS for gap in self.gaps for atom in reader.flattened(gap).atoms):
-            laws = Norms(reader, matrices, self.gaps).candidates()
-            for count in _NORM_LAWS:
-                if batch := list(islice(laws, count)):
-                    yield self._add((*batch, *definitions(reader)))
+        if more := list(islice(laws, _MORE_LAWS)):
+            yield self._add((*more, *definitions(reader)))
         target = reader.flattened(self.target.gap)
         self._add(variances(reader, members, middles))
         yield self._add(completions(every, target, atoms := self._in_play()))
@@ -75,15 +64,11 @@ class Pool:
         return atoms.union(*(others for others in near if not atoms.isdisjoint(others)))
 
     def _strict(self) -> Iterator[Candidate]:
+        """The squares that are positive, if the claim is strict."""
         for candidate in list(self._found.values()) if self.target.strict else ():
-            if candidate.statement is not None and not candidate.strict:
-                statement = candidate.statement()
-                if self.reader.definiteness.level(statement.args[1] - statement.args[0]) == POSITIVE or (
-                    statement.args[0].value == 0
-                    and self.reader.definiteness.level(statement.args[1]) == POSITIVE
-                ):
-                    strict = Term("lt", statement.args, statement.data)
-                    yield replace(stated(self.reader, strict), needs=candidate.needs)
+            smaller, larger = candidate.statement().args if candidate.statement else (ZERO, ZERO)
+            if smaller == ZERO and self.reader.definiteness.level(larger) == POSITIVE:
+                yield stated(self.reader, larger > 0, *candidate.needs)
 
     def _orders(self) -> Iterator[Candidate]:
         """The order among measures of one matrix."""
@@ -111,6 +96,6 @@ class Pool:
 
 
 def _is_scale(reader: Reader, part: Term) -> bool:
-    """Whether the part is the logarithm or a power of a positive number, which may stand for an eigenvalue."""
+    """Whether this is the logarithm or a power of a positive number, which may be a mean eigenvalue."""
     is_of_number = part.op in ("log", "pow") and is_scalar(part) and not mentions(part.args[0], "det")
     return is_of_number and reader.definiteness.level(part.args[0]) == POSITIVE

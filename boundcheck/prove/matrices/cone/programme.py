@@ -5,6 +5,7 @@ the candidates, and elimination then gives their multiples as functions of the p
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations
@@ -55,11 +56,13 @@ class Programme:
         coefficients = (c for rows in (self._wanted, *self._exact) for c in rows.values())
         return list(dict.fromkeys(atom for c in coefficients for atom in c.atoms))
 
-    def solve(self, point: dict[Term, float], *, products: bool) -> list[tuple[Ratio, Candidate]] | None:
-        """Multiples of the candidates' gaps that add up to the target's. With `products`, by unknowns too."""
+    def solve(self, point: dict[Term, float], *, focused: bool) -> list[tuple[Ratio, Candidate]] | None:
+        """Multiples of the candidates' gaps that add up to the target's.
+
+        If `focused`, a candidate is multiplied only by operator norms and by factors of the target's terms.
+        """
         values, wanted = [_at(rows, point) for rows in self._exact], _at(self._wanted, point)
-        degree = max(map(self._degree, wanted), default=0) + 2 if products else 0
-        chosen = self._optimum(self._reachable(values, wanted, degree), values, wanted)
+        chosen = self._optimum(self._reachable(values, wanted, focused=focused), values, wanted)
         if chosen is None or (multiples := self._eliminated(chosen)) is None:
             return None
         return [
@@ -76,8 +79,13 @@ class Programme:
         """A product of vectors counts as two norms do."""
         return sum(2 if self._unknowns[each].op in ("mul", "tr") else 1 for each in row)
 
-    def _reachable(self, values: list[Values], wanted: Values, degree: int) -> list[Column]:
+    def _is_in_focus(self, by: Row) -> bool:
+        rest = Counter(each for each in by if self._unknowns[each].op != "opnorm")
+        return any(rest <= Counter(row) for row in self._wanted)
+
+    def _reachable(self, values: list[Values], wanted: Values, *, focused: bool) -> list[Column]:
         """The columns that could cancel a term of the target, or a term that another such column brings."""
+        degree, in_focus = max(map(self._degree, wanted), default=0) + 2, cache(self._is_in_focus)
         heads: dict[tuple[Row, bool], list[int]] = {}
         for k, rows in enumerate(values):
             for row, c in rows.items() if k else ():
@@ -90,7 +98,7 @@ class Programme:
             known = len(seen)
             for k, by in (each for need in frontier for each in self._cancelling(*need, heads)):
                 has_room = degrees[k] + self._degree(by) <= degree and len(columns) < _MAX_COLUMNS
-                if (k, by) not in columns and (has_room or not by):
+                if (k, by) not in columns and (not by or (has_room and (not focused or in_focus(by)))):
                     columns[k, by] = None
                     seen.update(((_times(row, by), c < 0), None) for row, c in values[k].items())
             frontier = list(seen)[known:]

@@ -149,7 +149,7 @@ def _completed(product: Product, words: list[tuple[Operand, Ratio]], rest: Ratio
 
 
 def variances(reader: Reader, operands: list[Operand], weights: list[Weight]) -> Iterator[Candidate]:
-    """For each weighted sum of matrices: that the weighted sum of squared distances from it is not negative."""
+    """For each weighted sum of matrices: that the variance of its terms is not negative."""
     vectors = [u.form for u in operands if u.form.cols == UNIT and max(map(len, u.form.words)) == 1][:3]
     for span, body, total in list(reader.sums):
         ((word, weight),) = body.summands()

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from boundcheck.prove.matrices.algebra.forms import Form, shape
-from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio
+from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.roots import primitive
+from boundcheck.prove.matrices.algebra.signs import POSITIVE
 from boundcheck.prove.matrices.kinds import has_matrices, is_loewner
 from boundcheck.prove.terms import compares_numbers
 from boundcheck.symbolic.build import build
@@ -105,9 +106,9 @@ def _limits(reader: Reader, part: Term) -> Iterator[Term]:
     for fact in reader.goal.facts:
         if compares_numbers(fact, ("le", "lt")) and len(value.atoms) == 1 and value == Ratio.of(*value.atoms):
             groups = reader.gap(fact).scalar.grouped(has_matrices)
-            if set(groups) == {(), value.atoms} and reader.signs.nonzero(slope := groups[value.atoms]):
-                if reader.signs.direction(slope) == (1 if part.op == "eigmin" else -1):
-                    yield (-groups[()] / slope).as_term()
+            slope, sign = groups.get(value.atoms, ZERO), 1 if part.op == "eigmin" else -1
+            if set(groups) == {(), value.atoms} and reader.signs.level(slope.scaled(sign)) == POSITIVE:
+                yield (-groups[()] / slope).as_term()
 
 
 def _product(one: Weight, other: Weight) -> Weight | None:
