@@ -83,10 +83,10 @@ def _of_letter(reader: Reader, letter: str) -> Ratio:
             return reader.reciprocal(determinant(reader, argument))
         if kind == ("root", 2):
             return square_root(reader, determinant(reader, argument))
-    value = _atom(reader, matrix)
-    if value.atoms and (matrix.T @ matrix).equals(reader.algebra.identity(matrix.rows)):
-        reader.squares.update((atom, ONE) for atom in value.atoms if value == Ratio.of(atom))
-    return value
+    result = _atom(reader, matrix)
+    if (matrix.T @ matrix).equals(reader.algebra.identity(matrix.rows)):
+        reader.squares.update((atom, ONE) for atom in result.atoms if result == Ratio.of(atom))
+    return result
 
 
 def _atom(reader: Reader, matrix: Form) -> Ratio:

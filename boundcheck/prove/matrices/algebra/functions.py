@@ -83,7 +83,11 @@ def _analytic(reader: Reader, term: Term) -> Form:
 
 
 @reads("sqrtm")
-def _matrix_root(reader: Reader, term: Term, degree: int = 2) -> Form:
+def _sqrtm(reader: Reader, term: Term) -> Form:
+    return _matrix_root(reader, term, 2)
+
+
+def _matrix_root(reader: Reader, term: Term, degree: int) -> Form:
     value, is_new = _applied(reader, ("root", degree), term, symmetric=True)
     if is_new:
         reader.equate(_repeated(value, degree), reader.form(term.args[0]))
@@ -143,7 +147,7 @@ def _natural_parts(reader: Reader, exponent: Ratio) -> Iterator[Term]:
 
 
 def _relate_powers(reader: Reader, base: Form, high: tuple[Ratio, Form], low: tuple[Ratio, Form]) -> None:
-    step = (high[0] - low[0]).constant
+    step = (high[0] - low[0]).constant or 0
     if step in range(1, _MAX_EXPONENT) and reader.signs.holds(low[0].as_term() >= 0):
         reader.equate(high[1], low[1] @ _repeated(base, int(step)))
 

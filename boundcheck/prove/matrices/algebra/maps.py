@@ -27,7 +27,7 @@ def unrolled(reader: Reader, term: Term) -> Term | None:
     if operator.op != "pow" or (times := operator.args[1]).sort != INTEGER:
         return None
     step = operator.args[0]
-    if times.value in range(_MAX_UNROLLED + 1):
+    if times.value is not None and times.value in range(_MAX_UNROLLED + 1):
         for _ in range(int(times.value)):
             matrix = distribute(step, matrix)
         return matrix

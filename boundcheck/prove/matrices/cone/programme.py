@@ -140,7 +140,8 @@ class Programme:
         right[: len(wanted)] = list(wanted.values())
         self.reader.meter.charge(3000 + 8 * len(entries))
         matrix = csc_array((entries, tuple(np.transpose(places))), shape=(len(positions), len(columns)))
-        result = linprog(costs, A_eq=matrix, b_eq=right / (np.abs(right).max() or 1), method="highs-ds")
+        right /= np.abs(right).max() or 1
+        result = linprog(costs, A_eq=matrix, b_eq=right, method="highs-ds")  # type: ignore[call-overload]
         return [columns[k] for k in np.flatnonzero(result.x > _TINY)] if result.success else None
 
     def _eliminated(self, columns: list[Column]) -> list[Ratio] | None:
