@@ -67,7 +67,7 @@ def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Ite
         yield from _coverage(finding.coverage, finding.verdict)
     if finding.remedy:
         yield Fact("remedy", [finding.remedy])
-    if finding.capped and finding.verdict in (Verdict.TESTED, Verdict.UNDECIDED):
+    if finding.capped and not finding.remedy and finding.verdict in (Verdict.TESTED, Verdict.UNDECIDED):
         yield Fact("time", ["the cap on time ended the check early; a longer --timeout searches further"])
 
 
@@ -208,8 +208,8 @@ def flattened(step: Step, level: int = 0) -> Iterator[tuple[int, Step]]:
 
 
 def justification(step: Step) -> str:
-    lemmas = f" [{'; '.join(step.lemmas)}]" if step.lemmas else ""
-    return (step.note or step.method) + lemmas
+    unnamed = "; ".join(lemma for lemma in step.lemmas if lemma not in step.note)
+    return (step.note or step.method) + f" [{unnamed}]" * bool(unnamed)
 
 
 def readings_by_verdict(result: Result) -> dict[Verdict, list[str]]:

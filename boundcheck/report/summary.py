@@ -134,9 +134,10 @@ def relations(graph: ProofGraph, name: str) -> Iterator[Fact]:
     if name in graph.steps and (line := place(graph, name)):
         yield Fact("in the proof", line)
     if claim.repairs:
-        yield Fact("repairs", [Ref(claim.repairs)])
-    for repair in graph.repairs(name):
-        yield Fact("repair", [Ref(repair.id), f" ({repair.verdict})"])
+        yield Fact("a repair of", [Ref(claim.repairs)])
+    if repairs := graph.repairs(name):
+        each = [span for repair in repairs for span in (", ", Ref(repair.id), f" ({repair.verdict})")]
+        yield Fact("repair" + "s" * (len(repairs) > 1), each[1:])
 
 
 def has_structure(graph: ProofGraph) -> bool:

@@ -38,8 +38,8 @@ def show(audits: Sequence[Audit], console: Console, *, detailed: bool) -> None:
             blocks.append(_title(audit, with_counts=not detailed))
         if detailed:
             blocks += [_claim(result, graph) for result in audit.results]
-        if not detailed or (len(audit.results) > 1 and summary.has_structure(graph)):
-            blocks += _proofs(graph)
+        theorems = [name for name in graph.theorems if not detailed or _breaks_earlier(graph, name)]
+        blocks += _proofs(graph, theorems) if theorems else []
     results = [result for audit in audits for result in audit.results]
     if detailed and len(results) > 1:
         blocks.append(_counts(results))
@@ -145,8 +145,8 @@ def _proof(proof: Step) -> RenderableType:
     for level, step in steps[:_MAX_STEPS]:
         goal = step.goal if len(step.goal) <= 160 else step.goal[:157] + "..."
         reason = _text(justification(step), "dim" if level else "")
-        line = Text.assemble(_text(f"{goal}  "), reason, overflow="fold") if level else reason
-        lines.append(Padding(line, (0, 0, 0, 2 * min(level, 6))))
+        step_lines = Group(_text(goal), Padding(reason, (0, 0, 0, 2))) if level else reason
+        lines.append(Padding(step_lines, (0, 0, 0, 2 * min(max(level - 1, 0), 6))))
     if len(steps) > _MAX_STEPS:
         lines.append(
             _text(f"and {counted(len(steps) - _MAX_STEPS, 'more step')}, which --json or --out gives", "dim")
@@ -162,9 +162,14 @@ def _readings(result: Result) -> Iterator[Text]:
         )
 
 
-def _proofs(graph: ProofGraph) -> Iterator[RenderableType]:
-    """The main theorems, then the steps at which the paper's proofs first break."""
-    for name in graph.theorems:
+def _breaks_earlier(graph: ProofGraph, name: str) -> bool:
+    """Whether a theorem's proof breaks somewhere that its own result does not show."""
+    return bool(set(summary.breaks(graph, graph.diagnosis(graph.proof(name)).root_causes)) - {name})
+
+
+def _proofs(graph: ProofGraph, theorems: Sequence[str]) -> Iterator[RenderableType]:
+    """Some theorems, then the steps at which the paper's proofs first break."""
+    for name in theorems:
         rows = _rows(summary.theorem_facts(graph, name, most=_MAX_LISTED))
         yield Group(
             _heading(graph.steps[name], name),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from boundcheck.symbolic.domains import integer_ends, is_infinite
 from boundcheck.symbolic.families import Clause
@@ -44,7 +45,6 @@ _TEMPLATES = {
     "binomial": r"\binom{#1}{#2}",
     "I": r"\mathbf{I}",
     "zeros": r"\mathbf{0}",
-    "if": r"\begin{cases} #2 & \text{if } #1 \\ #3 & \text{otherwise} \end{cases}",
     "stack": "#1",
     "vector": r"\mathbb{R}^{#1}",
     "matrix": r"\mathbb{R}^{#1 \times #2}",
@@ -149,6 +149,7 @@ def _number(size: Fraction) -> tuple[str, int]:
     return (power, POWER) if significant == "1" else (rf"{significant} \cdot {power}", PRODUCT)
 
 
+@lru_cache(maxsize=50_000)
 def _write(term: Term) -> tuple[str, int]:
     if term.value is not None:
         written, binding = _number(abs(term.value))
@@ -183,13 +184,26 @@ def _write(term: Term) -> tuple[str, int]:
             return f"{_BIG[term.op]}{limits} {latex(body, PRODUCT)}", PRODUCT
         case Term("minimum" | "maximum", (body, *span)):
             return f"{_BIG[term.op]}_{{{_span(*span)}}} {latex(body, PRODUCT)}", PRODUCT
+        case Term("if", (condition, Term(value=1), Term(value=0))):
+            return r"\mathbf{1}" + bracketed(latex(condition), "[", "]"), ATOM
+        case Term("if"):
+            return _cases(term), IF
         case Term("all" | "any" | "and" | "or" | "not"):
             return _logic(term)
     written = _atom(term)
     # A template brackets itself to be safe anywhere, and here it is known where that is needed.
     if term.op == "call" and (inside := unbracketed(written)):
         return inside, SUM
-    return written, IF if term.op == "if" else ATOM
+    return written, ATOM
+
+
+def _cases(term: Term) -> str:
+    rows = []
+    while term.op == "if":
+        condition, then, term = term.args
+        rows.append(rf"{latex(then)} & \text{{{'else if' if rows else 'if'} }} {latex(condition)}")
+    body = r" \\ ".join([*rows, rf"{latex(term)} & \text{{otherwise}}"])
+    return rf"\begin{{cases}} {body} \end{{cases}}"
 
 
 def _logic(term: Term) -> tuple[str, int]:

@@ -21,6 +21,11 @@ KNOWN = boundcheck.variables(n="int[1, inf)", x="real", y="real", w_star="real",
         ("x*2", r"x \cdot 2"),
         ("2*(x/y)", r"2 \cdot \frac{x}{y}"),
         ("x^((n + 1)/2)", "x^{(n + 1)/2}"),
+        ("x*(1 if x > 0 else 0)", r"x \, \mathbf{1}[x > 0]"),
+        (
+            "1 if x < 0 else 2 if x < 1 else 3",
+            r"\begin{cases} 1 & \text{if } x < 0 \\ 2 & \text{else if } x < 1 \\ 3 & \text{otherwise} \end{cases}",  # noqa: E501
+        ),
         ("n % 2 + 1", r"(n \bmod 2) + 1"),
         ("0.000000001*x", r"10^{-9} \, x"),
         ("norm(v)^2", r"\|\mathbf{v}\|^{2}"),

@@ -1,17 +1,20 @@
 """The figures and findings that `boundcheck reproduce` has left in a folder."""
 
 import base64
+import io
 import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from PIL import Image
+
 from boundcheck.claims.storage import DAMAGE
 from boundcheck.files import read_text
 
-_MAX_BYTES = 1_000_000  # of one file, so that the page stays small
-_PNG = b"\x89PNG\r\n\x1a\n"
+_MAX_BYTES = 1_000_000
+_MAX_PIXELS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Experiment:
 def experiments(folder: Path, paper: str) -> Iterator[Experiment]:
     """A file that is damaged, or is something else, is passed over: it must not cost an audit its report."""
     for path in sorted(folder.glob("*.json")):
-        with suppress(OSError, *DAMAGE):
+        with suppress(OSError, Image.DecompressionBombError, *DAMAGE):
             stored = json.loads(read_text(path, max_bytes=_MAX_BYTES))
             if stored["schema"] != 1 or stored["paper"] != paper:
                 continue
@@ -63,6 +66,10 @@ def experiments(folder: Path, paper: str) -> Iterator[Experiment]:
 
 
 def _data_url(path: Path) -> str:
-    if path.stat().st_size > _MAX_BYTES or not (image := path.read_bytes()).startswith(_PNG):
-        raise ValueError(f"{path} is not a small PNG image")
-    return "data:image/png;base64," + base64.b64encode(image).decode()
+    """A plot loses nothing visible in a palette of colours, and takes a third of the room."""
+    packed = io.BytesIO()
+    with Image.open(path, formats=["PNG"]) as image:
+        if image.width * image.height > _MAX_PIXELS:
+            raise ValueError(f"{path} is too large")
+        image.convert("RGB").quantize(192, dither=Image.Dither.NONE).save(packed, "PNG")
+    return "data:image/png;base64," + base64.b64encode(packed.getvalue()).decode()

@@ -21,9 +21,10 @@ _TAGS = (*_TOKENS, *_SCRIPTS, "mrow", "mfrac", "msqrt", "mroot", "mspace", "mtab
 _KEPT = ("stretchy", "minsize", "maxsize", "linethickness", "width", "columnalign", "lspace", "rspace")
 _SPELLED = {r"\|": "‖", r"\{": "{", r"\}": "}", r"\langle": "⟨", r"\rangle": "⟩", r"\lfloor": "⌊"}
 _SPELLED |= {r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉", "*": "∗", "·": "⋅"}
-_ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304"}
+_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯"}
 _OPENING, _CLOSING, _BARS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), set("|‖")
-_RELATIONS, _SIGNS = set("=≠<>≤≥⪯⪰≺≻≈∈∼↦"), set("+−")
+_RELATIONS, _SIGNS = set("=≠<>≤≥⪯⪰≺≻≈∈∼↦⟹⇒"), set("+−")
+_LIMITED = ("∑", "∏", "min", "max")  # their limits go above and below
 _STYLES = {"bold": "BOLD", "bold-italic": "BOLD ITALIC"}
 
 
@@ -54,6 +55,8 @@ def _tidied(elements: list[Element], *, in_script: bool) -> list[Element]:
             element.set("accent", "true")
             element[1].text, element[1].attrib = accent, {"stretchy": "false"}
         elif element.tag in _SCRIPTS:
+            if element[0].text and html.unescape(element[0].text) in _LIMITED:
+                element.tag = {"msub": "munder", "msubsup": "munderover"}.get(element.tag, element.tag)
             _tidied(element[:1], in_script=in_script)
             _tidied(element[1:], in_script=True)
         else:
@@ -72,9 +75,11 @@ def _tidy_token(token: Element, before: Element | None, in_script: bool) -> None
         "∼" if text == "~" else "".join(_styled(letter, token.get("mathvariant", "")) for letter in text)
     )
     if text in _OPENING | _CLOSING | _BARS:
-        stretchy = "false" if token.tag == "mi" else token.get("stretchy", "true")
-        token.tag = "mo"
-        token.attrib |= {"lspace": "0", "rspace": "0", "stretchy": stretchy}
+        # A bracket that does not stretch needs no attributes as an identifier, which keeps the page small.
+        if token.tag == "mi" or token.attrib.pop("stretchy", "true") == "false":
+            token.tag, token.attrib = "mi", {}
+        else:
+            token.attrib |= {"lspace": "0", "rspace": "0"} | ({"stretchy": "true"} if text in _BARS else {})
     elif text in ("min", "max", "mod"):
         token.attrib |= {"lspace": "0.25em" if text == "mod" else "0", "rspace": "0.2em"}
     elif text.isalpha() or text in ("⊤", "/", "∗", "!", "∞"):
@@ -85,7 +90,7 @@ def _tidy_token(token: Element, before: Element | None, in_script: bool) -> None
         is_unary = text in _SIGNS and (before is None or _opens(before))
         room = "0" if is_unary or in_script else "0.28em" if text in _RELATIONS else "0.22em"
         token.tag = "mo"
-        token.attrib |= {"lspace": room, "rspace": room, "stretchy": "false"}
+        token.attrib |= {"lspace": room, "rspace": room}
 
 
 def _styled(letter: str, variant: str) -> str:
@@ -99,7 +104,7 @@ def _styled(letter: str, variant: str) -> str:
 
 
 def _opens(element: Element) -> bool:
-    return element.tag == "mo" and element.text in _OPENING | _RELATIONS | {","}
+    return element.text in _OPENING | _RELATIONS | {","}
 
 
 def _head(element: Element) -> str:

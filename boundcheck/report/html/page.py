@@ -1,10 +1,13 @@
 """The page: templates, style, script and a maths font, in one file."""
 
 import base64
+import io
 from collections.abc import Sequence
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
+from fontTools.ttLib import TTFont
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -33,12 +36,21 @@ def page(audits: Sequence[Audit], stems: Sequence[str], figures: Path) -> str:
     environment.globals.update(
         facts=facts, spans=spans, statements=statements, summary=summary, layout=layout, box=chart
     )
-    font = Path(str(distribution("ziamath").locate_file(_FONT))).read_bytes()
     return environment.get_template("page.html").render(
         papers=[PaperView(audit, stem, figures) for audit, stem in zip(audits, stems, strict=True)],
         results=[result for audit in audits for result in audit.results],
-        font=Markup(base64.b64encode(font).decode()),
+        font=_font(),
     )
+
+
+@cache
+def _font() -> Markup:
+    """As WOFF, which is half the size."""
+    path, packed = distribution("ziamath").locate_file(_FONT), io.BytesIO()
+    with TTFont(str(path), recalcTimestamp=False, recalcBBoxes=False) as font:
+        font.flavor = "woff"
+        font.save(packed)
+    return Markup(base64.b64encode(packed.getvalue()).decode())
 
 
 def _as_text(value: object) -> object:

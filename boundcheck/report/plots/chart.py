@@ -8,8 +8,7 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 WIDTH, HEIGHT = 520, 290
-LEFT, RIGHT, TOP, BOTTOM = 62, WIDTH - 18, 12, HEIGHT - 46
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+LEFT, RIGHT, TOP, BOTTOM = 70, WIDTH - 18, 12, HEIGHT - 46
 _MAX_TICKS = 6
 
 
@@ -72,7 +71,7 @@ class Scale:
 
 
 def _power_of_ten(power: int) -> str:
-    return f"{10.0**power:g}" if -2 <= power <= 3 else "10" + str(power).translate(_RAISED)
+    return f"{10.0**power:g}" if -2 <= power <= 3 else f"10^{power}".replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -82,6 +81,7 @@ class Chart:
     x: Sequence[float]
     series: Sequence[Series]
     title: str = ""
+    y_label: str = ""
     log_x: bool = False
     log_y: bool = False
     whole: bool = False  # the variable is an integer, so each point is marked

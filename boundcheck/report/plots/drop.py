@@ -22,4 +22,5 @@ def charts(seed: int) -> list[Chart]:
         f" Each value is a mean of {_TRIALS:,} draws from the exact law. The bound is drawn where its"
         " hypotheses hold. The null risk is that of predicting zero."
     )
-    return [Chart(caption, "features, p", features, series, "The drop as p grows", log_x=True, log_y=True)]
+    title = "The drop as p grows"
+    return [Chart(caption, "features, p", features, series, title, "risk on task A", log_x=True, log_y=True)]

@@ -54,7 +54,9 @@ def _chart(longest: Scenario, title: str, setting: str, seed: int) -> Chart:
         f"{setting} Inputs are Gaussian, and the printed bounds are at their default reading. Dots are means"
         f" of {_RUNS} runs of SGD with two standard errors, where those can be trusted."
     )
-    return Chart(caption, "steps for each task, N", steps, series, title, log_x=True, log_y=True)
+    return Chart(
+        caption, "steps for each task, N", steps, series, title, "mean excess risk", log_x=True, log_y=True
+    )
 
 
 def _simulated(scenarios: Sequence[Scenario], seed: int) -> Series:
