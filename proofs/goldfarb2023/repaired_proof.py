@@ -119,7 +119,9 @@ THE_PROJECTIONS_ARE_SMALL = [
     # x_W = ‖P_W β̂_B‖ and y_B = ‖P_Bᵀ β̂_A‖, with each lemma applied once to β̂_A.
     claim(
         "sum-of-terms",
-        "rhs_87 <= (62.3*sqrt(n/p) + 12/(p*gamma))*norm(theta)^2 <= bound",
+        """rhs_87 <= (16*p*gamma*sqrt(2*d/p) + 28*(p*gamma + 1)*sqrt(2*n/p) + 12)*norm_beta^2
+           <= (16*sqrt(2*d/p) + 28*sqrt(2*n/p) + 12/(p*gamma))*norm(theta)^2
+           <= (62.3*sqrt(n/p) + 12/(p*gamma))*norm(theta)^2 <= bound""",
         source="repaired proof, step 3",
         vars=THEOREM | NORMS,
         let=BETA_NORM | RHS_87 | {"bound": bound},

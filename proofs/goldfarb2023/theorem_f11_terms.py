@@ -27,13 +27,14 @@ FACTORS = {
 }
 NORMS = {"x_W": LENGTH, "y_B": LENGTH}
 RHS_87 = {"rhs_87": "8*p*gamma*norm_beta*x_W + 14*(p*gamma + 1)*norm_beta*y_B + 12*norm_beta^2"}
-EVENT_E = "r <= sqrt(n)*norm(theta)/(sqrt(p*gamma)*gap)"
+EVENT_E = "r <= r_max"
 
 DISPLAYS = {
     **BETA_NORM,
     **FACTORS,
     **III,
     "gap": "sqrt(p - d) - 2*sqrt(n)",
+    "r_max": "sqrt(n)*norm(theta)/(sqrt(p*gamma)*gap)",  # from Lemma F.9
     "rhs_92": """12*p*gamma*sqrt(d*gamma)/(p*gamma + 1)*norm(theta)*norm_beta
         + 12*gamma*sqrt(n*d*p)/((p*gamma + 1)*gap)*norm(theta)^2""",
     "rhs_93": """12*p*gamma^2*sqrt(d*p)/(p*gamma + 1)^2*norm(theta)^2
@@ -74,7 +75,7 @@ CLAIMS = [
     ),
     claim(
         "eq-92",
-        "k_I*x_1 + k_I*x_2 <= rhs_92",
+        "k_I*x_1 + k_I*x_2 <= k_I*1.5*sqrt(d/p)*(norm_beta + r_max) == rhs_92",
         source="(92)",
         vars=THEOREM | {"r": LENGTH, "x_1": LENGTH, "x_2": LENGTH},
         let=DISPLAYS,
@@ -102,7 +103,7 @@ CLAIMS = [
     ),
     claim(
         "eq-97",
-        "k_II*y_1 + k_II*y_2 <= rhs_97",
+        "k_II*y_1 + k_II*y_2 <= k_II*1.5*sqrt(n/p)*(norm_beta + r_max) == rhs_97",
         source="(97)",
         vars=THEOREM | {"r": LENGTH, "y_1": LENGTH, "y_2": LENGTH},
         let=DISPLAYS,

@@ -120,3 +120,4 @@ def test_arguments_of_the_wrong_kind_are_named():
 def test_the_terms_are_set_as_in_the_paper():
     assert r"R(f_{\hat{\beta}_{BA}}) - R(f_{\hat{\beta}_A})" in latex(TASKS.drop)
     assert "Wishart" in declaration(wishart("S", n, p - d))
+    assert latex(*variables(sigma_squared="real")) == r"\sigma^{2}"
