@@ -75,7 +75,7 @@ def declaration(symbol: Term) -> str:
         domain, start, stop = domain.args
         ends.append((start, tidy(stop - 1)))
     names = [_subscripted(symbol.name, symbol.sort, keys) for keys in zip(*ends, strict=True)]
-    declared = r", \ldots, ".join(names) or latex(symbol)
+    declared = r", \ldots, ".join(dict.fromkeys(names)) or latex(symbol)
     if symbol.op == "random":
         return rf"{declared} \sim {latex(domain)}" + r" \text{ independently}" * bool(ends)
     return rf"{declared} \in {latex(domain)}"

@@ -13,7 +13,6 @@ from boundcheck.models.sgd.simulation import simulate
 from boundcheck.models.sgd.task import Task
 from boundcheck.report.plots.chart import Chart, Series, with_gaps
 
-_RUNS = 300
 _MOST_SIMULATED = 3000  # steps for each task
 
 
@@ -27,19 +26,21 @@ def charts(seed: int) -> list[Chart]:
             noisy,
             "Forgetting over three noisy tasks",
             "Eigenvalues i⁻³, i⁻² and i⁻¹ in that order; d = 10, η = 0.01, σ = 0.1, w* = 1/i and w₀ = 0.",
-            seed,
+            runs=300,
+            seed=seed,
         ),
         _chart(
             quiet,
             "Forgetting on one task without noise",
             "Eigenvalues 1 and 0.005; η = 0.25, w* = 0 and w₀ = (1, 0).",
-            seed,
+            runs=20_000,  # without noise, rare runs carry the mean
+            seed=seed,
         ),
     ]
 
 
-def _chart(longest: Scenario, title: str, setting: str, seed: int) -> Chart:
-    steps = sorted({round(N) for N in np.geomspace(longest.N**0.25, longest.N, 25)})
+def _chart(longest: Scenario, title: str, setting: str, *, runs: int, seed: int) -> Chart:
+    steps = sorted({round(N) for N in np.geomspace(longest.N**0.25, longest.N, 19)})
     scenarios = [longest.replace(N=N) for N in steps]
     printed, repaired = (list(map(bounds, scenarios)) for bounds in (printed_bounds, repaired_bounds))
     lower, upper = with_gaps(b.lower for b in repaired), with_gaps(b.upper for b in repaired)
@@ -48,20 +49,20 @@ def _chart(longest: Scenario, title: str, setting: str, seed: int) -> Chart:
         Series("printed upper bound", with_gaps(b.upper for b in printed), "orange", "dashed"),
         Series("printed lower bound", with_gaps(b.lower for b in printed), "orange", "dotted"),
         Series("exact", [exact_forgetting(scenario).excess for scenario in scenarios], "blue"),
-        _simulated(scenarios, seed),
+        _simulated(scenarios, runs, seed),
     ]
     caption = (
         f"{setting} Inputs are Gaussian, and the printed bounds are at their default reading. Dots are means"
-        f" of {_RUNS} runs of SGD with two standard errors, where those can be trusted."
+        f" of {runs:,} runs of SGD with two standard errors, where those can be trusted."
     )
     return Chart(
         caption, "steps for each task, N", steps, series, title, "mean excess risk", log_x=True, log_y=True
     )
 
 
-def _simulated(scenarios: Sequence[Scenario], seed: int) -> Series:
+def _simulated(scenarios: Sequence[Scenario], runs: int, seed: int) -> Series:
     lower, upper = [math.nan] * len(scenarios), [math.nan] * len(scenarios)
-    for position, scenario in list(enumerate(scenarios))[::3]:
-        if scenario.N <= _MOST_SIMULATED and (runs := simulate(scenario, runs=_RUNS, seed=seed)).trusted:
-            lower[position], upper[position] = runs.mean - 2 * runs.stderr, runs.mean + 2 * runs.stderr
+    for position, scenario in list(enumerate(scenarios))[::2]:
+        if scenario.N <= _MOST_SIMULATED and (sample := simulate(scenario, runs=runs, seed=seed)).trusted:
+            lower[position], upper[position] = sample.mean + 2 * sample.stderr * np.array([-1, 1])
     return Series("simulated", lower, "ink", "bars", upper)
