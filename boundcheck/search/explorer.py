@@ -19,6 +19,7 @@ GLANCE = 8_000  # work for a first look at one choice of sizes
 VISIT = 70_000  # for a look and a descent
 _OVERRUN = 120_000  # about how far past its work a visit may go
 _STARTS = 10
+_ORDINARY = 8  # orders of magnitude
 _VANISHED = 1e-9  # a margin this small is probably an equality
 
 
@@ -36,6 +37,7 @@ class Explorer:
         self.suspects: list[Lead] = []  # points that floats cannot decide, the most telling first
         self.is_blind = False  # most of the latest points were such
         self.unreachable: list[tuple[Cell, str]] = []  # sizes at which floats failed, and why
+        self._trusted = np.inf  # the extremity up to which floats are believed
         self._landscapes: dict[tuple[Fraction, ...], Landscape] = {}
         self._records: dict[Landscape, tuple[float, Lead]] = {}
 
@@ -44,8 +46,19 @@ class Explorer:
         ranked = sorted(self._records.values(), key=lambda record: (0 < record[0] < _VANISHED, record[0]))
         return ranked[min(int(self.rng.geometric(0.5)), len(ranked)) - 1][1] if ranked else None
 
+    def distrust(self, lead: Lead) -> None:
+        """A violation was not confirmed. If it was an extreme one, stop being drawn to the like."""
+        extremity = lead.batch.extremity()[lead.row]
+        if extremity > _ORDINARY:
+            self._trusted = min(self._trusted, 0.75 * extremity)
+            self._records.pop(lead.landscape, None)
+            self.deepest = None
+
     def assess(self, landscape: Landscape, coordinates: Value, *, is_random: bool = False) -> Batch:
         batch = landscape.assess(coordinates)
+        if self._trusted < np.inf and batch.violated.any():
+            doubtful = batch.violated & (batch.extremity() > self._trusted)
+            batch.violated, batch.suspect = batch.violated & ~doubtful, batch.suspect | doubtful
         self.ledger.record(landscape, batch, is_random=is_random)
         if batch.violated.any():
             lead = Lead(landscape, batch, int(np.where(batch.violated, batch.margin, 0).argmin()))

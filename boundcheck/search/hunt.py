@@ -65,10 +65,16 @@ class Hunt:
         lead, before = self.explorer.violation, self.meter.spent
         if lead is not None and self._confirming < _CONFIRMING + self._searching / 2:
             for candidate in dict.fromkeys([self._at_smaller_sizes(lead), lead]):
-                with suppress(NoValue):
+                with suppress(NoValue), self.meter.at_most(self._allowance(candidate)):
                     self.found = self.found or self.judge.confirm(candidate)
+            if self.found is None:
+                self.explorer.distrust(lead)
             self._confirming += self.meter.spent - before
         self.explorer.violation = None
+
+    def _allowance(self, lead: Lead) -> float:
+        """Work for one certificate: plenty, unless the point is so extreme that it is probably an artefact."""
+        return _CONFIRMING * (0.5 if lead.batch.extremity()[lead.row] > 10 else 12)
 
     def probe(self) -> None:
         """Spend a share of the work on points that floats cannot decide: most of it, if they decide few."""

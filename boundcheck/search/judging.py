@@ -14,7 +14,7 @@ from boundcheck.lowering.draws import Draws, NeedsSampling, NoTailBound
 from boundcheck.lowering.floats import Floats
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import TIE
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.lowering.signals import Meter, NoValue, TooLarge
 from boundcheck.search.landscape import Lead
 from boundcheck.search.problem import Problem
 from boundcheck.search.rounding import rounded
@@ -113,8 +113,9 @@ class Judge:
                 return self._by_sampling(point)
             if isinstance(outcome, Violation):
                 return Counterexample(point, outcome)
+            if isinstance(outcome, Unknown) and isinstance(outcome.obstacle, TooLarge):
+                break
         if isinstance(outcome, Outside | Unknown) and _is_glaring(lead):
-            point = self.exact(lead, 1e-4)
             self.doubt = (
                 f"floating point finds it false near {show_witness(as_witness(point))[:200]}, "
                 f"but no rational point there could be certified ({outcome.reason})"
@@ -179,7 +180,4 @@ class Judge:
 
 def _is_glaring(lead: Lead) -> bool:
     """Whether a violation is too large, at too ordinary a point, to be put down to rounding."""
-    sizes = np.abs(
-        np.concatenate([[1.0], *(np.ravel(value[lead.row]) for value in lead.batch.values.values())])
-    )
-    return lead.margin < -1e-4 and bool(np.all((sizes == 0) | ((sizes > 1e-3) & (sizes < 1e3))))
+    return lead.margin < -1e-4 and bool(lead.batch.extremity()[lead.row] < 3)

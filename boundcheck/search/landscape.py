@@ -44,6 +44,11 @@ class Batch:
     violated: Value  # by more than rounding or sampling could explain
     suspect: Value  # floats cannot tell
 
+    def extremity(self) -> Value:
+        """For each point, how many orders of magnitude its most extreme nonzero entry is from 1."""
+        orders = [np.abs(np.log10(np.abs(v) + (v == 0))).reshape(len(v), -1) for v in self.values.values()]
+        return np.hstack([np.zeros((len(self.margin), 1)), *orders]).max(axis=1)
+
     def score(self, link: Term) -> Value:
         """What descent lowers: a link's margin, with points that say nothing ranked after the others."""
         with self.frame.numbers.active():

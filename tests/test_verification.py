@@ -1,0 +1,90 @@
+import copy
+import json
+import tomllib
+
+import pytest
+
+from boundcheck.claims.storage import result_from_json, result_to_json
+from boundcheck.language.claim_files import paper_from
+from boundcheck.lowering.multiprecision import Multiprecision
+from boundcheck.verification import verify_stored
+from tests.commands import PAPER, run
+from tests.known import search
+
+
+@pytest.fixture(scope="module")
+def results():
+    return {
+        claim.id: search(claim, prove=True, effort=0.05)
+        for claim in paper_from(tomllib.loads(PAPER), "p").claims
+    }
+
+
+@pytest.fixture
+def stored(results):
+    return json.loads(json.dumps({key: result_to_json(result) for key, result in results.items()}))
+
+
+def test_results_survive_storage_and_verify(results, stored):
+    assert {key: result_from_json(entry).findings for key, entry in stored.items()} == {
+        key: result.findings for key, result in results.items()
+    }
+    checked = {key: verify_stored(entry).checked for key, entry in stored.items()}
+    assert checked == {
+        "square": ("proof",),
+        "monotone": ("witness (exact, mpmath agrees)",),
+        "pole": ("undefined point",),
+    }
+
+
+@pytest.mark.parametrize(
+    ("key", "path", "value", "problem"),
+    [
+        ("monotone", ["witness", "A"], [[0, 0], [0, 0]], "the statement holds there"),
+        ("monotone", ["witness", "A"], [[-9, 0], [0, 0]], "A is not in psd(d)"),
+        ("monotone", ["witness", "A"], [[99, 0], [0, 0]], "the assumption A <= B is false"),
+        ("monotone", ["witness", "A"], [[1, 0], [0]], "differ in length"),
+        ("monotone", ["witness", "d"], 3, "does not have the shape"),
+        ("monotone", ["witness", "d"], "1/0", "not an integer or a fraction"),
+        ("monotone", ["worst", "witness", "A"], [[-1]], "the worst violation is no counterexample"),
+        ("monotone", ["statement", "show"], "A <= B", "not the one that was checked"),
+        ("monotone", ["verdict"], "proved", "without the evidence"),
+        ("square", ["verdict"], "refuted", "its evidence is for proved"),
+        ("square", ["proof", "method"], "trust-me", "does not replay"),
+        ("square", ["terms"], [], "damaged"),
+        ("pole", ["witness", "x"], 1, "not undefined"),
+    ],
+)
+def test_changed_evidence_fails(stored, key, path, value, problem):
+    owner = stored[key]
+    for step in path[:-1]:
+        owner = owner[step]
+    owner[path[-1]] = value
+    outcome = verify_stored(stored[key])
+    assert not outcome.ok
+    assert problem in outcome.problem
+
+
+def test_a_proof_does_not_carry_over_to_a_changed_statement(stored):
+    changed = copy.deepcopy(stored["square"])
+    changed["terms"] = [["number", "1/2"] if row == ["number", "1"] else row for row in changed["terms"]]
+    changed["statement"]["show"] = "x^2 >= 2*x - 0.5"
+    assert "does not replay" in verify_stored(changed).problem
+
+
+def test_a_second_opinion_that_differs_fails(stored, monkeypatch):
+    monkeypatch.setattr(Multiprecision, "matmul", lambda self, left, right: 2 * left @ right)
+    assert "mpmath finds other values" in verify_stored(stored["monotone"]).problem
+
+
+def test_the_command_gives_status_1_for_failing_evidence_and_2_for_another_file(stored, tmp_path):
+    stored["pole"]["witness"]["x"] = 1
+    (tmp_path / "results.json").write_text(json.dumps({"schema": 1, "claims": list(stored.values())}))
+    done = run("verify", tmp_path / "results.json", "--json", "--jobs", "1")
+    assert (done.returncode, [claim["ok"] for claim in json.loads(done.stdout)["claims"]]) == (
+        1,
+        [True, True, False],
+    )
+    (tmp_path / "other.json").write_text("[1, 2")
+    done = run("verify", tmp_path / "other.json")
+    assert (done.returncode, "other.json, line 1, column 6" in done.stderr) == (2, True)
