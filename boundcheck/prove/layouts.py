@@ -11,6 +11,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 
 from boundcheck.prove.terms import both, equal, with_tidy_indices, within
+from boundcheck.symbolic.binders import FOLDS
 from boundcheck.symbolic.families import Clause, clauses
 from boundcheck.symbolic.rewriting import rewrite, substitute
 from boundcheck.symbolic.sizes import tidy
@@ -116,7 +117,7 @@ def _references(term: Term, system: Term) -> Iterator[tuple[str, Term | None]]:
         body, index, *ends = term.args
         for name, latest in _references(body, system):
             if latest is not None and index in latest.free:
-                is_shift = len(ends) == 2 and index not in tidy(latest - index).free
+                is_shift = term.op in FOLDS and index not in tidy(latest - index).free
                 latest = substitute(latest, {index: ends[1] - 1}) if is_shift else None
             yield name, latest
         for end in ends:
