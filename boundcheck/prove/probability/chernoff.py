@@ -94,6 +94,9 @@ def _binomial(n: Term, p: Term, tail: Tail) -> Iterator[Bound]:
     needs, cited = (gap >= 0, t > 0, mean > 0), (lemmas.BINOMIAL_MGF,)
     yield Bound("Chernoff's method (Poisson)", _exp(t - mean - t * _log(t / mean)), needs, cited)
     divergence = t * _log(t / mean) + (n - t) * _log((n - t) / (n - mean))
+    yield Bound(
+        "its one outcome", (p if tail.upper else 1 - p) ** n, (t > n - 1 if tail.upper else t < 1,), ()
+    )
     yield Bound("Chernoff's method at its best", _exp(-divergence), (*needs, t < n, p < 1), cited)
 
 

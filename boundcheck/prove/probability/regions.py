@@ -25,6 +25,8 @@ def covers(event: Term, unknown: Term, ranges: Ranges) -> list[list[Tail]]:
     match event:
         case Term("not", (inner,)) if negation(inner) != event:
             return covers(negation(inner), unknown, ranges)
+        case Term("eq", (left, right)) if compares_numbers(event):
+            return covers((left <= right) & (left >= right), unknown, ranges)
         case Term("and", parts):
             return [cover for part in parts for cover in covers(part, unknown, ranges)]
         case Term("or", (first, *rest)):

@@ -1,4 +1,4 @@
-"""Weighted sums of independent signs, uniforms and Gaussians, whose tails are at worst Gaussian."""
+"""Weighted sums of independent signs, coins, uniforms and Gaussians, whose tails are at worst Gaussian."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from boundcheck.symbolic.laws.atoms import as_atom
 from boundcheck.symbolic.laws.averaging import Averaging
 from boundcheck.symbolic.laws.polynomials import Polynomial, added, multiplied, scaled
 from boundcheck.symbolic.laws.randomness import (
+    HALF,
     NoExactForm,
     is_random,
     random_parts,
@@ -30,7 +31,12 @@ from boundcheck.symbolic.laws.words import bare
 from boundcheck.symbolic.sorts import REAL
 from boundcheck.symbolic.term import Term
 
-_LEMMAS: dict[str, tuple[Lemma, ...]] = {"normal": (), "rademacher": (HOEFFDING,), "uniform": (UNIFORM_MGF,)}
+_LEMMAS: dict[str, tuple[Lemma, ...]] = {
+    "normal": (),
+    "rademacher": (HOEFFDING,),
+    "binomial_law": (HOEFFDING,),
+    "uniform": (UNIFORM_MGF,),
+}
 
 
 @dataclass(frozen=True)
@@ -92,18 +98,24 @@ def _of_maximum(goal: Goal, mean: Term) -> Iterator[Reduction]:
 
 
 def _as_sum(term: Term) -> _Sum | None:
-    """These laws are sub-Gaussian with their own variance, and independent terms add theirs."""
+    """Each law is sub-Gaussian with its own variance, or a coin with a fair one's, and variances add."""
     averaging = Averaging()
+    fair = {symbol: Term("random", [_fair(symbol.args[0])], symbol.data) for symbol in randoms(term)}
     try:
-        polynomial = averaging.expand(term)
+        polynomial, widest = averaging.expand(term), averaging.expand(replaced(term, fair))
         laws = sorted(_linear_laws(polynomial))
-        mean = averaging.mean(polynomial)
-        centred = added(polynomial, scaled(mean, -1))
-        variance = averaging.mean(multiplied(centred, centred))
+        centred = added(widest, scaled(averaging.mean(widest), -1))
+        mean, variance = averaging.mean(polynomial), averaging.mean(multiplied(centred, centred))
     except NoExactForm:
         return None
-    cited = tuple(lemma for law in laws for lemma in _LEMMAS[law])
+    cited = tuple(dict.fromkeys(lemma for law in laws for lemma in _LEMMAS[law]))
     return _Sum(rendered(mean, REAL), rendered(variance, REAL), cited)
+
+
+def _fair(law: Term) -> Term:
+    if law.op == "list":
+        return law.rebuilt(_fair(law.args[0]), *law.args[1:])
+    return law.rebuilt(law.args[0], HALF) if law.op == "binomial_law" else law
 
 
 def _linear_laws(polynomial: Polynomial) -> set[str]:

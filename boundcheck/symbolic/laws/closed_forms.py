@@ -7,6 +7,7 @@ from boundcheck.symbolic.build import build
 from boundcheck.symbolic.laws.crossings import coefficients
 from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, NoExactForm, is_random, randoms, standard
 from boundcheck.symbolic.laws.rendering import times
+from boundcheck.symbolic.laws.scalar_moments import radius_moment
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Scalar
 from boundcheck.symbolic.term import Term, number
@@ -126,7 +127,10 @@ def _mean_of_shape(shape: _Shape, law: Term) -> Closed:
                 r > -1
             ]
         case Term("chi2", (k,)) if b == ZERO:
-            power = ONE if r == ZERO else 2**r * Term("rising", [k / 2, r])
+            known = tidy(r).value
+            power = (
+                2**r * Term("rising", [k / 2, r]) if known is None else times(*radius_moment(k, 2 * known))
+            )
             tilt = ONE if a == ZERO else (1 - 2 * a) ** -_plus(k / 2, r)
             return times(power, tilt), [*([k + 2 * r > 0] if r != ZERO else []), 2 * a < 1]
         case Term("beta_law", (p, q)) if a == b == ZERO:

@@ -62,6 +62,7 @@ def test_the_exam_is_proved_and_replays(name):
         "P(t*x >= s*t) <= exp(-s^2/2)",
         "P(u[0] >= s) <= exp(-d*s^2)",
         "P(S >= n*p) <= 1/2",
+        "E(exp(t*(S - n*p))) <= exp(n*p*(1 - p)*t^2/2)",
         "P(x >= 1 + s) <= E(x)/(1 + s)",
         "t*P(x >= s) <= t*exp(-s^2/2)",
         "P(x >= s) + P(x >= s)^2 >= 1/4",

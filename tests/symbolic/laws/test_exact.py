@@ -1,5 +1,8 @@
 """Every exact form against a simulation of the term as it was written."""
 
+import random
+import re
+
 import numpy as np
 import pytest
 from flint import fmpq
@@ -185,3 +188,27 @@ def test_sizes_stay_symbolic():
     case = Case("P(norm(R*O*v)^2 <= 1e-9*norm(v)^2) + E(norm(z)^4)/d^2", {"O": "haar(2)", "z": "normal(d)"},
                 d=10**9, R=("projection(2)", [[0, 0], [0, 0]]), v=("vector(2)", [1, 1]))  # fmt: skip
     assert case.balls() == 2 + fmpq(2, 10**9)
+
+
+GRAMMAR = {
+    "N": "x|U|J|r|t|c|us[k]|us[2]|z[1]|s[k]|u[0]|inner(@V, @V)|tr(@M)|(@N + @N)|@N*@N|norm(@V)^2|(@M)[0, k]"
+    "|sum(zs[i][0]*@N for i in range(k))|sum(a[i]*(@V)[i] for i in range(1, d))|abs(@N)|(@V.T*@M*@V)",
+    "V": "a|b|z|w|u|s|zs[0]|zs[k - 1]|g[picks[1]]|(@M*@V)|(@V - @V)|(@N*@V)|(Y*v)|(W*X.T*v)|(z/norm(z))",
+    "M": "A|B|R|Q|PV|O|O.T|(I(d) - R)|(X.T*X/n)|W|(@V*@V.T)|(@M*@M)|(@M + @M).T|diag(@V)",
+    "S": "E(@N)|E(@V)|E(@M)|E(@N*@N)|P(@N > t)|P(norm(@V) < 1.7)|P(abs(@N) <= 1.1)|P(@N + t < @N)",
+}
+
+
+def _generated(rng, symbol="S", depth=0):
+    choices = [each for each in GRAMMAR[symbol].split("|") if depth < 3 or "@" not in each]
+    return re.sub("@(.)", lambda match: _generated(rng, match[1], depth + 1), rng.choice(choices))
+
+
+@pytest.mark.parametrize("count", [40, pytest.param(700, marks=pytest.mark.acceptance)])
+def test_generated_terms_agree_with_simulation(count):
+    rng, seen = random.Random(count), set()
+    while len(seen) < count:
+        case = _case(_generated(rng))
+        if case.term not in seen and exact_form(case.term) not in (None, case.term.args[0]):
+            seen.add(case.term)
+            case.assert_exact_and_right()
