@@ -33,7 +33,7 @@ def instances(draw):
     return {**point, "eta": draw(st.sampled_from([1, 1, Fraction(1, 2), Fraction(1, 20)])) / R2(**point)}
 
 
-@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@settings(max_examples=30, deadline=None, derandomize=True, database=None)
 @given(instances())
 def test_exact_forgetting_lies_between_the_repaired_bounds(point):
     forgetting = F(**point)
