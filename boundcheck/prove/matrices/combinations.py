@@ -17,15 +17,18 @@ from boundcheck.prove.matrices.cone.candidates import Candidate
 from boundcheck.prove.matrices.cone.pool import Pool
 from boundcheck.prove.matrices.cone.programme import TRIVIAL, Programme
 from boundcheck.prove.matrices.cone.samples import samples
-from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner
+from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner, mentions
 from boundcheck.prove.matrices.steps import reduction, restored, stored, vouched_in
 from boundcheck.prove.method import Certificate, Recheck, Reduction, method
-from boundcheck.prove.terms import compares_numbers, is_scalar
+from boundcheck.prove.terms import compares_numbers, is_scalar, parts_of
 from boundcheck.symbolic.build import build
+from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.term import Term
 
 _SAMPLES = 2
 _MAX_FACTS = 16
+_LETTERS = ("variable", "item", "member")
+_MEASURES = ("tr", "det", "inner", "eigmin", "eigmax", "rank")
 
 
 def _tested(goal: Goal) -> tuple[Goal, str]:
@@ -158,7 +161,10 @@ def known_facts(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     if not concerns_matrices(goal) or not compares_numbers((tested := _tested(goal)[0]).conclusion):
         return
     reader = Reader(tested, meter)
-    choices: list[list[Candidate]] = [[]]
+    # Arithmetic has been tried, and knows as much as the normal form does of the norms of plain letters.
+    matrices = [part for part in parts_of(tested.conclusion) if isinstance(part.sort, Matrix)]
+    is_plain = not mentions(tested.conclusion, *_MEASURES) and all(part.op in _LETTERS for part in matrices)
+    choices: list[list[Candidate]] = [] if is_plain else [[]]
     if goal.conclusion.op in ORDERS and (used := _sufficient(reader)):
         choices.insert(0, used)
     for used in choices:

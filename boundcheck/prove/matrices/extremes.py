@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.goal import Goal
-from boundcheck.prove.matrices.algebra.forms import shape
+from boundcheck.prove.matrices.algebra.forms import UNIT, shape
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.definedness import symmetry
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner, mentions
 from boundcheck.prove.matrices.polarity import obstacles
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.terms import ZERO, is_scalar, replaced
+from boundcheck.prove.terms import ZERO, is_scalar, parts_of, replaced
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.symmetry import is_symmetric
 from boundcheck.symbolic.term import Term
@@ -57,7 +57,10 @@ def squaring(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     left, right = conclusion.args
     subgoals = (goal.showing(build("ge", right, 0)), goal.showing(conclusion.rebuilt(left**2, right**2)))
     lemmas = ("order-of-squares",) if is_loewner(conclusion) else ()
-    yield Reduction("The larger side is not negative, so it is enough to compare squares.", subgoals, lemmas)
+    # With a matrix between the vectors, the squares are quadratic forms, which is plainly a gain.
+    has_matrix = any(UNIT not in (shape(part).rows, shape(part).cols) for part in parts_of(conclusion))
+    note = "The larger side is not negative, so it is enough to compare squares."
+    yield Reduction(note, subgoals, lemmas, cost=0 if has_matrix else 1)
 
 
 def _is_freed_of_roots(goal: Goal, meter: Meter) -> bool:
@@ -65,7 +68,7 @@ def _is_freed_of_roots(goal: Goal, meter: Meter) -> bool:
     left, right = goal.conclusion.args
     if is_loewner(goal.conclusion):
         return goal.conclusion.op == "le" and "sqrtm" in (left.op, right.op) and left.op != "zeros"
-    if not mentions(goal.conclusion, "norm", "abs", "sqrt"):
+    if left == ZERO or not mentions(goal.conclusion, "norm", "abs", "sqrt"):
         return False
     reader = Reader(goal, meter, vouched=())
 

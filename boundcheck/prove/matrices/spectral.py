@@ -49,12 +49,18 @@ def _claims(goal: Goal, spectrum: Spectrum) -> Iterator[tuple[str, Term]]:
     elif conclusion.op in ORDERS:
         for part in obstacles(conclusion, "opnorm", "eigmin", "eigmax"):
             entry = (spectrum.oblong if part.op == "opnorm" else spectrum.square)(part.args[0])
-            if entry:
+            if entry and (entry != spectrum.value or _is_bounded(goal, spectrum, part)):
                 attained = abs(entry) if part.op == "opnorm" else entry
                 yield (
                     f"{part} is attained at some {spectrum.description}.",
                     replaced(conclusion, {part: attained}),
                 )
+
+
+def _is_bounded(goal: Goal, spectrum: Spectrum, extreme: Term) -> bool:
+    """Whether anything but its own extreme bounds the value, without which nothing is gained."""
+    facts = [fact for fact in spectrum.facts(goal) if extreme not in fact.args]
+    return any(fact != (spectrum.value >= 0) for fact in facts)
 
 
 def facts_about(reader: Reader, spectrum: Spectrum) -> list[Term]:

@@ -143,6 +143,7 @@ class Definiteness:
         if len(parts) == 1:
             return self.level(parts[0])
         for start, stop in combinations_with_replacement(range(1, len(parts)), 2):
+            reader.meter.charge(10 * len(parts))
             left, right = reduce(mul, parts[:start]), reduce(mul, parts[stop:])
             if is_scalar(left) or is_scalar(right) or not reader.form(left).T.equals(reader.form(right)):
                 continue

@@ -94,13 +94,11 @@ class Norms:
     def _within(self, row: Monomial) -> Iterator[Candidate]:
         """Norms that the claim multiplies together suggest the product of their matrices."""
         parts = [(atom.op, self.reader.form(atom.args[0])) for atom in row if atom.op in NORMS]
-        for order in permutations(parts) if 2 <= len(parts) <= 4 else ():
-            forms = [form for _, form in order]
-            if all(one.cols == other.rows != UNIT for one, other in pairwise(forms)):
-                op = "opnorm" if all(op == "opnorm" for op, _ in order) else "norm"
-                self.stated.append((op, reduce(matmul, forms)))
-                for cut in range(1, len(forms)):
-                    yield from self._product(op, forms[cut - 1], reduce(matmul, forms[cut:]))
+        op = "opnorm" if all(op == "opnorm" for op, _ in parts) else "norm"
+        for forms in _chains([form for _, form in parts]) if 2 <= len(parts) <= 4 else ():
+            self.stated.append((op, reduce(matmul, forms)))
+            for cut in range(1, len(forms)):
+                yield from self._product(op, forms[cut - 1], reduce(matmul, forms[cut:]))
         for (op, u), (other, v) in permutations(parts, 2):
             if op == other == "norm" and (u.rows, u.cols) == (v.rows, v.cols) and u.key != v.key:
                 yield from self._cauchy_schwarz(u, v)
@@ -171,6 +169,15 @@ class Norms:
                 yield stated(reader, Term("opnorm", part.args) <= part)
             elif part.op == "eigmin" and other.rows == form.rows and (other @ form).words == {"": ONE}:
                 yield stated(reader, norm * part <= 1)
+
+
+def _chains(forms: list[Form]) -> list[tuple[Form, ...]]:
+    """The orders in which matrices can be multiplied, or failing that, with the first one transposed."""
+    orders = list(permutations(forms))
+    for tries in (orders, [(first.T, *rest) for first, *rest in orders]):
+        if chains := [each for each in tries if all(a.cols == b.rows != UNIT for a, b in pairwise(each))]:
+            return chains
+    return []
 
 
 def definitions(reader: Reader) -> Iterator[Candidate]:

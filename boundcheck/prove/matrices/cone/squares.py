@@ -141,7 +141,9 @@ def _completed(product: Product, words: list[tuple[Operand, Ratio]], rest: Ratio
             continue
         whole = u.form
         for v, vv in words[position + 1 :]:
-            if _share(vv, wanted) and (cross := _share(product(u.form, v.form), wanted)):
+            uv = product(u.form, v.form)
+            is_there = _share(vv, wanted) or uv.grouped(has_matrices).keys() <= wanted.keys()
+            if is_there and (cross := _share(uv, wanted)):
                 whole += v.form * (cross / own.scaled(2))
         if whole:
             rest -= own * product(whole, whole)
