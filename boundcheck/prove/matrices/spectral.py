@@ -69,6 +69,8 @@ def facts_about(reader: Reader, spectrum: Spectrum) -> list[Term]:
     is_compound = matrix is not None and domain_of(matrix) is None and not spectrum.sizes[1:]
     if matrix is not None and is_compound and (level := reader.definiteness.level(matrix)):
         facts.append(spectrum.value > 0 if level == POSITIVE else spectrum.value >= 0)
+        if (trace := Term("tr", [matrix])) in reader.goal.parts:
+            facts.append(spectrum.value <= trace)
     reader.use("rayleigh")
     return facts
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import count, product
+from itertools import count, groupby, product
 from operator import mul
 
 from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
@@ -101,16 +101,15 @@ class Span:
         return [self.depends(self.algebra.letters[letter]) for letter in word]
 
     def _joined(self, word: str, measures: list[Term]) -> Iterator[str]:
-        """The word with a product such as a[k].T * x put back at its end, where x can then move outside."""
+        """The word with a product such as a[k].T * x put back into it, so that x can move outside."""
         if not measures:
             yield word
         elif len(measures) == 1 and measures[0].op != "tr":
             moment = self.algebra.measures[measures[0]]
-            for way in (moment, self.algebra.flip(moment)):
-                if self.algebra.cols(word) == UNIT and not self._varies(way)[-1]:
-                    yield word + way
-                if self.algebra.rows(word) == UNIT and not self._varies(way)[0]:
-                    yield way + word
+            for joint, way in product(self.algebra.joints(word), (moment, self.algebra.flip(moment))):
+                whole = word[:joint] + way + word[joint:]
+                if sum(varies for varies, _ in groupby(self._varies(whole))) == 1:
+                    yield whole
 
     def _cycles(self, measures: list[Term]) -> Iterator[str]:
         """Words whose trace is the product of the measures, with the constant letters all at the start."""

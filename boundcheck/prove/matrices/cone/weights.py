@@ -38,7 +38,7 @@ def weights(reader: Reader, matrices: list[Term]) -> list[Weight]:
             cleared = replace(weight, form=weight.form * factor, scale=weight.scale * factor)
             found.setdefault((core.key, (scale * factor).lead > 0), cleared)
 
-    for weight in (*_evident(reader, matrices), *_given(reader), *_bounds(reader)):
+    for weight in (*_evident(reader, matrices), *_given(reader), *_bounds(reader), *_traces(reader)):
         keep(weight)
     for _ in range(2):
         for one, other in combinations(list(found.values()), 2):
@@ -97,6 +97,26 @@ def _bounds(reader: Reader) -> Iterator[Weight]:
                     yield _claimed(reader, bound * rows + matrix)
                 yield _claimed(reader, bound**2 * cols - matrix.T * matrix)
                 yield _claimed(reader, bound**2 * rows - matrix * matrix.T)
+
+
+def _traces(reader: Reader) -> Iterator[Weight]:
+    """A product that a rotation makes PSD is then at most its trace, which can bound a quadratic form."""
+    algebra = reader.algebra
+    atoms = [atom for atom in reader.gap(reader.goal.conclusion).scalar.atoms if atom in algebra.measures]
+    traced = [algebra.measures[atom] for atom in atoms if atom.op == "tr"]
+    for word in traced if len(traced) < len(atoms) else ():
+        for turned in dict.fromkeys(algebra.turns(word)) if len(word) > 1 else ():
+            matrix, letters = algebra.term(turned), [algebra.letters[letter] for letter in turned]
+            if reader.definiteness.level(matrix):
+                yield _claimed(reader, _below_trace(matrix))
+            elif len(letters) == 2 and all(map(reader.definiteness.level, letters)):
+                root = Term("sqrtm", letters[:1])
+                inner = _claimed(reader, _below_trace(root * letters[1] * root))
+                yield Weight(root * inner.term * root, reader.form(root * inner.term * root), inner.needs)
+
+
+def _below_trace(matrix: Term) -> Term:
+    return Term("tr", [matrix]) * Term("I", [shape(matrix).rows]) - matrix
 
 
 def _limits(reader: Reader, part: Term) -> Iterator[Term]:
