@@ -134,7 +134,9 @@ class _Inquiry:
             reason = "each value of the constants that was tried fails somewhere, but not provably all"
             return Finding(Verdict.UNDECIDED, reason, "Name the constants, and the claim can be refuted.")
         if best.attained_at is None:
-            self._remark = "no point that was tried limits the constants"
+            self._remark = (
+                "no point that was tried limits the constants, so the values given are only an example"
+            )
         return replace(
             conclude(best.hunt, proof, capped=self._capped),
             constants={symbol.name: float(f"{float(value):.6g}") for symbol, value in best.values.items()},

@@ -48,6 +48,10 @@ def run_and_report(
     from boundcheck.running import INTERNAL_ERROR
 
     require_formats(formats)
+    for figures in filter(None, (job.paper.figures for job in jobs)):
+        from boundcheck.report.plots.models import require_figures
+
+        require_figures(figures)
     if out is not None:
         prepare_folder(out)
     run, total = Run(jobs, settings, out), sum(len(job.selected) for job in jobs)

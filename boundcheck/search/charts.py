@@ -108,7 +108,8 @@ def _number(domain: Term, u: Value, frame: Frame) -> Value:
     if low is None and high is None:
         return np.rint(_signed(u)) if is_integer else _signed(u)
     if low is None or high is None:
-        end, direction, closed = (high, -1, to_high) if low is None else (low, 1, from_low)
+        end: Value = high if low is None else low
+        direction, closed = (-1, to_high) if low is None else (1, from_low)
         offset = positive(u) if closed else np.maximum(positive(u, closed=False), np.abs(end) * 1e-12)
         return end + direction * (np.rint(np.minimum(offset, 1e13)) if is_integer else offset)
     u = np.clip(u, -np.inf if from_low else -_OPEN_EDGE, np.inf if to_high else _OPEN_EDGE * 0.9)

@@ -74,7 +74,7 @@ class Explorer:
         start, link = self.meter.spent, self._target()
         descends = work > 2 * GLANCE and bool(self.problem.free)
         try:
-            with self.meter.at_most(work + 1.5 * _OVERRUN):
+            with self.meter.at_most(work + 3 * _OVERRUN):
                 landscape = self.landscape(cell)
                 starts, scores = self._sample(landscape, link, start + (work / 4 if descends else work), near)
                 if descends and not (hasty and self.violation):
@@ -126,10 +126,13 @@ class Explorer:
             return
         is_new, is_large = landscape.cost == np.inf, max(landscape.cell.values(), default=0) > 200
         # A small first batch measures the cost of a point, unless a batch is so dear that one must do.
-        pilot = 5 if is_large else 200 if self.overhead > GLANCE else 40
+        is_dear = max(self.overhead, near.landscape.overhead if near else 0) > GLANCE
+        pilot = 5 if is_large else 200 if is_dear else 40
+        if is_new and is_dear:
+            landscape.overhead = near.landscape.overhead if near else self.overhead
         first = landscape.propose(pilot if is_new else landscape.affordable(end - self.meter.spent, 2000))
         yield first if near is None else np.vstack([first, landscape.carried(near)])
-        owed = 4 * pilot if is_new and self.overhead <= GLANCE else 0
+        owed = 4 * pilot if is_new and not is_dear else 0
         for _ in range(5):
             if (owed or self.meter.spent < end) and self.violation is None:
                 yield landscape.propose(max(landscape.affordable(end - self.meter.spent, 2000), owed))

@@ -1,5 +1,6 @@
 """The search for one statement's counterexamples. Its effort is counted in work, so it repeats exactly."""
 
+import math
 from contextlib import suppress
 from fractions import Fraction
 
@@ -73,7 +74,7 @@ class Hunt:
         self.explorer.violation = None
 
     def _allowance(self, lead: Lead) -> float:
-        """Work for one certificate: plenty, unless the point is so extreme that it is probably an artefact."""
+        """Work for one certificate: plenty, unless the point is so extreme as to be suspect."""
         return _CONFIRMING * (0.5 if lead.batch.extremity()[lead.row] > 10 else 12)
 
     def probe(self) -> None:
@@ -101,7 +102,7 @@ class Hunt:
             )
             while low < (high := lead.landscape.cell[symbol]) and self.meter.spent < end:
                 middle = Fraction(
-                    (low + high) // 2 if high < 4 * max(low, 4) else int((max(low, 1) * high) ** 0.5)
+                    (low + high) // 2 if high <= 4 * abs(low) + 16 else math.isqrt(int((abs(low) + 1) * high))
                 )
                 explorer.violation = None
                 if (cell := self.cells.changed(lead.landscape.cell, symbol, middle)) is not None:

@@ -9,7 +9,7 @@ from boundcheck.search.landscape import Cell, Lead
 from boundcheck.symbolic.term import Term
 
 Visits = Iterator[Lead | None]
-_DEAR = 3000  # work for one point, past which larger sizes are not tried
+_DEAR = 3000  # work for one point, past which a climb needs a falling margin
 
 
 def itinerary(explorer: Explorer, cells: Cells) -> Visits:
@@ -42,19 +42,24 @@ def itinerary(explorer: Explorer, cells: Cells) -> Visits:
 
 def _climb(explorer: Explorer, cells: Cells, size: Term, others: int) -> Visits:
     """Up one size's ladder, each rung starting from the last, descending while the margin keeps falling."""
-    best, is_falling = explorer.promising(), True
-    is_cheap = explorer.overhead < GLANCE
-    for offset in cells.ladder(size)[:: 1 if is_cheap else 2]:
+    best, is_falling, is_cheap = explorer.promising(), True, explorer.overhead < GLANCE
+    rungs = iter(cells.ladder(size))
+    for offset in rungs:
+        # Where a rung is dear, every other one is skipped and none is descended.
+        offset = offset if is_cheap else next(rungs, offset)
         cell, before = cells.with_one_large(size, offset, others), explorer.meter.spent
         if cell is None:
             continue
         reached = explorer.visit(cell, VISIT / 2 if is_falling and is_cheap else 2 * GLANCE, near=best)
         spent = explorer.meter.spent - before
         yield reached
-        if reached is None or reached.landscape.cost > _DEAR or spent > 2 * VISIT:
+        if reached is None:
             return
         is_falling = best is None or 1e-9 < reached.margin < 1.05 * best.margin
-        best = reached
+        # A margin that keeps falling is worth following to dearer sizes.
+        if spent > (4 if is_falling else 2) * VISIT or (not is_falling and reached.landscape.cost > _DEAR):
+            return
+        best, is_cheap = reached, is_cheap and reached.landscape.overhead < GLANCE
 
 
 def _wander(explorer: Explorer, cells: Cells, untried: Iterator[Cell]) -> Visits:

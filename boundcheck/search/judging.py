@@ -110,12 +110,16 @@ class Judge:
                 continue
             outcome = self.examine(point)
             if isinstance(outcome, Unknown) and isinstance(outcome.obstacle, NeedsSampling):
-                return self._by_sampling(point)
+                return self.by_sampling(point)
             if isinstance(outcome, Violation):
                 return Counterexample(point, outcome)
             if isinstance(outcome, Unknown) and isinstance(outcome.obstacle, TooLarge):
                 break
-        if isinstance(outcome, Outside | Unknown) and _is_glaring(lead):
+        if (
+            isinstance(outcome, Outside | Unknown)
+            and _is_glaring(lead)
+            and not getattr(outcome, "tied", False)
+        ):
             self.doubt = (
                 f"floating point finds it false near {show_witness(as_witness(point))[:200]}, "
                 f"but no rational point there could be certified ({outcome.reason})"
@@ -144,7 +148,7 @@ class Judge:
             None if anchor is None or equation is None else along_chord(equation, anchor, point, self.meter)
         )
 
-    def _by_sampling(self, point: Point) -> Counterexample | None:
+    def by_sampling(self, point: Point) -> Counterexample | None:
         """Fresh samples of growing size, while a cheaper estimate still finds the statement false."""
         for draws in _DRAWS:
             before = self.meter.spent

@@ -27,7 +27,7 @@ class Lever:
 
     place: Term
     kind: Literal["value", "scale", "shift", "linear"]
-    sign: int = 0  # of a shifted matrix in right − left
+    sign: int = 0  # of the place in right − left, if it is simply added there
 
     @property
     def symbol(self) -> Term:
@@ -152,7 +152,9 @@ def _levers(
 def _ways(place: Term, link: Term, sign: int) -> list[Lever]:
     is_scalar_link = isinstance(link.args[0].sort, Scalar)
     if isinstance(place.sort, Scalar):
-        return [Lever(place, "value" if is_scalar_link or link.op != "eq" else "linear")]
+        return [
+            Lever(place, "value" if is_scalar_link or link.op != "eq" else "linear", sign * is_scalar_link)
+        ]
     if element_domain(_root(place).args[0]).op == "int":
         return []
     shift = [Lever(place, "shift", sign)] if abs(sign) == 1 and not isinstance(place.sort, List) else []

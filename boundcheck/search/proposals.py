@@ -22,6 +22,7 @@ _SIMPLE = {
     Kind.SCALE: np.array([0.0] * 10 + [math.log(1 / 2)]),
 }
 _SLACKS = np.array([-_END] * 4 + [0.0] * 4 + [-2, -4, -8, -14])
+_FAR = np.log([1e3, 1e6, 1e9, 1e12])  # in every batch, so that even a short search goes far out
 Rng = np.random.Generator
 Style = Callable[[Rng, Kind, Shape], Value]  # the shape's first axis is the batch
 
@@ -62,6 +63,8 @@ def patterned(rng: Rng, kind: Kind, shape: Shape) -> Value:
     long_axes = [axis for axis in range(1, len(shape)) if shape[axis] > 1]
     if not long_axes or kind == Kind.TILT:
         return (simple if rng.random() < 0.5 else ordinary)(rng, kind, shape)
+    if kind == Kind.SIGNED and long_axes[-2:] == [len(shape) - 2, len(shape) - 1] and rng.random() < 0.6:
+        return _classical_matrices(rng, shape)
     axis, count = rng.choice(long_axes), shape[0]
     length = shape[axis]
     place = np.where(rng.random((count, 1)) < 0.7, np.arange(length), np.arange(length)[::-1])
@@ -83,6 +86,14 @@ def patterned(rng: Rng, kind: Kind, shape: Shape) -> Value:
     )
     along = [count] + [length if k == axis else 1 for k in range(1, len(shape))]
     return np.broadcast_to(_from_logs(kind, logs.reshape(along), signs.reshape(along)), shape)
+
+
+def _classical_matrices(rng: Rng, shape: Shape) -> Value:
+    """The identity, a shift, a triangle of ones, Hilbert's two matrices and a cosine transform."""
+    i, j = np.indices(shape[-2:])
+    cosines = np.cos(np.pi * (i + 0.5) * (j + 0.5) / max(shape[-2:]))
+    matrices = np.array([i == j, i + 1 == j, i <= j, 1 / (i + j + 1), 1 / (j - i + 0.5), cosines])
+    return np.arcsinh(matrices[rng.integers(len(matrices), size=shape[:-2])])
 
 
 def _from_logs(kind: Kind, logs: Value, signs: Value) -> Value:
@@ -117,6 +128,8 @@ def propose(
         field[mixed] = field[rng.permutation(mixed)]
         if not shape and len(literals) and kind in (Kind.SIGNED, Kind.POSITIVE):
             _near_literals(rng, kind, field, mixed[rng.random(len(mixed)) < 0.15], literals)
+        if not shape and kind == Kind.POSITIVE and len(styles) > 1 and count >= 20:
+            field[rng.integers(count, size=4), 0] = _FAR
         if (kind, shape) in latest:  # equal and nearly equal variables are where many bounds are tight
             rows = mixed[rng.random(len(mixed)) < 0.15]
             blur = rng.choice([0, 1e-3, 0.1], (len(rows), 1))

@@ -18,7 +18,7 @@ from boundcheck.search.hunt import Hunt
 from boundcheck.search.judging import Counterexample
 from boundcheck.search.landscape import Landscape, Lead
 from boundcheck.search.ratios import BEYOND
-from boundcheck.search.shrinking import shrunk_counterexample
+from boundcheck.search.shrinking import shrunk_by_sampling, shrunk_counterexample
 from boundcheck.search.simplifications import complexity
 
 _WORK = 250_000  # for each stage
@@ -26,10 +26,11 @@ _UNBOUNDED = 1e4  # a ratio past which no factor is offered
 
 
 def simplest(hunt: Hunt, found: Counterexample) -> Counterexample:
-    if found.violation.sampling is None:
-        with suppress(NoValue):
-            found = _among_simple_points(hunt, found)
-            return shrunk_counterexample(hunt.judge, found, _WORK)
+    with suppress(NoValue):
+        if found.violation.sampling is not None:
+            return shrunk_by_sampling(hunt.judge, found, 3 * _WORK)
+        found = _among_simple_points(hunt, found)
+        return shrunk_counterexample(hunt.judge, found, _WORK)
     return found
 
 

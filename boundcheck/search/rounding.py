@@ -30,9 +30,10 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
 
 def simple_near(value: float | Fraction, tolerance: float, floor: float = 0.0) -> Fraction:
     """A simple fraction within a relative tolerance, or zero if the value is no larger than `floor`."""
-    if abs(value) <= floor:
+    exact = Fraction(value)
+    if abs(exact) <= floor:
         return Fraction(0)
-    exact, slack = Fraction(value), abs(Fraction(value)) * Fraction(max(tolerance, _FINEST))
+    slack = abs(exact) * Fraction(max(tolerance, _FINEST))
     if slack < 1 and abs(exact) >= slack * 2 and not abs(exact) < 1e-3:
         return (
             Fraction(round(exact))

@@ -43,6 +43,15 @@ def shrunk_counterexample(judge: Judge, found: Counterexample, work: float) -> C
     return Counterexample(point, outcome) if isinstance(outcome, Violation) else certified
 
 
+def shrunk_by_sampling(judge: Judge, found: Counterexample, work: float) -> Counterexample:
+    """Simplify on estimates, keeping most of the margin, and then certify on one more fresh sample."""
+    enough = 0.7 * judge.estimates([found.point])[0]
+    point = _shrunk(
+        judge, found.point, lambda each, margin: margin <= enough and _is_admissible(judge, each), work
+    )
+    return (point is not found.point and judge.by_sampling(point)) or found
+
+
 def shrunk_undefined(judge: Judge, point: Point, work: float) -> Point:
     def is_undefined(candidate: Point, margin: float) -> bool:
         return isinstance(examine(judge.problem.statement, candidate, judge.meter), NotDefined)

@@ -74,7 +74,7 @@ def changes(symbol: Term, value: Value) -> Iterator[Change]:
             )
 
 
-def _simpler(value: Fraction, op: str, factors: tuple[Fraction, ...]) -> list[tuple[Fraction, float]]:
+def _simpler(value: Value, op: str, factors: tuple[Fraction, ...]) -> list[tuple[Fraction, float]]:
     before = weight(value)
     if before <= 1:
         return [(Fraction(0), before)] if value else []

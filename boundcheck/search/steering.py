@@ -53,7 +53,7 @@ def _pull(
     """Move one lever at some rows, and say at which of them that worked."""
     where = (rows, *lever.position(base))
     subset = {symbol: values[symbol][rows] for symbol in requirement.condition.free & values.keys()}
-    base.numbers.meter.charge(500)
+    base.numbers.meter.charge(300)
     whole, current = subset[lever.symbol], values[lever.symbol][where]
     narrow = Frame(base.numbers, {}, (len(current),), base)
 
@@ -112,7 +112,11 @@ def _beyond(root: Value, start: Value, slack: Value) -> Value:
 
 
 def _set_value(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
-    moved = _beyond(_root(lambda value: _sides(link, frame_with(value)), current), current, slack)
+    if lever.place in link.args and abs(lever.sign) == 1:
+        root = frame_with(current)(link.args[lever.sign < 0])
+    else:
+        root = _root(lambda value: _sides(link, frame_with(value)), current)
+    moved = _beyond(root, current, slack)
     if lever.place.sort != INTEGER:
         return moved
     return np.where(moved > current, np.ceil(moved - 1e-10), np.floor(moved + 1e-10))

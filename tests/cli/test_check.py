@@ -40,7 +40,7 @@ def test_bad_input_gives_a_message_and_status_2(words, message, tmp_path):
 
 
 def test_a_claim_that_is_too_large_costs_only_its_own_verdict(tmp_path):
-    huge = '[[claim]]\nid = "huge"\nvars = { d = "int[100000, inf)", A = "psd(d)" }\nshow = "tr(A^3) <= det(A)"\n'
+    huge = '[[claim]]\nid = "huge"\nvars = { d = "int[10^5, inf)", A = "psd(d)" }\nshow = "A^3 <= A"\n'
     tower = '[[claim]]\nid = "tower"\nvars = { n = "int[9, 9]" }\nshow = "sin(n^n^n^n) <= 1/2"\n'
     (tmp_path / "mixed.toml").write_text(huge + tower + PAPER)
     done = run("check", tmp_path / "mixed.toml", *QUICK, "--json")
