@@ -48,7 +48,8 @@ def _check(step: Step, goal: Goal, parent: Goal, name: str, reduction: Reduction
 
 def _rederived(step: Step, goal: Goal) -> Reduction:
     method = next((each for each in methods_for(goal) if each.name == step.method), None)
-    reduction = method and method.rederive(goal, step.certificate, Meter(allowance=_WORK_PER_STEP))
+    meter = Meter(allowance=_WORK_PER_STEP)
+    reduction = None if method is None else method.rederive(goal, step.certificate, meter)
     if reduction is None:
         raise ProofError(f"the method {step.method!r} does not establish `{excerpt(goal.conclusion)}`")
     return reduction

@@ -90,7 +90,7 @@ def test_a_guard_protects_what_follows_it():
         (["x^2 < 0"], REAL),
         (["exp(x) < x"], REAL),
         (["0 < x < 1"], "int"),
-        ([], "int(0, 1)"),
+        (["x > 1"], "real[0, 1]"),
     ],
 )
 def test_contradictory_hypotheses_prove_nothing(assume, domain):

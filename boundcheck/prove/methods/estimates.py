@@ -63,7 +63,9 @@ def _closed_forms(total: Term, meter: Meter) -> Iterator[tuple[str, Term]]:
     """By Gosper's algorithm, for a rational function or a polynomial times a power."""
     body, k, start, stop = total.args
     parts = parts_of(body)
-    is_small = len(parts) <= _MAX_SUMMAND and all(abs(part.value or 0) <= _MAX_DEGREE for part in parts)
+    is_small = len(parts) <= _MAX_SUMMAND and all(
+        -_MAX_DEGREE <= (part.value or 0) <= _MAX_DEGREE for part in parts
+    )
     is_known = body == k or (
         body.op == "pow" and k not in body.args[0].free
     )  # arithmetic has lemmas for these
