@@ -5,7 +5,6 @@ while any power of t outruns it. If the statement is false on all of it for all 
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
@@ -38,8 +37,7 @@ def defeat_every_value(
     try:
         with numbers.active():
             frame = Frame(numbers, {s: _moving(numbers, v, family.get(s.name)) for s, v in point.items()})
-            hypotheses = replace(expanded, constants=(), conclusion=Term("eq", [Term("pi")] * 2))
-            if exclusion(hypotheses, frame) is not None:
+            if exclusion(expanded.hypotheses, frame) is not None:
                 return None
             spans = {constant: _all_values(constant.args[0], frame) for constant in constants}
             if not _is_false(expanded.conclusion, frame, spans):
@@ -58,11 +56,16 @@ def _moving(numbers: Germs, exact: Value, drift: Drift | None) -> Value:
     ) + anchor
 
 
+def _sign(frame: Frame, value: Value) -> int | None:
+    assert isinstance(frame.numbers, Germs)
+    return frame.numbers.sign(value)
+
+
 def _all_values(domain: Term, frame: Frame) -> Span:
     if domain.op not in ("real", "int"):
         raise Unsupported("a constant that is not a number")
     large, small = (Germ({(Fraction(0), power): frame.numbers.number(1)}) for power in (_SLOWLY, -_SLOWLY))
-    (low, high), (opening, closing) = domain.args, str(domain.data)
+    (low, high), (opening, closing) = domain.args, tuple(str(domain.data))
     return (
         -large if is_infinite(low) else frame(low) + small * int(opening == "("),
         large if is_infinite(high) else frame(high) - small * int(closing == ")"),
@@ -76,8 +79,8 @@ def _is_false(statement: Term, frame: Frame, spans: Mapping[Term, Span]) -> bool
     match statement:
         case Term("le" | "lt" | "eq", (left, right)) if isinstance(left.sort, Scalar):
             low, high = _span(right - left, frame, spans)
-            below = frame.numbers.sign(high) in ((-1, 0) if statement.op == "lt" else (-1,))
-            return below or (statement.op == "eq" and frame.numbers.sign(low) == 1)
+            below = _sign(frame, high) in ((-1, 0) if statement.op == "lt" else (-1,))
+            return below or (statement.op == "eq" and _sign(frame, low) == 1)
         case Term("and" | "or", parts):
             return (any if statement.op == "and" else all)(_is_false(part, frame, spans) for part in parts)
         case Term("all", (body, *_)):
@@ -115,9 +118,9 @@ def _span(term: Term, frame: Frame, spans: Mapping[Term, Span]) -> Span:
             return -b, -a
         case "mul":
             return hull([a * c, a * d, b * c, b * d])
-        case "div" if frame.numbers.sign(c * d) == 1:
+        case "div" if _sign(frame, c * d) == 1:
             return hull([functions["div"](x, y) for x in (a, b) for y in (c, d)])
-        case "pow" if frame.numbers.sign(a) == 1:
+        case "pow" if _sign(frame, a) == 1:
             return hull([functions["pow"](x, y) for x in (a, b) for y in (c, d)])
         case "exp" | "log" | "sqrt" | "min" | "max":
             return tuple(

@@ -33,6 +33,7 @@ def examine(
     sampling: Sampling | None = None,
 ) -> Outcome:
     """The point gives a value to each variable of `statement.expanded`, and to each of its constants."""
+    unknown = Unknown("no precision was tried")
     for precision in precisions:
         numbers = Balls(precision, exact_bits=_EXACT_BITS[precision], meter=meter)
         if sampling is not None:
@@ -40,9 +41,10 @@ def examine(
         outcome = examine_in(numbers, statement, point, sampling)
         if not isinstance(outcome, _TooWide):
             return outcome
+        unknown = Unknown(outcome.reason, outcome.admissible, outcome.tied)
         if sampling is not None:  # each further look would spend error of its own
             break
-    return Unknown(outcome.reason, outcome.admissible, outcome.tied)
+    return unknown
 
 
 class _TooWide(Unknown):
@@ -76,17 +78,16 @@ def examine_in(numbers: Balls, statement: Statement, point: Point, sampling: Sam
 
 
 def exclusion(statement: Statement, frame: Frame) -> Outside | None:
-    """The first hypothesis that the frame's point misses. Raises if one is undefined or cannot be decided."""
+    """The first hypothesis that the point misses. Raises if an assumption is undefined or undecided."""
     for symbol in (*statement.constants, *statement.variables):
         try:
-            shape = frame.shape(symbol.sort)
-        except Undefined:
+            shape, value = frame.shape(symbol.sort), frame(symbol)
+            if np.shape(value) != shape and (np.size(value) or 0 not in shape):
+                return Outside(f"{symbol} does not have the shape of {symbol.args[0]}")
+            if not all(_certainly(condition, frame) for condition in domain_conditions(symbol)):
+                return Outside(f"{symbol} is not in {symbol.args[0]}")
+        except Undefined:  # such as real(0, 1/L] at L = 0, which an assumption may be about to exclude
             return Outside(f"{symbol.args[0]} has no members here")
-        value = frame(symbol)
-        if np.shape(value) != shape and (np.size(value) or 0 not in shape):
-            return Outside(f"{symbol} does not have the shape of {symbol.args[0]}")
-        if not all(_certainly(condition, frame) for condition in domain_conditions(symbol)):
-            return Outside(f"{symbol} is not in {symbol.args[0]}")
     for assumption in statement.assumptions:
         if not _certainly(assumption, frame):
             return Outside(f"the assumption {excerpt(assumption)} is false")

@@ -7,6 +7,7 @@ from flint import arb
 
 from boundcheck.claims.evidence import Method, Sampling, Shown, Violation
 from boundcheck.claims.points import Witness
+from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import instances
 from boundcheck.lowering.numbers import Value
@@ -33,7 +34,7 @@ def failing_link(statement: Term, frame: Frame) -> tuple[Term, Frame, dict[str, 
             case Term("and", links):
                 parts = ((link, frame) for link in links)
             case Term("all", (body, *_)):
-                parts = ((body, inner) for inner in instances(statement, frame))
+                parts = ((body, inner) for inner in instances(expand(statement), frame))
             case Term("or", (*guards, last)) if all(guard.op == "not" for guard in guards):
                 parts = iter([(last, frame)])
             case _:
@@ -48,7 +49,8 @@ def describe_failure(
     conclusion: Term, frame: Frame, witness: Witness, sampling: Sampling | None
 ) -> Violation:
     link, inner, indices = failing_link(conclusion, frame)
-    precision = getattr(frame.numbers, "precision")  # noqa: B009
+    assert isinstance(frame.numbers, Balls)
+    precision = frame.numbers.precision
     sampling = sampling if frame.numbers.draws and frame.numbers.draws.used else None
     if link.op not in COMPARISONS:
         return Violation(

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from boundcheck.symbolic.sorts import ends_in_column
+from boundcheck.symbolic.domains import VECTORS, element_domain
 from boundcheck.symbolic.term import Term
 
 Point = dict[Term, Any]
@@ -20,6 +20,11 @@ Witness = Mapping[str, Exact]
 _RATIONAL = re.compile(r"-?\d+(/\d+|\.\d+)?")
 
 
+def _is_flat(symbol: Term) -> bool:
+    """A vector is written as a flat list. A matrix keeps its rows, even if it has only one column."""
+    return bool(symbol.args) and element_domain(symbol.args[0]).op in VECTORS
+
+
 def as_witness(point: Point) -> dict[str, Exact]:
     def plain(value: Any) -> Exact:
         if isinstance(value, list):
@@ -27,7 +32,7 @@ def as_witness(point: Point) -> dict[str, Exact]:
         return int(value) if value.denominator == 1 else Fraction(value)
 
     arrays = {symbol: np.asarray(value, dtype=object) for symbol, value in point.items()}
-    return {s.name: plain((a[..., 0] if ends_in_column(s.sort) else a).tolist()) for s, a in arrays.items()}
+    return {s.name: plain((a[..., 0] if _is_flat(s) else a).tolist()) for s, a in arrays.items()}
 
 
 def as_point(witness: Witness, variables: Iterable[Term]) -> Point:
@@ -40,7 +45,7 @@ def as_point(witness: Witness, variables: Iterable[Term]) -> Point:
             value = np.frompyfunc(Fraction, 1, 1)(np.array(witness[symbol.name], dtype=object))
         except TypeError:
             raise ValueError(f"the rows of {symbol.name} differ in length") from None
-        point[symbol] = value[..., None] if ends_in_column(symbol.sort) and np.ndim(value) else value
+        point[symbol] = value[..., None] if _is_flat(symbol) and np.ndim(value) else value
     return point
 
 

@@ -14,6 +14,7 @@ from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.build import joined
 from boundcheck.symbolic.domains import everything, integer_ends, is_infinite
 from boundcheck.symbolic.families import family_extent, family_named
+from boundcheck.symbolic.preconditions import preconditions
 from boundcheck.symbolic.rewriting import fresh, rewrite, substitute, unfold
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, ShapeError
@@ -31,9 +32,8 @@ def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]
         readings = {name: _reading(claim, name, premises, role) for name in claim.readings}
         statements = [s for c in (claim, *premises) for s in c.readings.values() if isinstance(s, Statement)]
         # Freed values are not random, so for random ones this tests a special case.
-        is_random = any(
-            s.op == "random" for st in statements for t in st.walk() if t.op == "system" for s in t.free
-        )
+        systems = _recurrences(*(part for statement in statements for part in statement.parts))
+        is_random = any(symbol.op == "random" for system in systems for symbol in system.free)
         provable = not (premises and is_random)
         yield Claim(
             f"{claim.id}/{role}",
@@ -63,8 +63,16 @@ def _reading(claim: Claim, name: str, premises: Sequence[Claim], role: str) -> S
 
 def _inference(statement: Statement, premises: list[tuple[str, Statement | Malformed]]) -> Statement:
     known = [_as_assumption(name, premise, statement) for name, premise in premises]
-    assumptions = [_freed(part) for part in (*statement.assumptions, *known) if part is not None]
-    conclusion = _freed(statement.conclusion)
+    facts = [part for part in (*statement.assumptions, *known) if part is not None]
+    names = [family.name for system in _recurrences(*facts, statement.conclusion) for family in system.bound]
+    for name in (name for name in sorted(names) if names.count(name) > 1):
+        raise _Inexpressible(f"the claim and its premises define '{name}' by different recurrences")
+    conclusion, freed = _freed(statement.conclusion), [_freed(fact) for fact in facts]
+    free_values = {s for fact in freed for s in fact.free if s.op == "variable" and s.name in names}
+    # A premise that is undefined at some free values is not met there.
+    assumptions = list(
+        dict.fromkeys(part for fact in freed for part in (*preconditions(fact, free_values), fact))
+    )
     used = sorted(
         {s for part in (*assumptions, conclusion) for s in part.free if s.op == "variable"}, key=str
     )
@@ -80,7 +88,7 @@ def _as_assumption(name: str, premise: Statement | Malformed, within: Statement)
         raise _Inexpressible(f"the premise '{name}' is ill-posed")
     guards = [~part for part in premise.assumptions if part not in within.assumptions]
     fact = joined("or", [*guards, premise.conclusion])
-    systems = [part for part in fact.walk() if part.op == "system"]
+    systems = _recurrences(fact)
     settings = {s for owner in (*systems, *within.assumptions) for s in owner.free}
     settings.update(s for symbol in (*premise.variables, *within.variables) for s in symbol.args[0].free)
     for symbol in (s for s in reversed(premise.variables) if s in fact.free):
@@ -93,7 +101,7 @@ def _as_assumption(name: str, premise: Statement | Malformed, within: Statement)
             fact = _for_all(symbol, fact)
         elif not is_shared and not systems:
             return None
-        elif not is_shared:
+        elif not is_shared or (systems and symbol not in settings | within.conclusion.free):
             raise _Inexpressible(
                 f"the premise '{name}' is about every {symbol}, which no witness can be checked against"
             )
@@ -108,9 +116,18 @@ def _for_all(symbol: Term, fact: Term) -> Term:
     return Term("all", [substitute(fact, {symbol: counter}), counter, first, tidy(last + 1)])
 
 
+def _is_recursive(system: Term) -> bool:
+    """A family given by formulas alone, in pieces or with two indices, is a definition like any other."""
+    return not system.args[0].free.isdisjoint(system.bound)
+
+
+def _recurrences(*terms: Term) -> set[Term]:
+    return {part for term in terms for part in term.walk() if part.op == "system" and _is_recursive(part)}
+
+
 def _freed(term: Term) -> Term:
     def free(part: Term) -> Term:
-        if part.op != "member":
+        if part.op != "member" or not _is_recursive(part.args[0]):
             return part
         system, *keys = part.args
         domain = everything(family_named(system, part.name).sort)

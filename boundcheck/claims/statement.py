@@ -11,7 +11,7 @@ from boundcheck.symbolic.families import Clause, clauses
 from boundcheck.symbolic.latex import clause_latex, declaration, latex
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sorts import TRUTH, ShapeError
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, number
 from boundcheck.symbolic.text import clause_key, excerpt, text
 
 
@@ -46,6 +46,11 @@ class Statement:
     def expanded(self) -> Statement:
         """The same statement without defined names, as kernels and proofs need it."""
         return self.mapped(expand)
+
+    @property
+    def hypotheses(self) -> Statement:
+        """The same variables and assumptions, with a conclusion that is always true."""
+        return Statement(self.variables, self.assumptions, number(0) <= 0)
 
     def mapped(self, change: Callable[[Term], Term]) -> Statement:
         variables, assumptions, constants = (

@@ -1,1 +1,1 @@
-"""Claim files, one-line statements and Python calls, all to the same `Claim`. Nothing here runs a user's text."""
+"""Claim files and one-line statements to claims. Text is parsed with a grammar, and never run as code."""

@@ -1,4 +1,4 @@
-"""Claim files: TOML with `[[claim]]` tables, the `[[context]]`s that they share, and an optional `[paper]`."""
+"""Claim files: TOML with `[[claim]]` tables, the `[[context]]`s that they share, and perhaps a `[paper]`."""
 
 from collections.abc import Mapping
 from functools import reduce

@@ -65,9 +65,8 @@ def claim_from(entries: Mapping[str, Any], context: Draft) -> Claim:
     if not name.strip() or name.endswith(("/inference", "/base", "/step")):
         raise InputError("id: it needs one, which does not end in /inference, /base or /step")
     if expect is not None and expect not in list(Verdict):
-        raise InputError(
-            f"expect: '{expect}' is not a verdict{suggestion(expect, Verdict) or '; use one of ' + ', '.join(Verdict)}"
-        )
+        hint = suggestion(expect, Verdict) or f"; use one of {', '.join(Verdict)}"
+        raise InputError(f"expect: '{expect}' is not a verdict{hint}")
     return Claim(
         name,
         _readings(entries, context),

@@ -6,13 +6,14 @@ from boundcheck.language.limits import limit_passed
 from boundcheck.language.syntax import Node, subtrees, tokens
 from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.signals import NoValue
+from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.symbolic.domains import SQUARES, VECTORS, integer_ends, is_infinite, unbounded
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sizes import as_size
 from boundcheck.symbolic.sorts import Scalar, ShapeError
 from boundcheck.symbolic.term import Term, number
 
+_WORK = 100_000
 DOMAINS = {
     **dict.fromkeys(("real", "int", "matrix"), range(2, 3)),
     **dict.fromkeys((*VECTORS, *SQUARES), range(1, 2)),
@@ -36,9 +37,9 @@ def declared(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
     if cause := limit_passed(term):
         raise builder.source.error(node, cause)
     if _is_empty(term):
-        raise builder.source.error(
-            node, f"{term} is empty" if term.op in (*DOMAINS, "list") else f"{term} is not a law"
-        )
+        fault = "is empty" if term.op in (*DOMAINS, "list") else "is not a law"
+        hint = "; its arguments are sizes, and normal() is one standard normal" if term.op == "normal" else ""
+        raise builder.source.error(node, f"{term} {fault}{hint}")
     return term
 
 
@@ -76,7 +77,7 @@ def _single(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
 
 def _sign(difference: Term) -> int | None:
     """The sign of a number that depends on no variable, or None."""
-    constant, numbers = as_size(difference), Balls()
+    constant, numbers = as_size(difference), Balls(meter=Meter(allowance=_WORK))
     try:
         with numbers.active():
             return None if constant.free else numbers.sign(Frame(numbers, {})(expand(constant)))

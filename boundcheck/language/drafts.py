@@ -9,10 +9,11 @@ from typing import Any
 
 from boundcheck.claims.statement import Malformed, Statement, in_dependency_order
 from boundcheck.errors import InputError, suggestion
+from boundcheck.language.equal_sizes import equal_sizes
 from boundcheck.language.expressions import Builder
 from boundcheck.language.scope import Declarations, Scope
 from boundcheck.language.syntax import Source
-from boundcheck.symbolic.build import as_term
+from boundcheck.symbolic.build import as_term, build
 from boundcheck.symbolic.sorts import TRUTH, ShapeError
 from boundcheck.symbolic.term import Term
 
@@ -63,12 +64,28 @@ class Draft:
             _parsed(part, place, scope) for part, place in zip([*self.assume, self.show], places, strict=True)
         ]
         try:
-            scope.build_all(scope.declarations.rules)
-            declared = {key: [scope.symbol(name) for name in self.tables.get(key, {})] for key in TABLES[:3]}
-            *assumptions, conclusion = (_built(part, scope) for part in parts)
-            return _assembled(declared["vars"], assumptions, conclusion, declared["exists"])
+            return self._built_in(scope, parts, {})
         except ShapeError as error:
-            return Malformed(str(error), str(self.show))
+            malformed = Malformed(str(error), str(self.show))
+        equal = equal_sizes([part for part in parts[:-1] if not isinstance(part, Term)], scope)
+        renamed = Scope(scope.declarations, inside={size.name: value for size, value in equal.items()})
+        try:
+            return self._built_in(renamed, parts, equal) if equal else malformed
+        except ShapeError:
+            return malformed
+
+    def _built_in(self, scope: Scope, parts: list[Any], equal: Mapping[Term, Term]) -> Statement:
+        """The scope reads each size in `equal` as its value, so only the equations mention those sizes."""
+        scope.build_all(scope.declarations.rules)
+        sizes = {size.name: size for size in equal}
+        variables, _, constants = (
+            [sizes.get(name) or scope.symbol(name) for name in self.tables.get(key, {})] for key in TABLES[:3]
+        )
+        *assumptions, conclusion = (_built(part, scope) for part in parts)
+        restated = {build("eq", value, value) for value in equal.values()}
+        equations = [build("eq", size, value) for size, value in equal.items()]
+        kept = [assumption for assumption in assumptions if assumption not in restated]
+        return _assembled(variables, [*equations, *kept], conclusion, constants)
 
     def scope(self) -> Scope:
         declarations = Declarations()

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from boundcheck.symbolic.binders import over
-from boundcheck.symbolic.build import ENTRYWISE, as_vector, build, entrywise
+from boundcheck.symbolic.build import as_vector, build
+from boundcheck.symbolic.entrywise import ENTRYWISE, entrywise
 from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Matrix, Scalar, ShapeError
@@ -42,7 +43,7 @@ def _clip(operand: Term, *limits: Term) -> Term:
         length = build("norm", operand)
         return build("if", length <= limits[0], operand, limits[0] / length * operand)
     if not isinstance(operand.sort, Scalar):
-        return entrywise(operand, lambda entry: _clip(entry, *limits))
+        return entrywise(_clip, operand, *limits)
     return build("min", build("max", operand, limits[0]), limits[1])
 
 
@@ -51,27 +52,19 @@ def _length(operand: Term) -> Term:
     return tidy(stop - start)
 
 
-_OF_ONE = (
-    *ENTRYWISE,
-    "factorial",
-    "I",
-    "diag",
-    "tr",
-    "det",
-    "inv",
-    "pinv",
-    "rank",
-    "opnorm",
-    "eigmin",
-    "eigmax",
-)
+def _zeros(rows: Term, cols: Term | None = None) -> Term:
+    return Term("zeros", [rows, cols or number(1)])
+
+
+_OF_A_MATRIX = ("diag", "tr", "det", "inv", "pinv", "rank", "opnorm", "eigmin", "eigmax")
+_OF_ONE = (*ENTRYWISE, *_OF_A_MATRIX, "factorial", "I", "sqrtm", "expm", "logm", "P", "E")
 
 FUNCTIONS: dict[str, tuple[range, Callable[..., Term]]] = {
-    **{name: (range(1, 2), partial(build, name)) for name in (*_OF_ONE, "sqrtm", "expm", "logm", "P", "E")},
+    **{name: (range(1, 2), partial(build, name)) for name in _OF_ONE},
     **{name: (range(2, 3), partial(build, name)) for name in ("binomial", "inner")},
     **{name: (range(1, 2), partial(_fold_entries, name)) for name in ("sum", "prod")},
     **{name: (range(1, MANY), partial(_extreme, name)) for name in ("min", "max")},
-    "zeros": (range(1, 3), lambda rows, cols=number(1): Term("zeros", [rows, cols])),  # noqa: B008
+    "zeros": (range(1, 3), _zeros),
     "norm": (range(1, 3), _norm),
     "clip": (range(2, 4), _clip),
     "len": (range(1, 2), _length),

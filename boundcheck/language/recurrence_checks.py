@@ -40,7 +40,8 @@ def _fault(system: Term, step: int) -> str | None:
         return f"the recurrence '{key[0]}' defines {describe(key)} twice"
     for key, others in needs.items():
         for other in (other for other in others if other not in needs):
-            return f"the recurrence '{other[0]}' leaves {describe(other)} undefined, and {describe(key)} needs it"
+            gap = f"leaves {describe(other)} undefined, and {describe(key)} needs it"
+            return f"the recurrence '{other[0]}' {gap}"
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:

@@ -4,14 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from boundcheck.errors import InputError
-from boundcheck.language.expressions import Builder, Meaning, Names, Range
-from boundcheck.language.recurrence_checks import require_well_founded
+from boundcheck.language.expressions import Builder
+from boundcheck.language.loops import Range, enter_loop
+from boundcheck.language.names import Names
 from boundcheck.language.syntax import Node, Source, subtrees, tokens
 from boundcheck.symbolic.binders import named, over
-from boundcheck.symbolic.domains import everything
-from boundcheck.symbolic.families import Clause, family_extent
-from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.sorts import ShapeError
+from boundcheck.symbolic.families import family_extent
 from boundcheck.symbolic.term import Term
 
 
@@ -36,7 +34,7 @@ class Rule:
         """A builder for the value, the target's subscripts, and the ranges of their indices."""
         builder, ranges = Builder(self.key, names), []
         for loop in self.loops:
-            builder, index_range = builder.loop(loop)
+            builder, index_range = enter_loop(builder, loop)
             ranges.append(index_range)
         return (
             Builder(self.source, names, builder.local),
@@ -45,7 +43,7 @@ class Rule:
         )
 
 
-class _ShapeUnknown(Exception):
+class ShapeUnknown(Exception):
     """A clause refers to a family whose shape no clause has settled yet."""
 
 
@@ -67,7 +65,7 @@ class FamilyView:
 
     def member(self, *keys: Term) -> Term:
         if self.owner is None:
-            raise _ShapeUnknown
+            raise ShapeUnknown
         is_inside = self.owner.op == "family"
         return (
             Term("own", [self.owner, *keys]) if is_inside else Term("member", [self.owner, *keys], self.name)
@@ -118,57 +116,3 @@ def _is_table(rule: Rule) -> bool:
 def plain_family(name: str, rule: Rule, names: Names) -> Term:
     builder, _, (index_range,) = rule.frame(names)
     return named(name, Term("tabulate", [builder.term(rule.body), *index_range]))
-
-
-def build_system(
-    families: Mapping[str, Sequence[Rule]], scope: Callable[[Mapping[str, Meaning]], Names]
-) -> Term:
-    """Build the clauses, those that settle a family's shape first."""
-    symbols: dict[str, Term] = {}
-    order = [(name, rule) for name, rules in families.items() for rule in rules]
-    built: dict[int, Clause] = {}
-    while len(built) < len(order):
-        before = len(built)
-        for position, (name, rule) in enumerate(order):
-            names = scope(
-                {other: FamilyView(other, rules, symbols.get(other)) for other, rules in families.items()}
-            )
-            if position not in built and (clause := _clause(name, rule, names)):
-                symbols.setdefault(name, Term("family", [everything(clause.value.sort)], name))
-                _require_same_form(clause, rule, families[name][0], symbols[name])
-                built[position] = clause
-        if len(built) == before:
-            name, rule = next(entry for position, entry in enumerate(order) if position not in built)
-            raise rule.source.error(
-                0, f"the recurrence '{name}' is circular: no clause gives it a first value"
-            )
-    body = Term("clauses", [built[position].as_term() for position in range(len(order))])
-    system = Term("system", [body, *(symbols[name] for name in families)])
-    require_well_founded(system)
-    return system
-
-
-def _clause(name: str, rule: Rule, names: Names) -> Clause | None:
-    try:
-        builder, target, ranges = rule.frame(names)
-        if any(
-            symbol.op == "family"
-            for part in (*target, *(end for r in ranges for end in r))
-            for symbol in part.free
-        ):
-            raise rule.key.error(
-                0, f"the range of the recurrence '{name}' is circular: it depends on its own values"
-            )
-        return Clause(name, tuple(map(tidy, target)), builder.term(rule.body), ranges)
-    except _ShapeUnknown:
-        return None
-    except ShapeError as error:
-        raise InputError(f"the recurrence '{name}' changes shape, or its shapes disagree: {error}") from None
-
-
-def _require_same_form(clause: Clause, rule: Rule, first: Rule, symbol: Term) -> None:
-    if len(rule.targets) != len(first.targets):
-        raise rule.key.error(0, f"the family '{clause.name}' has {len(first.targets)} subscript(s) elsewhere")
-    if everything(clause.value.sort) != symbol.args[0]:
-        cause = f"it is {symbol.sort} elsewhere and {clause.value.sort} here"
-        raise rule.source.error(0, f"the recurrence '{clause.name}' changes shape: {cause}")

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from boundcheck.errors import InputError
 from boundcheck.language.declarations import DOMAINS, LAWS, declared
-from boundcheck.language.expressions import Builder, Meaning
-from boundcheck.language.recurrences import FamilyView, Rule, build_system, plain_family, recursive_group
+from boundcheck.language.expressions import Builder
+from boundcheck.language.names import Meaning
+from boundcheck.language.recurrences import FamilyView, Rule, plain_family, recursive_group
 from boundcheck.language.syntax import Node, Source, names_in, parse, tokens
+from boundcheck.language.systems import SystemBuilder
 from boundcheck.symbolic.binders import index, named, parameter_like
 from boundcheck.symbolic.build import as_term
 from boundcheck.symbolic.rewriting import fresh
@@ -71,9 +74,15 @@ class Declarations:
         return {*self.given, *self.symbols, *self.rules}
 
     def needs(self, name: str) -> set[str]:
-        return {
-            other for rule in self.rules.get(name, ()) for other in names_in(rule.body) if other in self.rules
-        }
+        """The definitions that this one mentions. A call of any but a function is of a built-in."""
+        bodies = [rule.body for rule in self.rules.get(name, ())]
+        called = {other for body in bodies for other in names_in(body, "call") if self.is_function(other)}
+        return called.union(*(names_in(body, "name") for body in bodies)) & self.rules.keys()
+
+    def is_function(self, name: str) -> bool:
+        if name in self.rules:
+            return self.rules[name][0].head.data == "function_key"
+        return callable(given := self.given.get(name)) and not isinstance(given, Term)
 
 
 class Scope:
@@ -99,10 +108,7 @@ class Scope:
         return self.declarations.indices
 
     def is_function(self, name: str) -> bool:
-        rules, given = self.declarations.rules.get(name), self.declarations.given.get(name)
-        return (
-            rules[0].head.data == "function_key" if rules else callable(given) and not isinstance(given, Term)
-        )
+        return self.declarations.is_function(name)
 
     def lookup(self, name: str) -> Meaning | None:
         if name in self._built:
@@ -156,17 +162,27 @@ class Scope:
         group, families = recursive_group(name, self.declarations.rules, self.declarations.needs)
         if name not in families:
             return plain_family(name, rules[0], self)
-        system = build_system(
+        system = SystemBuilder(
             {family: self.declarations.rules[family] for family in families},
             lambda inside: Scope(self.declarations, self, inside, group),
-        )
+        ).system(self._variables)
         self._built.update(
             {family: FamilyView(family, self.declarations.rules[family], system) for family in families}
         )
         return self._built[name]
 
+    def _variables(self) -> list[Term]:
+        """Those that can be built now: a domain may be waiting for the very name that is being built."""
+        variables = [meaning for meaning in self.declarations.given.values() if isinstance(meaning, Term)]
+        for name in self.declarations.symbols:
+            with suppress(InputError):
+                variables.append(self.symbol(name))
+        return variables
+
     def _function(self, name: str, rule: Rule) -> Callable[..., Term]:
         names = [str(token) for token in tokens(rule.head)[1:]]
+        if len(set(names)) < len(names):
+            raise rule.key.error(0, "two of its parameters have the same name")
 
         def function(*arguments: Term) -> Term:
             taken = [index(other) for other in self.known]
@@ -179,7 +195,6 @@ class Scope:
             return Term("call", [Term("define", [as_term(body), *parameters], (name,)), *arguments])
 
         kind = inspect.Parameter.POSITIONAL_ONLY
-        function.__signature__ = inspect.Signature(
-            [inspect.Parameter(f"_{k}", kind) for k in range(len(names))]
-        )  # type: ignore[attr-defined]
+        signature = inspect.Signature([inspect.Parameter(f"_{k}", kind) for k in range(len(names))])
+        vars(function)["__signature__"] = signature
         return function

@@ -105,5 +105,5 @@ def tokens(node: Node) -> list[Token]:
     return [child for child in node.children if isinstance(child, Token)]
 
 
-def names_in(node: Node) -> set[str]:
-    return {str(tokens(part)[0]) for part in node.iter_subtrees() if part.data in ("name", "call")}
+def names_in(node: Node, use: Literal["name", "call"]) -> set[str]:
+    return {str(tokens(part)[0]) for part in node.find_data(use)}

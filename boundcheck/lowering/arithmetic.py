@@ -106,7 +106,7 @@ def matrix_power(numbers: Numbers, matrix: Value, exponent: Value, symmetric: bo
         if whole is None:
             return numbers.spectral_power(matrix, exponent, symmetric)
         return _integer_power(numbers, matrix, whole)
-    is_whole = exponent == np.floor(exponent)
+    is_whole = exponent % 1 == 0
     if np.ndim(exponent) == 0 and is_whole:
         return _integer_power(numbers, matrix, int(exponent))
     if not np.any(is_whole):

@@ -13,7 +13,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Pointwise
-from boundcheck.lowering.rationals import is_exact, midpoint, sharpened
+from boundcheck.lowering.rationals import is_exact, is_zero, midpoint, sharpened
 from boundcheck.lowering.signals import Indeterminate, TooLarge, Undefined
 
 _MAX_SIZE = 200
@@ -50,7 +50,7 @@ def _centre(numbers: Pointwise, matrix: Value) -> tuple[Any, Value]:
 
 
 def _widened(value: Value, radius: Value) -> Value:
-    return value if radius == 0 else value + arb(0, 1) * radius
+    return value if is_zero(radius) else value + arb(0, 1) * radius
 
 
 def _distinct_eigenvalues(numbers: Pointwise, exact: Any) -> list[Value]:
@@ -105,7 +105,7 @@ def _spectral(
     enclosures = [_widened(value, radius) for value in values]
     if any(value < 0 for value in enclosures):
         raise Undefined("a matrix that is not positive semidefinite")
-    if radius != 0 and not all(value > 0 for value in enclosures):
+    if not is_zero(radius) and not all(value > 0 for value in enclosures):
         raise Indeterminate("a matrix that may not be positive definite")
     centre, identity = to_array(exact), numbers.identity(len(matrix))
     total = identity * 0
@@ -115,7 +115,7 @@ def _spectral(
             if other is not value:
                 part = numbers.matmul(part, centre - identity * other) / (value - other)
         total = total + part
-    if radius == 0:
+    if is_zero(radius):
         return total
     # In the Frobenius norm, a matrix function has the Lipschitz constant of the scalar one.
     return _widened(total, radius * sum(abs(slope(arb(value))) for value in enclosures))

@@ -44,7 +44,7 @@ class Balls(Pointwise):
 
     def settle(self, term: Term, value: Value) -> Value:
         is_array = isinstance(value, np.ndarray)
-        self.meter.charge((4 + 2 * value.size if is_array else 3) * (1 + self.precision / 1000))
+        self.meter.charge((6 + 2 * value.size if is_array else 5) * (1 + self.precision / 1000))
         if term.op not in _GROWING:
             return value
         return np.frompyfunc(self._shortened, 1, 1)(value) if is_array else self._shortened(value)

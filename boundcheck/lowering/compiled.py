@@ -36,10 +36,13 @@ def lower(
     term = expand(as_term(expression))
 
     def function(**arguments: Any) -> Any:
-        exact_bits = _EXACT_BITS if numbers == "exact" else 0
+        exact_bits = _EXACT_BITS if numbers == "exact" else precision
         system = Floats() if numbers == "numpy" else Balls(precision, exact_bits=exact_bits)
         with system.active():
-            value = _frame(term, system, arguments)(term)
+            frame = _frame(term, system, arguments)
+            value = frame(term)
+            if frame.batch:
+                value = np.broadcast_to(value, frame.batch + frame.shape(term.sort)).copy()
             if term.sort == TRUTH:
                 return value > 0 if system.batched else value
             value = value[..., 0] if ends_in_column(term.sort) else value

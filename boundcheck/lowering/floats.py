@@ -15,37 +15,8 @@ from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
 _ROUNDED = frozenset(
-    [
-        "add",
-        "sub",
-        "mul",
-        "div",
-        "pow",
-        "sum",
-        "prod",
-        "sqrt",
-        "exp",
-        "log",
-        "sin",
-        "cos",
-        "tanh",
-        "tr",
-        "det",
-        "inv",
-        "pinv",
-        "inner",
-        "norm",
-        "opnorm",
-        "eigmin",
-        "eigmax",
-        "sqrtm",
-        "expm",
-        "logm",
-        "apply",
-        "P",
-        "E",
-    ]
-)
+    ("add", "sub", "mul", "div", "pow", "sum", "prod", "sqrt", "exp", "log", "sin", "cos", "tanh", "P", "E")
+) | {"tr", "inner", "norm", "apply", *float_matrices.FUNCTIONS}
 
 
 def _finite(function: Callable[..., Value]) -> Callable[..., Value]:
@@ -119,7 +90,7 @@ class Floats(Numbers):
         return int(first)
 
     def settle(self, term: Term, value: Value) -> Value:
-        self.meter.charge(6 + getattr(value, "size", 0) / 200)
+        self.meter.charge(8 + getattr(value, "size", 0) / 200)
         return value
 
     def spectral_power(self, matrix: Value, exponent: Value, symmetric: bool) -> Value:
@@ -129,7 +100,7 @@ class Floats(Numbers):
 class NoisyFloats(Floats):
     """Floats that round a few hundred times worse. How far a result moves bounds its rounding error."""
 
-    NOISE = 3e-14
+    NOISE = 1.5e-14
 
     def __init__(self, rng: np.random.Generator, meter: Meter | None = None) -> None:
         super().__init__(meter)
@@ -139,5 +110,6 @@ class NoisyFloats(Floats):
         if term.op in _ROUNDED and term.sort != INTEGER:
             # Sizes may be written with division, and must stay whole.
             exact = np.ndim(value) == 0 and float(value).is_integer()
-            value = value if exact else value * (1 + self.NOISE * self._rng.uniform(-1, 1, np.shape(value)))
+            draw = self._rng.uniform(-1, 1, np.shape(value))
+            value = value if exact else value * (1 + self.NOISE * (draw + np.sign(draw)))
         return super().settle(term, value)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -93,6 +94,8 @@ def fold_batch(
     is_shared = body.free <= {index} and np.ndim(start) == 0
     step = max(1, _CHUNK // max(1, (1 if is_shared else math.prod(frame.batch)) * math.prod(shape)))
     try:
+        if _guards_a_recurrence(body):
+            raise Ragged("a guard that must be decided for each index")
         for first in span[::step]:
             frame.numbers.meter.charge(60 + math.prod(frame.batch) * min(step, len(span)) / 400)
             values = prepare(along_index(frame, body, index, first, min(step, span.stop - first)))
@@ -103,6 +106,12 @@ def fold_batch(
             value = prepare(frame.bind({index: np.float64(at)})(body))
             total = ufunc(total, np.where(lifted((start <= at) & (at < stop), len(shape)), value, neutral))
     return total if np.all(valid) else np.where(lifted(valid, len(shape)), total, np.nan)
+
+
+@lru_cache(maxsize=10_000)
+def _guards_a_recurrence(body: Term) -> bool:
+    """Whether taking both sides of an `if` might ask for a member that is still being computed."""
+    return any(part.op == "if" and any(s.op == "family" for s in part.free) for part in body.walk())
 
 
 def _reduce(values: Value, start: Value, stop: Value, ufunc: np.ufunc, neutral: float, depth: int) -> Value:

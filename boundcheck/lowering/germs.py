@@ -14,7 +14,7 @@ from flint import arb, fmpq
 
 from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.rationals import is_exact, to_fraction
+from boundcheck.lowering.rationals import is_exact, is_zero, to_fraction
 from boundcheck.lowering.signals import Indeterminate, Unsupported
 
 Order = tuple[Fraction, Fraction]  # (p, q), which compare as the terms' growth does
@@ -32,9 +32,8 @@ def _largest(*orders: Order | None) -> Order | None:
 
 class Germ:
     def __init__(self, terms: Mapping[Order, Value], remainder: Order | None = None) -> None:
-        kept = sorted(
-            (o for o, c in terms.items() if not c == 0 and (remainder is None or o > remainder)), reverse=True
-        )
+        present = (order for order, coefficient in terms.items() if not is_zero(coefficient))
+        kept = sorted((order for order in present if remainder is None or order > remainder), reverse=True)
         self.terms = {order: terms[order] for order in kept[:_TERMS]}
         self.remainder = kept[_TERMS] if len(kept) > _TERMS else remainder
 

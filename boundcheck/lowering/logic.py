@@ -43,6 +43,7 @@ def _compare(term: Term, frame: Frame) -> Value:
 def relative_gap(comparison: Term, frame: Frame) -> Value:
     """In floats: right minus left over their scale. For matrices, its least eigenvalue or its norm."""
     left, right = comparison.args
+    frame.numbers.meter.charge(25)
     gap, scale = frame(right) - frame(left), frame(scale_of(comparison))
     if rank(left.sort) and comparison.op in ("eq", "ne"):
         gap = frobenius(gap)

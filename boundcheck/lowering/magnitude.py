@@ -26,6 +26,8 @@ def _magnitude(term: Term, deep: bool) -> Term:
     match term if deep and term.size < 2000 else None:
         case Term("mul" | "inner", (left, right)):
             return _magnitude(left, True) * _magnitude(right, True)
+        case Term("pow", (base, exponent)) if (exponent.value or 0) > 0:
+            return _magnitude(base, True) ** exponent
         case Term("div", (top, bottom)):
             return _magnitude(top, True) / abs(bottom)
         case Term("sum" | "minimum" | "maximum", (body, *span)):

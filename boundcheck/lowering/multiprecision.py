@@ -10,8 +10,10 @@ from mpmath import mp
 
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Pointwise
-from boundcheck.lowering.signals import Meter, Undefined
+from boundcheck.lowering.signals import Meter, Undefined, Unsupported
 from boundcheck.symbolic.term import Term
+
+_SINGULAR = (ZeroDivisionError, TypeError)  # mpmath raises the second on a column without a pivot
 
 
 def _array(matrix: Any) -> Value:
@@ -19,7 +21,16 @@ def _array(matrix: Any) -> Value:
 
 
 def _matrix(array: Value) -> Any:
+    if not array.size:
+        raise Unsupported("an empty matrix")
     return mp.matrix(array.tolist())
+
+
+def _determinant(array: Value) -> Value:
+    try:
+        return mp.mpf(mp.det(_matrix(array)))
+    except _SINGULAR:
+        return mp.zero
 
 
 class Multiprecision(Pointwise):
@@ -30,7 +41,7 @@ class Multiprecision(Pointwise):
         self.precision = precision
         self._tiny = mp.ldexp(1, -precision // 2)
         self.matrix_functions = {
-            "det": lambda matrix, _: mp.mpf(mp.det(_matrix(matrix))),
+            "det": lambda matrix, _: _determinant(matrix),
             "inv": lambda matrix, _: self._inverse(matrix),
             "pinv": lambda matrix, _: self._spectral(matrix.T @ matrix, lambda x: x and 1 / x) @ matrix.T,
             "rank": lambda matrix, _: mp.mpf(sum(map(bool, self._eigen(matrix.T @ matrix)[0]))),
@@ -93,7 +104,7 @@ class Multiprecision(Pointwise):
     def _inverse(self, matrix: Value) -> Value:
         try:
             return _array(mp.inverse(_matrix(matrix)))
-        except ZeroDivisionError:
+        except _SINGULAR:
             raise Undefined("the inverse of a singular matrix") from None
 
     def _eigen(self, matrix: Value) -> tuple[list[Value], Value]:

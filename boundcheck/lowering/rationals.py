@@ -13,6 +13,11 @@ def is_exact(value: Value) -> bool:
     return not isinstance(value, arb)
 
 
+def is_zero(value: Value) -> bool:
+    """Whether it is certainly zero. `!=` is not the opposite: it too is false on a ball around zero."""
+    return bool(value == 0)
+
+
 def midpoint(value: Value) -> Value:
     """A rational at the centre of a finite ball of ordinary size. Raises `OverflowError` for any other."""
     if is_exact(value):

@@ -13,11 +13,11 @@ from boundcheck.symbolic.sorts import rank
 from boundcheck.symbolic.term import Term
 
 MAX_MEMBERS = 1_000_000
-Key = tuple[str, tuple[int, ...]]
+Key = tuple[str, tuple[float, ...]]  # 2.0 and 2 are the same key
 
 
 def describe(key: Key) -> str:
-    return f"{key[0]}[{', '.join(map(str, key[1]))}]"
+    return f"{key[0]}[{', '.join(str(int(place)) for place in key[1])}]"
 
 
 class _NeededFirst(Exception):
@@ -101,7 +101,7 @@ def _member(term: Term, frame: Frame) -> Value:
         return [family.values[key] for key in keys]
 
     if not frame.numbers.batched:
-        key = name, tuple(map(frame.integer, subscripts))
+        key: Key = name, tuple(map(frame.integer, subscripts))
         family.require_defined(key)
         return values_at([key])[0]
 
@@ -110,7 +110,7 @@ def _member(term: Term, frame: Frame) -> Value:
 
     places = [frame(subscript) for subscript in subscripts]
     if not any(map(np.ndim, places)):
-        key = name, tuple(map(float, places))  # type: ignore[arg-type]  # 2.0 and 2 are the same key
+        key = name, tuple(map(float, places))
         return values_at([key])[0] if is_defined(key) else np.full(frame.shape(term.sort), np.nan)
     grid = np.stack(np.broadcast_arrays(*places), axis=-1)
     distinct, which = np.unique(grid.reshape(-1, len(places)), axis=0, return_inverse=True)

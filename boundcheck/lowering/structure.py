@@ -25,16 +25,14 @@ def lifted(scalars: Value, element_rank: int) -> Value:
 def gather(entries: Value, offset: Value, element_rank: int) -> Value:
     """From a batch of lists, the entries at a batch of offsets. NaN where there is none."""
     axis, length = -1 - element_rank, entries.shape[-1 - element_rank]
+    if not isinstance(offset, np.ndarray) and 0 <= offset < length and offset % 1 == 0:
+        return entries[(..., int(offset)) + (slice(None),) * element_rank]
     valid = (offset >= 0) & (offset < length) & (offset == np.floor(offset))
     if length == 0:
         return entries.sum(axis=axis) * np.nan
-    positions = np.where(valid, offset, 0).astype(int)
-    if positions.ndim == 0:
-        taken = entries[(..., int(positions)) + (slice(None),) * element_rank]
-    else:
-        positions = lifted(positions, 1 + element_rank)
-        axes = max(entries.ndim, positions.ndim)
-        taken = np.take_along_axis(with_axes(entries, axes), with_axes(positions, axes), axis).squeeze(axis)
+    positions = lifted(np.where(valid, offset, 0).astype(int), 1 + element_rank)
+    axes = max(entries.ndim, positions.ndim)
+    taken = np.take_along_axis(with_axes(entries, axes), with_axes(positions, axes), axis).squeeze(axis)
     return taken if np.all(valid) else np.where(lifted(valid, element_rank), taken, np.nan)
 
 

@@ -176,9 +176,9 @@ def _stack(term: Term) -> Sort:
 def _comparison(term: Term) -> Sort:
     """`a >= b` is stored as `b <= a`, with data that remembers which way it was written."""
     sort = common(term.args[0].sort, term.args[1].sort, "compare")
-    if term.op in ("le", "lt") and not isinstance(sort, Scalar):
-        if not (isinstance(sort, Matrix) and sort.is_square):
-            raise ShapeError(f"only numbers and square matrices are ordered, and each side here is {sort}")
+    is_ordered = isinstance(sort, Scalar) or (isinstance(sort, Matrix) and sort.is_square)
+    if term.op in ("le", "lt") and not is_ordered:
+        raise ShapeError(f"only numbers and square matrices are ordered, and each side here is {sort}")
     return TRUTH
 
 

@@ -8,17 +8,18 @@ from typing import Any
 
 import sympy
 
-from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.domains import unbounded
+from boundcheck.symbolic.entrywise import acts_on_entries, entrywise, is_vector
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import Term, number
 
 Operand = Term | int | float | Fraction
-ENTRYWISE = ("sqrt", "exp", "log", "sin", "cos", "tanh", "abs", "floor", "ceil")
 _ON_A_NUMBER: dict[str, Callable[[Term], Term]] = {
     **dict.fromkeys(("transpose", "tr", "det", "eigmin", "eigmax", "diag"), lambda x: x),
     **dict.fromkeys(("norm", "opnorm"), abs),
     "inv": lambda x: 1 / x,
+    "pinv": lambda x: build("if", build("eq", x, 0), 0, 1 / x),
+    "rank": lambda x: build("if", build("eq", x, 0), 0, 1),
     "sqrtm": lambda x: Term("sqrt", [x]),
     "expm": lambda x: Term("exp", [x]),
     "logm": lambda x: Term("log", [x]),
@@ -107,8 +108,8 @@ def _coerced(op: str, args: list[Term]) -> Term:
         return Term(op, args)
     except ShapeError:
         args = [_as_number(arg) for arg in args]
-    if op in ENTRYWISE and isinstance(args[0].sort, Matrix) and args[0].sort.is_column:
-        return entrywise(args[0], lambda entry: Term(op, [entry]))
+    if acts_on_entries(op, args):
+        return entrywise(lambda *entries: Term(op, entries), *args)
     return Term(op, args)
 
 
@@ -123,11 +124,13 @@ def _as_number(term: Term) -> Term:
     return Term("item", [term, number(0)]) if is_single else term
 
 
-def entrywise(vector: Term, function: Callable[[Term], Term]) -> Term:
-    if not (isinstance(vector.sort, Matrix) and vector.sort.is_column):
-        raise ShapeError(f"expected a vector, but {vector} is {vector.sort}")
-    entries = over("tabulate", lambda i: function(Term("item", [vector, i])), number(0), vector.sort.rows)
-    return Term("stack", [entries])
+def on_entries(op: str, *operands: Term) -> Term:
+    """An operation whose context says that it is meant entry by entry, as the sum in `sqrt(v + eps)` is."""
+    args = [as_vector(operand) for operand in operands]
+    is_plain = any(isinstance(arg.sort, Scalar) for arg in args) == (op == "mul")
+    if is_plain or not (op == "mul" or any(map(is_vector, args))):
+        return build(op, *args)
+    return entrywise(lambda *entries: Term(op, entries), *args)
 
 
 def joined(op: str, statements: list[Term]) -> Term:

@@ -23,6 +23,11 @@ def subscript(term: Term, *keys: Any) -> Term:
     """`x[i]`, `A[i, j]`, `x[a:b]`, `A[:, j]` and so on. An index outside the range is undefined."""
     if isinstance(term.sort, List) and len(keys) > 1:
         return subscript(subscript(term, keys[0]), *keys[1:])
+    if isinstance(term.sort, Matrix) and len(keys) == 1 and not term.sort.is_column:
+        if term.sort.rows.value == 1:
+            return subscript(term, 0, *keys)
+        if not isinstance(keys[0], slice):
+            raise ShapeError(f"{term} is {term.sort}; write [i, j] for an entry or [i, :] for a row")
     if len(keys) > 2:
         raise ShapeError(f"{term} is {term.sort}, which cannot take {len(keys)} indices")
     first, *rest = (_resolved(key, *extent(term, axis)) for axis, key in enumerate(keys))

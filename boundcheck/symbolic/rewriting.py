@@ -30,7 +30,9 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
         inside = {old: new for old, new in replacements.items() if old.free.isdisjoint(bound)}
         incoming = {symbol for new in inside.values() for symbol in new.free}
         renamed = [substitute(symbol, inside) for symbol in bound]
-        renamed = [fresh(s, incoming | body.free) if s in incoming else s for s in renamed]
+        for position, symbol in enumerate(renamed):
+            if symbol in incoming:
+                renamed[position] = fresh(symbol, [*incoming, *body.free, *renamed])
         inside.update((old, new) for old, new in zip(bound, renamed, strict=True) if old != new)
         return part.rebuilt(substitute(body, inside), *renamed, *map(visit, part.args[1 + len(bound) :]))
 

@@ -10,6 +10,7 @@ from boundcheck.symbolic.term import Term, number
 
 Polynomial = dict[tuple[Term, ...], Fraction]
 _MAX_MONOMIALS = 64
+_MAX_COEFFICIENT_BITS = 10_000  # Python refuses to print much longer integers
 
 
 def polynomial(term: Term) -> Polynomial:
@@ -32,6 +33,8 @@ def polynomial(term: Term) -> Polynomial:
                     total[tuple(sorted(a + b, key=lambda factor: factor.digest))] += x * y
         case _:
             total[(term,)] = Fraction(1)
+    if any(max(abs(c.numerator), c.denominator).bit_length() > _MAX_COEFFICIENT_BITS for c in total.values()):
+        return {(term,): Fraction(1)}
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
 
 

@@ -1,0 +1,108 @@
+"""The clauses of recurrences that are defined together, to one system with a shape for each family."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
+
+from boundcheck.errors import InputError
+from boundcheck.language.names import Meaning, Names
+from boundcheck.language.recurrence_checks import require_well_founded
+from boundcheck.language.recurrences import FamilyView, Rule, ShapeUnknown
+from boundcheck.symbolic.domains import everything
+from boundcheck.symbolic.families import Clause
+from boundcheck.symbolic.sizes import tidy
+from boundcheck.symbolic.sorts import REAL, List, Matrix, ShapeError, Sort
+from boundcheck.symbolic.term import Term, number
+
+_MAX_GUESSES = 130
+
+
+@dataclass(frozen=True)
+class SystemBuilder:
+    families: Mapping[str, Sequence[Rule]]
+    scope: Callable[[Mapping[str, Meaning]], Names]  # the names, given the meanings of these families
+
+    def system(self, nearby: Callable[[], Iterable[Term]]) -> Term:
+        """A family that starts from a literal 0 takes the first shape that fits, of those in `nearby`."""
+        settled = self._settled()
+        unsettled = [name for name in self.families if name not in settled]
+        guesses = product(_shapes(nearby()) if unsettled else (), repeat=len(unsettled))
+        errors = []
+        for guess in islice(guesses, _MAX_GUESSES):
+            try:
+                system = self._with_shapes(settled | dict(zip(unsettled, guess, strict=True)))
+            except InputError as error:
+                errors.append(error)
+            else:
+                require_well_founded(system)
+                return system
+        raise errors[0]
+
+    def _settled(self) -> dict[str, Sort]:
+        """The shapes that first values give, and those that follow from them."""
+        shapes: dict[str, Sort] = {}
+        for _ in self.families:
+            for name, rules in self.families.items():
+                for rule in rules:
+                    clause = None if name in shapes else self._clause(name, rule, shapes)
+                    if clause is not None and clause.value.value != 0:
+                        shapes[name] = clause.value.sort
+        return shapes
+
+    def _with_shapes(self, shapes: Mapping[str, Sort]) -> Term:
+        built = []
+        for name, rules in self.families.items():
+            for rule in rules:
+                clause = self._clause(name, rule, shapes)
+                assert clause is not None
+                built.append(_conformed(clause, rule, rules[0], shapes[name]).as_term())
+        symbols = (_symbol(name, shapes[name]) for name in self.families)
+        return Term("system", [Term("clauses", built), *symbols])
+
+    def _clause(self, name: str, rule: Rule, shapes: Mapping[str, Sort]) -> Clause | None:
+        """None if it refers to a family that has no shape yet."""
+        try:
+            views = {
+                other: FamilyView(other, rules, _symbol(other, shapes[other]) if other in shapes else None)
+                for other, rules in self.families.items()
+            }
+            builder, target, ranges = rule.frame(self.scope(views))
+            places = (*target, *(end for index_range in ranges for end in index_range))
+            if any(symbol.op == "family" for place in places for symbol in place.free):
+                cause = f"the range of the recurrence '{name}' is circular: it depends on its own values"
+                raise rule.key.error(0, cause)
+            clause = Clause(name, tuple(map(tidy, target)), builder.term(rule.body), ranges)
+            everything(clause.value.sort)  # raises for what is not a value, such as a statement
+        except ShapeUnknown:
+            return None
+        except ShapeError as error:
+            cause = f"the recurrence '{name}' changes shape, or its shapes disagree"
+            raise InputError(f"{cause}: {error}") from None
+        return clause
+
+
+def _symbol(name: str, shape: Sort) -> Term:
+    return Term("family", [everything(shape)], name)
+
+
+def _shapes(variables: Iterable[Term]) -> list[Sort]:
+    """A number first, then the vectors and matrices that can be made with the variables' sizes."""
+    matrices: list[Matrix] = []
+    for sort in (variable.sort for variable in variables):
+        while isinstance(sort, List):
+            sort = sort.element
+        matrices += [sort] if isinstance(sort, Matrix) else []
+    sizes = [size for matrix in matrices for size in (matrix.rows, matrix.cols) if size.value != 1]
+    vectors, squares = [Matrix(size, number(1)) for size in sizes], [Matrix(size, size) for size in sizes]
+    return list(dict.fromkeys([REAL, *vectors, *matrices, *squares]))
+
+
+def _conformed(clause: Clause, rule: Rule, first: Rule, shape: Sort) -> Clause:
+    if len(rule.targets) != len(first.targets):
+        raise rule.key.error(0, f"the family '{clause.name}' has {len(first.targets)} subscript(s) elsewhere")
+    if clause.value.value == 0 and isinstance(shape, Matrix):
+        return replace(clause, value=Term("zeros", [shape.rows, shape.cols]))
+    if everything(clause.value.sort) != everything(shape):
+        cause = f"it is {shape} elsewhere and {clause.value.sort} here"
+        raise rule.source.error(0, f"the recurrence '{clause.name}' changes shape: {cause}")
+    return clause
