@@ -70,7 +70,7 @@ claims = [
         assume=two.hypotheses(),
         source="C.2, N steps on Hₘ",
         uses=["eq-20"],
-        note="⟨H_{m−1}, Hₘ⟩ is held at its first value, although it decays with the steps.",
+        note="⟨Hₘ₋₁, Hₘ⟩ is held at its first value, although it decays with the steps.",
     ),
     claim(
         "lb-Nstep-repaired",

@@ -144,7 +144,7 @@ claims = [
         assume=s.hypotheses(),
         source="C.1, the definition of Φ",
         uses=["ub-Nstep"],
-        note="Every term of Φ has a factor that vanishes with H_{m−1}, whatever the tasks before it add.",
+        note="Every term of Φ has a factor that vanishes with Hₘ₋₁, whatever the tasks before it add.",
     ),
     claim(
         "ub-Phi-repaired",
