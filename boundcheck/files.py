@@ -2,8 +2,10 @@
 
 import codecs
 import os
+import re
 import tempfile
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +39,19 @@ def read_toml(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise InputError(f"{path}: its tables or lists are nested too deeply") from None
     except ValueError as error:
-        raise InputError(f"{path}: is not valid TOML: {error}") from None
+        raise InputError(f"{path}: is not valid TOML: {error}{_toml_hint(text, str(error))}") from None
+
+
+def _toml_hint(text: str, message: str) -> str:
+    """The cause of a syntax error, where it is a character that pasting brought along."""
+    place = re.search(r"line (\d+), column (\d+)", message)
+    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :] if place else ""
+    if rest.startswith("```"):
+        return "; remove the Markdown fence"
+    if rest[:1].isascii():
+        return ""
+    remedy = 'put the name in "quotes"' if rest[0].isalnum() else "retype it as a plain character"
+    return f"; there is a {unicodedata.name(rest[0], 'special character').lower()} there: {remedy}"
 
 
 def prepare_folder(folder: Path) -> None:

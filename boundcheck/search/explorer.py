@@ -8,7 +8,7 @@ import numpy as np
 
 from boundcheck.lowering.logic import TIE
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.lowering.signals import Meter, NoValue, TooLarge
 from boundcheck.search.descent import descend
 from boundcheck.search.landscape import Batch, Cell, Landscape, Lead
 from boundcheck.search.ledger import Ledger
@@ -38,6 +38,7 @@ class Explorer:
         self.is_blind = False  # most of the latest points were such
         self.unreachable: list[tuple[Cell, str]] = []  # sizes at which floats failed, and why
         self._trusted = np.inf  # the extremity up to which floats are believed
+        self._ceilings = list(np.log([np.inf, 3e4, 1000, 60]))  # for integers, lowered if they prove dear
         self._landscapes: dict[tuple[Fraction, ...], Landscape] = {}
         self._records: dict[Landscape, tuple[float, Lead]] = {}
 
@@ -55,6 +56,8 @@ class Explorer:
             self.deepest = None
 
     def assess(self, landscape: Landscape, coordinates: Value, *, is_random: bool = False) -> Batch:
+        for span in landscape.integers if self._ceilings[0] < np.inf else ():
+            coordinates[:, span] = np.minimum(coordinates[:, span], self._ceilings[0])
         batch = landscape.assess(coordinates)
         if self._trusted < np.inf and batch.violated.any():
             doubtful = batch.violated & (batch.extremity() > self._trusted)
@@ -83,6 +86,10 @@ class Explorer:
                     starts = self._descend(starts, scores, link, end, hasty)
         except NoValue as failure:
             self.unreachable.append((cell, str(failure)))
+            # If even the first sizes are too dear, the fault lies with an integer that is not a size.
+            if isinstance(failure, TooLarge) and not self.ledger.points and len(self._ceilings) > 1:
+                del self._ceilings[0]
+                return self.visit(cell, work, near=near, hasty=hasty)
             return None
         best = starts[int(scores.argmin())]
         if link in self.problem.links and scores.min() < self._records.get(landscape, (TIE,))[0]:

@@ -39,7 +39,7 @@ class Judge:
     def __init__(self, problem: Problem, meter: Meter, rng: np.random.Generator) -> None:
         self.problem, self.meter, self._rng = problem, meter, rng
         self.settler = Settler(problem, meter)
-        self.held = 0  # points at which the statement is certain or tied
+        self.held = 0  # points at which the statement is certain
         self.admissible: list[Point] = []
         self.undefined: Point | None = None
         self.obstacle = ""  # the latest reason why a point could not be decided
@@ -61,9 +61,9 @@ class Judge:
             self.undefined = point
         if isinstance(outcome, Holds | Violation) or (isinstance(outcome, Unknown) and outcome.admissible):
             self.admissible = [*self.admissible[:30], point]
-        if isinstance(outcome, Unknown) and not outcome.tied:
+        if isinstance(outcome, Unknown):
             self.obstacle = outcome.reason
-        self.held += isinstance(outcome, Holds) or (isinstance(outcome, Unknown) and outcome.tied)
+        self.held += isinstance(outcome, Holds)
         return outcome
 
     def estimates(self, points: list[Point], *, draws: int = 4000, with_domains: bool = False) -> list[float]:

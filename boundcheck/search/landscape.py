@@ -18,6 +18,7 @@ from boundcheck.search import charts, proposals
 from boundcheck.search.charts import Kind
 from boundcheck.search.problem import Problem
 from boundcheck.search.steering import Values, steer
+from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.term import Term
 
 Cell = Mapping[Term, Fraction]
@@ -90,6 +91,10 @@ class Landscape:
         self.dimension = self.spans[-1].stop if self.spans else 0
         if self.dimension > _MOST_COORDINATES:
             raise TooLarge(f"more than {_MOST_COORDINATES:,} numbers for one point")
+        is_integer = [
+            element_domain(s.args[0]).op == "int" for s, group in self._fields.items() for _ in group
+        ]
+        self.integers = [span for span, wanted in zip(self.spans, is_integer, strict=False) if wanted]
         self.cost = math.inf  # of one more point in a batch, once that has been measured
         self.overhead = 0.0  # of a batch, however few its points
         self._pilot: tuple[int, float] | None = None

@@ -1,6 +1,7 @@
 """Theorems 3.1 and 3.2 as printed, in their default reading: the audited trees, evaluated at a scenario."""
 
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -65,18 +66,24 @@ def _aligned_error(scenario: Scenario, spectra: Array) -> Array | None:
     return rotated
 
 
+@cache
+def _trees() -> tuple[Any, Any]:
+    # They load SymPy, which scenarios that are not aligned need not wait for.
+    from boundcheck.models.sgd.symbolic.spectra import Spectra
+
+    symbols = Spectra()
+    return symbols.printed_lower(), symbols.printed_upper()
+
+
 def _evaluate(scenario: Scenario, spectra: Array, omega: Array) -> tuple[Array, Array]:
     """The lower and the upper bound, and their rounding errors."""
-    # The trees load SymPy, which scenarios that are not aligned need not wait for.
     from boundcheck.lowering.compiled import lower
     from boundcheck.lowering.signals import NoValue
-    from boundcheck.models.sgd.symbolic.spectra import Spectra
 
     tasks, eta, N = scenario.tasks, scenario.eta, scenario.N
     arguments: dict[str, Any] = {"lam": spectra, "omega": omega, "eta": eta, "N": N, "sigma": scenario.sigma}
     arguments |= {"alpha": [task.alpha for task in tasks], "beta": [task.beta for task in tasks]}
-    symbols = Spectra()
-    trees = symbols.printed_lower(), symbols.printed_upper()
+    trees = _trees()
     values = np.array([lower(tree)(**arguments) for tree in trees])
     errors = _relative_error(scenario, spectra) * values
     if not is_accurate(values, errors) and spectra.size <= _MAX_SIZE_IN_BALLS:

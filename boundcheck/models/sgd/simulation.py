@@ -77,7 +77,10 @@ def simulate(
     samples, distances = np.hstack(
         list(mapper(partial(_run_batch, scenario, learner, epochs, seed), batches))
     )
-    return Simulation(samples, distances, _known_trouble(scenario, learner) or _seen_trouble(samples))
+    warning = _known_trouble(scenario, learner) or _seen_trouble(samples)
+    if warning is None and learner == "sgd":
+        warning = _hidden_trouble(scenario, samples)
+    return Simulation(samples, distances, warning)
 
 
 def draw(task: Task, shape: tuple[int, ...], generator: np.random.Generator) -> Array:
@@ -195,6 +198,23 @@ def _known_trouble(scenario: Scenario, learner: str) -> str | None:
         freedom = rank if learner == "normalised" else abs(rank - scenario.N) + 1
         if scenario.sigma and task.law == "gaussian" and rank and freedom <= 4:
             return "this learner divides the noise by numbers near zero, so its risk has infinite variance"
+    return None
+
+
+def _hidden_trouble(scenario: Scenario, samples: Array) -> str | None:
+    """Along its steepest direction, a step multiplies the error by 1 − ηλg², so rare runs carry its mean.
+
+    That matters if there are too few runs to meet them, and their share is not lost in the standard error.
+    """
+    second = fourth = 0.0  # logarithms of the moments of the whole product
+    for task in (task for task in scenario.tasks if task.law == "gaussian"):
+        x = scenario.eta * float(task.eigenvalues.max())
+        second += scenario.N * np.log(1 - 2 * x + 3 * x**2)
+        fourth += scenario.N * np.log(1 - 4 * x + 18 * x**2 - 60 * x**3 + 105 * x**4)
+    steepest = max(float(task.eigenvalues.max()) for task in scenario.tasks)
+    share = steepest * np.sum((scenario.w0 - scenario.w_star) ** 2, axis=-1).max() * np.exp(second) / 2
+    if fourth - 2 * second > np.log(len(samples)) and share > samples.std() / np.sqrt(len(samples)):
+        return "runs too rare to be met carry part of the mean, so it is probably too low"
     return None
 
 

@@ -106,3 +106,8 @@ def test_the_order_in_which_batches_run_does_not_matter():
 def test_bad_requests(N, options, message):
     with pytest.raises(InputError, match=message):
         simulate(SCALAR.replace(N=N), **{"runs": 100} | options)
+
+
+def test_a_mean_that_rare_runs_carry_is_not_trusted_even_when_the_sample_looks_tame():
+    scenario = Scenario([Task(eigenvalues=[1, 0.005])], eta=0.25, N=30, w_star=[1, 0.1])
+    assert not simulate(scenario, runs=300).trusted
