@@ -53,7 +53,7 @@ def _length(operand: Term) -> Term:
 
 
 def _zeros(rows: Term, cols: Term | None = None) -> Term:
-    return Term("zeros", [rows, cols or number(1)])
+    return Term("zeros", [rows, number(1) if cols is None else cols])
 
 
 _OF_A_MATRIX = ("diag", "tr", "det", "inv", "pinv", "rank", "opnorm", "eigmin", "eigmax")

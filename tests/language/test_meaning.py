@@ -112,6 +112,8 @@ def test_undefined_values(text):
         "sqrt(x) + A == A",
         "A <= 1",
         "tr(x) == 0",
+        "zeros(d, d > 0) == A",
+        "A[0] == x",
         "sum(I(i) for i in range(3)) == A",
         "sum(x[i] for i in range(d)) <= x[i]",
     ],
@@ -121,6 +123,13 @@ def test_shapes_that_disagree_are_ill_posed(show):
     assert isinstance(malformed, Malformed)
     assert malformed.ill_posed
     assert "show, column" in malformed.reason
+
+
+@pytest.mark.parametrize("value", ["2*a", "sqrt(a)", "a^2 + 1", "-a/2"])
+def test_a_list_indexed_from_one_is_never_renumbered_silently(value):
+    with pytest.raises(boundcheck.InputError, match="loses its numbering"):
+        verdict("b[1] > 0", let={"b": value})
+    assert verdict("norm(b) > 0", let={"b": value}) == "Holds"
 
 
 def test_a_mistyped_transpose_is_not_an_entrywise_power():
