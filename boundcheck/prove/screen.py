@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import reduce
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from boundcheck.prove.goal import Goal
 from boundcheck.prove.terms import COMPARISONS, is_scalar
 from boundcheck.search.charts import decode, fields
 from boundcheck.search.proposals import ordinary, simple
+from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
@@ -68,15 +70,18 @@ def _fails(goal: Goal, sizes: Mapping[Term, Value], numbers: Floats, rng: np.ran
         values[symbol] = decode(symbol, coordinates, frame)
         numbers.meter.charge(120)
     frame = Frame(numbers, values, (_POINTS,))
-    margin = frame(goal.conclusion)
-    broken = (margin < -_CLEAR) & (margin >= -1)  # below that is a tie, which may be rounding
-    if goal.conclusion.op in COMPARISONS:  # 0 against 1e-17 is a large relative gap
-        gap = np.abs(frame(goal.conclusion.args[1] - goal.conclusion.args[0]))
-        broken = broken & (
-            (gap if is_scalar(goal.conclusion.args[0]) else gap.max(axis=(-2, -1), initial=0)) > _VISIBLE
-        )
+    broken = reduce(np.logical_or, (_is_broken(link, frame) for link in conjuncts(goal.conclusion)))
     for value in values.values():
         broken = broken & (np.isfinite(value).reshape((*np.shape(value)[:1], -1)).all(axis=-1))
     for fact in goal.facts:
         broken = broken & (frame(fact) > 0) if np.any(broken) else broken
     return bool(np.any(broken))
+
+
+def _is_broken(link: Term, frame: Frame) -> Value:
+    margin = frame(link)
+    broken = (margin < -_CLEAR) & (margin >= -1)  # below that is a tie, which may be rounding
+    if link.op not in COMPARISONS:
+        return broken
+    gap = np.abs(frame(link.args[1] - link.args[0]))  # 0 against 1e-17 is a large relative gap
+    return broken & ((gap if is_scalar(link.args[0]) else gap.max(axis=(-2, -1), initial=0)) > _VISIBLE)
