@@ -17,7 +17,7 @@ from boundcheck.lowering.germs import Germ, Germs
 from boundcheck.lowering.logic import instances
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Meter, NoValue, Unsupported
-from boundcheck.symbolic.domains import is_infinite
+from boundcheck.symbolic.domains import brackets, is_infinite
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
 
@@ -65,7 +65,7 @@ def _all_values(domain: Term, frame: Frame) -> Span:
     if domain.op not in ("real", "int"):
         raise Unsupported("a constant that is not a number")
     large, small = (Germ({(Fraction(0), power): frame.numbers.number(1)}) for power in (_SLOWLY, -_SLOWLY))
-    (low, high), (opening, closing) = domain.args, tuple(str(domain.data))
+    (low, high), (opening, closing) = domain.args, brackets(domain)
     return (
         -large if is_infinite(low) else frame(low) + small * int(opening == "("),
         large if is_infinite(high) else frame(high) - small * int(closing == ")"),

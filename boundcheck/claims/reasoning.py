@@ -140,6 +140,13 @@ def _freed(term: Term) -> Term:
     return rewrite(term, free)
 
 
+def _instance(body: Term, counter: Term, value: Term) -> Term:
+    """The body at one index, with its subscripts as a person would write them: x[t], not x[t - 1 + 1]."""
+    keys = [key for part in body.walk() if part.op in ("item", "entry", "member") for key in part.args[1:]]
+    tidied = {key: tidy(substitute(key, {counter: value})) for key in keys if counter in key.free}
+    return substitute(body, {counter: value} | tidied)
+
+
 def _induction(statement: Statement, name: str) -> tuple[Statement, Statement]:
     """The conclusion at the first index; and at any later one, given the conclusion just before it."""
     conclusion = unfold(statement.conclusion)
@@ -151,7 +158,7 @@ def _induction(statement: Statement, name: str) -> tuple[Statement, Statement]:
     base = replace(
         statement,
         assumptions=(*statement.assumptions, start < stop),
-        conclusion=substitute(body, {counter: start}),
+        conclusion=_instance(body, counter, start),
     )
     at = fresh(
         Term("variable", [Term("int", [tidy(start + 1), tidy(stop - 1)], "[]")], name), statement.variables
@@ -159,7 +166,7 @@ def _induction(statement: Statement, name: str) -> tuple[Statement, Statement]:
     step = replace(
         statement,
         variables=(*statement.variables, at),
-        assumptions=(*statement.assumptions, substitute(body, {counter: at - 1})),
+        assumptions=(*statement.assumptions, _instance(body, counter, at - 1)),
         conclusion=substitute(body, {counter: at}),
     )
     return base, step

@@ -137,7 +137,7 @@ def _batch_of_powers(numbers: Numbers, matrix: Value, exponents: Value) -> Value
     while (remaining > 0).any():
         total = np.where(_as_factor(remaining % 2 == 1), numbers.matmul(total, matrix), total)
         matrix, remaining = numbers.matmul(matrix, matrix), remaining // 2
-        numbers.meter.charge(15 + total.size / 50)
+        numbers.meter.charge(15 + np.size(total) / 50)
     return total
 
 

@@ -132,6 +132,10 @@ def power(numbers: Pointwise, matrix: Value, symmetric: bool, exponent: Value) -
     )
 
 
+def _logarithm(numbers: Pointwise, matrix: Value, symmetric: bool) -> Value:
+    return _spectral(numbers, matrix, symmetric, numbers.functions["log"], lambda x: 1 / x)
+
+
 def _inverse(numbers: Pointwise, matrix: Value, symmetric: bool = False) -> Value:
     flint_matrix = _to_flint(numbers, matrix)
     try:
@@ -194,6 +198,6 @@ FUNCTIONS: dict[str, Callable[[Pointwise, Value, bool], Value]] = {
     "eigmin": lambda numbers, matrix, symmetric: _extreme_eigenvalue(numbers, matrix, symmetric, "min"),
     "eigmax": lambda numbers, matrix, symmetric: _extreme_eigenvalue(numbers, matrix, symmetric, "max"),
     "sqrtm": lambda numbers, matrix, symmetric: power(numbers, matrix, symmetric, fmpq(1, 2)),
-    "logm": lambda numbers, *matrix: _spectral(numbers, *matrix, numbers.functions["log"], lambda x: 1 / x),
+    "logm": _logarithm,
     "expm": _exponential,
 }

@@ -136,5 +136,5 @@ def _matrix_product(term: Term, frame: Frame) -> Value:
     for at in span:
         product = frame.numbers.matmul(total, frame.bind({index: np.float64(at)})(body))
         total = np.where(lifted((start <= at) & (at < stop), rank(term.sort)), product, total)
-        frame.numbers.meter.charge(15 + total.size / 50)
+        frame.numbers.meter.charge(15 + np.size(total) / 50)
     return np.where(lifted(valid, 2), total, np.nan)

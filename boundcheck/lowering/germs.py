@@ -41,7 +41,7 @@ class Germ:
     def of(cls, value: Value) -> Germ:
         if isinstance(value, Germ):
             return value
-        if not isinstance(value, int | fmpq | arb) or not (is_exact(value) or value.is_finite()):
+        if not isinstance(value, int | fmpq | arb) or not arb(value).is_finite():
             raise TypeError(f"not a finite number: {value!r}")
         return cls({_CONSTANT: value + fmpq(0)})
 
@@ -69,10 +69,10 @@ class Germ:
         return self * -1
 
     def __sub__(self, value: Value) -> Germ:
-        return self + -value
+        return self + -Germ.of(value)
 
     def __rsub__(self, value: Value) -> Germ:
-        return -self + value
+        return -self + Germ.of(value)
 
     def split(self) -> tuple[Order, Value, Germ]:
         """(order, c, ε) such that the germ is c·t^p·(log t)^q·(1 + ε), with ε tending to zero."""
@@ -167,9 +167,8 @@ class Germs(Balls):
             if germ.remainder == _CONSTANT:
                 raise Indeterminate("a value that is known only to be bounded")
             small = Germ({order: c for order, c in germ.terms.items() if order < _CONSTANT}, germ.remainder)
-            return small.series(lambda k: fmpq(1, k)) * self.functions["exp"](
-                germ.terms.get(_CONSTANT, fmpq(0))
-            )
+            limit = self.functions["exp"](germ.terms.get(_CONSTANT, fmpq(0)))
+            return small.series(lambda k: fmpq(1, k)) * Germ.of(limit)
         if self.certain_sign(germ) > 0:
             raise Unsupported("exponential growth")
         # It falls faster than any power of t, or failing that, of log t.

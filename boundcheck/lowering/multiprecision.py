@@ -93,7 +93,8 @@ class Multiprecision(Pointwise):
     def _raw_power(self, positive: Value, exponent: Value) -> Value:
         return mp.power(positive, exponent)
 
-    _integer_power = _raw_power
+    def _integer_power(self, base: Value, natural: int) -> Value:
+        return mp.power(base, natural)
 
     def _raw_factorial(self, n: int) -> Value:
         return mp.factorial(n)

@@ -81,7 +81,7 @@ def abstract(function: Callable[..., Any], *prototypes: Term) -> tuple[Term, ...
     prototypes += (index(""),) * (len(names) - len(prototypes))
     placeholders = [Term(like.op, like.args, f"#{next(_placeholders)}") for like in prototypes]
     body = as_term(function(*placeholders))
-    parameters = []
+    parameters: list[Term] = []
     for name, placeholder in zip(names, placeholders, strict=True):
         parameters.append(fresh(Term(placeholder.op, placeholder.args, name), [*body.free, *parameters]))
         body = substitute(body, {placeholder: parameters[-1]})

@@ -64,6 +64,11 @@ def is_infinite(end: Term) -> bool:
     return end.op == "inf" or (end.op == "neg" and end.args[0].op == "inf")
 
 
+def brackets(interval: Term) -> tuple[str, ...]:
+    """The opening and the closing bracket of a `real` or `int` domain."""
+    return tuple(str(interval.data))
+
+
 def integer_ends(domain: Term) -> tuple[Term, Term]:
     """The least and the greatest member of an `int` domain. An infinite end stays as it is."""
 
@@ -73,7 +78,7 @@ def integer_ends(domain: Term) -> tuple[Term, Term]:
         whole = end if end.sort == INTEGER else Term("floor" if is_open == (inwards > 0) else "ceil", [end])
         return tidy(whole + inwards) if is_open else whole
 
-    (low, high), (opening, closing) = domain.args, str(domain.data)
+    (low, high), (opening, closing) = domain.args, brackets(domain)
     return inner(low, opening == "(", 1), inner(high, closing == ")", -1)
 
 

@@ -2,7 +2,7 @@
 
 from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import build, joined
-from boundcheck.symbolic.domains import is_infinite
+from boundcheck.symbolic.domains import brackets, is_infinite
 from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.term import Term
 
@@ -11,7 +11,7 @@ def membership(value: Term, domain: Term) -> list[Term]:
     """The conditions for lying in a domain, in an order in which each is defined."""
     match domain:
         case Term("real" | "int", (low, high)):
-            opening, closing = str(domain.data)
+            opening, closing = brackets(domain)
             whole = [build("eq", build("floor", value), value)] if domain.op == "int" else []
             above = [] if is_infinite(low) else [low <= value if opening == "[" else low < value]
             below = [] if is_infinite(high) else [value <= high if closing == "]" else value < high]

@@ -37,7 +37,7 @@ def read_terms(rows: Sequence[object]) -> list[Term]:
             raise ValueError(f"unknown operation {op!r}")
         data: Data = tuple(map(str, stored)) if isinstance(stored, list) else stored
         if op == "number":
-            data = Fraction(*map(int, stored.split("/")))
+            data = Fraction(*map(int, str(stored).split("/")))
         terms.append(Term(op, [terms[int(position)] for position in positions], data))
         if terms[-1].depth > MAX_DEPTH:
             raise ValueError(f"a statement is nested more than {MAX_DEPTH} deep")

@@ -75,6 +75,7 @@ class Term(_Expr):
     sort: Sort
     digest: bytes  # the same in every process
     free: frozenset[Term]  # variables, random variables and indices that nothing inside binds
+    _mhash: int  # where SymPy keeps a node's hash
     depth: int
     size: int  # of the tree, counting a shared part each time it occurs
 

@@ -6,7 +6,7 @@ Result files store this text beside the tree and `verify` compares the two, so i
 from fractions import Fraction
 from functools import lru_cache
 
-from boundcheck.symbolic.domains import is_infinite
+from boundcheck.symbolic.domains import brackets, is_infinite
 from boundcheck.symbolic.families import Clause
 from boundcheck.symbolic.term import SYMBOLS, Term
 
@@ -130,7 +130,7 @@ def _atom(term: Term) -> str:
         case Term("zeros", (rows, Term(value=1))):
             return f"zeros({text(rows)})"
         case Term("real" | "int", ends):
-            opening, closing = str(term.data)
+            opening, closing = brackets(term)
             return term.op if all(map(is_infinite, ends)) else f"{term.op}{opening}{_listed(ends)}{closing}"
         case Term("list", (each, start, stop)):
             return f"list({text(each)}, {text(stop) if start.value == 0 else _range(start, stop)})"

@@ -107,6 +107,12 @@ induction = "t"
     assert {verdict_at(checks["rate/step"], **point, t=t) for t in (0, 2)} == {"Outside"}
 
 
+def test_subscripts_in_an_induction_are_tidy():
+    checks = proof("x[0] >= 0", DESCENT, on_conclusion='induction = "t"')
+    assert str(checks["result/base"].default.conclusion) == "x[1] <= x[0]"
+    assert str(checks["result/step"].default.assumptions[-1]) == "x[t] <= x[t - 1]"
+
+
 def test_readings_keep_the_assumptions_of_their_context():
     (claim,) = checks_in("""
 [[context]]
