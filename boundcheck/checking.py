@@ -2,16 +2,18 @@
 
 import math
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
 from boundcheck.certify.examination import examine
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.evidence import Step, Violation
-from boundcheck.claims.points import as_point, as_witness, show_witness
+from boundcheck.claims.points import Witness, as_point, as_witness, show_witness
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.conclusions import conclude
@@ -21,6 +23,7 @@ from boundcheck.lowering.signals import Meter, OutOfTime
 from boundcheck.search.constants import ConstantSearch
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.problem import Problem
+from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
 # Work, in the meter's units.
@@ -60,7 +63,24 @@ def check(
         inquiry = _Inquiry(statement, deadline, seed, effort * share * search, prove and claim.provable)
         with np.errstate(all="ignore"):
             findings[name] = inquiry.borrowed(list(findings.values())) or inquiry.finding()
+    # A later reading's witness may defeat one that the search had left standing.
+    for name, statement in claim.readings.items():
+        if isinstance(statement, Statement) and findings[name].verdict in (Verdict.TESTED, Verdict.UNDECIDED):
+            later = list(findings.values())[list(findings).index(name) + 1 :]
+            findings[name] = (
+                _Inquiry(statement, deadline, seed, effort, False).borrowed(later) or findings[name]
+            )
     return Result(claim, findings)
+
+
+def _with_longer_loops(statement: Statement, witnesses: list[Witness]) -> Iterator[Witness]:
+    """What fails after N steps under one reading often fails after a few times N under another."""
+    in_domains = {symbol for variable in statement.variables for symbol in variable.args[0].free}
+    counts = [
+        symbol.name for symbol in statement.variables if symbol.sort == INTEGER and symbol not in in_domains
+    ]
+    for witness, factor, name in product(witnesses, (2, 4, 8), counts):
+        yield {**witness, name: witness[name] * factor}
 
 
 class _Inquiry:
@@ -75,12 +95,15 @@ class _Inquiry:
         self._remark = ""
 
     def borrowed(self, earlier: list[Finding]) -> Finding | None:
-        """A refutation by a witness that another reading has already found."""
+        """A refutation by a witness that another reading has already found, or by one much like it."""
         statement = self._statement
         known = {show_witness(v.witness): v.witness for f in earlier for v in (f.violation, f.worst) if v}
         names = {symbol.name for symbol in statement.variables}
-        with suppress(OutOfTime):
-            for witness in (w for w in known.values() if w.keys() >= names and not statement.constants):
+        fitting = [
+            witness for witness in known.values() if witness.keys() >= names and not statement.constants
+        ]
+        with suppress(OutOfTime), self._meter.at_most(_FULL_SEARCH / 2):
+            for witness in (*fitting, *_with_longer_loops(statement, fitting[:1])):
                 outcome = examine(statement, as_point(witness, statement.expanded.variables), self._meter)
                 if isinstance(outcome, Violation):
                     return Finding(Verdict.REFUTED, violation=outcome)

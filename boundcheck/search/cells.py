@@ -14,7 +14,7 @@ from boundcheck.search.landscape import Cell
 from boundcheck.search.problem import Problem
 from boundcheck.symbolic.domains import integer_ends, is_infinite
 from boundcheck.symbolic.sizes import polynomial
-from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Sort
+from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
 _SIDES = (5, 6, 8, 12, 24)  # offsets for the side of a matrix
@@ -24,8 +24,6 @@ _LENGTHS = (6, 9, 14, 22, 34, 60, 100, 250, 1000, 4000, 20_000, 70_000, 200_000)
 class Cells:
     def __init__(self, problem: Problem, meter: Meter, rng: np.random.Generator) -> None:
         self.problem, self.rng, self._numbers = problem, rng, Balls(meter=meter)
-        sorts = [symbol.sort for symbol in (*problem.variables, *problem.statement.expanded.randoms)]
-        self._sides = {symbol for sort in sorts for side in _matrix_sides(sort) for symbol in side.free}
         known = {*problem.sizes, *problem.constants}
         own = [c for size in problem.sizes for c in domain_conditions(size) if c.free <= known]
         self._conditions = (*own, *problem.size_conditions)
@@ -85,7 +83,7 @@ class Cells:
         return (cell for cell in cells if cell is not None)
 
     def ladder(self, symbol: Term) -> tuple[int, ...]:
-        return _SIDES if symbol in self._sides else _LENGTHS
+        return _SIDES if symbol in self.problem.sides else _LENGTHS
 
     def with_one_large(self, symbol: Term, offset: int, others: int) -> Cell | None:
         """One size far out, and the rest this far from their least, or as far as they have to be."""
@@ -114,7 +112,7 @@ class Cells:
             if self.rng.random() < 0.7:
                 return int(self.rng.choice([0, 1, 1, 1, 2, 2, 2, 2, 3, 4]))
             return int(
-                self.rng.choice(self.ladder(symbol)[: 3 if symbol in self._sides else 8])
+                self.rng.choice(self.ladder(symbol)[: 3 if symbol in self.problem.sides else 8])
                 * self.rng.uniform(0.8, 1.2)
             )
 
@@ -134,9 +132,3 @@ class Cells:
     def changed(self, cell: Cell, symbol: Term, value: Fraction) -> Cell | None:
         """The cell with one size changed, and any later one raised if it has to be."""
         return self._at(lambda size, least: value if size == symbol else max(least, cell[size]))
-
-
-def _matrix_sides(sort: Sort) -> list[Term]:
-    if isinstance(sort, List):
-        return _matrix_sides(sort.element)
-    return [sort.rows, sort.cols] if isinstance(sort, Matrix) and not sort.is_column else []

@@ -134,7 +134,8 @@ class Explorer:
         is_new, is_large = landscape.cost == np.inf, max(landscape.cell.values(), default=0) > 200
         # A small first batch measures the cost of a point, unless a batch is so dear that one must do.
         is_dear = max(self.overhead, near.landscape.overhead if near else 0) > GLANCE
-        pilot = 5 if is_large else 200 if is_dear else 40
+        is_wide = any(landscape.cell.get(side, 0) > 4 for side in self.problem.sides)
+        pilot = 5 if is_large or (is_dear and is_wide) else 200 if is_dear else 40
         if is_new and is_dear:
             landscape.overhead = near.landscape.overhead if near else self.overhead
         first = landscape.propose(pilot if is_new else landscape.affordable(end - self.meter.spent, 2000))

@@ -12,6 +12,7 @@ from boundcheck.lowering.draws import Draws
 from boundcheck.lowering.floats import Floats, NoisyFloats
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import TIE
+from boundcheck.lowering.magnitude import scale_of
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Meter, TooLarge
 from boundcheck.search import charts, proposals
@@ -146,9 +147,7 @@ class Landscape:
             )
             violated = admissible & (margin < 0) & (margin > -TIE)
             if violated.any():
-                violated[violated] = self._survives_noise(
-                    {s: v[violated] for s, v in values.items()}, margin[violated]
-                )
+                violated[violated] = self._survives_noise(frame, values, violated)
         suspect = admissible & ~violated & ~((margin > 0) & (margin < TIE))
         self._calibrate(count, self.meter.spent - before)
         return Batch(coordinates, frame, values, admissible, margin, shortfall, violated, suspect)
@@ -174,11 +173,21 @@ class Landscape:
             shortfall += np.where(missed, np.where(margin > -TIE, -margin, 0.01), 0)
         return admissible, defined, shortfall
 
-    def _survives_noise(self, values: Values, margin: Value) -> Value:
+    def _survives_noise(self, frame: Frame, values: Values, rows: Value) -> Value:
         numbers = NoisyFloats(self.rng, self.meter)
         numbers.draws = Draws(seed=int(self.rng.integers(2**32)), count=4 * self.draws.count)
-        again = self._frame(numbers, len(margin)).bind(values)(self.problem.conclusion)
-        return np.abs(again - margin) < np.abs(margin) / 2
+        noisy = self._frame(numbers, int(rows.sum())).bind({symbol: v[rows] for symbol, v in values.items()})
+
+        def plain(term: Term) -> Value:
+            return np.broadcast_to(frame(term), rows.shape)[rows]
+
+        def is_steady(term: Term) -> Value:
+            return np.abs(noisy(term) - plain(term)) < np.abs(plain(term)) / 2
+
+        # A side that is all rounding error still gives a steady margin of −1, but not a steady scale.
+        comparisons = [link for link in self.problem.links if link.op in ("le", "lt", "eq")]
+        scales = [~(plain(link) < 0) | is_steady(scale_of(link)) for link in comparisons]
+        return np.all([is_steady(self.problem.conclusion), *scales], axis=0)
 
     def carried(self, lead: Lead) -> Value:
         """A point of another landscape at these sizes, in each way of resizing it."""

@@ -10,7 +10,7 @@ from boundcheck.search.ratios import side_ratio
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.laws.complements import complemented
 from boundcheck.symbolic.rewriting import conjuncts
-from boundcheck.symbolic.sorts import Scalar, sizes
+from boundcheck.symbolic.sorts import Matrix, Scalar, sizes
 from boundcheck.symbolic.term import OPERATIONS, Term
 
 
@@ -21,6 +21,7 @@ class Problem:
         expanded = statement.expanded
         self.variables = expanded.variables
         self.sizes = _structural(expanded)  # fixed within a batch
+        self.sides = _matrix_sides(expanded)
         self.free = tuple(symbol for symbol in self.variables if symbol not in self.sizes)
 
         settled = {*self.sizes, *expanded.constants}
@@ -54,6 +55,15 @@ def _structural(statement: Statement) -> tuple[Term, ...]:
     return tuple(
         symbol for symbol in statement.variables if symbol in found and isinstance(symbol.sort, Scalar)
     )
+
+
+def _matrix_sides(statement: Statement) -> set[Term]:
+    """The sizes whose cost is at least quadratic."""
+    sorts = (getattr(term.sort, "element", term.sort) for term in statement.walk())
+    matrices = (
+        sort for sort in sorts if isinstance(sort, Matrix) and 1 not in (sort.rows.value, sort.cols.value)
+    )
+    return {symbol for sort in matrices for side in sizes(sort) for symbol in side.free}
 
 
 def _hazards(conclusion: Term) -> list[Term]:
