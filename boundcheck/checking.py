@@ -30,6 +30,7 @@ from boundcheck.symbolic.term import Term
 _FIRST_LOOK = 200_000
 _AFTER_PROOF = 150_000
 _FULL_SEARCH = 2_200_000
+_LARGE_SIZE = 20
 _PROOF_SHARE = 0.4  # of the time that is left
 
 
@@ -80,7 +81,7 @@ def _with_longer_loops(statement: Statement, witnesses: list[Witness]) -> Iterat
         symbol.name for symbol in statement.variables if symbol.sort == INTEGER and symbol not in in_domains
     ]
     for witness, factor, name in product(witnesses, (2, 4, 8), counts):
-        yield {**witness, name: witness[name] * factor}
+        yield {**witness, name: factor * witness[name]}
 
 
 class _Inquiry:
@@ -160,6 +161,8 @@ class _Inquiry:
             self._remark = (
                 "no point that was tried limits the constants, so the values given are only an example"
             )
+        elif any(best.attained_at[size] >= _LARGE_SIZE for size in best.hunt.problem.sizes):
+            self._remark = "the constants are set at large sizes, and larger ones may move them without end"
         return replace(
             conclude(best.hunt, proof, capped=self._capped),
             constants={symbol.name: float(f"{float(value):.6g}") for symbol, value in best.values.items()},

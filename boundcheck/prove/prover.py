@@ -20,6 +20,7 @@ WORK_PER_GOAL = 2_500_000  # for each goal that the statement cannot do without
 TOTAL_WORK = 10 * WORK_PER_GOAL
 _MAX_COST = 5
 _MAX_HEIGHT = 40
+_ORDINARY_PARTS = 100
 _MAX_PARTS = 3000
 _FAILURES = (ArithmeticError, ShapeError, Unprovable)  # the first includes `TooLarge`
 
@@ -29,11 +30,14 @@ def prove(statement: Statement, meter: Meter, *, screen: bool = True) -> Step | 
 
     With `screen`, goals that fail at a few random points are not attempted.
     """
-    if sum(1 for _ in statement.walk()) > _MAX_PARTS:
+    parts = sum(1 for _ in statement.walk())
+    if parts > _MAX_PARTS:
         return None
-    search = _Search(meter, screen)
+    # Every step on a large statement is dear and few succeed, so it gets just enough for the direct ones.
+    share = min(1, max(0.03, (_ORDINARY_PARTS / parts) ** 5))
+    search = _Search(meter, screen, WORK_PER_GOAL * share)
     try:
-        with meter.at_most(TOTAL_WORK):
+        with meter.at_most(TOTAL_WORK * share**1.5):
             first = opening(statement, meter)
             children = search.settle_all(first)
     except (*_FAILURES, _Exhausted, RecursionError):
@@ -70,8 +74,8 @@ class _Node:
 
 
 class _Search:
-    def __init__(self, meter: Meter, screen: bool) -> None:
-        self._meter, self._screen = meter, screen
+    def __init__(self, meter: Meter, screen: bool, work_per_goal: float) -> None:
+        self._meter, self._screen, self._work_per_goal = meter, screen, work_per_goal
         self._nodes: dict[Goal, _Node] = {}
 
     def settle_all(self, reduction: Reduction) -> tuple[_Proof, ...] | None:
@@ -90,7 +94,7 @@ class _Search:
             for reduction in (each for each in self._offers(goal, method) if each.final):
                 children = self.settle_all(reduction)
                 return None if children is None else _Proof(goal, method.name, reduction, children)
-        with self._meter.at_most(WORK_PER_GOAL):
+        with self._meter.at_most(self._work_per_goal):
             return next(filter(None, (self._solve(goal, cost, 0) for cost in range(_MAX_COST + 1))), None)
 
     def _node(self, goal: Goal) -> _Node:

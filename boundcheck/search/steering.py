@@ -54,13 +54,13 @@ def _pull(
     where = (rows, *lever.position(base))
     subset = {symbol: values[symbol][rows] for symbol in requirement.condition.free & values.keys()}
     base.numbers.meter.charge(300)
-    whole, current = subset[lever.symbol], values[lever.symbol][where]
-    narrow = Frame(base.numbers, {}, (len(current),), base)
+    whole, current = subset.pop(lever.symbol), values[lever.symbol][where]
+    others = Frame(base.numbers, subset, (len(current),), base)  # keeps what the lever does not change
 
     def frame_with(value: Value) -> Frame:
         changed = whole.copy()
         changed[(slice(None), *where[1:])] = value
-        return narrow.bind(subset | {lever.symbol: changed})
+        return others.bind({lever.symbol: changed})
 
     moved = _MOVES[lever.kind](requirement.link, lever, frame_with, current, slack[rows])
     frame = frame_with(moved)
