@@ -12,6 +12,15 @@ from boundcheck.symbolic.build import Operand, as_term, build
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.term import Term
 
+# fmt: off
+__all__ = [  # noqa: RUF022
+    "sqrt", "exp", "log", "sin", "cos", "tanh", "floor", "ceil", "factorial", "binomial", "minimum",
+    "maximum", "clip", "I", "zeros", "diag", "tr", "det", "inv", "pinv", "rank", "inner",
+    "norm", "opnorm", "eigmin", "eigmax", "sqrtm", "expm", "logm", "P", "E", "Sum", "Prod",
+    "Min", "Max", "All", "Any", "pi", "e", "eq", "where", "operator", "let", "define",
+]
+# fmt: on
+
 
 def _function(name: str) -> Callable[..., Term]:
     counts, function = FUNCTIONS[name]

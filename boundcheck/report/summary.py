@@ -95,6 +95,9 @@ def theorem_facts(graph: ProofGraph, name: str, *, most: int | None = None) -> I
         "undecided steps": [step for step in diagnosis.undecided if step != name],
     }
     yield from (Fact(label, listed(map(Ref, ids), most=most)) for label, ids in groups.items() if ids)
+    for repair in (graph.steps[step] for step in own_repairs):
+        if words := tightness(repair.finding.coverage):
+            yield Fact("how tight", [Ref(repair.id), f": {words}"])
 
 
 def extent(graph: ProofGraph, name: str) -> str:
