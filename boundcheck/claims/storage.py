@@ -198,7 +198,8 @@ def _finding_from_json(stored: Json, terms: list[Term]) -> Finding:
 
 
 def _violation_from_json(stored: Json, terms: list[Term]) -> Violation:
-    plain = {key: stored[key] for key in ("indices", "left", "right", "gap", "relative") if key in stored}
+    optional = ("indices", "left", "right", "gap", "relative")
+    plain: Json = {key: stored[key] for key in optional if key in stored}
     plain["sampling"] = Sampling(**stored["sampling"]) if "sampling" in stored else None
     plain["family"] = {name: Drift(**drift) for name, drift in stored.get("family", {}).items()}
     witness, link = witness_from_json(stored["witness"]), terms[stored["link"]]
@@ -207,4 +208,5 @@ def _violation_from_json(stored: Json, terms: list[Term]) -> Violation:
 
 def _step_from_json(stored: Json) -> Step:
     steps = tuple(map(_step_from_json, stored.get("steps", ())))
-    return Step(**stored | {"lemmas": tuple(stored.get("lemmas", ())), "steps": steps})
+    fields: Json = stored | {"lemmas": tuple(stored.get("lemmas", ())), "steps": steps}
+    return Step(**fields)

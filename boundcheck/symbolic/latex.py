@@ -198,7 +198,7 @@ def _write(term: Term) -> tuple[str, int]:
 
 
 def _cases(term: Term) -> str:
-    rows = []
+    rows: list[str] = []
     while term.op == "if":
         condition, then, term = term.args
         rows.append(rf"{latex(then)} & \text{{{'else if' if rows else 'if'} }} {latex(condition)}")
