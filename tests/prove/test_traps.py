@@ -57,6 +57,12 @@ DOMAINS = [
     ("1/x + exp(x) <= 1", {"x": "real[-1, 1]"}, {"x": "real[-1, 0)"}),
     ("exp(x) > 1 + x", {"x": NONNEGATIVE}, {"x": POSITIVE}),
     ("exp(x) <= 1 + x + x^2/2 + x^3/6", {"x": "real[0, 2^-22]"}, {"x": "real[0, 0]"}),
+    ("(1 - x^9 + 2*n)*(n*x + sin(n))^n >= 1/2", {"x": "real[0, 1]", "n": "int[0, 1]"}, {"n": "int[1, 1]"}),
+    (
+        "(n*x + m*exp(x))^(2 - 1) + 1 - x >= 1/2",
+        {"x": "real[0, 1]", "n": "int[0, 0]", "m": "int[0, 0]"},
+        {"n": "int[1, 1]"},
+    ),
     ("y >= 0", {"x": NONNEGATIVE, "y": "real[0, 1/x]"}, {"x": POSITIVE}),
     ("x == 0 or 1/y > 0", {"x": REAL, "y": "real[0, x^2]"}, {"y": "real[x^2, inf)"}),
     ("1/x > 0 or x == 0", {"x": NONNEGATIVE}, {"x": POSITIVE}),

@@ -20,6 +20,7 @@ from boundcheck.prove.calculus import (
     factored,
     is_smooth_in,
     mentions,
+    smoothness,
 )
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.intervals import Interval
@@ -135,7 +136,9 @@ class _Bisection:
             return False
         interior = {**box, x: replace(span, open_low=True, open_high=True)}
         inside = self._enclose(gap, interior)[1]
-        if inside.partial or inside.kinked:
+        # A symbolic power's derivative divides by its base, even where the exponent is one whole number.
+        bases = (inside(need.args[1]) for need in smoothness(gap, x))
+        if inside.partial or inside.kinked or not all(base.nonzero for base in bases):
             return False
         slope = cancelled(derivative(gap, x))
         self._meter.charge(0 if slope in self._slopes else _WORK_PER_DERIVED_PART * min(slope.size, 500))
