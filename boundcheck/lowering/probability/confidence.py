@@ -22,6 +22,7 @@ from boundcheck.symbolic.term import Term
 
 _DOUBT = 1e-9  # floats are not trusted to tell apart what is relatively closer than this
 _LARGEST_WHOLE = 1e12  # past this, integers that differ may count as tied
+_SMALLEST_RANGE = 1e-100  # far below this, a variance underflows, and then the limits themselves
 _STANDARD_ERRORS = 8
 _FLAT_IN_PLACES = ("if", "min", "max", "minimum", "maximum", "floor", "ceil")
 
@@ -65,7 +66,7 @@ def enclosure(average: Term, frame: Frame, draws: Draws) -> Value:
     # The shares 1/(k(k + 1)) of the k-th look add up to 1. Each entry has two sides.
     error = draws.error / (draws.looks * (draws.looks + 1) * 2 * max(1, math.prod(shape)))
     low, high = (0.0, 1.0) if average.op == "P" else limits(average.args[0], frame)
-    is_bounded = math.isfinite(high - low)
+    is_bounded = math.isfinite(high - low) and max(-low, high) > _SMALLEST_RANGE
     if not (is_bounded or draws.trust_standard_errors):
         raise NoTailBound("an expectation with no exact law and no known range")
     values = _sample(average, frame, draws)

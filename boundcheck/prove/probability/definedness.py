@@ -99,7 +99,7 @@ def _growth(term: Term) -> float:
             return _growth(first) + _growth(others[0])
         case "if":
             return max(map(_growth, others))
-        case _ if term.op in ("div", "pow", "sum", "prod", "tabulate") and any(map(is_random, others)):
+        case _ if (term.op in ("div", "pow") or term.bound) and any(map(is_random, others)):
             return math.inf
         case "div":
             return _growth(first)

@@ -94,8 +94,10 @@ def _not_a_polynomial(body: Term) -> Term:
     for reduction in reductions(body):
         with suppress(NoExactForm):
             return reduction.guarded(reduction.law.by_cases(partial(_of_one_number, reduction)))
-    if body.op == "exp" and (product := _as_product(body.args[0])):
-        return _not_a_polynomial(product)
+    if body.op == "exp" and (found := _as_product(body.args[0])):
+        product, scale = found
+        # An empty product would have a value even where the scale has none.
+        return guarded("provided", _not_a_polynomial(product), [] if is_total(scale) else [is_defined(scale)])
     raise NoExactForm
 
 
@@ -114,11 +116,12 @@ def _of_one_number(reduction: Reduction, value: Term) -> Term:
     return Averaging().mean_term(body)
 
 
-def _as_product(exponent: Term, scale: Term = ONE) -> Term | None:
-    """exp(scale * exponent) as a product over a range, if the exponent is a multiple of a sum."""
+def _as_product(exponent: Term, scale: Term = ONE) -> tuple[Term, Term] | None:
+    """exp(scale * exponent) as a product over a range, and the multiple, if it is a multiple of a sum."""
     match exponent:
         case Term("sum", (body, counter, start, stop)) if counter not in scale.free:
-            return Term("prod", [Term("exp", [body if scale == ONE else scale * body]), counter, start, stop])
+            factor = Term("exp", [body if scale == ONE else scale * body])
+            return Term("prod", [factor, counter, start, stop]), scale
         case Term("inner", (left, right)) | Term("mul", (Term("transpose", (left,)), right)) if (
             cols(left) == ONE
         ):

@@ -72,8 +72,8 @@ class LinearForm:
         if tidied(self._constant) or not isinstance(self._term.sort, Matrix) or cols(self._term) != ONE:
             raise NoExactForm
         by_word: dict[Word, Polynomial] = {}
-        for monomial, weight in self._gram().items():
-            monomial = _without_resolution(monomial)
+        gram = collected((_without_resolution(m), c) for m, c in self._gram().items())
+        for monomial, weight in gram.items():
             by_word.setdefault(monomial.word, {})[replace(monomial, word=())] = weight
         size = rows(self._term)
         match list(by_word.items()):

@@ -13,6 +13,7 @@ from boundcheck.symbolic.laws.randomness import (
     ONE,
     ZERO,
     NoExactForm,
+    is_defined,
     is_evident,
     is_random,
     randoms,
@@ -22,7 +23,7 @@ from boundcheck.symbolic.laws.randomness import (
 from boundcheck.symbolic.laws.rendering import length, times
 from boundcheck.symbolic.laws.words import bare, cols, factors, is_a, product, projection_rank, rows
 from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.sorts import Matrix, Scalar
+from boundcheck.symbolic.sorts import INTEGER, Matrix, Scalar
 from boundcheck.symbolic.term import Term
 
 
@@ -178,7 +179,8 @@ def typical_term(fold: Term) -> tuple[Term, list[Term]]:
     typical = replaced(body, {entry: like_an_entry(root) for root, entry in entries.items()})
     if not set(randoms(typical)).isdisjoint(entries):
         raise NoExactForm
-    return typical, for_all(conditions, ((counter, start, stop),))
+    ends = [] if start.sort == stop.sort == INTEGER else [is_defined(Term("sum", [ZERO, *fold.args[1:]]))]
+    return typical, ends + for_all(conditions, ((counter, start, stop),))
 
 
 def _copies(body: Term, count: Term) -> Statistic:

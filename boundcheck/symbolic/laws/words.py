@@ -4,6 +4,8 @@ from functools import reduce
 
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.indexing import extent
+from boundcheck.symbolic.laws.atoms import as_atom
+from boundcheck.symbolic.laws.randomness import is_random
 from boundcheck.symbolic.sorts import List, Matrix
 from boundcheck.symbolic.symmetry import is_symmetric
 from boundcheck.symbolic.term import Term
@@ -96,11 +98,21 @@ def _cancelling(word: Word) -> int:
     first, *rest = word
     if rest and rest[0] == flipped(first):
         if is_a(first, "orthogonal", "haar") or (first.op == "transpose" and is_a(first, "unit", "sphere")):
-            return 2
+            return 2 if _may_vanish(first) else 0
         if projection_rank(first):
             return 1
     for at, letter in enumerate(word[:3]):
         inverted = factors(letter.args[0]) if letter.op == "inv" else ()
         if inverted and inverted == (word[:at] or word[1 : 1 + len(inverted)]):
-            return 1 + len(inverted)
+            return 1 + len(inverted) if _may_vanish(letter) else 0
     return 0
+
+
+def _may_vanish(letter: Term) -> bool:
+    """Whether expansion notes where this letter is defined, so that cancelling it hides nothing."""
+    if not is_random(letter):
+        return True
+    if letter.op != "inv":
+        return as_atom(bare(letter)) is not None
+    first, *rest = factors(letter.args[0])
+    return rest in ([], [flipped(first)]) and is_a(first, "normal", "haar") and _may_vanish(first)

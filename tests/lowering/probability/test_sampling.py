@@ -124,6 +124,12 @@ def test_bounded_expectations_are_enclosed(text, random, expected):
     assert abs(float(ball) - expected) <= float(ball.rad()) < 0.04
 
 
+@pytest.mark.parametrize("shift", [400, 800])
+def test_a_range_that_underflows_gives_no_tail_bound(shift):
+    with pytest.raises(NoTailBound):
+        Case(f"E(exp(-{shift} - abs(x*y)))", TWO_NORMALS).balls(Draws(0, 1000, 1e-9))
+
+
 def test_unbounded_expectations_have_no_tail_bound():
     case = Case("E(abs(x*y + sin(x)*0))", TWO_NORMALS)
     with pytest.raises(NoTailBound):

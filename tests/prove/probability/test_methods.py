@@ -24,6 +24,7 @@ RANDOM = {
     "u": "sphere(d)",
     "U": "uniform(0, t)",
     "signs": "rademacher(d)",
+    "Os": "list(haar(d), d)",
 }
 LET = {"w[0]": "a", "w[k + 1] for k in range(d)": "w[k] + pinv(Xs[k])*Xs[k][:, 0] + pinv(Xs[k])*I(n)[:, 0]"}
 
@@ -49,6 +50,9 @@ def test_the_exam_is_proved_and_replays(name):
         "E(exp(q)) >= 0",
         "E(1/x^2) >= 0",
         "E(x/t - x/t) == 0",
+        "E(inv(u*u.T)*u*u.T) == I(d)",
+        "E(Os[S].T*Os[S]) == I(d)",
+        "E(max(exp(i^2) for i in range(1 + floor(abs(x))))) >= 0",
         "P(B >= 0) <= 1",
         "P(log(x) >= 0) <= 1",
         "P(1/S >= 0) <= 1",

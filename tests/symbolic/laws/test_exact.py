@@ -85,7 +85,7 @@ z[0]/norm(z) > t; sum(signs) >= 4; abs(sum(signs))/n < t; sum(coins) == 8
 sum(1 if us[i] < t else 0 for i in range(n)) > 5; sum((coins[i] - t)/n for i in range(n)) > 0.1; max(z) <= t
 max(abs(z[i]) for i in range(d)) > 1; min(us) > t/9; not max(z) <= t; all(z[i] < a[i] for i in range(d))
 any(norm(zs[i]) > 2 for i in range(k)); x > t and q < n; x > t or norm(z) < 1; max(x, y) < t
-any(z[i] > b[i] for i in range(d))
+any(z[i] > b[i] for i in range(d)); norm(z[0:d] + w) < 2; norm(z[0:k] - w[0:k] + zs[0][0:k]) < 2
 """
 MISFITS = """
 P(norm(A*z) < 2); P(norm(z + a) < 2); P(x*y > 0); P(x > 0 and x + y > 0); P(tr(O) > 0)
@@ -93,6 +93,7 @@ P(norm(O*a + Q*O*b) < 2); P(inner(a, u) + u[0]*x > 0); P(q + 2*r < 9); P(norm(X*
 P(max(z[i] + x for i in range(d)) < t); P(max(z[i] + z[0] for i in range(d)) < t); P(z[0]/norm(z) > z[1])
 P(r/(r + r*q) < t); P(sum(us) < 7); E(abs(x*y + x)); E(sin(x)*x*y^2*cos(y)); E(inv(X.T*X + I(d)))
 E(W*X.T*X[:, 0]*tr(X.T*X)); E(prod(us[i] + us[0] for i in range(d)))
+E(inv(u*u.T)*u*u.T); E(inv(X.T*v*v.T*X)*X.T*v*v.T*X)
 """
 
 
@@ -152,6 +153,8 @@ def test_laws_that_collapse_to_a_point(text, expected):
         ("E(sum(x/i for i in range(d)))", {}),
         ("P(sqrt(c)*0*x + y > 0)", {}),
         ("E(exp(x + 0*x*log(c)))", {}),
+        ("E(exp(sum(a[i]*s[i] for i in range(k))/k))", {"k": ("int[0, d]", 0)}),
+        ("P(sum(norm(zs[i])^2 for i in range(t)) > 1)", {"t": ("real[0, k]", 0.5)}),
         ("E(S)", {"t": 2.0}),
         ("E(exp(x^2/2))", {}),
         ("E(1/x)", {}),
