@@ -11,6 +11,7 @@ from boundcheck.certify.examination import frame_at
 from boundcheck.claims.evidence import Mend
 from boundcheck.claims.points import Point
 from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import NoValue
 from boundcheck.search import proposals
 from boundcheck.search.explorer import VISIT
@@ -60,15 +61,17 @@ def _simple_points(hunt: Hunt, landscape: Landscape, is_subtle: bool) -> list[Po
     if is_subtle:
         rows = np.flatnonzero(batch.suspect | batch.violated)[:25]
     else:
-        weights = [
-            np.abs(np.log(np.abs(v) + (v == 0))) + (v != 0) + (v < 0) / 5 for v in batch.values.values()
-        ]
-        order = np.argsort(
-            sum(weight.reshape(len(weight), -1).sum(axis=1) for weight in weights), kind="stable"
-        )
+        order = np.argsort(sum(map(_untidiness, batch.values.values())), kind="stable")
         rows = order[batch.violated[order]][:12]
     affordable = rows[: max(1, 400 // (1 + landscape.dimension))]
     return [hunt.judge.exact(Lead(landscape, batch, int(row)), 1e-6) for row in affordable]
+
+
+def _untidiness(values: Value) -> Value:
+    """For each point of a batch. Meeting an assumption may have moved a simple entry to an irrational one."""
+    is_moved = np.abs(12 * values - np.rint(12 * values)) > 1e-9
+    weights = np.abs(np.log(np.abs(values) + (values == 0))) + (values != 0) + (values < 0) / 5 + 4 * is_moved
+    return weights.reshape(len(weights), -1).sum(axis=1)
 
 
 def worst_and_mend(hunt: Hunt, found: Counterexample) -> tuple[Counterexample, Mend | None]:
