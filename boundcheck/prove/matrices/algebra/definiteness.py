@@ -75,7 +75,9 @@ class Definiteness:
             case "inner", (left, right):
                 return self._of_trace([left.T, *factors(right)])
             case "tr", (matrix,):
-                return self.level(matrix) or self._of_trace(list(factors(matrix)))
+                level = self.level(matrix) or self._of_trace(list(factors(matrix)))
+                may_be_empty = level == POSITIVE and not self._reader.signs.holds(shape(matrix).rows >= 1)
+                return NONNEGATIVE if may_be_empty else level
             case "det" | "eigmin" | "eigmax", (matrix,):
                 return self.level(matrix)
             case "norm" | "opnorm", (matrix,):

@@ -78,8 +78,9 @@ def _root(reader: Reader, square: Ratio, shown: Term | None) -> Ratio:
     if key not in reader.known:
         reader.squares[atom] = square
     value = reader.named(key, atom)
-    (first,) = reader.known[key].atoms
-    return value * _constant_root(reader, scale / abs(reader.squares[first].lead))
+    # The scale is kept with the key, since a later rule may give the same atom another square.
+    first = reader.known.setdefault(("scale", key), ONE.scaled(scale))
+    return value * _constant_root(reader, scale / first.lead)
 
 
 def _constant_root(reader: Reader, square: Fraction) -> Ratio:

@@ -46,9 +46,14 @@ class Span:
     def __init__(self, reader: Reader, term: Term, start: Term, stop: Term) -> None:
         self.reader, self.algebra, self.start, self.stop = reader, reader.algebra, start, stop
         self.is_occupied = reader.signs.holds(start < stop)
+        # What is known of an inner index speaks of those in its range, so they are in use too.
+        in_use = set(term.free)
+        for other, known in reversed(reader.signs.indices.items()):
+            if other in in_use:
+                in_use.update(*(fact.free for fact in known))
         for depth in count():
             self.index = reader.spans.get((start, stop, depth)) or self._new_index(term, depth)
-            if self.index not in term.free:
+            if self.index not in in_use:
                 break
 
     def _new_index(self, term: Term, depth: int) -> Term:
@@ -153,7 +158,7 @@ class Span:
             return self.reader.scalar(self.stop - self.start)
         term = each.as_term()
         if term.op == "item" and term.args[1] == self.index and self.start == ZERO:
-            domain = domain_of(term.args[0])
+            domain = None if self.depends(term.args[0]) else domain_of(term.args[0])
             if domain is not None and domain.op == "simplex" and shape(term.args[0]).rows == self.stop:
                 return ONE
         if has_matrices(term) and term.op in ("mul", "tr"):
