@@ -56,7 +56,7 @@ def _among_simple_points(hunt: Hunt, found: Counterexample) -> Counterexample:
 
 def _simple_points(hunt: Hunt, landscape: Landscape, is_subtle: bool) -> list[Point]:
     batch = hunt.explorer.assess(
-        landscape, landscape.propose(landscape.affordable(VISIT / 2, 3000), [proposals.simple])
+        landscape, landscape.propose(landscape.affordable(2 * VISIT, 12_000), [proposals.simple])
     )
     if is_subtle:
         rows = np.flatnonzero(batch.suspect | batch.violated)[:25]

@@ -24,7 +24,7 @@ def test_a_matrix_witness_can_be_checked_by_hand(seed):
     witness = search(SQUARE, seed=seed).witness
     A, B = (np.array(witness[name], dtype=object) for name in "AB")
     assert witness["d"] == 2
-    assert all(max(abs(x.numerator), x.denominator) <= 4 for x in (*A.flat, *B.flat))
+    assert all(x.denominator == 1 and abs(x) < 10 for x in (*A.flat, *B.flat))
     assert is_psd(A)
     assert is_psd(B - A)
     assert not is_psd(B @ B - A @ A)
