@@ -25,7 +25,7 @@ from boundcheck.parallel.tether import Tether
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.2  # measuring memory reads the whole process table, which is slow
 IMPORT_SECONDS = 120  # added to an item's limit until its function is loaded
 
 
