@@ -7,13 +7,12 @@ from typing import Literal
 
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import instances
-from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.domains import RIGID, element_domain
 from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.sizes import polynomial
 from boundcheck.symbolic.sorts import List, Matrix, Scalar
 from boundcheck.symbolic.term import Term
 
-_RIGID = ("unit", "simplex", "orthogonal", "projection")
 _MOST_LEVERS = 4
 
 
@@ -124,7 +123,7 @@ def _levers(
     counters = {loop.args[1] for loop in loops}
     fixed = {symbol for symbol in link.free if symbol not in movable}
     uses, summands = _places(link, fixed), _added(link.args[1] - link.args[0])
-    places = [p for p in uses if _root(p) in movable and element_domain(_root(p).args[0]).op not in _RIGID]
+    places = [p for p in uses if _root(p) in movable and element_domain(_root(p).args[0]).op not in RIGID]
 
     def preference(place: Term) -> tuple[object, ...]:
         # In a loop the latest entry is set from those before it, so no step undoes an earlier one.

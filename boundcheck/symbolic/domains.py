@@ -10,6 +10,7 @@ from boundcheck.symbolic.term import Term, number, operation
 
 VECTORS = ("vector", "unit", "simplex")
 SQUARES = ("sym", "psd", "pd", "orthogonal", "projection")
+RIGID = ("unit", "simplex", "orthogonal", "projection")  # one entry of these cannot move alone
 
 
 @operation("real", "int")

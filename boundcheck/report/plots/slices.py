@@ -19,7 +19,7 @@ from boundcheck.lowering.floats import Floats
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.report.plots.chart import Chart, Series
-from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.domains import RIGID, element_domain
 from boundcheck.symbolic.latex_names import unicode_name
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar, ends_in_column, sizes
@@ -29,7 +29,6 @@ Array = NDArray[np.float64]
 _POINTS, _WHOLE_POINTS = 81, 20
 _MAX_ENTRIES = 4  # of each vector or matrix
 _WORK = 400_000  # in the meter's units, for all the lines through one witness
-_RIGID = ("unit", "simplex", "orthogonal", "projection")  # one entry of these cannot move alone
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ class _Slicer:
             entries = (
                 e for e in np.ndindex(value.shape) if kind not in ("sym", "psd", "pd") or e[-1] == e[-2]
             )
-            for entry in islice(entries, 0 if kind in _RIGID else _MAX_ENTRIES):
+            for entry in islice(entries, 0 if kind in RIGID else _MAX_ENTRIES):
                 yield _Line(
                     symbol,
                     entry,
