@@ -1,9 +1,13 @@
 """Re-checking the evidence in a stored result, without searching and without the files that it came from."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
+
+import mpmath
 
 import boundcheck.vocabulary  # noqa: F401
 from boundcheck.certify.constants import defeat_every_value
@@ -11,13 +15,15 @@ from boundcheck.certify.examination import MAX_ERROR, examine
 from boundcheck.certify.outcomes import Holds, NotDefined
 from boundcheck.certify.second_opinion import second_opinion
 from boundcheck.claims.claim import Verdict
-from boundcheck.claims.evidence import Step, Violation
+from boundcheck.claims.evidence import Shown, Step, Violation
 from boundcheck.claims.points import Witness, as_point
 from boundcheck.claims.result import Finding
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.claims.storage import DAMAGE, result_from_json, stored_readings
 from boundcheck.existence import chosen, with_values
 from boundcheck.lowering.signals import Meter
+
+_SHOWN_ERROR = 1e-5  # relative; values are shown to seven digits or more
 
 
 class EvidenceError(ValueError):
@@ -102,10 +108,26 @@ def _verify_violation(statement: Statement, stored: Violation, role: str) -> str
     if not isinstance(outcome, Violation):
         cause = "the statement holds there" if isinstance(outcome, Holds) else outcome.reason
         raise EvidenceError(f"the {role} is no counterexample: {cause}")
+    if (stored.link, stored.indices) != (outcome.link, outcome.indices):
+        raise EvidenceError(f"the {role} breaks another part of the statement than the one named")
+    if not (_reads_as(stored.left, outcome.left) and _reads_as(stored.right, outcome.right)):
+        raise EvidenceError(f"the two sides do not have the values given for them at the {role}")
     opinion = second_opinion(outcome, point)
     if opinion == "disagrees":
         raise EvidenceError(f"mpmath finds other values for the two sides at the {role}")
     return f"witness ({outcome.method}{', mpmath agrees' * (opinion == 'agrees')})"
+
+
+def _reads_as(stored: Shown | None, found: Shown | None) -> bool:
+    """By value, since another precision may show other digits. An interval gives no value to hold it to."""
+    if isinstance(stored, list) and isinstance(found, list):
+        return len(stored) == len(found) and all(map(_reads_as, stored, found))
+    if not isinstance(stored, str) or not isinstance(found, str):
+        return stored == found
+    if "±" in stored + found:
+        return True
+    values = (mpmath.mpf(text.removeprefix("≈")) for text in (stored, found))
+    return bool(mpmath.almosteq(*values, rel_eps=_SHOWN_ERROR, abs_eps=0))
 
 
 def _verify_undefined(statement: Statement, witness: Witness) -> str:

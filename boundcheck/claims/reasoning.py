@@ -160,6 +160,10 @@ def _induction(statement: Statement, name: str) -> tuple[Statement, Statement]:
         assumptions=(*statement.assumptions, start < stop),
         conclusion=_instance(body, counter, start),
     )
+    if statement.constants:  # checked apart, the base and the step could each choose their own
+        carried = joined("or", [~_instance(body, counter, counter - 1), body])
+        steps = Term("all", [carried, counter, tidy(start + 1), stop])
+        return base, replace(base, conclusion=joined("and", [base.conclusion, steps]))
     at = fresh(
         Term("variable", [Term("int", [tidy(start + 1), tidy(stop - 1)], "[]")], name), statement.variables
     )

@@ -15,7 +15,8 @@ def checks_in(toml):
 
 def outcome_at(claim, **witness):
     statement = claim.default
-    return examine(statement, as_point(witness, statement.expanded.variables), Meter())
+    symbols = (*statement.expanded.constants, *statement.expanded.variables)
+    return examine(statement, as_point(witness, symbols), Meter())
 
 
 def verdict_at(claim, **witness):

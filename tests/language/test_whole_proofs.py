@@ -107,6 +107,22 @@ induction = "t"
     assert {verdict_at(checks["rate/step"], **point, t=t) for t in (0, 2)} == {"Outside"}
 
 
+def test_an_induction_step_must_do_with_a_constant_that_suits_the_base():
+    checks = checks_in("""
+[[claim]]
+id = "bounded"
+vars = { T = "int[1, inf)" }
+exists = { c = "real(0, inf)" }
+let = { "x[0]" = "2", "x[t + 1] for t in range(T)" = "x[t]^2" }
+show = "all(x[t] <= c for t in range(T + 1))"
+induction = "t"
+""")
+    # The step alone holds at c = 1, and the base alone at c = 2.
+    assert verdict_at(checks["bounded/base"], T=1, c=2) == "Holds"
+    assert {verdict_at(checks["bounded/step"], T=1, c=c) for c in (1, 2)} == {"Violation"}
+    assert verdict_at(checks["bounded/step"], T=1, c=4) == "Holds"
+
+
 def test_subscripts_in_an_induction_are_tidy():
     checks = proof("x[0] >= 0", DESCENT, on_conclusion='induction = "t"')
     assert str(checks["result/base"].default.conclusion) == "x[1] <= x[0]"
