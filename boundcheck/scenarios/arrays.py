@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 from numpy.lib import format as npy
@@ -49,12 +50,15 @@ def _read_npy(path: Path) -> Array:
             if problem := _npy_problem(header[0], header[2]):
                 raise InputError(f"{path}: {problem}")
             file.seek(0)
-            return npy.read_array(file, allow_pickle=False).astype(np.float64)
+            values = npy.read_array(file, allow_pickle=False)
+            if file.read(1):
+                raise InputError(f"{path}: goes on past its array, so it is damaged or holds several")
+            return values.astype(np.float64)
     except InputError:
         raise
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    except ValueError:
+    except (ValueError, TypeError, SyntaxError, TokenError, RecursionError):  # its header is parsed as Python
         raise InputError(
             f"{path}: is not a whole .npy file (a pickle is never loaded); save the array with numpy.save"
         ) from None

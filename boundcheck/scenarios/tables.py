@@ -40,7 +40,7 @@ def parse_table(text: str, shape: Shape, d: int | None) -> Table:
     lines = [
         (number, line)
         for number, line in enumerate(text.replace("−", "-").replace("\xa0", " ").split("\n"), 1)
-        if line.strip(' \t,;|"\x1a') and not re.match(r"\s*#(?![,;\t]|[A-Z/0]+[!?]|N/A)", line)
+        if line.strip(' \t,;|"\x1a') and not re.match(r"\s*(```|#(?![,;\t]|[A-Z/0]+[!?]|N/A))", line)
     ]
     delimiter = _delimiter([line for _, line in lines[-20:]])
     if shape == "vector" and delimiter in ", " and _is_column_with_decimal_commas(lines, d):
@@ -49,8 +49,8 @@ def parse_table(text: str, shape: Shape, d: int | None) -> Table:
     start = next((place for place, row in enumerate(rows) if not _is_heading(row, rows[-1])), None)
     if start is None:
         raise InputError("has no row of numbers")
+    notes = [f"line {row.line} is read as a heading" for row in rows[:start] if _may_hold_values(row)]
     header, body = _rectangle(rows[start - 1].cells if start else [], rows[start:])
-    notes = []
     if not _labels_first_column(header) and _has_numbered_header(body, shape, d, titled=bool(header)):
         notes.append(f"line {body[0].line} is read as column numbers")
         header, body = body[0].cells, body[1:]
@@ -103,6 +103,11 @@ def _is_heading(row: _Row, last: _Row) -> bool:
     return len(words) == filled or bool(is_title)
 
 
+def _may_hold_values(heading: _Row) -> bool:
+    """Whether it has a number that is no part of a name, as a row with a slip in it would."""
+    return any(re.search(r"(?<![\w.])\d|^\w?\.\d", cell) for cell in heading.cells)
+
+
 def _counts(cells: list[str], starts: tuple[int, ...] = (0, 1)) -> bool:
     return any(all(cell == str(number) for number, cell in enumerate(cells, start)) for start in starts)
 
@@ -110,13 +115,16 @@ def _counts(cells: list[str], starts: tuple[int, ...] = (0, 1)) -> bool:
 def _rectangle(header: list[str], body: list[_Row]) -> tuple[list[str], list[_Row]]:
     """The rows without their empty margins, and the header if it lines up with them."""
     margin = min(next((place for place, cell in enumerate(row.cells) if cell), 0) for row in body)
+    is_aligned = all(len(row.cells) == len(header) for row in body)
     trimmed = [_Row(line, _without_empty_end(cells[margin:])) for line, cells in body]
     width = len(trimmed[0].cells)
     for line, cells in trimmed:
         if len(cells) != width:
-            raise InputError(
-                f"is ragged: line {line} has {len(cells)} values, but line {trimmed[0].line} has {width}"
-            )
+            found = f"{len(cells)} value{'s' * (len(cells) != 1)}"
+            raise InputError(f"is ragged: line {line} has {found}, but line {trimmed[0].line} has {width}")
+    if is_aligned and sum(map(bool, header)) > width:
+        name = next(filter(None, [*header[:margin], *header[margin + width :]]))
+        raise InputError(f"its column {name[:40]!r} has no values; fill it or remove it")
     header = _without_empty_end(header[margin:])
     # R leaves out the corner above its row names. A lone cell is more likely to be a title.
     if len(header) == width - 1 > 1 and _counts([row.cells[0] for row in trimmed], starts=(1,)):

@@ -34,6 +34,7 @@ def read(tmp_path, content, shape, d=None):
         '2.5,-1\n-1,"1,200.25"\n',
         "2,5 -1,0\n-1,0 1200,25\n",
         "# saved by numpy\n  2.5e+00  -1.0e+00\n -1.0e+00   1.20025e+03\n",
+        "```csv\n2.5,-1\n-1,1200.25\n```\n",
         "5/2, -1,\n-1, 1200.25,\n",
         ";;\n;2,5;-1\n;-1;1200,25\n",
     ],
@@ -77,6 +78,8 @@ def test_the_size_settles_whether_a_margin_holds_labels(tmp_path):
         ("oops,2\n3,4\n", "rows", "line 1, value 1 is 'oops'"),
         ("#DIV/0!,2\n3,4\n", "rows", "line 1, value 1 is '#DIV/0!'"),
         ("5,,2\n3,4,5\n", "rows", "line 1, value 2 is empty"),
+        ("a,b,c\n5,2,\n3,4,\n", "rows", "column 'c' has no values"),
+        ("a,b,c\n,5,2\n,3,4\n", "rows", "column 'a' has no values"),
         ("5,1e999\n", "rows", "not a finite number"),
         ("1,234;5\n6;7\n", "rows", "'1,234' on line 1 is ambiguous"),
         ("1,5;5\n6;7.5\n", "rows", "mixes decimal points and decimal commas"),
@@ -112,6 +115,8 @@ def header_only(shape):
         (lambda file: np.save(file, np.array([1j])), "not real numbers"),
         (header_only((10**6, 10**6)), "memory limit"),
         (header_only((2, 2)), "not a whole"),
+        (lambda file: file.write(b"\x93NUMPY\x01\x00\x02\x00{\n"), "not a whole"),
+        (lambda file: [np.save(file, MATRIX) for _ in range(2)], "goes on past its array"),
         (lambda file: None, "not a whole"),
     ],
 )
@@ -120,3 +125,9 @@ def test_bad_npy(tmp_path, write, message):
         write(file)
     with pytest.raises(InputError, match=rf"m\.npy.*{message}"):
         read_array(tmp_path / "m.npy", "square")
+
+
+def test_a_line_with_a_number_is_never_passed_over_in_silence(tmp_path):
+    (tmp_path / "w.csv").write_text("w1\n~0.5\n2\n3\n")
+    values, _, notes = read_array(tmp_path / "w.csv", "vector")
+    assert (values.tolist(), notes) == ([2, 3], [f"{tmp_path / 'w.csv'}: line 2 is read as a heading"])
