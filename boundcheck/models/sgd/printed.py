@@ -1,6 +1,5 @@
 """Theorems 3.1 and 3.2 as printed, in their default reading: the audited trees, evaluated at a scenario."""
 
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -16,6 +15,8 @@ from boundcheck.models.sgd.task import EPSILON, Array
 _MAX_SIZE = 10**6
 _MAX_SIZE_IN_BALLS = 600
 _MAX_TASKS = 20
+# Enough to keep 1/(Nη) exact, so that an eigenvalue at that cut-off can be placed.
+_BITS = 512
 
 
 def printed_bounds(scenario: Scenario) -> Bounds:
@@ -78,7 +79,6 @@ def _trees() -> tuple[Any, Any]:
 def _evaluate(scenario: Scenario, spectra: Array, omega: Array) -> tuple[Array, Array]:
     """The lower and the upper bound, and their rounding errors."""
     from boundcheck.lowering.compiled import lower
-    from boundcheck.lowering.signals import NoValue
 
     tasks, eta, N = scenario.tasks, scenario.eta, scenario.N
     arguments: dict[str, Any] = {"lam": spectra, "omega": omega, "eta": eta, "N": N, "sigma": scenario.sigma}
@@ -87,10 +87,8 @@ def _evaluate(scenario: Scenario, spectra: Array, omega: Array) -> tuple[Array, 
     values = np.array([lower(tree)(**arguments) for tree in trees])
     errors = _relative_error(scenario, spectra) * values
     if not is_accurate(values, errors) and spectra.size <= _MAX_SIZE_IN_BALLS:
-        # Balls cannot place an eigenvalue that is exactly at the cut-off. The floats then stand.
-        with suppress(NoValue):
-            balls = np.array([lower(tree, "ball", precision=256)(**arguments) for tree in trees])
-            return midpoints(balls), radii(balls)
+        balls = np.array([lower(tree, "ball", precision=_BITS)(**arguments) for tree in trees])
+        return midpoints(balls), radii(balls)
     return values, errors
 
 

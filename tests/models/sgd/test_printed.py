@@ -48,6 +48,8 @@ def test_floats_keep_the_digits_that_they_report(monkeypatch, eta, N):
 def test_an_eigenvalue_exactly_at_the_cut_off():
     at, beside = (scenario_of([[1, small]], 10**9).replace(eta=1e-8, sigma=1) for small in (0.1, 0.1 + 1e-12))
     assert printed_bounds(at).upper == pytest.approx(printed_bounds(beside).upper, rel=1e-5, abs=0)
+    scaled = scenario_of([[1e-83, 1e-84]], 10**9).replace(eta=1e75, sigma=1)
+    assert printed_bounds(at).digits == printed_bounds(scaled).digits == 12
 
 
 @pytest.mark.parametrize(
