@@ -47,15 +47,14 @@ def crossing(statement: Statement, violation: Violation) -> Chart | None:
     """The slice that shows most clearly both where the link holds and where it fails, if any does."""
     if violation.link.op not in ("le", "lt", "eq") or statement.constants:
         return None
-    charts = []
+    scored: list[tuple[float, Chart]] = []
     numbers = Floats(Meter(allowance=_WORK))
     with numbers.active(), suppress(NoValue, ValueError):
         slicer = _Slicer(statement.expanded, violation, numbers)
         for line in slicer.lines():
-            for grid in _grids(line):
-                with suppress(NoValue):
-                    charts.append((slicer.chart(line, grid), 0.5 if line.entry else 1))
-    scored = [(_clarity(chart) * weight, chart) for chart, weight in charts if chart]
+            with suppress(NoValue):
+                weight = 0.5 if line.entry else 1
+                scored += [(_clarity(chart) * weight, chart) for chart in slicer.charts(line)]
     clarity, best = max(scored, key=lambda pair: pair[0], default=(0, None))
     return best if clarity > 0 else None
 
@@ -71,6 +70,21 @@ def _grids(line: _Line) -> Iterator[Array]:
     yield from (line.at + reach * size * np.linspace(-1, 1, _POINTS) for reach in (2, 12, 0.25, 0.02))
     if line.at > 0:
         yield line.at * np.geomspace(1e-3, 1e3, _POINTS)
+
+
+def _is_logarithmic(grid: Array) -> bool:
+    return bool(grid[0] > 0 and np.ptp(np.diff(grid)) > 0.5 * np.diff(grid).max())
+
+
+def _inside(measured: Array) -> NDArray[np.intp]:
+    return np.flatnonzero(np.isfinite(measured.sum(axis=0)))
+
+
+def _spread(admissible: Array, witness: float, log_x: bool) -> Array:
+    if len(admissible) == _POINTS:
+        return admissible
+    spacing = np.geomspace if log_x else np.linspace
+    return np.unique([*spacing(admissible[0], admissible[-1], _POINTS), witness])
 
 
 class _Slicer:
@@ -126,33 +140,41 @@ class _Slicer:
                 keys[axis], sort = keys[axis] + self.frame.integer(sort.start), sort.element
         return f"[{', '.join(map(str, keys))}]" if keys else ""
 
-    def chart(self, line: _Line, grid: Array) -> Chart | None:
-        log_x = bool(grid[0] > 0 and np.ptp(np.diff(grid)) > 0.5 * np.diff(grid).max())
-        margin, small, large = self._along(line, grid)
-        inside = np.flatnonzero(np.isfinite(margin + small + large))
-        if len(inside) < 2:
-            return None
-        if not line.whole and len(inside) < _POINTS:  # spend the points where the hypotheses hold
-            spacing = np.geomspace if log_x else np.linspace
-            grid = np.unique([*spacing(grid[inside[0]], grid[inside[-1]], _POINTS), line.at])
-            margin, small, large = self._along(line, grid)
-            inside = np.flatnonzero(np.isfinite(margin + small + large))
-        kept = slice(inside.min(initial=len(grid)), inside.max(initial=0) + 1)
-        return self._described(line, grid[kept], margin[kept], small[kept], large[kept], log_x)
+    def charts(self, line: _Line) -> Iterator[Chart]:
+        grids = list(_grids(line))
+        samples = [
+            (grid, measured, _is_logarithmic(grid))
+            for grid, measured in zip(grids, self._along(line, grids), strict=True)
+            if len(_inside(measured)) > 1
+        ]
+        if not line.whole and any(len(_inside(measured)) < _POINTS for _, measured, _ in samples):
+            # Spend the points where the hypotheses hold.
+            logs = [log_x for *_, log_x in samples]
+            grids = [_spread(grid[_inside(measured)], line.at, log_x) for grid, measured, log_x in samples]
+            samples = list(zip(grids, self._along(line, grids), logs, strict=True))
+        for grid, measured, log_x in samples:
+            if len(inside := _inside(measured)) > 1:
+                kept = slice(inside[0], inside[-1] + 1)
+                yield self._described(line, grid[kept], measured[:, kept], log_x)
 
-    def _along(self, line: _Line, grid: Array) -> Array:
+    def _along(self, line: _Line, grids: list[Array]) -> list[Array]:
         """The margin and the two sides at each point, and NaN where a hypothesis fails."""
-        moved = np.repeat(np.asarray(self.values[line.symbol])[None], len(grid), axis=0)
-        np.moveaxis(moved, 0, -1)[line.entry] = grid
-        if not line.whole:
-            return self._measured(Frame(self.numbers, self.values | {line.symbol: moved}, (len(grid),)))
-        outcomes = np.full((3, len(grid)), np.nan)
-        for position, value in enumerate(moved):  # one at a time, since an integer may end a range
-            with suppress(NoValue):
-                outcomes[:, position] = self._measured(
-                    Frame(self.numbers, self.values | {line.symbol: value})
-                )
-        return outcomes
+        points = np.concatenate(grids)  # a batch costs little more than one point
+        moved = np.repeat(np.asarray(self.values[line.symbol])[None], len(points), axis=0)
+        np.moveaxis(moved, 0, -1)[line.entry] = points
+        outcomes = np.full((3, len(points)), np.nan)
+        if line.whole:
+            for position, value in enumerate(moved):  # one at a time, since an integer may end a range
+                with suppress(NoValue):
+                    outcomes[:, position] = self._measured(self._moved(line.symbol, value))
+        else:
+            outcomes[:] = self._measured(self._moved(line.symbol, moved, len(points)))
+        return np.split(outcomes, np.cumsum([len(grid) for grid in grids[:-1]], dtype=int), axis=1)
+
+    def _moved(self, symbol: Term, value: Array, count: int | None = None) -> Frame:
+        """What does not depend on the symbol is computed once, in the witness's frame."""
+        dependent = {other: kept for other, kept in self.values.items() if symbol in other.free}
+        return self.frame.bind(dependent | {symbol: value}, count)
 
     def _measured(self, frame: Frame) -> Array:
         admissible = np.full(frame.batch, True)
@@ -170,9 +192,8 @@ class _Slicer:
             )
         return np.array([np.where(admissible, value, np.nan) for value in (frame(self.link), small, large)])
 
-    def _described(
-        self, line: _Line, x: Array, margin: Array, small: Array, large: Array, log_x: bool
-    ) -> Chart:
+    def _described(self, line: _Line, x: Array, measured: Array, log_x: bool) -> Chart:
+        margin, small, large = measured
         left, right = (large, small) if self.link.data else (small, large)
         series = [
             Series("left side", left.tolist(), "blue"),
