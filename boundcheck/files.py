@@ -63,6 +63,19 @@ def prepare_folder(folder: Path) -> None:
         raise InputError(f"{folder}: cannot be used as the output folder: {error.strerror}") from None
 
 
+def prepare_file(path: Path) -> Path:
+    """Where to write a file that the user named, once that is known to be possible. A link is followed."""
+    try:
+        target = Path(os.path.realpath(path)) if path.is_symlink() else path
+        if path.exists() and not path.is_file():
+            kind = "a folder" if path.is_dir() else "a device or a pipe"
+            raise InputError(f"{path}: is {kind}; give a file's name")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+    prepare_folder(target.parent)
+    return target
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that an interrupted run leaves the old one whole."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")

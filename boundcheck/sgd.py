@@ -4,6 +4,7 @@
 """
 
 from boundcheck.models.sgd.exact import Forgetting, exact_forgetting, forgetting_grid
+from boundcheck.models.sgd.printed import printed_bounds
 from boundcheck.models.sgd.repaired import Bounds, repaired_bounds
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.simulation import Simulation, simulate
@@ -25,6 +26,7 @@ __all__ = [
     "exact_forgetting",
     "forgetting_grid",
     "load_scenario",
+    "printed_bounds",
     "repaired_bounds",
     "simulate",
 ]

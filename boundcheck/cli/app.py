@@ -1,6 +1,7 @@
 """The `boundcheck` program: its commands, and how an error ends it."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -16,8 +17,20 @@ from boundcheck.parallel import WorkLost
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"boundcheck {version('boundcheck')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _describe() -> None:
+def _describe(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
     """Is this inequality true? A proof, a small exact counterexample, or an account of what was tried."""
 
 
@@ -35,4 +48,5 @@ def main() -> None:
         app(prog_name="boundcheck")
     except (InputError, WorkLost) as error:
         typer.echo(f"error: {printable(str(error))}", err=True)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        # Lost work decides nothing, so it must not share the status of a refutation.
+        sys.exit(2 if isinstance(error, InputError) else 3)

@@ -7,7 +7,7 @@ import typer
 
 from boundcheck.cli.options import Jobs, Json, Scheduler, Seed, print_json
 from boundcheck.errors import InputError
-from boundcheck.files import prepare_folder, write_atomically
+from boundcheck.files import prepare_file, write_atomically
 
 _SWEEP_HELP = (
     "Vary eta, N or d: N=100,200,500, or eta=1e-4:0.1:20 for 20 values in equal ratios. May be repeated."
@@ -52,7 +52,7 @@ def forgetting(
         raise InputError(
             f"{scenario}: --csv and --plot give exact forgetting, which needs one w_star for all tasks"
         )
-    _prepare_outputs(csv, plot, file.inputs)
+    csv, plot = _prepare_outputs(csv, plot, file.inputs)
     with Workers(jobs, scheduler) as workers:
         result = study.answer(file, questions, workers)
     if csv:
@@ -67,14 +67,17 @@ def forgetting(
         terminal.show(result)
 
 
-def _prepare_outputs(csv: Path | None, plot: Path | None, inputs: list[Path]) -> None:
+def _prepare_outputs(
+    csv: Path | None, plot: Path | None, inputs: list[Path]
+) -> tuple[Path | None, Path | None]:
+    csv, plot = (path and prepare_file(path) for path in (csv, plot))
     if plot:
         from boundcheck.plotting import image_format
 
         image_format(plot)
+        if csv and csv.resolve() == plot.resolve():
+            raise InputError(f"{plot}: is given to both --csv and --plot")
     for path in filter(None, (csv, plot)):
-        prepare_folder(path.parent)
-        if path.is_dir():
-            raise InputError(f"{path}: is a folder; give a file's name")
         if path.exists() and any(map(path.samefile, inputs)):
             raise InputError(f"{path}: is an input of this scenario, and would be overwritten")
+    return csv, plot

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from boundcheck.cli.options import Jobs, Json, Scheduler, Seed, print_json
-from boundcheck.files import prepare_folder
+from boundcheck.files import prepare_file
 
 if TYPE_CHECKING:
     from boundcheck.models.rotated.estimate import DropEstimate, Setting
@@ -61,8 +61,8 @@ def orthogonal(
         from boundcheck.models.rotated.plot import plot_drop
         from boundcheck.plotting import image_format
 
+        plot = prepare_file(plot)
         image_format(plot)
-        prepare_folder(plot.parent)
     console = Console(stderr=True)
     with (
         Workers(jobs, scheduler) as workers,

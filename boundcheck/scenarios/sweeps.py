@@ -90,4 +90,5 @@ def _point(scenario: Scenario, setting: dict[str, float]) -> Point:
         "diverges": bool(result.diverging),
         "repaired_lower": bounds.lower,
         "repaired_upper": bounds.upper,
+        "repaired_reason": bounds.reason,
     }

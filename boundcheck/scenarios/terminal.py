@@ -11,6 +11,7 @@ from rich.text import Text
 from boundcheck.errors import printable
 from boundcheck.models.sgd.exact import SMALLEST, Forgetting, digits_kept
 from boundcheck.models.sgd.repaired import Bounds
+from boundcheck.models.sgd.stability import limit_text
 from boundcheck.scenarios.orders import Ranking
 from boundcheck.scenarios.study import Study
 
@@ -48,12 +49,14 @@ def _parts(study: Study) -> Iterator[RenderableType]:
             [f"{point[name]:.10g}" for name in study.questions.axes]
             + ["diverges" if point["diverges"] else _figure(point["excess"], min(point["digits"], 6))]
             + [
-                "" if point[key] is None else _figure(point[key])
+                "withheld" if point[key] is None else _figure(point[key])
                 for key in ("repaired_lower", "repaired_upper")
             ]
             for point in study.points
         ]
         yield from ("", "Sweep", _table(headings, rows))
+        if any(point["repaired_reason"] for point in study.points):
+            yield "The repaired bounds need eta ≤ 1/R²."
 
 
 def _summary(study: Study, names: list[str]) -> Iterator[tuple[str, Text]]:
@@ -61,7 +64,7 @@ def _summary(study: Study, names: list[str]) -> Iterator[tuple[str, Text]]:
         for index, limit in exact.diverging.items():
             yield (
                 "Diverges",
-                Text(f"SGD diverges on task {names[index]}: it needs eta ≤ {limit:.6g}", "bold red"),
+                Text(f"SGD diverges on task {names[index]}: it needs eta ≤ {limit_text(limit)}", "bold red"),
             )
         yield "Forgetting", Text(_measured(exact.excess, exact.error, 10), "bold") + _precision(exact)
         yield "  bias", Text(_measured(exact.bias, exact.bias_errors[-1].mean(), 10))
@@ -81,7 +84,8 @@ def _summary(study: Study, names: list[str]) -> Iterator[tuple[str, Text]]:
             yield "", Text("The other figures are for one pass of plain SGD.", "dim")
     if best := study.best:
         yield "Best step size", Text(f"eta = {best.eta:.6g}, with forgetting {_figure(best.excess)}")
-        yield "", Text(f"{best.note}; " * bool(best.note) + f"SGD diverges past {best.critical:.6g}", "dim")
+        stable = f"SGD is stable up to {limit_text(best.critical)}"
+        yield "", Text(f"{best.note}; " * bool(best.note) + stable, "dim")
 
 
 def _precision(exact: Forgetting) -> Text:
@@ -102,8 +106,10 @@ def _interval(bounds: Bounds, exact: Forgetting | None) -> Text:
     if bounds.digits < 6:
         text.append(f"  (to {bounds.digits} digits)", "yellow")
     slack = exact.error + 10.0 ** -min(bounds.digits, 9) * exact.excess + SMALLEST
-    if (bounds.lower or 0) > exact.excess + slack:
+    if (bounds.lower or 0) > 2 * (exact.excess + slack):
         text.append("  the lower bound fails here", "red")
+    elif (bounds.lower or 0) > exact.excess + slack:
+        text.append("  the lower bound holds only for twice the forgetting", "yellow")
     if bounds.upper < exact.excess - slack:
         text.append("  the upper bound fails here", "red")
     return text

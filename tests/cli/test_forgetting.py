@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+import re
 import sys
 from pathlib import Path
 
@@ -81,11 +83,34 @@ def test_divergence_is_reported(run):
     scenario = FORMULAS.replace("0.25", "2").replace("N = 10", "N = 1e6")
     status, out, _ = run(scenario, "--plot p.png")
     assert status == 0
-    assert "SGD diverges on task 1: it needs eta ≤ 0.666667" in out
+    assert "SGD diverges on task 1: it needs eta ≤ 0.666666" in out
     result = json.loads(run(scenario.replace("1e6", "2000"), "--json --simulate 5")[1])
     assert (result["diverges"], result["excess"], result["bounds"]["repaired"]) == (True, None, None)
     assert "1/R²" in result["bounds"]["repaired_reason"]
     assert not result["simulated"]["trusted"]
+
+
+def test_a_largest_step_size_can_be_used_as_printed(run):
+    scenario = "eta = {}\nN = 5\nw_star = [1, 2]\n[[task]]\neigenvalues = [30, 1]"
+    stable, bounded = re.search(r"(?s)eta ≤ (\S+).*?1/R² = (\S+),", run(scenario.format(1))[1]).groups()
+    assert "Diverges" not in run(scenario.format(stable))[1]
+    assert "withheld" not in run(scenario.format(bounded))[1]
+
+
+def test_a_lower_bound_that_fails_only_by_the_half_is_told_apart(run):
+    scenario = "eta = 0.25\nN = {}\nw_star = [1, 0]\n[[task]]\neigenvalues = [1, 1e-8]\n"
+    scenario += "[[task]]\neigenvalues = [0.0625, 0.03125]"
+    assert "the lower bound fails here" in run(scenario.format(64))[1]
+    assert "holds only for twice the forgetting" in run(scenario.format(1))[1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no named pipes in folders")
+def test_links_and_pipes_are_not_replaced(run, tmp_path):
+    (tmp_path / "link.csv").symlink_to("real.csv")
+    os.mkfifo(tmp_path / "pipe.csv")
+    assert [run(REFERENCE, f"--csv {name}.csv")[0] for name in ("link", "pipe")] == [0, 2]
+    assert Path("real.csv").read_text().startswith("after,task")
+    assert Path("pipe.csv").is_fifo()
 
 
 def test_runs_that_miss_a_rare_event_are_not_trusted(run):
@@ -104,6 +129,7 @@ def test_sweeps(run):
             (11 / 16) ** N / 2, rel=1e-9, abs=0
         )
     assert (rows["10", "3", "1.0"]["diverges"], rows["10", "3", "1.0"]["repaired_upper"]) == ("True", "")
+    assert "1/R²" in rows["10", "3", "1.0"]["repaired_reason"]
     assert out.count("diverges") == 6
     assert Path("s.png").read_bytes().startswith(b"\x89PNG")
 
@@ -141,6 +167,9 @@ def test_a_cluster_gives_the_local_result(run, tmp_path):
         (REFERENCE, "--sweep eta=1e-9:1:200 --sweep N=1:1e9:200", "past the limit"),
         (REFERENCE, "--sweep d=2,3", "give every vector as a formula"),
         (REFERENCE, "--plot p.bmp", "must end in"),
+        (REFERENCE, "--csv p.png --plot p.png", "given to both"),
+        (REFERENCE, "--csv .", "is a folder"),
+        (REFERENCE, f"--csv {'x' * 300}", "cannot be written"),
         (REFERENCE, "--csv s.toml", "would be overwritten"),
         (REFERENCE + "w_star = [0, 0]", "", "can only be simulated"),
     ],

@@ -22,6 +22,7 @@ from boundcheck.models.sgd.contour import MIN_STEPS, POWER_ROUNDING, SUM_ROUNDIN
 from boundcheck.models.sgd.exact import digits_kept, is_accurate
 from boundcheck.models.sgd.frames import frames, sensitivity
 from boundcheck.models.sgd.scenario import Scenario
+from boundcheck.models.sgd.stability import limit_text
 from boundcheck.models.sgd.task import EPSILON, Array
 
 _MAX_PAIRWISE_DIMENSION = 2000
@@ -62,7 +63,7 @@ def failed_hypothesis(scenario: Scenario) -> str | None:
         return "the tasks do not share one w_star"
     # A step size of exactly 1/R² must not be refused for its rounding.
     if scenario.eta * scenario.R2 > 1 + 1e-14:
-        return f"needs eta ≤ 1/R² = {1 / scenario.R2:.6g}, but eta = {scenario.eta:.6g}"
+        return f"needs eta ≤ 1/R² = {limit_text(1 / scenario.R2)}, but eta = {scenario.eta:.15g}"
     return None
 
 

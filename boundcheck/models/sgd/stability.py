@@ -1,5 +1,7 @@
 """The step size past which the expected squared error of SGD on a task grows without bound."""
 
+from decimal import ROUND_FLOOR, Context
+
 import numpy as np
 from scipy.optimize import brentq
 from scipy.sparse.linalg import LinearOperator, eigsh
@@ -36,6 +38,11 @@ def diverging_tasks(scenario: Scenario) -> dict[int, float]:
     )
     limits = {index: critical_step(task) for index, task in suspects}
     return {index: limit for index, limit in limits.items() if scenario.eta > limit * (1 + 1e-14)}
+
+
+def limit_text(limit: float) -> str:
+    """A largest step size, rounded down so that it can be used as it is printed."""
+    return f"{float(Context(6, ROUND_FLOOR).create_decimal(f'{limit:.15g}')):.6g}"
 
 
 def _critical_for_data(rows: Array, eigenvalues: Array) -> float:
