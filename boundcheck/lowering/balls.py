@@ -17,7 +17,7 @@ from boundcheck.lowering.rationals import exact_root, is_exact, sharpened
 from boundcheck.lowering.signals import Indeterminate, Meter, TooLarge, require_room
 from boundcheck.symbolic.term import Term
 
-_GROWING = frozenset({"add", "sub", "mul", "div", "pow", "sum", "prod", "apply", "inv"})
+_GROWING = frozenset({"add", "sub", "mul", "div", "pow", "sum", "prod", "apply", "inv", "binomial_chance"})
 _MAX_EXPONENT_BITS = 20_000
 
 

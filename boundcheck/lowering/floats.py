@@ -109,7 +109,10 @@ class NoisyFloats(Floats):
     def settle(self, term: Term, value: Value) -> Value:
         if term.op in _ROUNDED and term.sort != INTEGER:
             # Sizes may be written with division, and must stay whole.
-            exact = np.ndim(value) == 0 and float(value).is_integer()
-            draw = self._rng.uniform(-1, 1, np.shape(value))
-            value = value if exact else value * (1 + self.NOISE * (draw + np.sign(draw)))
+            exact, shaken = np.ndim(value) == 0 and float(value).is_integer(), self.shaken(value)
+            value = value if exact else shaken
         return super().settle(term, value)
+
+    def shaken(self, value: Value) -> Value:
+        draw = self._rng.uniform(-1, 1, np.shape(value))
+        return value * (1 + self.NOISE * (draw + np.sign(draw)))

@@ -101,11 +101,12 @@ def _rising(term: Term, frame: Frame) -> Value:
 
 @kernel("binomial_chance")
 def _binomial_chance(term: Term, frame: Frame) -> Value:
-    k, n, p = term.args
-    if not frame.numbers.batched:
-        return frame(Term("binomial", [n, k]) * p**k * (1 - p) ** (n - k))
-    from scipy.special import betaln, xlog1py, xlogy
+    numbers, (hits, count, chance) = frame.numbers, map(frame, term.args)
+    if not numbers.batched:
+        ways, power = numbers.functions["binomial"](count, hits), numbers.functions["pow"]
+        return ways * power(chance, hits) * power(1 - chance, count - hits)
+    # Logarithms of factorials would lose five digits at large n, and near ties would look like violations.
+    from scipy.stats import binom
 
-    hits, misses, chance = frame(k), frame(n - k), frame(p)
-    ways = -betaln(hits + 1, misses + 1) - np.log1p(hits + misses)
-    return np.exp(ways + xlogy(hits, chance) + xlog1py(misses, -chance))
+    numbers.meter.charge(100 + np.broadcast(hits, count, chance).size / 2)
+    return binom.pmf(hits, count, np.where(chance < 1e-290, 0, chance))  # SciPy overflows below this

@@ -48,7 +48,7 @@ def _by_form(term: Term, frame: Frame) -> Limits:
         case "abs", [(a, b)]:
             return 0, max(-a, b)
         case "exp", [(_, b)] if b < 700:
-            return _outwards(0, math.exp(b))
+            return _outwards(0, math.exp(max(b, -700)))  # an underflow would be no upper limit
         case "add" | "sub", [(a, b), (c, d)]:
             return _outwards(a + c, b + d) if term.op == "add" else _outwards(a - d, b - c)
         case "mul", [(a, b), (c, d)]:

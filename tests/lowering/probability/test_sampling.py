@@ -88,6 +88,11 @@ def test_enumeration_skips_only_what_cannot_happen():
     np.testing.assert_allclose(means, [0.5, 4, 1000])
 
 
+def test_a_long_binomial_sum_keeps_its_digits():
+    mean = Case("E(1/(S + 1))", {"S": "binomial(n, p)"}, n=30_000, p=0.537).floats()
+    assert mean == pytest.approx(1 / (30_001 * 0.537), rel=1e-13, abs=0)
+
+
 def test_balls_sample_only_when_allowed():
     with pytest.raises(NeedsSampling):
         Case("P(x*y <= 0)", TWO_NORMALS).balls()
@@ -103,6 +108,46 @@ def test_enclosures_miss_no_more_often_than_they_say():
 def test_draws_that_floats_cannot_decide_count_both_ways():
     ball = Case("P(x*y + 1e-30 <= x*y)", TWO_NORMALS).balls(Draws(0, 2000, 1e-9))
     assert ball.contains(0)
+
+
+WIDE = {"X": "normal(2, 3)"}
+NEARLY_SINGULAR = {"A": ("matrix(2, 2)", [[1, 0], [0, 1e-14]])}
+
+
+@pytest.mark.parametrize(
+    ("text", "random", "point", "expected"),
+    [
+        # Underflow and overflow. As k tends to 0, x^(k/2) becomes uniform on (0, 1).
+        ("P(x^k*y^k < 1/10000)", {"x": "chi2(k)", "y": "chi2(k)"}, {"k": 0.001}, (1 + math.log(100)) / 100),
+        ("P(prod(u[i] for i in range(900))^(1/900) > 1/4)", {"u": "list(uniform(0, 1), 900)"}, {}, 1),
+        ("P(exp(-1000 - x*y)^(1/1000) > 1/4)", TWO_NORMALS, {}, 1),
+        ("P((1/(exp(400 + x)*exp(400 + y)))^(1/800) > 1/4)", TWO_NORMALS, {}, 1),
+        ("E(1 + exp(-800 - 0*x^2*y^2)*1e300*1e48)", TWO_NORMALS, {}, 1 + math.exp(348 * math.log(10) - 800)),
+        # A side that is zero, but for rounding.
+        ("P(norm(X*pinv(X) - I(2)) <= 1e-20)", WIDE, {}, 1),
+        ("P(eigmin(X.T*X) >= 1e-30)", WIDE, {}, 0),
+        ("P(all(sqrt(abs(det(i*X.T*X))) > 0 for i in range(1, 3)))", WIDE, {}, 0),
+        ("P(opnorm(O.T*O - I(3)) <= 1e-20)", {"O": "haar(3)"}, {}, 1),
+        # Noise changes nothing in these.
+        ("P(rank(X*A) == 2)", {"X": "normal(2, 2)"}, NEARLY_SINGULAR, 1),
+        ("P(norm(pinv(X*A)*X*A - I(2)) <= 1/2)", {"X": "normal(2, 2)"}, NEARLY_SINGULAR, 1),
+        ("E(tanh(max(a + 1, x*y) - a))", TWO_NORMALS, {"a": 1e17}, math.tanh(1)),
+    ],
+)
+def test_what_floats_get_wrong_gives_no_false_enclosure(text, random, point, expected):
+    try:
+        ball = Case(text, random, **point).balls(Draws(0, 1000, 1e-9))
+    except Unsupported:
+        return
+    assert ball.overlaps(arb(expected, 1e-9))
+
+
+def test_only_the_draws_that_rounding_could_tip_are_in_doubt():
+    """Two vectors of two signs are parallel half of the time, and then their Gram matrix is singular."""
+    gram = "(s[0]*s[0].T/3 + s[1]*s[1].T/7)"
+    case = Case(f"P(abs(eigmin({gram}))*x^2 > 1e-30)", {"s": "list(rademacher(2), 2)", "x": "normal()"})
+    assert float(case.balls(Draws(0, 20_000, 1e-9)).lower()) == pytest.approx(0.48, abs=0.015)
+    assert Case("P(norm(X*pinv(X) - I(2)) < 1e-6)", WIDE).balls(Draws(0, 2000, 1e-9)) > 0.98
 
 
 def test_a_draw_without_a_value_gives_no_enclosure():
