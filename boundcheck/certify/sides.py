@@ -39,7 +39,10 @@ def failing_link(statement: Term, frame: Frame) -> tuple[Term, Frame, dict[str, 
                 parts = iter([(last, frame)])
             case _:
                 return statement, frame, indices
-        part, frame = next((part, inner) for part, inner in parts if inner(expand(part)) is False)
+        failing = next(((part, inner) for part, inner in parts if inner(expand(part)) is False), None)
+        if failing is None:  # a second look at a sample has a smaller share of the error, and is wider
+            return statement, frame, indices
+        part, frame = failing
         if statement.op == "all":
             indices[statement.args[1].name] = frame.integer(statement.args[1])
         statement = part

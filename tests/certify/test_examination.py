@@ -6,8 +6,9 @@ import pytest
 
 import boundcheck
 from boundcheck.certify.constants import defeat_every_value
+from boundcheck.certify.examination import examine
 from boundcheck.certify.second_opinion import second_opinion
-from boundcheck.claims.evidence import Drift
+from boundcheck.claims.evidence import Drift, Sampling
 from boundcheck.claims.points import as_point, witness_from_json, witness_to_json
 from boundcheck.lowering.signals import Meter
 from tests.language.helpers import outcome_at, verdict_at
@@ -106,3 +107,11 @@ def test_witnesses_are_stored_exactly():
     for damaged in ("1/0", "1e999999999", True, None):
         with pytest.raises(ValueError, match="not an integer or a fraction"):
             witness_from_json({"x": damaged})
+
+
+def test_a_narrow_statistical_refutation_of_a_quantifier_can_be_described():
+    show, random = "all(P(x*y <= i) <= c for i in range(1))", {"x": "normal()", "y": "normal()"}
+    statement = boundcheck.claim("narrow", show, vars={"c": "real"}, random=random).default
+    points = ({statement.expanded.variables[0]: F(c, 1000)} for c in range(360, 390))
+    outcomes = [examine(statement, point, Meter(), sampling=Sampling(0, 1000, 1e-9)) for point in points]
+    assert {outcome.link.op for outcome in outcomes if hasattr(outcome, "link")} == {"le", "all"}
