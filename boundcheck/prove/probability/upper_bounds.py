@@ -80,3 +80,8 @@ def markov(goal: Goal, meter: Meter) -> Iterator[Reduction]:
                     with_bound(goal, chance, Term("E", [size]) / threshold),
                 )
                 yield Reduction(f"By Markov's inequality for {name}.", subgoals, (MARKOV.name,), {"of": name})
+        if exact_form(variance := Term("E", [(value - centre) ** 2])) is not None:
+            bound = variance / (variance + (level - centre) ** 2)
+            subgoals = goal.showing(level > centre), with_bound(goal, chance, bound)
+            note = "By Markov's inequality for the square about the best point, which is Cantelli's."
+            yield Reduction(note, subgoals, (MARKOV.name,), {"of": "a shifted square"})

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from boundcheck.symbolic.laws.events import exact_chance
 from boundcheck.symbolic.laws.expectations import exact_mean
-from boundcheck.symbolic.laws.randomness import NoExactForm
+from boundcheck.symbolic.laws.randomness import NoExactForm, is_random
 from boundcheck.symbolic.term import Term
 
 
@@ -19,4 +19,5 @@ def exact_form(average: Term) -> Term | None:
         form = (exact_chance if average.op == "P" else exact_mean)(average.args[0])
     except NoExactForm:
         return None
-    return None if form == average else form
+    # A condition on a draw, such as that a random subscript is in range, means nothing outside the P or E.
+    return None if form == average or is_random(form) else form

@@ -8,6 +8,7 @@ from boundcheck.symbolic.laws.randomness import (
     ONE,
     ZERO,
     guarded,
+    is_defined,
     is_evident,
     is_random,
     literal,
@@ -54,9 +55,9 @@ class Reduction:
 
     def guarded(self, result: Term) -> Term:
         """A part that a guard may skip need not be defined, so then its conditions only limit the result."""
-        return guarded(
-            "provided" if _is_reached(self.part, self.body) else "known_if", result, self.law.conditions
-        )
+        if _is_reached(self.part, self.body):
+            return guarded("provided", result, self.law.conditions)
+        return guarded("known_if", result, [*self.law.conditions, is_defined(result)])
 
 
 def reductions(body: Term) -> Iterator[Reduction]:

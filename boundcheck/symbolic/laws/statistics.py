@@ -16,12 +16,14 @@ from boundcheck.symbolic.laws.randomness import (
     is_defined,
     is_evident,
     is_random,
+    random_parts,
     randoms,
     replaced,
     standard,
 )
 from boundcheck.symbolic.laws.rendering import length, times
 from boundcheck.symbolic.laws.words import bare, cols, factors, is_a, product, projection_rank, rows
+from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Matrix, Scalar
 from boundcheck.symbolic.term import Term
@@ -171,7 +173,8 @@ def _independent_sum(term: Term) -> Statistic:
 
 def typical_term(fold: Term) -> tuple[Term, list[Term]]:
     """For a fold with independent terms: its body in new random variables, and what its subscripts need."""
-    body, counter, start, stop = fold.args
+    _, counter, start, stop = fold.args
+    body = _without_tables(fold)
     entries = entries_used(body)
     if is_random(stop - start) or any(tidy(e.args[1] - counter).value is None for e in entries.values()):
         raise NoExactForm
@@ -181,6 +184,19 @@ def typical_term(fold: Term) -> tuple[Term, list[Term]]:
         raise NoExactForm
     ends = [] if start.sort == stop.sort == INTEGER else [is_defined(Term("sum", [ZERO, *fold.args[1:]]))]
     return typical, ends + for_all(conditions, ((counter, start, stop),))
+
+
+def _without_tables(fold: Term) -> Term:
+    """The body, in which an entry of a vector such as `abs(z)` is written out if the fold runs over all."""
+    body, counter, *ends = fold.args
+    entries = {}
+    for part in random_parts(body):
+        match part:
+            case Term("item", (Term("stack", (Term("tabulate", (entry, own, *span)) as table,)), key)):
+                is_whole = span == ends and span[0] == ZERO and counter not in table.free
+                if is_whole and key == counter and isinstance(entry.sort, Scalar):
+                    entries[part] = substitute(entry, {own: counter})
+    return replaced(body, entries)
 
 
 def _copies(body: Term, count: Term) -> Statistic:

@@ -11,6 +11,7 @@ VARS = {
     "s": "real[0, inf)",
     "p": "real[0, 1]",
     "a": "vector(d)",
+    "Qs": "list(orthogonal(d), 1)",
 }
 RANDOM = {
     "x": "normal()",
@@ -40,6 +41,18 @@ def test_the_exam_is_proved_and_replays(name):
 @pytest.mark.parametrize(
     "show",
     [
+        "P(S - n*p >= s + 1) <= n*p*(1 - p)/(n*p*(1 - p) + (s + 1)^2)",
+        "P(max(abs(z)) >= s) <= d*exp(-s^2/2)",
+    ],
+)
+def test_cantelli_and_the_largest_size_are_proved(show):
+    claim = boundcheck.claim("test", show, vars=VARS, random=RANDOM)
+    replay(claim.default, attempt(claim)[0])
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
         # Not defined everywhere.
         "E(tr(inv(X.T*X))) >= 0",
         "E(norm(pinv(X))^2) >= 0",
@@ -53,6 +66,7 @@ def test_the_exam_is_proved_and_replays(name):
         "E(inv(u*u.T)*u*u.T) == I(d)",
         "E(Os[S].T*Os[S]) == I(d)",
         "E(max(exp(i^2) for i in range(1 + floor(abs(x))))) >= 0",
+        "P(norm(Qs[min(0, floor(abs(x) - E(abs(x))))]*z) >= 0) <= 1",
         "P(B >= 0) <= 1",
         "P(log(x) >= 0) <= 1",
         "P(1/S >= 0) <= 1",
@@ -74,6 +88,7 @@ def test_the_exam_is_proved_and_replays(name):
         "E(x*y)*E(x*y) == E(x*y*x*y)",
         "E(abs(x))^2 >= E(x^2)",
         "E(max(abs(z))) <= sqrt(2*log(d))",
+        "P(S - n*p >= -s - 1) <= n*p*(1 - p)/(n*p*(1 - p) + (s + 1)^2)",
     ],
 )
 def test_what_is_false_or_undefined_is_not_proved(show):

@@ -182,6 +182,15 @@ def test_an_empty_sum_needs_no_body():
     assert _case("P(sum(coins[i]/k for i in range(k)) >= 0)", k=("int[0, d]", 0)).balls() == 1
 
 
+def test_the_largest_size_of_gaussians_has_an_exact_law():
+    assert float(_case("P(max(abs(z)) <= 1)").balls()) == pytest.approx(0.6826894921**3)
+
+
+def test_a_count_that_a_guard_skips_need_not_be_defined():
+    case = _case("P(t == 0 or sum(1 if s[i]/t > 0 else 0 for i in range(d)) > 1)", t=0.0)
+    assert case.balls() == 1
+
+
 def test_an_inner_expectation_keeps_its_own_draws():
     assert _case("E((q - E(q))^2)").balls() == fmpq(28)
     assert _case("P(z[0] >= E(z[0]*z[0]*z[1]))").balls() == fmpq(1, 2)
