@@ -19,6 +19,7 @@ from boundcheck.symbolic.term import Term
 
 _SIDES = (5, 6, 8, 12, 24)  # offsets for the side of a matrix
 _LENGTHS = (6, 9, 14, 22, 34, 60, 100, 250, 1000, 4000, 20_000, 70_000, 200_000)
+_SCATTER = 5000
 
 
 class Cells:
@@ -117,6 +118,12 @@ class Cells:
             )
 
         tries = (self.offset_by({symbol: offset(symbol) for symbol in self.problem.sizes}) for _ in range(20))
+        return next((cell for cell in tries if cell is not None), None)
+
+    def scattered(self) -> Cell | None:
+        """Each size anywhere in its reach, evenly in its logarithm."""
+        reach = {s: _SIDES[-1] if s in self.problem.sides else _SCATTER for s in self.problem.sizes}
+        tries = (self.offset_by({s: int(reach[s] ** self.rng.random()) for s in reach}) for _ in range(20))
         return next((cell for cell in tries if cell is not None), None)
 
     def near(self, cell: Cell) -> Cell | None:

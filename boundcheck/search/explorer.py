@@ -19,6 +19,7 @@ GLANCE = 8_000  # work for a first look at one choice of sizes
 VISIT = 70_000  # for a look and a descent
 _OVERRUN = 120_000  # about how far past its work a visit may go
 _STARTS = 10
+_PILOT_NUMBERS = 4000  # coordinates in a first batch
 _ORDINARY = 8  # orders of magnitude
 _VANISHED = 1e-9  # a margin this small is probably an equality
 
@@ -42,10 +43,18 @@ class Explorer:
         self._landscapes: dict[tuple[Fraction, ...], Landscape] = {}
         self._records: dict[Landscape, tuple[float, Lead]] = {}
 
+    def _ranked(self) -> list[Lead]:
+        ranked = sorted(self._records.values(), key=lambda record: (0 < record[0] < _VANISHED, record[0]))
+        return [lead for _, lead in ranked]
+
+    def closest(self) -> Lead | None:
+        """The best point so far that is not an equality."""
+        return next((lead for lead in self._ranked() if lead.margin > _VANISHED), None)
+
     def promising(self) -> Lead | None:
         """The best point of a landscape that is among the best so far."""
-        ranked = sorted(self._records.values(), key=lambda record: (0 < record[0] < _VANISHED, record[0]))
-        return ranked[min(int(self.rng.geometric(0.5)), len(ranked)) - 1][1] if ranked else None
+        ranked = self._ranked()
+        return ranked[min(int(self.rng.geometric(0.5)), len(ranked)) - 1] if ranked else None
 
     def distrust(self, lead: Lead) -> None:
         """A violation was not confirmed. If it was an extreme one, stop being drawn to the like."""
@@ -136,6 +145,7 @@ class Explorer:
         is_dear = max(self.overhead, near.landscape.overhead if near else 0) > GLANCE
         is_wide = any(landscape.cell.get(side, 0) > 4 for side in self.problem.sides)
         pilot = 5 if is_large or (is_dear and is_wide) else 200 if is_dear else 40
+        pilot = pilot if is_dear else max(5, min(pilot, _PILOT_NUMBERS // landscape.dimension))
         if is_new and is_dear:
             landscape.overhead = near.landscape.overhead if near else self.overhead
         first = landscape.propose(pilot if is_new else landscape.affordable(end - self.meter.spent, 2000))

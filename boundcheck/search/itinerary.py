@@ -6,14 +6,24 @@ from itertools import islice
 from boundcheck.search.cells import Cells
 from boundcheck.search.explorer import GLANCE, VISIT, Explorer
 from boundcheck.search.landscape import Cell, Lead
+from boundcheck.search.pursuit import Pursuit
 from boundcheck.symbolic.term import Term
 
 Visits = Iterator[Lead | None]
+_OPENING = 15  # visits, all at small sizes, before any trend is followed
 _DEAR = 3000  # work for one point, past which a climb needs a falling margin
 
 
 def itinerary(explorer: Explorer, cells: Cells) -> Visits:
     """Makes one visit for each item taken from it. It ends only if there is a single point to try."""
+    pursuit = Pursuit(explorer, cells)
+    for count, visit in enumerate(_visits(explorer, cells)):
+        yield visit
+        if count >= _OPENING:
+            yield from pursuit.strides()
+
+
+def _visits(explorer: Explorer, cells: Cells) -> Visits:
     sizes, smallest = explorer.problem.sizes, cells.smallest()
     first = list(islice(smallest, 10))
     # With many sizes the smallest cells all have one at its least, where most false identities still hold.
@@ -65,12 +75,20 @@ def _climb(explorer: Explorer, cells: Cells, size: Term, others: int) -> Visits:
 def _wander(explorer: Explorer, cells: Cells, untried: Iterator[Cell]) -> Visits:
     """Descents without end, near one of the best points so far or at random sizes."""
     problem, rng = explorer.problem, explorer.rng
+    far_credit = 0.0
     while True:
+        before = explorer.meter.spent
         explorer.meter.charge(500)
-        if problem.sizes and rng.random() < 0.3 and (near := explorer.promising()):
+        # Where a choice of sizes is one point, half of the work can go to those at which several are large.
+        is_far = not problem.free and far_credit > 0
+        if is_far:
+            cell = cells.scattered()
+            yield None if cell is None else explorer.visit(cell, GLANCE)
+        elif problem.sizes and rng.random() < 0.3 and (near := explorer.promising()):
             moves = near.landscape.cost < GLANCE and rng.random() < 0.7
             neighbour = cells.near(near.landscape.cell) if moves else None
             yield explorer.visit(neighbour or near.landscape.cell, VISIT, near=near)
         else:
             cell = (None if problem.free else next(untried, None)) or cells.random()
             yield None if cell is None else explorer.visit(cell, VISIT * rng.choice([0.5, 1, 1, 2]))
+        far_credit += (explorer.meter.spent - before) * (-1 if is_far else 1)

@@ -44,6 +44,7 @@ class Judge:
         self.undefined: Point | None = None
         self.obstacle = ""  # the latest reason why a point could not be decided
         self.doubt = ""  # a violation that is evident but cannot be certified
+        self.certificate_work = 0.0  # what the latest violation took to certify
         self._looks = 0
 
     def exact(self, lead: Lead, tolerance: float) -> Point:
@@ -56,7 +57,10 @@ class Judge:
         return self.settler.settled(ordered, tolerance)
 
     def examine(self, point: Point, precisions: tuple[int, ...] = PRECISIONS) -> Outcome:
+        before = self.meter.spent
         outcome = examine(self.problem.statement, point, self.meter, precisions=precisions)
+        if isinstance(outcome, Violation):
+            self.certificate_work = self.meter.spent - before
         if isinstance(outcome, NotDefined) and self.undefined is None:
             self.undefined = point
         if isinstance(outcome, Holds | Violation) or (isinstance(outcome, Unknown) and outcome.admissible):

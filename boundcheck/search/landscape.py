@@ -25,11 +25,12 @@ from boundcheck.symbolic.term import Term
 Cell = Mapping[Term, Fraction]
 INADMISSIBLE = 3.0  # the score of a point that only just misses an assumption
 _MOST_COORDINATES = 300_000
-# The old positions that an axis takes as its length goes from n to m: keep the start, the end or the shape.
+# The old positions that an axis takes as its length goes from n to m.
 _RESIZINGS: tuple[Callable[[int, int], Value], ...] = (
-    lambda n, m: np.minimum(np.arange(m), n - 1),
-    lambda n, m: np.maximum(np.arange(m) + n - m, 0),
-    lambda n, m: np.arange(m) * n // max(m, 1),
+    lambda n, m: np.minimum(np.arange(m), n - 1),  # keep the start
+    lambda n, m: np.maximum(np.arange(m) + n - m, 0),  # the end
+    lambda n, m: np.arange(m) * n // max(m, 1),  # or the shape
+    lambda n, m: np.arange(m) % n,  # or repeat it, which for a matrix is a direct sum of copies
 )
 
 
@@ -193,8 +194,15 @@ class Landscape:
         """A point of another landscape at these sizes, in each way of resizing it."""
         origin, rows = lead.landscape, np.zeros((len(_RESIZINGS), self.dimension))
         fields = zip(self.spans, self.layout, origin.spans, origin.layout, strict=True)
-        for span, (_, shape), old_span, (_, old_shape) in fields:
+        for span, (kind, shape), old_span, (_, old_shape) in fields:
             field = lead.coordinates[old_span].reshape(old_shape)
             for row, resize in zip(rows, _RESIZINGS if field.size else (), strict=False):
                 row[span] = np.ravel(field[np.ix_(*map(resize, old_shape, shape))])
+            if kind in (Kind.SIGNED, Kind.TILT) and field.size and _is_widened(old_shape, shape):
+                down, across = np.indices(shape)[-2:]
+                rows[-1, span] *= np.ravel(down // old_shape[-2] == across // old_shape[-1])
         return rows
+
+
+def _is_widened(old: charts.Shape, new: charts.Shape) -> bool:
+    return len(new) >= 2 and new[-2] > old[-2] and new[-1] > old[-1]

@@ -11,7 +11,7 @@ from boundcheck.search.ratios import BEYOND
 from boundcheck.symbolic.sorts import INTEGER, Matrix
 
 
-def _short(value: float) -> float:
+def in_three_digits(value: float) -> float:
     return float(f"{value:.3g}")
 
 
@@ -71,9 +71,11 @@ class Ledger:
         return Coverage(
             max(self.points, exact_points),
             self._sizes,
-            closest_margin=_short(self._closest) if np.isfinite(self._closest) else None,
+            closest_margin=in_three_digits(self._closest) if np.isfinite(self._closest) else None,
             tightest_ratio=float(f"{self._tightest:.6g}") if np.isfinite(self._tightest) else None,
-            typical_ratio=_short(float(np.median(self._typical))) if self._typical else None,
-            event_ratio=None if self._event_ratio is None else _short(min(self._event_ratio, BEYOND)),
+            typical_ratio=in_three_digits(float(np.median(self._typical))) if self._typical else None,
+            event_ratio=None
+            if self._event_ratio is None
+            else in_three_digits(min(self._event_ratio, BEYOND)),
             sampled=self.sampled,
         )

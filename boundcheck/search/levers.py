@@ -13,6 +13,7 @@ from boundcheck.symbolic.sizes import polynomial
 from boundcheck.symbolic.sorts import List, Matrix, Scalar
 from boundcheck.symbolic.term import Term
 
+MOST_UNKNOWNS = 100  # entries of an array that is solved for
 _MOST_LEVERS = 4
 
 

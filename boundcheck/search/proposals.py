@@ -62,7 +62,9 @@ def patterned(rng: Rng, kind: Kind, shape: Shape) -> Value:
     """Along one axis: constant, a power law, geometric, a step or a spike, in either direction."""
     long_axes = [axis for axis in range(1, len(shape)) if shape[axis] > 1]
     if not long_axes or kind == Kind.TILT:
-        return (simple if rng.random() < 0.5 else ordinary)(rng, kind, shape)
+        plain = (simple if rng.random() < 0.5 else ordinary)(rng, kind, shape)
+        # No large matrix is diagonal by chance.
+        return plain * _per_point(rng.random(shape[0]) < 0.5, shape) if long_axes else plain
     if kind == Kind.SIGNED and long_axes[-2:] == [len(shape) - 2, len(shape) - 1] and rng.random() < 0.6:
         return _classical_matrices(rng, shape)
     axis, count = rng.choice(long_axes), shape[0]

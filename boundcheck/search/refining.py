@@ -18,6 +18,7 @@ from boundcheck.search.explorer import VISIT
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.judging import Counterexample
 from boundcheck.search.landscape import Landscape, Lead
+from boundcheck.search.ledger import in_three_digits
 from boundcheck.search.ratios import BEYOND
 from boundcheck.search.shrinking import shrunk_by_sampling, shrunk_counterexample
 from boundcheck.search.simplifications import complexity
@@ -94,14 +95,12 @@ def worst_and_mend(hunt: Hunt, found: Counterexample) -> tuple[Counterexample, M
         by_decade = {
             int(math.log10(r)): r for r in sorted([*ratios, *ledger.records]) if r < min(factor, BEYOND / 2)
         }
-        return worst, Mend(_short(factor), tuple(map(_short, [*by_decade.values()][-4:] or [factor])))
+        return worst, Mend(
+            in_three_digits(factor), tuple(map(in_three_digits, [*by_decade.values()][-4:] or [factor]))
+        )
     # Rounded up in its fourth digit past 1, so that it really covers the points seen.
     unit = 10.0 ** (math.floor(math.log10(factor - 1)) - 3)
     return worst, Mend(float(f"{1 + math.ceil((factor - 1) / unit) * unit:.15g}"), by_size)
-
-
-def _short(ratio: float) -> float:
-    return float(f"{ratio:.3g}")
 
 
 def _at_doubled_sizes(hunt: Hunt) -> tuple[float, ...]:
@@ -120,7 +119,7 @@ def _at_doubled_sizes(hunt: Hunt) -> tuple[float, ...]:
         seen = [ratio for latest in ratios for ratio in latest]
         gains = [after - before for before, after in pairwise(seen)]
         if len(gains) == 3 and gains[2] >= 0.95 * gains[1]:
-            return tuple(map(_short, seen))
+            return tuple(map(in_three_digits, seen))
     return ()
 
 

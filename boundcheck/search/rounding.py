@@ -75,11 +75,16 @@ def _factors(matrix: Value, tolerance: float) -> list[tuple[float, Value]]:
     return factors
 
 
+def _add_outer(total: Value, weight: Fraction, column: Value) -> None:
+    """Zeros are skipped, since fractions are slow and a large witness is mostly zeros."""
+    used = np.flatnonzero(column)
+    total[np.ix_(used, used)] += weight * column[used] @ column[used].T
+
+
 def semidefinite(matrix: Value, tolerance: float) -> Value:
     total = _identity(len(matrix)) * 0
     for pivot, column in _factors(matrix, tolerance):
-        rounded = _entries(column, tolerance)
-        total = total + simple_near(pivot, tolerance) * rounded @ rounded.T
+        _add_outer(total, simple_near(pivot, tolerance), _entries(column, tolerance))
     return total
 
 
@@ -96,25 +101,26 @@ def _projection(matrix: Value, tolerance: float) -> Value:
     total = _identity(len(matrix)) * 0
     for _, column in _factors(matrix, 0)[: round(float(np.trace(matrix)))]:
         fresh = _entries(column, tolerance)
-        fresh = fresh - total @ fresh
-        total = total + fresh @ fresh.T / ((fresh * fresh).sum() or 1)
+        used = np.flatnonzero(fresh)
+        fresh = fresh - total[:, used] @ fresh[used]
+        _add_outer(total, 1 / Fraction((fresh * fresh).sum() or 1), fresh)
     return total
 
 
-def _reflection(column: Value, at: int, tolerance: float) -> Value:
-    """A rational orthogonal matrix that takes the axis `at` to about this unit vector."""
+def _mirror(column: Value, at: int, tolerance: float) -> tuple[int, Value]:
+    """A sign, and a rational normal whose mirror takes the axis `at` to about −sign times a unit vector."""
     sign = 1 if column[at, 0] >= 0 else -1
     normal = column.copy()
     normal[at] += sign
-    normal = _entries(normal / normal[at, 0], tolerance)
-    mirror = _identity(len(column)) - 2 * normal @ normal.T / (normal * normal).sum()
-    mirror[:, at] *= -sign
-    return mirror
+    return sign, _entries(normal / normal[at, 0], tolerance)
 
 
 def unit(column: Value, tolerance: float) -> Value:
     at = int(np.abs(column).argmax())
-    return _reflection(column / np.linalg.norm(column), at, tolerance)[:, [at]]
+    sign, normal = _mirror(column / np.linalg.norm(column), at, tolerance)
+    image = 2 * normal / (normal * normal).sum()
+    image[at] -= 1
+    return sign * image
 
 
 def _orthogonal(matrix: Value, tolerance: float) -> Value:
@@ -123,7 +129,10 @@ def _orthogonal(matrix: Value, tolerance: float) -> Value:
         column = total.astype(float).T @ matrix[:, [at]]
         column[:at] = 0
         column[np.abs(column) < 1e-14] = 0
-        total = total @ _reflection(column / (np.linalg.norm(column) or 1), at, tolerance)
+        sign, normal = _mirror(column / (np.linalg.norm(column) or 1), at, tolerance)
+        used = np.flatnonzero(normal)
+        total[:, used] -= (total[:, used] @ normal[used]) @ (2 * normal[used].T / (normal * normal).sum())
+        total[:, at] *= -sign
     return total
 
 

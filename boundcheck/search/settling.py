@@ -13,14 +13,13 @@ from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.rationals import is_exact, midpoint, to_fraction
 from boundcheck.lowering.signals import Meter, NoValue
-from boundcheck.search.levers import Lever, Requirement, requirements
+from boundcheck.search.levers import MOST_UNKNOWNS, Lever, Requirement, requirements
 from boundcheck.search.problem import Problem
 from boundcheck.search.rounding import semidefinite, simple_near, simplest_between, unit
 from boundcheck.search.steering import directions
 from boundcheck.symbolic.sorts import INTEGER, Matrix, Scalar
 from boundcheck.symbolic.term import Term
 
-_MOST_UNKNOWNS = 100
 Gap = Callable[[Value], Value]  # right − left when the lever's place has this value
 _fractions = np.frompyfunc(lambda entry: to_fraction(midpoint(entry)), 1, 1)
 
@@ -113,7 +112,7 @@ def _candidates(lever: Lever, link: Term, gap: Gap, current: Value, tolerance: f
                 -np.linalg.eigvalsh(difference.astype(float))[0] * 2, tolerance * float(np.abs(current).max())
             )
             yield current + lever.sign * np.eye(len(current), dtype=int) * simple_near(lift or 1, 0.3)
-    elif np.size(current) <= _MOST_UNKNOWNS:
+    elif np.size(current) <= MOST_UNKNOWNS:
         yield from _solutions(gap, current, directions(np.shape(current), lever))
 
 

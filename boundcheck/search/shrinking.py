@@ -26,7 +26,7 @@ Test = Callable[[Point, float], bool]  # whether a point, whose margin in floats
 def shrunk_counterexample(judge: Judge, found: Counterexample, work: float) -> Counterexample:
     """Floats are believed where they are clear and certifying is dear. The last point is certified anyway."""
     statement, meter = judge.problem.statement, judge.meter
-    certified, is_dear = found, False
+    certified, is_dear = found, judge.certificate_work > _CHEAP
 
     def violates(point: Point, margin: float) -> bool:
         nonlocal certified, is_dear

@@ -10,7 +10,7 @@ from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import NoValue
 from boundcheck.lowering.structure import lifted
-from boundcheck.search.levers import Lever, Requirement
+from boundcheck.search.levers import MOST_UNKNOWNS, Lever, Requirement
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.membership import membership
 from boundcheck.symbolic.sorts import INTEGER, Scalar, rank
@@ -18,7 +18,6 @@ from boundcheck.symbolic.term import Term
 
 _SECANT_STEPS = 7
 _NEWTON_STEPS = 5
-_MOST_UNKNOWNS = 100
 Values = dict[Term, Value]
 FrameWith = Callable[[Value], Frame]  # a frame in which the lever's place has this value
 
@@ -150,7 +149,7 @@ def directions(shape: tuple[int, ...], lever: Lever) -> Value:
 
 
 def _solve(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
-    if current[0].size > _MOST_UNKNOWNS:
+    if current[0].size > MOST_UNKNOWNS:
         return current
     basis, count = directions(current.shape[1:], lever), len(current)
 

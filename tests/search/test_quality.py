@@ -38,6 +38,8 @@ def test_each_false_exam_claim_is_refuted(key):
         "sandwiched-spectrum",
         "needle",
         "step-size-boundary",
+        "generous-trace-bound",
+        "two-large-sizes",
     ],
 )
 def test_each_kind_of_hiding_place_is_reached(key):

@@ -1,0 +1,68 @@
+"""Following a margin that falls as sizes grow, in long strides of a few points each.
+
+A bound with a generous constant fails only at sizes that sampling cannot afford. The best point so far is
+carried there instead, and nothing else is tried.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from boundcheck.lowering.signals import NoValue
+from boundcheck.search.cells import Cells
+from boundcheck.search.explorer import VISIT, Explorer
+from boundcheck.search.landscape import Cell, Landscape, Lead
+from boundcheck.symbolic.term import Term
+
+_FALL = 0.97  # what a doubling must do to the margin, at least
+_RENEWAL = 0.85  # and what the rest of the search must, before a new pursuit
+_SHARE = 0.25  # of all the work
+_MOST_WORK = 4 * VISIT  # for one stride
+_WIDEST = 100  # the side of a matrix that can still be rounded and certified within the usual cap
+
+
+class Pursuit:
+    def __init__(self, explorer: Explorer, cells: Cells) -> None:
+        self._explorer, self._cells = explorer, cells
+        self._began = explorer.meter.spent
+        self._spent = 0.0
+        self._pursued = float("inf")  # the margin from which the last pursuit set out
+
+    def strides(self) -> Iterator[Lead]:
+        """Double each size, and then all of them, for as long as that pays. Nothing, if it is not yet due."""
+        explorer, sizes = self._explorer, self._explorer.problem.sizes
+        lead, work = explorer.closest(), explorer.meter.spent - self._began
+        if lead is None or not 0 < lead.margin < _RENEWAL * self._pursued or self._spent > _SHARE * work:
+            return
+        self._pursued = lead.margin
+        for growing in dict.fromkeys([*((size,) for size in sizes), sizes]):
+            last_work = 0.0
+            while last_work < _MOST_WORK / 2 and (cell := self._doubled(lead.landscape.cell, growing)):
+                before = explorer.meter.spent
+                reached = self._stride(lead, cell)
+                last_work = explorer.meter.spent - before
+                self._spent += last_work
+                if reached is None:
+                    break
+                yield (lead := reached)
+
+    def _doubled(self, cell: Cell, growing: Sequence[Term]) -> Cell | None:
+        larger: Cell | None = cell
+        for size in growing:
+            value = max(2 * cell[size], Fraction(2))
+            if size in self._explorer.problem.sides:
+                value = min(value, Fraction(_WIDEST))
+            larger = larger and self._cells.changed(larger, size, value)
+        return None if larger == cell else larger
+
+    def _stride(self, lead: Lead, cell: Cell) -> Lead | None:
+        """The lead at these sizes, if its margin has fallen there."""
+        explorer = self._explorer
+        with suppress(NoValue), explorer.meter.at_most(_MOST_WORK):
+            # A landscape of its own, since so small a batch would mislead the explorer about costs.
+            landscape = Landscape(explorer.problem, cell, explorer.meter, explorer.rng)
+            batch = explorer.assess(landscape, landscape.carried(lead))
+            scores = batch.score(explorer.problem.conclusion)
+            if scores.min() < _FALL * lead.margin:
+                return Lead(landscape, batch, int(scores.argmin()))
+        return None
