@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from decimal import ROUND_CEILING, Context
+from fractions import Fraction
 
 from boundcheck.claims.claim import Verdict
 from boundcheck.claims.evidence import Coverage, Mend, Step, Violation
 from boundcheck.claims.points import Witness, show_value
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
-from boundcheck.report.spans import Fact, Formula, Line, Span, Value, counted
+from boundcheck.report.spans import Fact, Formula, Line, Value, counted
 from boundcheck.report.values import as_shown, is_abridged
 from boundcheck.symbolic.latex import latex
 from boundcheck.symbolic.latex_names import latex_name
@@ -92,6 +93,8 @@ def _violation(violation: Violation, statement: Statement | Malformed, role: str
         yield Fact("fails", [formula(violation.link), *place])
     if sides := _sides(violation):
         yield Fact("sides", sides)
+        if decimals := _decimals(sides):
+            yield Fact("", [f"in decimals, {decimals}"])
     if violation.gap is not None and violation.link.op != "ne":
         yield Fact("gap", [_gap(violation)])
     yield Fact("certified", [certification(violation)])
@@ -103,7 +106,7 @@ _MEETS = {
 }
 
 
-def _sides(violation: Violation) -> list[Span]:
+def _sides(violation: Violation) -> list[Value]:
     """Each side's value under its own name if both names are short. A side that is a number needs none."""
     links = chain(violation.link) or []
     if violation.left is None or violation.right is None or len(links) != 2:
@@ -113,6 +116,16 @@ def _sides(violation: Violation) -> list[Span]:
         names = [Formula(word, rf"\text{{{word}}}") for word in ("left", "right")]
     sides = zip(links, names, (violation.left, violation.right), strict=True)
     return [Value(name, value) for (_, side), name, value in sides if not _NUMERAL.fullmatch(excerpt(side))]
+
+
+def _decimals(sides: list[Value]) -> str:
+    """Fractions that are too long to compare by eye, with enough digits to tell them apart."""
+    written = [side.value for side in sides if isinstance(side.value, str) and _NUMERAL.fullmatch(side.value)]
+    if len(written) < len(sides) or not any(re.search(r"/\d{4}", each) for each in written):
+        return ""
+    numbers = list(map(Fraction, written))
+    attempts = ([f"{float(number):.{digits}g}" for number in numbers] for digits in range(4, 16))
+    return next((" and ".join(texts) for texts in attempts if len(set(texts)) == len(texts)), "")
 
 
 def _gap(violation: Violation) -> str:
@@ -158,7 +171,10 @@ def _mend(mend: Mend) -> str:
         return "no constant factor seems to do"
     # Rounded down, the factor would not cover the worst point.
     factor = f"{float(Context(4, ROUND_CEILING).create_decimal(f'{mend.factor:.10g}')):g}"
-    return f"a factor of {factor} on the side that should be larger covers every point seen"
+    return (
+        f"at least a factor of {factor} on the side that should be larger;"
+        " that covers the points searched, and others may need more"
+    )
 
 
 def _coverage(coverage: Coverage, verdict: Verdict) -> Iterator[Fact]:

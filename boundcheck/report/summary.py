@@ -30,9 +30,15 @@ def counts(results: Iterable[Result]) -> dict[Verdict, int]:
     return {verdict: tally[verdict] for verdict in Verdict if tally[verdict]}
 
 
+def total(results: Sequence[Result]) -> str:
+    """Repairs are set apart, since they are not the authors' claims."""
+    repairs = sum(bool(result.claim.repairs) for result in results)
+    return counted(len(results), "claim") + f" (including {counted(repairs, 'repair')})" * bool(repairs)
+
+
 def tally(results: Sequence[Result]) -> str:
     each = ", ".join(f"{count} {verdict}" for verdict, count in counts(results).items())
-    return counted(len(results), "claim") + (f": {each}" if each else "")
+    return total(results) + (f": {each}" if each else "")
 
 
 def outcome(result: Result) -> str:
@@ -47,9 +53,9 @@ def outcome(result: Result) -> str:
             Verdict.REFUTED: "false as stated",
             Verdict.ILL_POSED: "not well defined as stated",
         }[result.verdict]
-    if (total := len(result.findings)) > 1:
+    if (readings := len(result.findings)) > 1:
         agreeing = len(readings_by_verdict(result)[result.verdict])
-        words += f", under {'each' if agreeing == total else agreeing} of its {total} readings"
+        words += f", under {'each' if agreeing == readings else agreeing} of its {readings} readings"
     return words + " (statistical)" * is_statistical(result.finding)
 
 

@@ -112,7 +112,7 @@ def _title(audit: Audit, *, with_counts: bool) -> RenderableType:
 
 def _counts(results: Sequence[Result]) -> Text:
     each = [_verdict(verdict, f"{count} {verdict}") for verdict, count in summary.counts(results).items()]
-    line = Text.assemble(counted(len(results), "claim"), ": " * bool(each), Text(", ").join(each))
+    line = Text.assemble(summary.total(results), ": " * bool(each), Text(", ").join(each))
     unmet = sum(result.claim.expect is not None and not result.passed for result in results)
     return line.append(f"; {unmet} not as expected" * bool(unmet), "bold red")
 

@@ -62,7 +62,7 @@ def test_an_unmet_expectation_is_pointed_out():
 
 def test_the_summary_gives_counts_theorems_and_root_causes():
     output = " ".join(shown(audit=paper(), detailed=False).split())
-    assert "13 claims: 2 proved, 4 tested, 1 undecided, 6 refuted" in output
+    assert "13 claims (including 2 repairs): 2 proved, 4 tested, 1 undecided, 6 refuted" in output
     assert "first breaks at slip holds instead mended-theorem" in output
     assert "reached 0.96 times the larger" in output
     assert "witness" not in output
@@ -84,3 +84,13 @@ def test_a_mending_factor_is_rounded_up_so_that_it_mends():
     result = square()
     result = replace(result, findings={"as written": replace(result.finding, mend=Mend(1.14211))})
     assert "a factor of 1.143 " in shown(result)
+
+
+def test_long_fractions_are_also_given_as_decimals_that_differ():
+    def with_sides(left, right):
+        result = square()
+        violation = replace(result.finding.violation, left=left, right=right)
+        return shown(replace(result, findings={"as written": replace(result.finding, violation=violation)}))
+
+    assert "in decimals, 0.33334 and 0.33333" in with_sides("16667/50000", "1/3")
+    assert "in decimals" not in with_sides("1/2", "1/3")

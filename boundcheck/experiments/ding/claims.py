@@ -36,7 +36,7 @@ def linear_findings(forgetting: Forgetting) -> list[Finding]:
             id="order-matters-less-in-high-dimension",
             source=source,
             claim="The order of the tasks matters less in high dimension.",
-            quantity=f"the relative spread between orders at d = {HIGH} over that at d = {LOW}",
+            quantity=f"the relative spread between orders at d = {HIGH} divided by that at d = {LOW}",
             measured=_ratios(high, low, _spread),
             below=1,
             left_out=_BOTH,
@@ -46,7 +46,7 @@ def linear_findings(forgetting: Forgetting) -> list[Finding]:
                 id=f"small-step-helps-in-{name}-dimension",
                 source=source,
                 claim=f"A smaller step size lessens forgetting at d = {d}.",
-                quantity="forgetting at the small step over that at the large one",
+                quantity="forgetting at the small step divided by that at the large one",
                 measured=_step_ratios(runs, _level),
                 below=1,
                 left_out=_TARGET,
@@ -83,7 +83,7 @@ def network_findings(forgetting: Forgetting) -> list[Finding]:
             id="small-step-evens-out-orders",
             source=source,
             claim=f"A smaller step size makes the order matter less at d = {LOW}.",
-            quantity="the relative spread between orders at the small step over that at the large one",
+            quantity="the relative spread between orders at the small step divided by that at the large one",
             measured=_step_ratios(low, _spread),
             below=1,
             left_out=_TARGET,
@@ -92,7 +92,7 @@ def network_findings(forgetting: Forgetting) -> list[Finding]:
             id="small-step-not-needed-in-high-dimension",
             source=source,
             claim=f"At d = {HIGH} forgetting can be kept down without a smaller step size.",
-            quantity="forgetting at the small step over that at the large one",
+            quantity="forgetting at the small step divided by that at the large one",
             measured=_step_ratios(high, _level),
             above=1 / TOLERANCE,
             left_out=_TARGET,
@@ -107,7 +107,7 @@ def _shared_findings(forgetting: Forgetting, source: str) -> list[Finding]:
             id="large-eigenvalues-last-forget-more",
             source=source,
             claim=f"At d = {LOW}, orders that end with the largest eigenvalues forget more.",
-            quantity="forgetting with task 3 last over that with task 1 last",
+            quantity="forgetting with task 3 last divided by that with task 1 last",
             measured=_ratios(low[..., _LAST == 2, :], low[..., _LAST == 0, :], _level),
             above=1,
             left_out=_BOTH,
@@ -116,7 +116,7 @@ def _shared_findings(forgetting: Forgetting, source: str) -> list[Finding]:
             id="dimension-is-harmless-below-n",
             source=source,
             claim="While d < N, the dimension hardly affects forgetting.",
-            quantity=f"forgetting at d = {UNDER[-1]} over that at d = {UNDER[0]} (N = {FIXED_SIZE})",
+            quantity=f"forgetting at d = {UNDER[-1]} divided by that at d = {UNDER[0]} (N = {FIXED_SIZE})",
             measured=_ratios(under[..., -1:], under[..., :1], _level),
             above=1 / TOLERANCE,
             below=TOLERANCE,
@@ -126,7 +126,7 @@ def _shared_findings(forgetting: Forgetting, source: str) -> list[Finding]:
             id="dimension-hurts-above-n",
             source=source,
             claim="Once d > N, forgetting grows with the dimension.",
-            quantity=f"forgetting at d = {OVER[-1]} over that at d = {OVER[0]} (N = {FIXED_SIZE})",
+            quantity=f"forgetting at d = {OVER[-1]} divided by that at d = {OVER[0]} (N = {FIXED_SIZE})",
             measured=_ratios(over[..., -1:], over[..., :1], _level),
             above=1,
             left_out=_BOTH,
@@ -135,7 +135,7 @@ def _shared_findings(forgetting: Forgetting, source: str) -> list[Finding]:
 
 
 def _more_data(forgetting: Forgetting) -> str:
-    return f"forgetting at N = {forgetting.sizes[-1]} over that at N = {forgetting.sizes[0]}"
+    return f"forgetting at N = {forgetting.sizes[-1]} divided by that at N = {forgetting.sizes[0]}"
 
 
 def _level(panel: Array) -> float:

@@ -19,7 +19,11 @@ from boundcheck.symbolic.term import Term, number, operation
 OUTCOMES = ("drop", "risk_a", "norm_a", "norm_b_in_w", "norm_a_in_b")
 
 
-@operation("rotated_tasks", latex=r"\text{two rotated tasks with } (d, n, p, \gamma) = (#1, #2, #3, #4)")
+@operation(
+    "rotated_tasks",
+    latex=r"\mathrm{RotatedTasks}(#1, #2, #3, #4), \quad \text{the drop, the risk and three norms}"
+    r" \quad \text{at } \|\boldsymbol{\theta}\| = 1",
+)
 def _rotated_tasks(term: Term) -> Sort:
     """(d, n, p, γ): the `OUTCOMES` of one trial at ‖θ‖ = 1."""
     scalars(term)

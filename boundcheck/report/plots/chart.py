@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 WIDTH, HEIGHT = 520, 290
-LEFT, RIGHT, TOP, BOTTOM = 70, WIDTH - 18, 12, HEIGHT - 46
+LEFT, RIGHT, TOP, BOTTOM = 70, WIDTH - 22, 18, HEIGHT - 46
 _MAX_TICKS = 6
 
 

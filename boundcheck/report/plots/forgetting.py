@@ -25,7 +25,9 @@ def charts(seed: int) -> list[Chart]:
         _chart(
             noisy,
             "Forgetting over three noisy tasks",
-            "Eigenvalues i⁻³, i⁻² and i⁻¹ in that order; d = 10, η = 0.01, σ = 0.1, w* = 1/i and w₀ = 0.",
+            "Eigenvalues i⁻³, i⁻² and i⁻¹ in that order; d = 10, η = 0.01, σ = 0.1, w* = 1/i and w₀ = 0."
+            " The paper's proofs bound twice the excess risk, so a printed lower bound that is up to twice"
+            " the exact value fails only by that convention.",
             runs=300,
             seed=seed,
         ),
@@ -52,7 +54,7 @@ def _chart(longest: Scenario, title: str, setting: str, *, runs: int, seed: int)
         _simulated(scenarios, runs, seed),
     ]
     caption = (
-        f"{setting} Inputs are Gaussian, and the printed bounds are at their default reading. Dots are means"
+        f"{setting} Inputs are Gaussian, and the printed bounds are drawn as they stand. Dots are means"
         f" of {runs:,} runs of SGD with two standard errors, where those can be trusted."
     )
     return Chart(
