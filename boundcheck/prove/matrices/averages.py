@@ -1,6 +1,7 @@
 """Quadratic forms and traces are weighted sums over eigenvalues, so they can be compared term by term."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, islice
 
 from boundcheck.lowering.signals import Meter
@@ -15,7 +16,7 @@ from boundcheck.prove.matrices.spectra import Spectrum, spectra
 from boundcheck.prove.matrices.spectral import facts_about, without_matrices
 from boundcheck.prove.matrices.steps import reading_method, reduction
 from boundcheck.prove.method import Reduction
-from boundcheck.prove.terms import is_scalar
+from boundcheck.prove.terms import ZERO, is_scalar
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.term import Term
 
@@ -30,7 +31,11 @@ def averages(goal: Goal, meter: Meter, vouched: Vouched) -> Iterator[Reduction]:
         return
     reader = Reader(goal, meter, vouched)
     gap = reader.flattened(reader.gap(conclusion).scalar)
-    tries = (*islice(_quadratic_forms(reader, gap), 1), *islice(_traces(reader, gap), 2))
+    tries = (
+        *islice(_quadratic_forms(reader, gap), 1),
+        *islice(_traces(reader, gap), 2),
+        *islice(_on_both_sides(reader, gap), 2),
+    )
     for attempt, (note, subgoal) in enumerate(tries):
         yield reduction(reader, note, [subgoal], certificate={"attempt": attempt}, cost=0)
 
@@ -85,8 +90,7 @@ def _middle(reader: Reader, linear: Linear, u: Form) -> Form | None:
 
 def _traces(reader: Reader, gap: Ratio) -> Iterator[tuple[str, Goal]]:
     goal = reader.goal
-    linear = _linear(gap, [atom for atom in gap.atoms if atom.op == "tr" or _is_log_det(atom)])
-    if linear is None:
+    if (linear := _in_spectral_sums(gap)) is None:
         return
     atoms = list(filter(None, linear))
     firsts, seconds = (list(islice(spectra(goal, *atoms, name=name), 8)) for name in "λμ")
@@ -100,16 +104,39 @@ def _traces(reader: Reader, gap: Ratio) -> Iterator[tuple[str, Goal]]:
             yield f"{_SUM} each {first.description} and each {second.description}, {weight}.", subgoal
 
 
+def _on_both_sides(reader: Reader, gap: Ratio) -> Iterator[tuple[str, Goal]]:
+    """Where both sizes of a matrix matter, the sums over its two sides are written as sums over one."""
+    if (linear := _in_spectral_sums(gap)) is None:
+        return
+    atoms = list(filter(None, linear))
+    sizes = {*gap.atoms, *(shape(_operand(atom)).rows for atom in atoms)}
+    for spectrum in islice(spectra(reader.goal, *atoms), 8):
+        has_both = len(sizes.intersection(spectrum.sizes)) == 2
+        if has_both and (subgoal := _term_by_term(reader, linear, spectrum, across=True)):
+            yield f"{_SUM} each {spectrum.description}, any others being 0.", subgoal
+
+
+def _in_spectral_sums(gap: Ratio) -> Linear | None:
+    traces = [atom for atom in gap.atoms if atom.op == "tr" or _is_log_det(atom)]
+    return _linear(gap, traces + [atom for atom in gap.atoms if atom.op == "rank"]) or _linear(gap, traces)
+
+
+def _operand(atom: Term) -> Term:
+    return atom.args[0].args[0] if _is_log_det(atom) else atom.args[0]
+
+
 def _is_log_det(atom: Term) -> bool:
     return atom.op == "log" and atom.args[0].op == "det"
 
 
-def _term_by_term(reader: Reader, linear: Linear, *bases: Spectrum) -> Goal | None:
+def _term_by_term(reader: Reader, linear: Linear, *bases: Spectrum, across: bool = False) -> Goal | None:
     """Between two bases the weights add up to 1 along every row and column, so each part keeps its value."""
     size = bases[0].sizes[bases[0].home]
     parts = []
     for atom, c in linear.items():
         entry = None if atom is None else _entry(reader, atom, bases)
+        if atom is not None and entry is None and across:
+            entry = _entry_across(reader, atom, bases[0])
         if atom is not None and entry is None:
             return None
         c = c / reader.scalar(size) if atom is None else c
@@ -124,8 +151,10 @@ def _term_by_term(reader: Reader, linear: Linear, *bases: Spectrum) -> Goal | No
 
 
 def _entry(reader: Reader, atom: Term, bases: tuple[Spectrum, ...]) -> Term | None:
-    matrix = atom.args[0].args[0] if _is_log_det(atom) else atom.args[0]
+    matrix = _operand(atom)
     for spectrum in bases:
+        if atom.op == "rank" and (entry := spectrum.oblong(matrix)):
+            return build("rank", entry)
         if entry := spectrum.square(matrix):
             return Term("log", [entry]) if _is_log_det(atom) else entry
     if len(bases) == 2 and atom in reader.algebra.measures:
@@ -135,3 +164,12 @@ def _entry(reader: Reader, atom: Term, bases: tuple[Spectrum, ...]) -> Term | No
                 if first and (second := bases[1].square(reader.algebra.term(word[cut:]))):
                     return first * second
     return None
+
+
+def _entry_across(reader: Reader, atom: Term, spectrum: Spectrum) -> Term | None:
+    """A term of a sum over the other side, which differs from home only in how many of its values are 0."""
+    other = replace(spectrum, home=1 - spectrum.home)
+    entry, at_zero = (_entry(reader, atom, (each,)) for each in (other, replace(other, value=ZERO)))
+    if entry is None or at_zero is None:
+        return None
+    return entry + at_zero * (other.sizes[other.home] / spectrum.sizes[spectrum.home] - 1)

@@ -9,7 +9,6 @@ from itertools import takewhile
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.arithmetic import entails
 from boundcheck.prove.goal import Goal
-from boundcheck.prove.matrices.algebra.forms import shape
 from boundcheck.prove.matrices.algebra.ratios import Ratio, signed_sum, total
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import POSITIVE, Vouched
@@ -17,11 +16,10 @@ from boundcheck.prove.matrices.cone.candidates import Candidate
 from boundcheck.prove.matrices.cone.pool import Pool
 from boundcheck.prove.matrices.cone.programme import TRIVIAL, Programme
 from boundcheck.prove.matrices.cone.samples import samples
-from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner, mentions
-from boundcheck.prove.matrices.steps import reduction, restored, stored, vouched_in
+from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, mentions
+from boundcheck.prove.matrices.steps import at_any_vector, reduction, restored, stored, vouched_in
 from boundcheck.prove.method import Certificate, Recheck, Reduction, method
 from boundcheck.prove.terms import compares_numbers, is_scalar, parts_of
-from boundcheck.symbolic.build import build
 from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.term import Term
 
@@ -31,22 +29,10 @@ _LETTERS = ("variable", "item", "member")
 _MEASURES = ("tr", "det", "inner", "eigmin", "eigmax", "rank")
 
 
-def _tested(goal: Goal) -> tuple[Goal, str]:
-    """The goal as an inequality between numbers, and the words that introduce it."""
-    if not is_loewner(goal.conclusion):
-        return goal, "The"
-    kind = "unit" if goal.conclusion.op == "lt" else "vector"
-    z = goal.fresh_variable("z", Term(kind, [shape(goal.conclusion.args[0]).rows]))
-    conclusion = goal.conclusion.rebuilt(*(build("mul", z.T * side, z) for side in goal.conclusion.args))
-    return goal.showing(
-        conclusion, defined=True
-    ), f"Between {z}.T and {z}, for any {kind.replace('unit', 'unit vector')} {z}, the"
-
-
 def _as_sum(goal: Goal, certificate: Certificate, meter: Meter, vouched: Vouched) -> Reduction | None:
     if not concerns_matrices(goal, ORDERS):
         return None
-    tested, opening = _tested(goal)
+    tested, opening = at_any_vector(goal)
     if (groups := restored(tested, certificate, "needs", "multiples", "statements")) is None:
         return None
     needs, multiples, statements = groups
@@ -95,7 +81,7 @@ def _needs(used: Sequence[Candidate]) -> list[Term]:
 def combination(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     if not concerns_matrices(goal, ORDERS):
         return
-    tested, _ = _tested(goal)
+    tested, _ = at_any_vector(goal)
     reader, tried = Reader(tested, meter), []
     for used in _solutions(reader):
         used.sort(key=lambda part: not (part[1].strict and reader.signs.level(part[0]) == POSITIVE))
@@ -145,7 +131,7 @@ def _arithmetic(reader: Reader, statements: Sequence[Term]) -> Goal:
 def _as_arithmetic(goal: Goal, certificate: Certificate, meter: Meter, vouched: Vouched) -> Reduction | None:
     if not concerns_matrices(goal):
         return None
-    tested, opening = _tested(goal)
+    tested, opening = at_any_vector(goal)
     groups = restored(tested, certificate, "needs", "statements")
     if groups is None or not all(map(compares_numbers, [tested.conclusion, *groups[1]])):
         return None
@@ -158,7 +144,7 @@ def _as_arithmetic(goal: Goal, certificate: Certificate, meter: Meter, vouched: 
 
 @method("known-facts", rank=55, recheck=_replaying(_as_arithmetic))
 def known_facts(goal: Goal, meter: Meter) -> Iterator[Reduction]:
-    if not concerns_matrices(goal) or not compares_numbers((tested := _tested(goal)[0]).conclusion):
+    if not concerns_matrices(goal) or not compares_numbers((tested := at_any_vector(goal)[0]).conclusion):
         return
     reader = Reader(tested, meter)
     # Arithmetic has been tried, and knows as much as the normal form does of the norms of plain letters.

@@ -43,6 +43,7 @@ POSITIVITY = (
     _lemma("trace-of-product", "tr(A*B) >= 0", A="psd(d)", B="psd(d)"),
     _lemma("commuting-product", "A*B >= 0", assume=["A*B == B*A"], A="psd(d)", B="psd(d)"),
     _lemma("order-of-squares", "A <= B", assume=["A^2 <= B^2"], A="sym(d)", B="psd(d)"),
+    _lemma("order-of-inverses", "inv(B) <= inv(A)", assume=["A <= B"], A="pd(d)", B="sym(d)"),
     _lemma("rayleigh", "eigmin(A) <= z.T*A*z <= eigmax(A)", A="sym(d)", z="unit(d)"),
 )
 

@@ -102,6 +102,12 @@ class Spectrum:
             found += self._from_part(part, goal)
         return found
 
+    def traces(self, goal: Goal) -> Iterator[tuple[Term, Term]]:
+        """The goal's traces that are sums over the home side, each with its term."""
+        for part in goal.evaluated():
+            if part.op == "tr" and self._is_at_home(part) and (entry := self.square(part.args[0])):
+                yield part, entry
+
     def _from_domain(self, goal: Goal) -> Iterator[Term]:
         if self.generator is None:
             yield from facts_within(goal, self.value, ZERO, self.sizes[0])

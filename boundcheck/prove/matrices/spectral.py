@@ -60,7 +60,7 @@ def _claims(goal: Goal, spectrum: Spectrum) -> Iterator[tuple[str, Term]]:
 def _is_bounded(goal: Goal, spectrum: Spectrum, extreme: Term) -> bool:
     """Whether anything but its own extreme bounds the value, without which nothing is gained."""
     facts = [fact for fact in spectrum.facts(goal) if extreme not in fact.args]
-    return any(fact != (spectrum.value >= 0) for fact in facts)
+    return any(fact != (spectrum.value >= 0) for fact in facts) or any(spectrum.traces(goal))
 
 
 def facts_about(reader: Reader, spectrum: Spectrum) -> list[Term]:
@@ -69,8 +69,9 @@ def facts_about(reader: Reader, spectrum: Spectrum) -> list[Term]:
     is_compound = matrix is not None and domain_of(matrix) is None and not spectrum.sizes[1:]
     if matrix is not None and is_compound and (level := reader.definiteness.level(matrix)):
         facts.append(spectrum.value > 0 if level == POSITIVE else spectrum.value >= 0)
-        if (trace := Term("tr", [matrix])) in reader.goal.parts:
-            facts.append(spectrum.value <= trace)
+    for trace, entry in spectrum.traces(reader.goal):
+        if reader.definiteness.level(trace.args[0]):
+            facts.append(entry <= trace)
     reader.use("rayleigh")
     return facts
 

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.goal import Goal
+from boundcheck.prove.matrices.algebra.forms import shape
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import Vouched, label
+from boundcheck.prove.matrices.kinds import is_loewner
 from boundcheck.prove.method import Certificate, Method, Reduction
+from boundcheck.symbolic.build import build
 from boundcheck.symbolic.storage import TermTable, read_terms
 from boundcheck.symbolic.term import Term
 
@@ -43,6 +46,16 @@ def reduction(
     labels = {"conditions": [label(each.conclusion) for each in conditions]} if conditions else {}
     everything = tuple(dict.fromkeys([*subgoals, *conditions]))
     return Reduction(note, everything, tuple(sorted(reader.lemmas)), {**(certificate or {}), **labels}, cost)
+
+
+def at_any_vector(goal: Goal) -> tuple[Goal, str]:
+    """The goal with an order between matrices as one between numbers, and the words that introduce it."""
+    if not is_loewner(goal.conclusion):
+        return goal, "The"
+    kind, words = ("unit", "unit vector") if goal.conclusion.op == "lt" else ("vector", "vector")
+    z = goal.fresh_variable("z", Term(kind, [shape(goal.conclusion.args[0]).rows]))
+    conclusion = goal.conclusion.rebuilt(*(build("mul", z.T * side, z) for side in goal.conclusion.args))
+    return goal.showing(conclusion, defined=True), f"Between {z}.T and {z}, for any {words} {z}, the"
 
 
 def stored(**groups: Sequence[Term]) -> Certificate:

@@ -16,7 +16,7 @@ from boundcheck.prove.matrices.algebra.invertibility import is_given_invertible,
 from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, UNKNOWN
 from boundcheck.prove.matrices.kinds import domain_of, factors, facts_within, has_matrices, is_loewner
 from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import ZERO, at, equal, is_scalar
+from boundcheck.prove.terms import ZERO, at, equal, is_scalar, matching_keys, subscripted, within
 from boundcheck.symbolic.operators import distribute
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
@@ -110,6 +110,8 @@ class Definiteness:
             case "add", parts:
                 levels = list(map(self.level, parts))
                 return min(levels) and max(levels)
+            case "sub", (Term("sum") as total, part) if part in terms_in_range(self._reader, total, part):
+                return min(NONNEGATIVE, self._of_average(total))
             case "mul" | "div", parts if any(map(is_scalar, parts)):
                 return min(map(self.level, parts)) or self._of_scaled_product(term)
             case "mul", _:
@@ -253,6 +255,12 @@ class Definiteness:
             if not levels[word]:
                 return UNKNOWN
         return max(levels.values(), default=zero)
+
+
+def terms_in_range(reader: Reader, total: Term, source: Term) -> list[Term]:
+    """The terms of a sum that have an entry in common with some other term."""
+    keys = matching_keys(total, (entry for entry in subscripted(source) if entry.free <= source.free))
+    return [at(total, key) for key in keys if all(map(reader.signs.holds, within(key, *total.args[2:])))]
 
 
 def _separated(term: Term) -> tuple[list[Term], list[Term]]:

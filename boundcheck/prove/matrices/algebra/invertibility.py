@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
-from boundcheck.prove.matrices.algebra.ratios import ONE
+from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio
 from boundcheck.prove.matrices.algebra.signs import POSITIVE
 from boundcheck.prove.matrices.kinds import factors, has_matrices
 from boundcheck.prove.terms import ZERO, is_scalar
@@ -52,12 +52,27 @@ def is_injective(reader: Reader, term: Term) -> bool:
         return True
     if any(_says_injective(reader, fact, matrix) for fact in reader.goal.facts):
         return True
+    if matrix.cols == UNIT and _has_nonzero_product(reader, matrix):
+        return True
     gram = matrix.T @ matrix
     if set(gram.words) != {""}:
         return is_given_invertible(reader, gram)
     # Asking the sign of x.T*x would lead back here.
     is_plain = not any(map(has_matrices, gram.scalar.atoms))
     return reader.signs.nonzero(gram.scalar) if is_plain else reader.signs.is_taken_nonzero(gram.scalar)
+
+
+def _has_nonzero_product(reader: Reader, vector: Form) -> bool:
+    """Whether some product that ends in this vector is known not to be 0."""
+    algebra = reader.algebra
+    if list(vector.words.values()) != [ONE]:
+        return False
+    (end,) = vector.words
+    return any(
+        atom.op != "tr" and reader.signs.is_taken_nonzero(Ratio.of(atom))
+        for atom, word in algebra.measures.items()
+        if word.endswith(end) or algebra.flip(word).endswith(end)
+    )
 
 
 def _says_injective(reader: Reader, fact: Term, matrix: Form) -> bool:

@@ -6,6 +6,7 @@ from math import isqrt
 from boundcheck.prove.matrices.algebra.forms import UNIT, Form
 from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader, reads
+from boundcheck.prove.matrices.algebra.rules import rank
 from boundcheck.symbolic.term import Term
 
 _MAX_WORDS = 8  # of a matrix whose product with its transpose is formed just to recognise it
@@ -39,7 +40,22 @@ def _of_a_matrix(reader: Reader, term: Term) -> Ratio:
         return matrix.trace()
     if term.op != "rank" and set(matrix.words) <= {""}:
         return matrix.scalar
+    if (frame := _leading_frame(matrix)) is not None and frame.rows == frame.cols == matrix.cols:
+        turned = frame.T @ matrix @ frame
+        if _length(turned) < _length(matrix):
+            return reader.scalar(term.rebuilt(turned.as_term()))
     return reader.named((term.op, matrix.key), term)
+
+
+def _leading_frame(matrix: Form) -> Form | None:
+    """The first letter of the longest word, if its columns are orthonormal."""
+    longest = max(matrix.words, key=rank, default="")
+    frame = matrix.algebra.word(longest[0]) if len(longest) > 1 else None
+    return frame if frame is not None and (frame.T @ frame).words == {"": ONE} else None
+
+
+def _length(matrix: Form) -> int:
+    return sum(map(len, matrix.words))
 
 
 def magnitude(reader: Reader, ratio: Ratio) -> Ratio:
@@ -124,6 +140,11 @@ def operator_norm(reader: Reader, matrix: Form) -> Ratio:
     scale, core = primitive(matrix)
     if len(core.words) == 1 and reader.algebra.joints(next(iter(core.words))):
         return norm(reader, matrix)  # the two norms agree on a matrix of rank one
+    for side in (core, core.T):
+        if (frame := _leading_frame(side)) is not None:
+            rest = frame.T @ side
+            if _length(rest) < _length(side) and (frame @ rest).equals(side):
+                return magnitude(reader, scale) * operator_norm(reader, rest)
     keys = [("opnorm", each.key) for each in (core, core.T, core.T * -ONE)]
     for gram in (core.T @ core, core @ core.T) if len(core.words) <= _MAX_WORDS else ():
         if set(gram.words) <= {""}:

@@ -25,9 +25,8 @@ def _sum(reader: Reader, term: Term) -> Form | None:
     if not term.args[2].sort == term.args[3].sort == INTEGER:
         return None
     start, stop = map(tidy, term.args[2:])
-    if 0 < polynomial(stop).get((), 0) <= 2 and reader.signs.holds(start < stop):
-        shorter = term.rebuilt(*term.args[:2], start, tidy(stop - 1))
-        return reader.form(shorter) + reader.form(at(term, tidy(stop - 1)))
+    if (parts := _without_last(reader, term)) is not None:
+        return parts[0] + parts[1]
     result = Form(reader.algebra, shape(term).rows, shape(term).cols, {})
     if start == stop:
         return result
@@ -38,6 +37,24 @@ def _sum(reader: Reader, term: Term) -> Form | None:
         for outside, atoms, divisor in span.separated(reader.flattened(coefficient)):
             result += span.summed(result.having({word: ONE}), word, atoms, divisor) * outside
     return result
+
+
+@reads("prod")
+def _product(reader: Reader, term: Term) -> Form | None:
+    if not term.args[2].sort == term.args[3].sort == INTEGER:
+        return None
+    if (parts := _without_last(reader, term)) is not None:
+        return parts[0] @ parts[1]
+    return reader.algebra.identity(shape(term).rows) if tidy(term.args[2]) == tidy(term.args[3]) else None
+
+
+def _without_last(reader: Reader, term: Term) -> tuple[Form, Form] | None:
+    """A range that ends just past a symbol, as the shorter range and the last term. Induction needs this."""
+    start, stop = map(tidy, term.args[2:])
+    if not (0 < polynomial(stop).get((), 0) <= 2 and reader.signs.holds(start < stop)):
+        return None
+    last = tidy(stop - 1)
+    return reader.form(term.rebuilt(*term.args[:2], start, last)), reader.form(at(term, last))
 
 
 class Span:

@@ -8,6 +8,8 @@ from boundcheck.prove.matrices.algebra.ratios import Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.roots import primitive
 from boundcheck.prove.matrices.kinds import has_matrices
+from boundcheck.prove.terms import parts_of
+from boundcheck.symbolic.entrywise import is_vector
 from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.term import Term
 
@@ -46,12 +48,14 @@ def operands(reader: Reader, gaps: list[Ratio], matrices: list[Term]) -> list[Op
         if shape(term).is_column or with_traces
     ]
     ends = [form for form in halves if form.cols == UNIT and max(map(len, form.words), default=0) == 1]
+    # An equation between vectors rewrites the squares of products that the goal does not write down.
+    solved = parts_of(*(fact for fact in reader.goal.facts if fact.op == "eq" and is_vector(fact.args[0])))
     applied = [
         Operand(reader.form(matrix) @ end)
         for matrix in matrices
         for end in ends
         if shape(matrix).cols == end.rows and not shape(matrix).is_column and shape(matrix).rows != UNIT
-        if matrix.op in ("inv", "add", "sub")
+        if matrix.op in ("inv", "add", "sub") or (matrix.op == "variable" and matrix in solved)
     ]
     every = (*map(Operand, halves), *written, *applied)
     return [*_distinct(every)[:_MAX_OPERANDS], *_distinct(_numbers(reader, gaps))[:8]]

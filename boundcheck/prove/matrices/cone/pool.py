@@ -11,7 +11,7 @@ from boundcheck.prove.matrices.cone.norms import NORMS, Norms, definitions
 from boundcheck.prove.matrices.cone.operands import matrices_of, operands
 from boundcheck.prove.matrices.cone.squares import completions, pairs, products, singles, variances
 from boundcheck.prove.matrices.cone.weights import weights
-from boundcheck.prove.matrices.kinds import ORDERS, has_matrices, mentions
+from boundcheck.prove.matrices.kinds import ORDERS, has_matrices, is_loewner, mentions
 from boundcheck.prove.terms import ZERO, compares_numbers, is_scalar
 from boundcheck.symbolic.term import Term, number
 
@@ -81,14 +81,16 @@ class Pool:
                 yield stated(self.reader, small <= large)
 
     def _tangents(self) -> Iterator[Candidate]:
-        """The logarithm of the determinant lies below its tangent at each matrix that the claim has it of."""
+        """The logarithm of the determinant lies below its tangent at each matrix that suggests itself."""
         reader = self.reader
         logs = [atom for atom in self.target.gap.atoms if atom.op == "log" and atom.args[0].op == "det"]
         definite = [m for atom in logs if reader.definiteness.level(m := atom.args[0].args[0]) == POSITIVE]
         scales = [number(1), *(part.args[0] for part in reader.goal.evaluated() if _is_scale(reader, part))]
         sizes = dict.fromkeys(shape(matrix).rows for matrix in definite)
         scalings = [scale * Term("I", [size]) for size in sizes for scale in scales[:3]]
-        for at, other in product([*definite[:4], *scalings], definite[:4]):
+        larger = (fact.args[1] for fact in reader.goal.facts if definite and is_loewner(fact))
+        bounds = [m for m in larger if m not in definite and reader.definiteness.level(m) == POSITIVE]
+        for at, other in product([*definite[:4], *scalings, *bounds[:2]], definite[:4]):
             if at.sort == other.sort and at != other:
                 here, there = (Term("log", [Term("det", [matrix])]) for matrix in (at, other))
                 slope = Term("tr", [Term("inv", [at]) * other])

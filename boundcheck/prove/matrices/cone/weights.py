@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from boundcheck.prove.matrices.algebra.definiteness import terms_in_range
 from boundcheck.prove.matrices.algebra.forms import Form, shape
 from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.roots import primitive
 from boundcheck.prove.matrices.algebra.signs import POSITIVE
 from boundcheck.prove.matrices.kinds import has_matrices, is_loewner
-from boundcheck.prove.terms import compares_numbers
+from boundcheck.prove.terms import compares_numbers, is_scalar, parts_of
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.term import Term
 
@@ -38,7 +39,8 @@ def weights(reader: Reader, matrices: list[Term]) -> list[Weight]:
             cleared = replace(weight, form=weight.form * factor, scale=weight.scale * factor)
             found.setdefault((core.key, (scale * factor).lead > 0), cleared)
 
-    for weight in (*_evident(reader, matrices), *_given(reader), *_bounds(reader), *_traces(reader)):
+    plain = (*_evident(reader, matrices), *_given(reader))
+    for weight in (*plain, *_bounds(reader), *_traces(reader), *_rests(reader)):
         keep(weight)
     for _ in range(2):
         for one, other in combinations(list(found.values()), 2):
@@ -113,6 +115,17 @@ def _traces(reader: Reader) -> Iterator[Weight]:
                 root = Term("sqrtm", letters[:1])
                 inner = _claimed(reader, _below_trace(root * letters[1] * root))
                 yield Weight(root * inner.term * root, reader.form(root * inner.term * root), inner.needs)
+
+
+def _rests(reader: Reader) -> Iterator[Weight]:
+    """A sum of PSD matrices, less a term that the claim singles out, and what a bound on the sum leaves."""
+    for total in reader.goal.evaluated():
+        if total.op == "sum" and not is_scalar(total):
+            for term in terms_in_range(reader, total, reader.goal.conclusion):
+                if reader.definiteness.level(rest := total - term):
+                    yield _claimed(reader, rest)
+                    gaps = (given.term for given in _given(reader) if total in parts_of(given.term))
+                    yield from (_claimed(reader, gap + rest) for gap in gaps if gap.sort == rest.sort)
 
 
 def _below_trace(matrix: Term) -> Term:
