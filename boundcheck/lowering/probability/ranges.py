@@ -17,6 +17,7 @@ from boundcheck.symbolic.term import Term
 
 Limits = tuple[float, float]
 _EVERYTHING = (-math.inf, math.inf)
+_TINY = 1e-300
 _NEVER_NEGATIVE = ("abs", "sqrt", "exp", "norm", "opnorm")
 
 
@@ -48,7 +49,7 @@ def _by_form(term: Term, frame: Frame) -> Limits:
         case "abs", [(a, b)]:
             return 0, max(-a, b)
         case "exp", [(_, b)] if b < 700:
-            return _outwards(0, math.exp(max(b, -700)))  # an underflow would be no upper limit
+            return _outwards(0, math.exp(b))
         case "add" | "sub", [(a, b), (c, d)]:
             return _outwards(a + c, b + d) if term.op == "add" else _outwards(a - d, b - c)
         case "mul", [(a, b), (c, d)]:
@@ -62,6 +63,11 @@ def _by_form(term: Term, frame: Frame) -> Limits:
 
 def _outwards(*values: float) -> Limits:
     low, high = min(values), max(values)
+    # A value that has underflowed keeps nothing but its sign.
+    if abs(low) < _TINY:
+        low = -_TINY if any(math.copysign(1, value) < 0 for value in values) else 0
+    if abs(high) < _TINY:
+        high = _TINY
     return low - 1e-15 * abs(low), high + 1e-15 * abs(high)
 
 

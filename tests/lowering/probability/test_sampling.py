@@ -123,6 +123,7 @@ NEARLY_SINGULAR = {"A": ("matrix(2, 2)", [[1, 0], [0, 1e-14]])}
         ("P(exp(-1000 - x*y)^(1/1000) > 1/4)", TWO_NORMALS, {}, 1),
         ("P((1/(exp(400 + x)*exp(400 + y)))^(1/800) > 1/4)", TWO_NORMALS, {}, 1),
         ("E(1 + exp(-800 - 0*x^2*y^2)*1e300*1e48)", TWO_NORMALS, {}, 1 + math.exp(348 * math.log(10) - 800)),
+        ("E(1 + (1 if x*y > 0 else 0)*1e-200*1e-200*1e200*1e200)", TWO_NORMALS, {}, 1.5),
         # A side that is zero, but for rounding.
         ("P(norm(X*pinv(X) - I(2)) <= 1e-20)", WIDE, {}, 1),
         ("P(eigmin(X.T*X) >= 1e-30)", WIDE, {}, 0),
