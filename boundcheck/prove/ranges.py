@@ -16,7 +16,7 @@ from boundcheck.prove import intervals
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.intervals import EVERYTHING, NONNEGATIVE, POSITIVE, UNIT, Interval
 from boundcheck.prove.polynomials import Polynomial, normal
-from boundcheck.prove.terms import at, bounds, compares_numbers, is_scalar, negation, within
+from boundcheck.prove.terms import at, bounds, compares_numbers, is_scalar, negation, parts_of, within
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.domains import is_infinite
 from boundcheck.symbolic.rewriting import conjuncts
@@ -208,6 +208,8 @@ class Ranges(Enclosure):
     def _enter(self, binder: Term) -> tuple[Ranges, Term]:
         key = index(f"#{self._depth}")
         inner = self.given(within(key, *binder.args[2:]))
+        # Using a fact that holds a sum enters that sum, where the fact would be used again without end.
+        inner._universal = [fact for fact in self._universal if not _holds_a_fold(fact)]
         usable = [fact for fact in self._universal if all(map(inner.holds, within(key, *fact.args[2:])))]
         return inner.given(at(fact, key) for fact in usable) if usable else inner, at(binder, key)
 
@@ -230,6 +232,11 @@ class Ranges(Enclosure):
 def _ranges(facts: tuple[Term, ...], symbols: tuple[Term, ...]) -> Ranges:
     domains = [bound for symbol in symbols if symbol.args for bound in bounds(symbol, symbol.args[0])]
     return Ranges((*domains, *facts))
+
+
+@lru_cache(maxsize=2000)
+def _holds_a_fold(fact: Term) -> bool:
+    return any(part.bound and is_scalar(part) for part in parts_of(fact))
 
 
 def _narrowed(value: Interval, other: Interval) -> Interval:
