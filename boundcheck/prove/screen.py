@@ -14,6 +14,7 @@ from boundcheck.prove.goal import Goal
 from boundcheck.prove.terms import COMPARISONS, is_scalar
 from boundcheck.search.charts import decode, fields
 from boundcheck.search.proposals import ordinary, simple
+from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
@@ -23,6 +24,7 @@ _SIZES = 3
 _POINTS = 48
 _WORK = 15_000
 _VISIBLE = 1e-10
+_TINY = 1e-6
 _CLEAR = 1e-6  # a relative violation that is not rounding
 
 
@@ -71,11 +73,17 @@ def _fails(goal: Goal, sizes: Mapping[Term, Value], numbers: Floats, rng: np.ran
         numbers.meter.charge(120)
     frame = Frame(numbers, values, (_POINTS,))
     broken = reduce(np.logical_or, (_is_broken(link, frame) for link in conjuncts(goal.conclusion)))
-    for value in values.values():
-        broken = broken & (np.isfinite(value).reshape((*np.shape(value)[:1], -1)).all(axis=-1))
+    for symbol, value in values.items():
+        broken = broken & (_is_ordinary(symbol, value).reshape((*np.shape(value)[:1], -1)).all(axis=-1))
     for fact in goal.facts:
         broken = broken & (frame(fact) > 0) if np.any(broken) else broken
     return bool(np.any(broken))
+
+
+def _is_ordinary(symbol: Term, value: Value) -> Value:
+    """Entry by entry. Next to an open end at 0, a quotient such as (exp(x) - 1)/x is all rounding."""
+    is_real = bool(symbol.args) and element_domain(symbol.args[0]).op == "real"
+    return np.isfinite(value) & ((value == 0) | (np.abs(value) >= _TINY * is_real))
 
 
 def _is_broken(link: Term, frame: Frame) -> Value:
