@@ -2,6 +2,10 @@
 
 import pytest
 
+from boundcheck.lowering.signals import Meter
+from boundcheck.prove.goal import Goal
+from boundcheck.prove.ranges import Ranges
+from boundcheck.prove.screen import looks_false
 from tests.prove.corpus import blind_proof, statement
 
 REAL, POSITIVE, NONNEGATIVE = "real", "real(0, inf)", "real[0, inf)"
@@ -53,6 +57,7 @@ DOMAINS = [
         {"n": "int[9, inf)"},
     ),
     ("cos(x) <= 0", {"x": "real[2, 11]"}, {"x": "real[8, 10]"}),
+    ("exp(x)*exp(y) == exp(x + abs(y))", {"x": REAL, "y": REAL}, {"y": NONNEGATIVE}),
     ("1/x <= 1", {"x": "real[-1, 2]"}, {"x": "real[1, 2]"}),
     ("1/x + exp(x) <= 1", {"x": "real[-1, 1]"}, {"x": "real[-1, 0)"}),
     ("exp(x) > 1 + x", {"x": NONNEGATIVE}, {"x": POSITIVE}),
@@ -112,6 +117,19 @@ def test_a_bound_index_is_not_the_variable_of_the_same_name():
 def test_induction_does_not_shorten_what_is_assumed():
     assumed = "sum(a[i] for i in range(n)) >= n/2"
     assert blind_proof(statement("a[n - 1] >= 1/2", assumed, n=COUNT, a=ENTRIES)) is None
+
+
+def test_a_hypothesis_about_earlier_sums_is_not_used_inside_itself():
+    assumed = "all(a[t] <= 1 + sum(a[s] for s in range(t)) for t in range(n))"
+    claimed = statement("sum(a[t] for t in range(n)) >= 0", assumed, n=COUNT, a=ENTRIES)
+    goal = Goal(claimed.assumptions, claimed.conclusion)
+    assert Ranges.of(goal).holds(claimed.conclusion)
+
+
+def test_rounding_beside_an_open_end_does_not_pass_for_a_violation():
+    claimed = statement("log(x) <= (x^a - 1)/a", x=POSITIVE, a=POSITIVE)
+    assert not looks_false(Goal((), claimed.conclusion), Meter())
+    assert looks_false(Goal((), ~claimed.conclusion), Meter())
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ from boundcheck.prove.calculus import mentions
 from boundcheck.prove.definedness import conditions
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.methods.recurrences import instances_for
+from boundcheck.prove.methods.termwise import sums_in
 from boundcheck.prove.polynomials import Monomial, Polynomial, normal, simplified
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.encoding import cleared
@@ -35,6 +37,20 @@ def put_bound(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         if x.args[0].free and x.args[1].free and (found := _at_bound(goal, simplified(x), bound, written=x)):
             subgoals = tuple(map(goal.showing, (*found[::-1], x <= bound)))
             yield Reduction(f"Bound {x} by {bound}.", subgoals, certificate={"power": str(x)})
+
+
+@method("put-instance", rank=52)
+def put_instance(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    """Put in the bound that an `all` gives an entry, or the tangent at 1 for the logarithm of a sum."""
+    if not compares_numbers(goal.conclusion, ("le", "lt")):
+        return
+    known = [link for link in instances_for(goal, goal.facts) if compares_numbers(link, ("le", "lt"))]
+    logarithms = (part for part in evaluated(goal.conclusion) if part.op == "log" and sums_in(part))
+    for link in dict.fromkeys([*known, *(part <= part.args[0] - 1 for part in logarithms)]):
+        x, bound = link.args
+        if sums_in(bound) and (found := _at_bound(goal, simplified(x), bound, written=x)):
+            subgoals = tuple(map(goal.showing, (*found[::-1], link)))
+            yield Reduction(f"Bound {x} by {bound}.", subgoals, certificate={"by": str(link)}, cost=0)
 
 
 def _at_bound(goal: Goal, x: Term, bound: Term, *, written: Term | None = None) -> tuple[Term, Term] | None:

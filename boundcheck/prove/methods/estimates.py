@@ -109,6 +109,7 @@ def _integrals(total: Term) -> Iterator[tuple[str, Term]]:
             at(total, start) + _change(primitive, k, start, stop - 1),
             _change(primitive, k, start, stop),
             at(total, start) + _change(primitive, k, start + ONE / 2, stop - ONE / 2),
+            _change(primitive, k, start - 1, stop - 1),
         )
         for value in map(simplified, estimates):
             yield from (("Compare with an integral", bound) for bound in (total <= value, total >= value))

@@ -9,6 +9,7 @@ from boundcheck.prove.goal import Goal
 from boundcheck.prove.lemmas import Lemma
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.polynomials import normal
+from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.number_lemmas import LOG_MONOTONE, LOG_POWER, LOG_PRODUCT
 from boundcheck.prove.terms import ONE, both, compares_numbers, evaluated, is_scalar
 from boundcheck.symbolic.term import Term
@@ -31,8 +32,10 @@ def logarithms(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         gap = _logarithm(right) - _logarithm(left)
         # The expansion is valid where all of its logarithms are defined, that is, every factor is positive.
         positive = conditions(gap)
+        # A fact that intervals know already would only bring its powers to the solver.
+        news = [fact for fact in (left > 0, *positive) if not Ranges.of(goal).holds(fact)]
         subgoals = (
-            goal.showing(balanced(goal.conclusion.op, gap), left > 0, *positive),
+            goal.showing(balanced(goal.conclusion.op, gap), *news),
             goal.showing(both(positive), left > 0),
             goal.showing(right > 0 if goal.conclusion.op == "lt" else right >= 0, defined=True),
         )

@@ -1,6 +1,6 @@
 """Recurrences and quantified facts: unfolding a member, instantiating an `all`, and guessing an invariant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.calculus import cancelled, factored, mentions
@@ -36,25 +36,42 @@ def _has_matrices(term: Term) -> bool:
     return any(isinstance(part.sort, Matrix) and part not in owners for part in parts_of(term))
 
 
+def instances_for(goal: Goal, facts: Iterable[Term]) -> list[Term]:
+    """What those of these facts that are an `all` say of the entries in the conclusion."""
+    ranges = Ranges.of(goal)
+    entries = [entry for entry in subscripted(goal.conclusion) if entry.free <= goal.conclusion.free]
+    return [
+        link
+        for fact in facts
+        if fact.op == "all"
+        for key in matching_keys(fact, entries)
+        if all(map(ranges.holds, within(key, *fact.args[2:])))
+        for link in conjuncts(with_tidy_indices(at(fact, key)))
+    ]
+
+
 @method("instances", rank=24)
 def instances(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     """Arithmetic finds its own instances of facts about numbers; these are for the other methods."""
     if goal.conclusion.op not in COMPARISONS:
         return
-    ranges = Ranges.of(goal)
-    entries = [entry for entry in subscripted(goal.conclusion) if entry.free <= goal.conclusion.free]
-    found = [
-        link
-        for fact in goal.facts
-        if fact.op == "all" and _has_matrices(fact)
-        for key in matching_keys(fact, entries)
-        if all(map(ranges.holds, within(key, *fact.args[2:])))
-        for link in conjuncts(with_tidy_indices(at(fact, key)))
-    ]
+    found = instances_for(goal, (fact for fact in goal.facts if fact.op == "all" and _has_matrices(fact)))
     if not set(found) <= set(goal.facts):
         yield Reduction(
             "Use the hypotheses at these subscripts.", (goal.assuming(*found),), cost=0, final=True
         )
+
+
+@method("one-index", rank=28)
+def one_index(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+    """Beside exp and log, the solver has no room for instances at every subscript that it meets."""
+    parts = evaluated(goal.conclusion) if compares_numbers(goal.conclusion) else ()
+    if not any(part.op in ("exp", "log") for part in parts):
+        return
+    found = [link for link in instances_for(goal, goal.facts) if any(s.op == "index" for s in link.free)]
+    if found:
+        plain = Goal(tuple(fact for fact in goal.facts if fact.op != "all"), goal.conclusion)
+        yield Reduction("Use the hypotheses at this index alone.", (plain.assuming(*found),), cost=0)
 
 
 @method("unfold", rank=26)

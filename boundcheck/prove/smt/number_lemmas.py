@@ -14,7 +14,8 @@ LOG_MONOTONE = Lemma(
 LOG_TANGENT = Lemma("log-tangent", "log(x) < log(y) + (x - y)/y or x == y and log(x) == log(y)", _XY)
 LOG_PRODUCT = Lemma(
     "log-product",
-    "(z > x*y or log(z) <= log(x) + log(y)) and (z < x*y or log(z) >= log(x) + log(y))",
+    "z < x*y and log(z) < log(x) + log(y) or z > x*y and log(z) > log(x) + log(y)"
+    " or z == x*y and log(z) == log(x) + log(y)",
     {**_XY, "z": _POSITIVE},
 )
 LOG_RATIO = Lemma(
