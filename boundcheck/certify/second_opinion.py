@@ -7,7 +7,6 @@ from flint import arb
 from mpmath import mp
 
 from boundcheck.certify.examination import frame_at
-from boundcheck.certify.sides import COMPARISONS
 from boundcheck.claims.evidence import Violation
 from boundcheck.claims.points import Point
 from boundcheck.lowering.balls import Balls
@@ -16,6 +15,7 @@ from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.rewriting import expand
+from boundcheck.symbolic.term import COMPARISONS
 
 Opinion = Literal["agrees", "disagrees", "not available"]
 _PRECISIONS = (256, 8192)

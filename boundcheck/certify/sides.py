@@ -14,9 +14,8 @@ from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.rationals import is_exact, sharpened
 from boundcheck.symbolic.rewriting import expand, unfold
 from boundcheck.symbolic.sorts import ends_in_column
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import COMPARISONS, Term
 
-COMPARISONS = ("le", "lt", "eq", "ne")
 _LONGEST_FRACTION = 24
 _DIGITS = 7
 _MOST_DIGITS = 60

@@ -11,13 +11,13 @@ from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.prove.goal import Goal
-from boundcheck.prove.terms import COMPARISONS, is_scalar
+from boundcheck.prove.terms import is_scalar
 from boundcheck.search.charts import decode, fields
 from boundcheck.search.proposals import ordinary, simple
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import COMPARISONS, Term
 
 _CANDIDATES = 400  # for the integers, most of which the facts about them will reject
 _SIZES = 3

@@ -8,11 +8,10 @@ from boundcheck.symbolic.domains import is_infinite
 from boundcheck.symbolic.rewriting import fresh, substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Scalar
-from boundcheck.symbolic.term import SYMBOLS, Term, number
+from boundcheck.symbolic.term import COMPARISONS, SYMBOLS, Term, number
 
 ZERO, ONE = number(0), number(1)
 TRUE = Term("le", [ZERO, ZERO])
-COMPARISONS = ("le", "lt", "eq", "ne")
 _SEALED = SYMBOLS | {"system"}
 
 

@@ -25,6 +25,7 @@ else:
 
 Data = Fraction | str | tuple[str, ...] | None
 SYMBOLS = frozenset({"variable", "random", "index", "family"})
+COMPARISONS = ("le", "lt", "eq", "ne")
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,7 @@ class Term(_Expr):
         raise TypeError(f"{self} is symbolic, so Python cannot loop over it")
 
     def __bool__(self) -> bool:
-        if self.op in ("le", "lt", "eq", "ne", "and", "or", "not", "all", "any"):
+        if self.op in (*COMPARISONS, "and", "or", "not", "all", "any"):
             raise TypeError(f"`{self}` is a statement to check; join statements with &, | and ~")
         return True
 

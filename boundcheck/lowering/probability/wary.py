@@ -15,10 +15,9 @@ from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Meter
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.sorts import INTEGER, REAL, Matrix
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import COMPARISONS, Term
 
 DOUBT = 1e-9  # floats are not trusted to tell apart what is relatively closer than this
-_COMPARISONS = ("le", "lt", "eq", "ne")
 _WHOLE_LAWS = ("randint", "binomial_law")
 _LARGEST_WHOLE = 1e12  # past this, integers that differ may count as tied
 _UNSTABLE = 1e-3  # a gap that noise moves by this share of itself may be nothing but rounding
@@ -40,7 +39,7 @@ class WaryFloats(NoisyFloats):
 
     def settle(self, term: Term, value: Value) -> Value:
         is_real_draw = term.op == "random" and element_domain(term.args[0]).op not in _WHOLE_LAWS
-        if term.op in _COMPARISONS:
+        if term.op in COMPARISONS:
             unclear = np.abs(value) < DOUBT
             if any(side.sort != INTEGER for side in term.args):
                 unclear |= np.abs(value) == TIE
@@ -84,7 +83,7 @@ class WaryFrame(Frame):
 
     def __call__(self, term: Term) -> Value:
         value = super().__call__(term)
-        if term.op not in _COMPARISONS or all(symbol.op in ("variable", "index") for symbol in term.free):
+        if term.op not in COMPARISONS or all(symbol.op in ("variable", "index") for symbol in term.free):
             return value
         left, right = term.args
         size = frobenius if isinstance(left.sort, Matrix) else np.abs

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import COMPARISONS, at, is_scalar, parts_of, within
+from boundcheck.prove.terms import at, is_scalar, parts_of, within
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import Matrix, Scalar
-from boundcheck.symbolic.term import SYMBOLS, Term
+from boundcheck.symbolic.term import COMPARISONS, SYMBOLS, Term
 
 ORDERS = ("le", "lt")
 _OPAQUE = SYMBOLS | {"member", "P"}

@@ -12,9 +12,9 @@ from boundcheck.prove.matrices.polarity import obstacles
 from boundcheck.prove.matrices.spectra import Spectrum, implied_facts, spectra
 from boundcheck.prove.matrices.steps import reading_method, reduction
 from boundcheck.prove.method import Reduction
-from boundcheck.prove.terms import COMPARISONS, ZERO, compares_numbers, is_scalar, replaced, unequal
+from boundcheck.prove.terms import ZERO, compares_numbers, is_scalar, replaced, unequal
 from boundcheck.symbolic.sorts import Matrix, Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import COMPARISONS, Term
 
 _MAX_TRIES = 3
 

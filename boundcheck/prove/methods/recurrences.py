@@ -10,7 +10,6 @@ from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.polynomials import normal, simplified
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import (
-    COMPARISONS,
     ONE,
     ZERO,
     at,
@@ -28,7 +27,7 @@ from boundcheck.prove.terms import (
 from boundcheck.symbolic.families import family_extent
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import COMPARISONS, Term
 
 
 def _has_matrices(term: Term) -> bool:

@@ -20,11 +20,10 @@ from boundcheck.symbolic.laws.randomness import (
 from boundcheck.symbolic.laws.statistics import Statistic, statistic
 from boundcheck.symbolic.laws.words import cols, rows
 from boundcheck.symbolic.sorts import Matrix, Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import COMPARISONS, Term
 
 _MAX_PARTS = 200
 _LAZY = ("and", "or", "if")
-_COMPARISONS = ("le", "lt", "eq", "ne")
 _KEEP_DEGREE = (
     "neg",
     "abs",
@@ -79,7 +78,7 @@ def _is_reached(part: Term, body: Term) -> bool:
 def _one_sided(event: Term) -> Term:
     if event.op == "not":
         return ~_one_sided(event.args[0])
-    if event.op in _COMPARISONS and all(
+    if event.op in COMPARISONS and all(
         is_random(side) and isinstance(side.sort, Scalar) for side in event.args
     ):
         return event.rebuilt(event.args[0] - event.args[1], ZERO)
@@ -117,6 +116,6 @@ def _degree(term: Term) -> Fraction | None:
             return known[0] / 2
         case op if op in _KEEP_DEGREE and not any(map(is_random, term.args[1:])):
             return known[0]
-        case op if op in ("add", "sub", "min", "max", *_COMPARISONS) and len(set(known)) == 1:
-            return Fraction(0) if op in _COMPARISONS else known[0]
+        case op if op in ("add", "sub", "min", "max", *COMPARISONS) and len(set(known)) == 1:
+            return Fraction(0) if op in COMPARISONS else known[0]
     return None

@@ -18,11 +18,11 @@ from boundcheck.prove.matrices.algebra.forms import UNIT, Algebra, Form, shape
 from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio, total
 from boundcheck.prove.matrices.algebra.signs import Signs, Vouched
 from boundcheck.prove.matrices.kinds import domain_of, has_matrices, mentions
-from boundcheck.prove.terms import COMPARISONS, TRUE, at, equal, is_scalar
+from boundcheck.prove.terms import TRUE, at, equal, is_scalar
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar
 from boundcheck.symbolic.symmetry import is_symmetric
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import COMPARISONS, Term
 
 if TYPE_CHECKING:
     from boundcheck.prove.matrices.algebra.sums import Span

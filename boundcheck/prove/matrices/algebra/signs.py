@@ -12,9 +12,9 @@ from boundcheck.prove.matrices.kinds import has_matrices
 from boundcheck.prove.matrices.spectra import implied_facts
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.screen import looks_false
-from boundcheck.prove.terms import COMPARISONS, ZERO, compares_numbers, unequal
+from boundcheck.prove.terms import ZERO, compares_numbers, unequal
 from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import COMPARISONS, Term
 
 UNKNOWN, NONNEGATIVE, POSITIVE = range(3)  # for a matrix: semidefinite, and definite
 Vouched = Sequence[str] | None  # labels of the statements to take on trust, or None to ask the solver
