@@ -23,7 +23,6 @@ from boundcheck.lowering.signals import Meter, OutOfTime
 from boundcheck.search.constants import ConstantSearch
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.problem import Problem
-from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
 # Work, in the meter's units.
@@ -76,12 +75,8 @@ def check(
 
 def _with_longer_loops(statement: Statement, witnesses: list[Witness]) -> Iterator[Witness]:
     """What fails after N steps under one reading often fails after a few times N under another."""
-    in_domains = {symbol for variable in statement.variables for symbol in variable.args[0].free}
-    counts = [
-        symbol.name for symbol in statement.variables if symbol.sort == INTEGER and symbol not in in_domains
-    ]
-    for witness, factor, name in product(witnesses, (2, 4, 8), counts):
-        yield {**witness, name: factor * witness[name]}
+    for witness, factor, count in product(witnesses, (2, 4, 8), statement.counts):
+        yield {**witness, count.name: factor * witness[count.name]}
 
 
 class _Inquiry:

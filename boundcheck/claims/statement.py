@@ -10,7 +10,7 @@ from functools import cached_property
 from boundcheck.symbolic.families import Clause, clauses
 from boundcheck.symbolic.latex import clause_latex, declaration, latex
 from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sorts import TRUTH, ShapeError
+from boundcheck.symbolic.sorts import INTEGER, TRUTH, ShapeError
 from boundcheck.symbolic.term import Term, number
 from boundcheck.symbolic.text import clause_key, excerpt, text
 
@@ -72,6 +72,12 @@ class Statement:
                 yield Term("call", [term, *term.bound]), term.args[0]
             elif term.op == "system":
                 yield from clauses(term)
+
+    @property
+    def counts(self) -> tuple[Term, ...]:
+        """The integers that no other variable's domain depends on, so that a point can change one alone."""
+        in_domains = {symbol for variable in self.variables for symbol in variable.args[0].free}
+        return tuple(s for s in self.variables if s.sort == INTEGER and s not in in_domains)
 
     def as_text(self) -> dict[str, object]:
         """The statement under the keys of a claim file."""

@@ -19,6 +19,7 @@ GLANCE = 8_000  # work for a first look at one choice of sizes
 VISIT = 70_000  # for a look and a descent
 _OVERRUN = 120_000  # about how far past its work a visit may go
 _STARTS = 10
+_LEAST_PILOT = 5
 _PILOT_NUMBERS = 4000  # coordinates in a first batch
 _ORDINARY = 8  # orders of magnitude
 _VANISHED = 1e-9  # a margin this small is probably an equality
@@ -105,6 +106,13 @@ class Explorer:
             self._records[landscape] = float(scores.min()), best
         return best
 
+    def carry(self, lead: Lead, cell: Cell) -> Lead:
+        """The best way to resize a point, with nothing else tried. Raises `NoValue` if floats fail there."""
+        # A landscape of its own, since so small a batch would mislead later visits about costs.
+        landscape = Landscape(self.problem, cell, self.meter, self.rng)
+        batch = self.assess(landscape, landscape.carried(lead))
+        return Lead(landscape, batch, int(batch.score(self.problem.conclusion).argmin()))
+
     def _descend(self, starts: list[Lead], scores: Value, link: Term, end: float, hasty: bool) -> list[Lead]:
         landscape, points = starts[0].landscape, np.array([start.coordinates for start in starts])
         for _ in descend(landscape, partial(self._score, landscape, link), points, scores, end):
@@ -136,16 +144,24 @@ class Explorer:
             self._landscapes[key] = Landscape(self.problem, cell, self.meter, self.rng)
         return self._landscapes[key]
 
+    def _pilot(self, landscape: Landscape, is_dear: bool) -> int:
+        """A small first batch measures the cost of a point, unless a batch is so dear that one must do."""
+        if max(landscape.cell.values(), default=0) > 200:
+            return _LEAST_PILOT
+        if is_dear:
+            is_wide = any(landscape.cell.get(side, 0) > 4 for side in self.problem.sides)
+            return _LEAST_PILOT if is_wide else 200
+        first = next(iter(self._landscapes.values()))
+        by_cost = GLANCE / first.cost if first.cost < np.inf else np.inf
+        return int(max(_LEAST_PILOT, min(40, _PILOT_NUMBERS / landscape.dimension, by_cost)))
+
     def _batches(self, landscape: Landscape, end: float, near: Lead | None) -> Iterator[Value]:
         if not landscape.dimension:
             yield landscape.propose(1)
             return
-        is_new, is_large = landscape.cost == np.inf, max(landscape.cell.values(), default=0) > 200
-        # A small first batch measures the cost of a point, unless a batch is so dear that one must do.
+        is_new = landscape.cost == np.inf
         is_dear = max(self.overhead, near.landscape.overhead if near else 0) > GLANCE
-        is_wide = any(landscape.cell.get(side, 0) > 4 for side in self.problem.sides)
-        pilot = 5 if is_large or (is_dear and is_wide) else 200 if is_dear else 40
-        pilot = pilot if is_dear else max(5, min(pilot, _PILOT_NUMBERS // landscape.dimension))
+        pilot = self._pilot(landscape, is_dear)
         if is_new and is_dear:
             landscape.overhead = near.landscape.overhead if near else self.overhead
         first = landscape.propose(pilot if is_new else landscape.affordable(end - self.meter.spent, 2000))

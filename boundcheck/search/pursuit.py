@@ -11,7 +11,7 @@ from fractions import Fraction
 from boundcheck.lowering.signals import NoValue
 from boundcheck.search.cells import Cells
 from boundcheck.search.explorer import VISIT, Explorer
-from boundcheck.search.landscape import Cell, Landscape, Lead
+from boundcheck.search.landscape import Cell, Lead
 from boundcheck.symbolic.term import Term
 
 _FALL = 0.97  # what a doubling must do to the margin, at least
@@ -57,12 +57,8 @@ class Pursuit:
 
     def _stride(self, lead: Lead, cell: Cell) -> Lead | None:
         """The lead at these sizes, if its margin has fallen there."""
-        explorer = self._explorer
-        with suppress(NoValue), explorer.meter.at_most(_MOST_WORK):
-            # A landscape of its own, since so small a batch would mislead the explorer about costs.
-            landscape = Landscape(explorer.problem, cell, explorer.meter, explorer.rng)
-            batch = explorer.assess(landscape, landscape.carried(lead))
-            scores = batch.score(explorer.problem.conclusion)
-            if scores.min() < _FALL * lead.margin:
-                return Lead(landscape, batch, int(scores.argmin()))
+        with suppress(NoValue), self._explorer.meter.at_most(_MOST_WORK):
+            reached = self._explorer.carry(lead, cell)
+            if reached.batch.score(self._explorer.problem.conclusion)[reached.row] < _FALL * lead.margin:
+                return reached
         return None

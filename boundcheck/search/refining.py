@@ -1,6 +1,7 @@
 """After a counterexample: a simpler one, the worst one, and the factor that would mend the bound."""
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, pairwise
@@ -14,10 +15,10 @@ from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import NoValue
 from boundcheck.search import proposals
-from boundcheck.search.explorer import VISIT
+from boundcheck.search.explorer import GLANCE, VISIT, Explorer
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.judging import Counterexample
-from boundcheck.search.landscape import Landscape, Lead
+from boundcheck.search.landscape import Cell, Landscape, Lead
 from boundcheck.search.ledger import in_three_digits
 from boundcheck.search.ratios import BEYOND
 from boundcheck.search.shrinking import shrunk_by_sampling, shrunk_counterexample
@@ -86,6 +87,11 @@ def worst_and_mend(hunt: Hunt, found: Counterexample) -> tuple[Counterexample, M
         with suppress(NoValue), hunt.meter.at_most(_WORK):
             certified += filter(None, [hunt.judge.confirm(lead, keep=0.999)])
     uncertified = ledger.records[-1:] if hunt.meter.spent - before > _WORK else []
+    for run in _with_doubled_counts(hunt, found):
+        along = [_ratio(hunt, each.point) for each in run]
+        # Short of what the search has seen, a rise says nothing of where the ratio ends.
+        if along[-1] > 1.02 * max(ledger.records, default=math.inf):
+            certified, by_size = [*certified, run[-1]], by_size or _if_growing(along)
     worst = max(certified, key=lambda each: each.violation.relative)
     ratios = [_ratio(hunt, each.point) for each in certified] + uncertified
     if not ledger.is_mendable or not all(ratio > 1 for ratio in ratios):
@@ -108,19 +114,45 @@ def _at_doubled_sizes(hunt: Hunt) -> tuple[float, ...]:
     explorer, end = hunt.explorer, hunt.meter.spent + _WORK
     for symbol in hunt.problem.sizes:
         lead, ratios = explorer.deepest, [explorer.ledger.records[-1:]]
-        while lead and len(ratios) < 4 and hunt.meter.spent < end and lead.landscape.cost < 500:
+        while lead and len(ratios) < 4 and hunt.meter.spent < end:
             cell = hunt.cells.changed(
                 lead.landscape.cell, symbol, 2 * max(lead.landscape.cell[symbol], Fraction(1))
             )
-            lead = (cell and explorer.visit(cell, VISIT / 3, near=lead, hasty=False)) or None
+            lead = _moved(explorer, lead, cell) if cell else None
             if explorer.ledger.records[-1:] <= [1.02 * ratio for ratio in ratios[-1]]:
                 break
             ratios.append(explorer.ledger.records[-1:])
-        seen = [ratio for latest in ratios for ratio in latest]
-        gains = [after - before for before, after in pairwise(seen)]
-        if len(gains) == 3 and gains[2] >= 0.95 * gains[1]:
-            return tuple(map(in_three_digits, seen))
+        if growing := _if_growing([ratio for latest in ratios for ratio in latest]):
+            return growing
     return ()
+
+
+def _with_doubled_counts(hunt: Hunt, found: Counterexample) -> Iterator[list[Counterexample]]:
+    """For each count, the witness and those that doubling it gives, for as long as they fail."""
+    for count in hunt.problem.statement.expanded.counts:
+        run = [found]
+        for factor in (2, 4, 8):
+            if (longer := hunt.judge.decide(found.point | {count: factor * found.point[count]})) is None:
+                break
+            run.append(longer)
+        if run[1:]:
+            yield run
+
+
+def _if_growing(ratios: list[float]) -> tuple[float, ...]:
+    """Four ratios at doubled sizes, unless they show a sign of levelling off."""
+    gains = [after - before for before, after in pairwise(ratios)]
+    is_growing = len(gains) == 3 and gains[2] >= 0.95 * gains[1] and gains[1] > 0.02 * ratios[1]
+    return tuple(map(in_three_digits, ratios)) if is_growing else ()
+
+
+def _moved(explorer: Explorer, lead: Lead, cell: Cell) -> Lead | None:
+    """The point at other sizes, improved there if that is cheap."""
+    if lead.landscape.cost < 500 and explorer.overhead < GLANCE:
+        return explorer.visit(cell, VISIT / 3, near=lead, hasty=False)
+    with suppress(NoValue), explorer.meter.at_most(VISIT):
+        return explorer.carry(lead, cell)
+    return None
 
 
 def _ratio(hunt: Hunt, point: Point) -> float:

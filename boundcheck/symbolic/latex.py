@@ -265,11 +265,11 @@ def _domain(term: Term) -> str | None:
             return r"\mathbb{R}" if term.op == "real" else r"\mathbb{Z}"
         case Term("int", (low, high)) if low.sort == INTEGER and (high.sort == INTEGER or is_infinite(high)):
             first, last = integer_ends(term)
-            members = (
-                [_listed([first, tidy(first + 1)]), r"\ldots"]
-                if is_infinite(last)
-                else [latex(first), r"\ldots", latex(last)]
-            )
+            if is_infinite(last):
+                members = [_listed([first, tidy(first + 1)]), r"\ldots"]
+            else:
+                has_gap = tidy(last - first).value != 1
+                members = [latex(first), *[r"\ldots"] * has_gap, latex(last)]
             return bracketed(", ".join(members), r"\{", r"\}")
         case Term("real" | "int", ends):
             return r"\mathbb{Z} \cap " * (term.op == "int") + bracketed(_listed(ends), *str(term.data))

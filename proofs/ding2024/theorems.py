@@ -38,6 +38,8 @@ def lower_variance(G: str, cutoff: str) -> Term:
 
 
 WITHOUT_NOISE = ("excess", "doubled")  # the loss's σ²/2 belongs to the variance
+# The first reading's witness is the one shown, and a lower bound's should need more than a factor of 2.
+LARGER_FIRST = ("doubled", "excess", "loss")
 
 claims = [
     claim(
@@ -69,7 +71,7 @@ claims = [
     ),
     claim(
         "thm-3.2",
-        readings=readings(lower, "G", "cutoff", "k", "product"),
+        readings=readings(lower, "G", "cutoff", "k", "product", G=LARGER_FIRST),
         assume=aligned_b.hypotheses(),
         source="Theorem 3.2",
         theorem=True,
@@ -79,7 +81,7 @@ claims = [
     ),
     claim(
         "thm-3.2-bias",
-        readings=readings(lower_bias, "G", "cutoff", "k", "product", G=WITHOUT_NOISE),
+        readings=readings(lower_bias, "G", "cutoff", "k", "product", G=WITHOUT_NOISE[::-1]),
         assume=aligned_b.hypotheses(),
         source="Theorem 3.2, bias",
         uses=["lb-final"],
@@ -88,7 +90,7 @@ claims = [
     ),
     claim(
         "thm-3.2-var",
-        readings=readings(lower_variance, "G", "cutoff"),
+        readings=readings(lower_variance, "G", "cutoff", G=LARGER_FIRST),
         assume=aligned_b.hypotheses(),
         source="Theorem 3.2, variance",
         uses=["eq-16", "var-lower-terms"],

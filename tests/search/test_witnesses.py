@@ -64,6 +64,11 @@ def test_an_unbounded_ratio_is_shown_growing():
     assert growing[-1] > 1e3
 
 
+def test_a_ratio_that_rises_and_then_levels_off_gets_its_factor():
+    mend = search(claim("saturating", "n/(n + 1000) <= 1/1000", vars={"n": "int[1, inf)"})).finding.mend
+    assert (mend.factor, mend.growing) == (pytest.approx(1000, rel=1e-3), ())
+
+
 def test_tightness_is_reported():
     coverage = search(
         claim("loose", "x*(1 - x) <= 1/2", vars={"x": "real[0, 1]"}), effort=0.1

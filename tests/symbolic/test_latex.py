@@ -41,6 +41,7 @@ def test_a_formula_keeps_its_meaning(typed, expected):
     ("domain", "expected"),
     [
         ("int(0, inf)", r"a \in \{1, 2, \ldots\}"),
+        ("int[0, 1]", r"a \in \{0, 1\}"),
         ("int[0, n)", r"a \in \{0, \ldots, n - 1\}"),
         ("real(0, 1]", r"a \in (0, 1]"),
         ("list(real, range(1, n + 1))", r"a_{1}, \ldots, a_{n} \in \mathbb{R}"),

@@ -14,7 +14,8 @@ from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt import elementary, folds
 from boundcheck.prove.smt.encoding import Encoding
 from boundcheck.prove.smt.meanings import meaning
-from boundcheck.prove.smt.solver import Query, ask
+from boundcheck.prove.smt.session import Query
+from boundcheck.prove.smt.solver import ask
 from boundcheck.prove.terms import equal, implies, is_scalar, subscripted
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
