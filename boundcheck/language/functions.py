@@ -7,6 +7,7 @@ from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import as_vector, build
 from boundcheck.symbolic.entrywise import ENTRYWISE, entrywise
 from boundcheck.symbolic.indexing import extent
+from boundcheck.symbolic.laws.randomness import is_evident
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import Term, number
@@ -49,7 +50,10 @@ def _clip(operand: Term, *limits: Term) -> Term:
 
 def _length(operand: Term) -> Term:
     start, stop = extent(operand)
-    return tidy(stop - start)
+    length = tidy(stop - start)
+    # A list or a slice whose range is reversed is empty.
+    may_be_reversed = not isinstance(operand.sort, Matrix) or any(t.op == "stack" for t in operand.walk())
+    return build("max", length, 0) if may_be_reversed and not is_evident(length >= 0) else length
 
 
 def _zeros(rows: Term, cols: Term | None = None) -> Term:

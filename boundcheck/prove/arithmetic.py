@@ -29,7 +29,9 @@ def is_contradictory(goal: Goal, meter: Meter) -> bool:
 
 
 def _reduction(used: list[Hypothesis]) -> Reduction:
-    instances = [hypothesis.source for hypothesis in used if isinstance(hypothesis.source, Instance)]
+    # Sorted, so that a stored step does not depend on the order in which the lemmas are offered.
+    sources = (hypothesis.source for hypothesis in sorted(used, key=lambda hypothesis: hypothesis.label))
+    instances = [source for source in sources if isinstance(source, Instance)]
     given = f", given {'; '.join(instance.label for instance in instances)}" if instances else ""
     return Reduction(
         f"Real arithmetic (Z3){given}.",

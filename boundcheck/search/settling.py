@@ -112,7 +112,7 @@ def _candidates(lever: Lever, link: Term, gap: Gap, current: Value, tolerance: f
                 -np.linalg.eigvalsh(difference.astype(float))[0] * 2, tolerance * float(np.abs(current).max())
             )
             yield current + lever.sign * np.eye(len(current), dtype=int) * simple_near(lift or 1, 0.3)
-    elif np.size(current) <= MOST_UNKNOWNS:
+    elif 0 < np.size(current) <= MOST_UNKNOWNS:
         yield from _solutions(gap, current, directions(np.shape(current), lever))
 
 

@@ -149,7 +149,7 @@ def directions(shape: tuple[int, ...], lever: Lever) -> Value:
 
 
 def _solve(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
-    if current[0].size > MOST_UNKNOWNS:
+    if not 0 < current[0].size <= MOST_UNKNOWNS:
         return current
     basis, count = directions(current.shape[1:], lever), len(current)
 
