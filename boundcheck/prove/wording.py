@@ -4,6 +4,7 @@ from boundcheck.claims.evidence import Step
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.method import Reduction
 from boundcheck.symbolic.latex import latex
+from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.term import Term
 from boundcheck.symbolic.text import excerpt
 
@@ -12,8 +13,9 @@ _MAX_TYPESET = 600  # parts
 
 
 def worded(goal: Goal, parent: Goal, name: str, reduction: Reduction, steps: tuple[Step, ...] = ()) -> Step:
-    """A goal is shown with the facts that its parent did not have."""
-    new = [fact for fact in goal.facts if fact not in parent.facts]
+    """A goal is shown with the facts that its parent did not have, but not the earlier links of a chain."""
+    links = conjuncts(parent.conclusion) if parent.conclusion.op == "and" else ()
+    new = [fact for fact in goal.facts if fact not in (*parent.facts, *links)]
     text, typeset = excerpt(goal.conclusion, _LENGTH), _typeset(goal.conclusion)
     if new:
         text = f"if {'; '.join(excerpt(fact, _LENGTH) for fact in new)}, then {text}"

@@ -14,6 +14,7 @@ from boundcheck.report import summary
 from boundcheck.report.facts import MARKS, facts, flattened, justification, readings_by_verdict
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
+from boundcheck.symbolic.text import shortened
 
 _MAX_STEPS = 12
 _MAX_READINGS = 6
@@ -149,7 +150,7 @@ def _proof(result: Result) -> Iterator[str]:
     steps = list(flattened(result.finding.proof))
     lines = [f"**Proof:** {escaped(justification(steps[0][1]))}"]
     lines += [
-        f"{'  ' * level}- {code(step.goal[:300])}: {escaped(justification(step))}"
+        f"{'  ' * level}- {code(shortened(step.goal, 300))}: {escaped(justification(step))}"
         for level, step in steps[1:_MAX_STEPS]
     ]
     if len(steps) > _MAX_STEPS:

@@ -20,7 +20,7 @@ from boundcheck.report.facts import MARKS, facts, flattened, justification, read
 from boundcheck.report.grids import Values
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
-from boundcheck.symbolic.text import excerpt
+from boundcheck.symbolic.text import excerpt, shortened
 
 Row = tuple[str, RenderableType]
 _COLOURS = dict(zip(Verdict, ("green", "cyan", "yellow", "red", "magenta"), strict=True))
@@ -143,7 +143,7 @@ def _proof(proof: Step) -> RenderableType:
     steps = list(flattened(proof))
     lines: list[RenderableType] = []
     for level, step in steps[:_MAX_STEPS]:
-        goal = step.goal if len(step.goal) <= 160 else step.goal[:157] + "..."
+        goal = shortened(step.goal, 160)
         reason = _text(justification(step), "dim" if level else "")
         step_lines = Group(_text(goal), Padding(reason, (0, 0, 0, 2))) if level else reason
         lines.append(Padding(step_lines, (0, 0, 0, 2 * min(max(level - 1, 0), 6))))

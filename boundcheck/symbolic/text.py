@@ -32,7 +32,10 @@ def text(term: Term, level: int = IF) -> str:
 
 def excerpt(term: Term, length: int = 200) -> str:
     """Text of a length fit for a message."""
-    written = text(term) if term.size < _MAX_NODES else f"{term.op}(...)"
+    return shortened(text(term) if term.size < _MAX_NODES else f"{term.op}(...)", length)
+
+
+def shortened(written: str, length: int) -> str:
     return written if len(written) <= length else written[: length - 3] + "..."
 
 

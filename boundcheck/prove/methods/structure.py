@@ -16,7 +16,7 @@ def logic(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         case Term("and"):
             links = conjuncts(goal.conclusion)
             parts = tuple(goal.showing(link, *links[:at], defined=True) for at, link in enumerate(links))
-            yield Reduction("Each part in turn.", parts, cost=0, final=True)
+            yield Reduction("Each part in turn, given those before it.", parts, cost=0, final=True)
         case Term("not", (inner,)) if negation(inner) != goal.conclusion:
             positive = goal.showing(negation(inner), defined=True)
             yield Reduction("Move the negation inwards.", (positive,), cost=0, final=True)
