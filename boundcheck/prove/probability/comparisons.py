@@ -60,7 +60,9 @@ def jensen(goal: Goal, meter: Meter) -> Iterator[Reduction]:
 def _jensen_facts(mean: Term) -> Iterator[tuple[str, Term]]:
     body = mean.args[0]
     square = body.args[0] if body.op == "sqrt" else body**2
-    if exact_form(Term("E", [square])) is not None:
+    # Left to itself, this would square its own result again and again.
+    is_squared_twice = body.op == "pow" and body.args[0].op == "pow"
+    if not is_squared_twice and exact_form(Term("E", [square])) is not None:
         yield "square", mean**2 <= Term("E", [square])
     is_even_power = body.op == "pow" and is_scalar(body.args[0]) and literal(body.args[1]) in (2, 4)
     if body.op in ("exp", "abs", "norm", "opnorm") or is_even_power:

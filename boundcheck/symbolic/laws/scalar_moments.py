@@ -40,7 +40,8 @@ def scalar_moment(law: Term, k: int) -> Term:
 
 def _stirling(n: int, k: int) -> int:
     """The number of ways to split n things into k blocks."""
-    return int(n == k) if 0 in (n, k) else k * _stirling(n - 1, k) + _stirling(n - 1, k - 1)
+    onto: int = sum((-1) ** (k - j) * math.comb(k, j) * j**n for j in range(k + 1))
+    return onto // math.factorial(k)
 
 
 def radius_moment(size: Term, power: Fraction) -> list[Term]:

@@ -1,5 +1,6 @@
 """Every exact form against a simulation of the term as it was written."""
 
+import math
 import random
 import re
 
@@ -7,9 +8,12 @@ import numpy as np
 import pytest
 from flint import fmpq
 
+from boundcheck import lower
 from boundcheck.lowering.draws import NeedsSampling
 from boundcheck.lowering.signals import Undefined
 from boundcheck.symbolic.laws.exact import exact_form
+from boundcheck.symbolic.laws.scalar_moments import scalar_moment
+from boundcheck.symbolic.term import Term, number
 from tests.chance import Case
 
 POINT = {
@@ -224,3 +228,8 @@ def test_generated_terms_agree_with_simulation(count):
         if case.term not in seen and exact_form(case.term) not in (None, case.term.args[0]):
             seen.add(case.term)
             case.assert_exact_and_right()
+
+
+def test_a_high_moment_of_a_binomial_is_the_sum_over_its_outcomes():
+    moment = scalar_moment(Term("binomial_law", [number(5), number(1) / 2]), 48)
+    assert lower(moment, "exact")() * 2**5 == sum(math.comb(5, k) * k**48 for k in range(6))
