@@ -14,11 +14,11 @@ from boundcheck.search.explorer import VISIT, Explorer
 from boundcheck.search.landscape import Cell, Lead
 from boundcheck.symbolic.term import Term
 
-_FALL = 0.97  # what a doubling must do to the margin, at least
-_RENEWAL = 0.85  # and what the rest of the search must, before a new pursuit
+_FALL = 0.97  # what a doubling must do to the margin, and the rest of the search before a new pursuit
 _SHARE = 0.25  # of all the work
 _MOST_WORK = 4 * VISIT  # for one stride
 _WIDEST = 100  # the side of a matrix that can still be rounded and certified within the usual cap
+_LONGEST = 10**13
 
 
 class Pursuit:
@@ -32,7 +32,7 @@ class Pursuit:
         """Double each size, and then all of them, for as long as that pays. Nothing, if it is not yet due."""
         explorer, sizes = self._explorer, self._explorer.problem.sizes
         lead, work = explorer.closest(), explorer.meter.spent - self._began
-        if lead is None or not 0 < lead.margin < _RENEWAL * self._pursued or self._spent > _SHARE * work:
+        if lead is None or not 0 < lead.margin < _FALL * self._pursued or self._spent > _SHARE * work:
             return
         self._pursued = lead.margin
         for growing in dict.fromkeys([*((size,) for size in sizes), sizes]):
@@ -49,9 +49,8 @@ class Pursuit:
     def _doubled(self, cell: Cell, growing: Sequence[Term]) -> Cell | None:
         larger: Cell | None = cell
         for size in growing:
-            value = max(2 * cell[size], Fraction(2))
-            if size in self._explorer.problem.sides:
-                value = min(value, Fraction(_WIDEST))
+            most = _WIDEST if size in self._explorer.problem.sides else _LONGEST
+            value = Fraction(min(max(2 * cell[size], 2), most))
             larger = larger and self._cells.changed(larger, size, value)
         return None if larger == cell else larger
 

@@ -16,7 +16,8 @@ Tails = tuple[Value, Value]
 _MAX_EXACT_BITS = 40_000
 _MAX_TERMS = 1_000_000
 _MAX_EXTRA_BITS = 8_192
-_SMALL_SHAPE = 2_000  # past this, Arb's incomplete functions can be slow as well as wide
+_SMALL_SHAPE = 200  # past this, Arb's incomplete functions can be slow as well as wide
+_MPMATH_SHAPE = 200_000
 
 
 def precise_tails(numbers: Numbers, law: str, x: Value, *parameters: Value) -> Tails:
@@ -32,7 +33,7 @@ def precise_tails(numbers: Numbers, law: str, x: Value, *parameters: Value) -> T
 
 
 def _in_mpmath(law: str, x: Value, *parameters: Value) -> Tails:
-    if any(parameter > 100 * _SMALL_SHAPE for parameter in parameters):
+    if any(parameter > _MPMATH_SHAPE for parameter in parameters):
         raise NoConvergence
     if law == "normal":
         return mp.ncdf(x), mp.ncdf(-x)
@@ -85,12 +86,13 @@ def _sharp(numbers: Balls, attempt: Callable[[], Tails]) -> Tails:
 def _chi2(numbers: Balls, x: Value, freedom: Value) -> Tails:
     def attempt() -> Tails:
         a, y = arb(freedom) / 2, arb(x) / 2
-        if a < _SMALL_SHAPE:
-            return y.gamma_lower(a, regularized=1), y.gamma_upper(a, regularized=1)
         density = (a * y.log() - y - a.lgamma()).exp()
-        if not y > a:
+        if not y > a:  # Arb's own function can take seconds at y = a
             below = density / a * _series(numbers, lambda j: y / (a + 1 + j))
             return below, 1 - below
+        if a < _SMALL_SHAPE:
+            above = y.gamma_upper(a, regularized=1)
+            return 1 - above, above
         # Integration by parts lowers the shape a step at a time, to a rest of shape 1 or so.
         steps = int(midpoint(a).floor()) - 1
         above = density / y * _series(numbers, lambda j: (a - 1 - j) / y if j < steps - 1 else 0)

@@ -19,6 +19,11 @@ def test_claims_get_the_verdict_expected(claim):
     assert verdict == claim.expect if claim.expect else verdict in ("proved", "tested")
 
 
+def test_a_tail_bound_that_fails_only_for_many_rows_is_refuted():
+    (claim,) = (claim for claim in UNSEEN if claim.id == "johnson-lindenstrauss")
+    assert boundcheck.check(claim, timeout=600, prove=False).witness["k"] > 25
+
+
 def test_the_wrong_noise_term_is_refuted_exactly():
     result = boundcheck.check(EXAMPLE["forgetting-off-by-one"], timeout=600, prove=False)
     assert (result.verdict, result.finding.violation.method) == ("refuted", "exact")
