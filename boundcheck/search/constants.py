@@ -5,6 +5,7 @@ is satisfied, and search again.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
@@ -112,9 +113,13 @@ class ConstantSearch:
             self._publish(hunt)
 
     def _resume(self, hunt: Hunt) -> None:
-        """Begin near the point that last mattered."""
+        """Begin near the point that last mattered, and at larger sizes, where many constants are set."""
         for _, lead in self._pool[-1:]:
             hunt.explorer.visit(lead.landscape.cell, VISIT / 2, near=lead, hasty=False)
+            for size, value in lead.landscape.cell.items():
+                if larger := hunt.cells.changed(lead.landscape.cell, size, 3 * value):
+                    with suppress(NoValue), self._meter.at_most(VISIT / 2):
+                        hunt.explorer.carry(lead, larger)
 
     def _direction(self, lead: Lead) -> Value:
         steps = np.eye(len(self._constants))
