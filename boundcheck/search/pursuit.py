@@ -50,7 +50,7 @@ class Pursuit:
         larger: Cell | None = cell
         for size in growing:
             most = _WIDEST if size in self._explorer.problem.sides else _LONGEST
-            value = Fraction(min(max(2 * cell[size], 2), most))
+            value = Fraction(min(max(2 * int(cell[size]), 2), most))
             larger = larger and self._cells.changed(larger, size, value)
         return None if larger == cell else larger
 
