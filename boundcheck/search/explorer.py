@@ -44,18 +44,14 @@ class Explorer:
         self._landscapes: dict[tuple[Fraction, ...], Landscape] = {}
         self._records: dict[Landscape, tuple[float, Lead]] = {}
 
-    def _ranked(self) -> list[Lead]:
-        ranked = sorted(self._records.values(), key=lambda record: (0 < record[0] < _VANISHED, record[0]))
-        return [lead for _, lead in ranked]
-
     def closest(self) -> Lead | None:
-        """The best point so far that is not an equality."""
-        return next((lead for lead in self._ranked() if lead.margin > _VANISHED), None)
+        """The best point so far."""
+        return min(self._records.values(), key=lambda record: record[0])[1] if self._records else None
 
     def promising(self) -> Lead | None:
         """The best point of a landscape that is among the best so far."""
-        ranked = self._ranked()
-        return ranked[min(int(self.rng.geometric(0.5)), len(ranked)) - 1] if ranked else None
+        ranked = sorted(self._records.values(), key=lambda record: (0 < record[0] < _VANISHED, record[0]))
+        return ranked[min(int(self.rng.geometric(0.5)), len(ranked)) - 1][1] if ranked else None
 
     def distrust(self, lead: Lead) -> None:
         """A violation was not confirmed. If it was an extreme one, stop being drawn to the like."""

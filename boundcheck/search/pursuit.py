@@ -15,6 +15,7 @@ from boundcheck.search.landscape import Cell, Lead
 from boundcheck.symbolic.term import Term
 
 _FALL = 0.97  # what a doubling must do to the margin, and the rest of the search before a new pursuit
+_TIGHT = 1e-6  # a bound that comes this close has no generous constant
 _SHARE = 0.25  # of all the work
 _MOST_WORK = 4 * VISIT  # for one stride
 _WIDEST = 100  # the side of a matrix that can still be rounded and certified within the usual cap
@@ -32,7 +33,7 @@ class Pursuit:
         """Double each size, and then all of them, for as long as that pays. Nothing, if it is not yet due."""
         explorer, sizes = self._explorer, self._explorer.problem.sizes
         lead, work = explorer.closest(), explorer.meter.spent - self._began
-        if lead is None or not 0 < lead.margin < _FALL * self._pursued or self._spent > _SHARE * work:
+        if lead is None or not _TIGHT < lead.margin < _FALL * self._pursued or self._spent > _SHARE * work:
             return
         self._pursued = lead.margin
         for growing in dict.fromkeys([*((size,) for size in sizes), sizes]):
