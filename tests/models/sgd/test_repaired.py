@@ -69,5 +69,5 @@ def test_rotating_every_task_changes_nothing():
 def test_the_bounds_are_withheld_where_a_hypothesis_fails():
     scenario = Scenario([Task(eigenvalues=[1, 1])] * 2, eta=0.17, N=5, w_star=[1, 1])
     assert repaired_bounds(scenario).upper is None
-    assert "1/R² = 0.166667" in repaired_bounds(scenario).reason
+    assert "1/R² = 0.166666" in repaired_bounds(scenario).reason  # rounded down, so that it can be used
     assert "w_star" in repaired_bounds(scenario.replace(eta=0.1, w_star=np.eye(2))).reason
