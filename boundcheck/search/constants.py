@@ -5,7 +5,6 @@ is satisfied, and search again.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
@@ -118,8 +117,7 @@ class ConstantSearch:
             hunt.explorer.visit(lead.landscape.cell, VISIT / 2, near=lead, hasty=False)
             for size, value in lead.landscape.cell.items():
                 if larger := hunt.cells.changed(lead.landscape.cell, size, 3 * value):
-                    with suppress(NoValue), self._meter.at_most(VISIT / 2):
-                        hunt.explorer.carry(lead, larger)
+                    hunt.explorer.carry(lead, larger, VISIT / 2)
 
     def _direction(self, lead: Lead) -> Value:
         steps = np.eye(len(self._constants))

@@ -1,6 +1,7 @@
 """Looking at one choice of sizes in floats: sample, descend, and keep what deserves a closer look."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
@@ -102,12 +103,14 @@ class Explorer:
             self._records[landscape] = float(scores.min()), best
         return best
 
-    def carry(self, lead: Lead, cell: Cell) -> Lead:
-        """The best way to resize a point, with nothing else tried. Raises `NoValue` if floats fail there."""
-        # A landscape of its own, since so small a batch would mislead later visits about costs.
-        landscape = Landscape(self.problem, cell, self.meter, self.rng)
-        batch = self.assess(landscape, landscape.carried(lead))
-        return Lead(landscape, batch, int(batch.score(self.problem.conclusion).argmin()))
+    def carry(self, lead: Lead, cell: Cell, work: float) -> Lead | None:
+        """The best way to resize a point, with nothing else tried. None if this much work gives no value."""
+        with suppress(NoValue), self.meter.at_most(work):
+            # A landscape of its own, since so small a batch would mislead later visits about costs.
+            landscape = Landscape(self.problem, cell, self.meter, self.rng)
+            batch = self.assess(landscape, landscape.carried(lead))
+            return Lead(landscape, batch, int(batch.score(self.problem.conclusion).argmin()))
+        return None
 
     def _descend(self, starts: list[Lead], scores: Value, link: Term, end: float, hasty: bool) -> list[Lead]:
         landscape, points = starts[0].landscape, np.array([start.coordinates for start in starts])

@@ -5,10 +5,8 @@ carried there instead, and nothing else is tried.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 
-from boundcheck.lowering.signals import NoValue
 from boundcheck.search.cells import Cells
 from boundcheck.search.explorer import VISIT, Explorer
 from boundcheck.search.landscape import Cell, Lead
@@ -57,8 +55,7 @@ class Pursuit:
 
     def _stride(self, lead: Lead, cell: Cell) -> Lead | None:
         """The lead at these sizes, if its margin has fallen there."""
-        with suppress(NoValue), self._explorer.meter.at_most(_MOST_WORK):
-            reached = self._explorer.carry(lead, cell)
-            if reached.batch.score(self._explorer.problem.conclusion)[reached.row] < _FALL * lead.margin:
-                return reached
-        return None
+        if (reached := self._explorer.carry(lead, cell, _MOST_WORK)) is None:
+            return None
+        score = reached.batch.score(self._explorer.problem.conclusion)[reached.row]
+        return reached if score < _FALL * lead.margin else None

@@ -150,9 +150,7 @@ def _moved(explorer: Explorer, lead: Lead, cell: Cell) -> Lead | None:
     """The point at other sizes, improved there if that is cheap."""
     if lead.landscape.cost < 500 and explorer.overhead < GLANCE:
         return explorer.visit(cell, VISIT / 3, near=lead, hasty=False)
-    with suppress(NoValue), explorer.meter.at_most(VISIT):
-        return explorer.carry(lead, cell)
-    return None
+    return explorer.carry(lead, cell, VISIT)
 
 
 def _ratio(hunt: Hunt, point: Point) -> float:
