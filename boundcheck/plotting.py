@@ -13,8 +13,9 @@ import matplotlib
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from boundcheck.errors import InputError
-from boundcheck.files import write_atomically
+from boundcheck.authorship import sealed
+from boundcheck.errors import InputError, printable
+from boundcheck.writing import replace_together
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = COLOURS = (
@@ -62,8 +63,8 @@ def new_figure(*, width: float = 6.4, height: float = 4.0) -> Iterator[Figure]:
 
 
 def literal(text: str) -> str:
-    """A user's text as a label, so that its dollar signs do not start a formula."""
-    return text.replace("$", r"\$")
+    """A user's text as a label, so that no dollar sign starts a formula and no control character is drawn."""
+    return printable(text).replace("$", r"\$")
 
 
 def image_format(path: Path) -> str:
@@ -74,9 +75,14 @@ def image_format(path: Path) -> str:
     return suffix
 
 
+def image(figure: Figure, path: Path) -> bytes:
+    """The contents of a figure's file, in the format of the path's suffix."""
+    file_format = image_format(path)
+    return sealed(_render(figure, file_format), file_format)
+
+
 def save(figure: Figure, path: Path) -> None:
-    """Write a figure, all or nothing, in the format of the path's suffix."""
-    write_atomically(path, _render(figure, image_format(path)))
+    replace_together({path: image(figure, path)})
 
 
 def svg(figure: Figure) -> str:
