@@ -54,7 +54,7 @@ class Violation:
 class Coverage:
     """What the search tried."""
 
-    points: int  # that met every hypothesis
+    points: int  # distinct ones that met every hypothesis, and at which the conclusion held
     sizes: Mapping[str, tuple[int, int]]  # the least and greatest value of each integer variable
     closest_margin: float | None = None  # relative; 0 where the sides met
     tightest_ratio: float | None = (
@@ -63,6 +63,14 @@ class Coverage:
     typical_ratio: float | None = None  # its median
     event_ratio: float | None = None  # the same greatest ratio inside P(...), over all draws
     sampled: bool = False  # some probability or expectation was only estimated
+    # The least and greatest value of each other variable, or of an array's entries.
+    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    ties: int | None = None  # of the points, those that held only to within rounding
+    undecided: int | None = None  # further points that were tried, and that nothing decided
+    exhaustive: bool = False  # the points are all that the domains and assumptions allow
+    rigorous: bool = False  # each of them was decided in exact or ball arithmetic
+    smallest_probability: float | None = None  # that the sample at one point could have shown
+    complemented: bool = False  # margins and ratios are those of the opposite event's probability
 
 
 @dataclass(frozen=True)
@@ -71,6 +79,9 @@ class Mend:
 
     factor: float  # the greatest ratio of the side that should be smaller to the other
     growing: tuple[float, ...] = ()  # if no factor seems to do: the ratios as the search went further out
+    witness: Witness | None = None  # the violation at which the ratio, rounded up, is `factor`
+    suspected: float | None = None  # a greater ratio that floats saw, at a point too costly to certify
+    complemented: bool = False  # the bound is read as one on the opposite event's probability
 
 
 @dataclass(frozen=True)

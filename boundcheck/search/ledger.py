@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from boundcheck.certify.ratios import BEYOND
 from boundcheck.claims.evidence import Coverage
 from boundcheck.lowering.logic import TIE
 from boundcheck.lowering.numbers import Value
 from boundcheck.search.landscape import Batch, Landscape, Lead
 from boundcheck.search.problem import Problem
-from boundcheck.search.ratios import BEYOND
 from boundcheck.symbolic.sorts import INTEGER, Matrix
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from boundcheck.certify.examination import domain_conditions
+from boundcheck.certify.ratios import side_ratio
 from boundcheck.claims.statement import Statement
 from boundcheck.search.levers import requirements
-from boundcheck.search.ratios import side_ratio
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.laws.complements import complemented
 from boundcheck.symbolic.rewriting import conjuncts

@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from boundcheck.certify.examination import frame_at
+from boundcheck.certify.ratios import BEYOND
 from boundcheck.claims.evidence import Mend
 from boundcheck.claims.points import Point
 from boundcheck.lowering.balls import Balls
@@ -20,7 +21,6 @@ from boundcheck.search.hunt import Hunt
 from boundcheck.search.judging import Counterexample
 from boundcheck.search.landscape import Cell, Landscape, Lead
 from boundcheck.search.ledger import in_three_digits
-from boundcheck.search.ratios import BEYOND
 from boundcheck.search.shrinking import shrunk_by_sampling, shrunk_counterexample
 from boundcheck.search.simplifications import complexity
 
