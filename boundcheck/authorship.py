@@ -38,7 +38,7 @@ _DATA = (
 _UNSEALED = (
     rb"# .*\n## Reproducing this\n\nSeed \d+; boundcheck [^\n]*\n\n`+text\nboundcheck (?!.* --seed ).*`\n\Z",
     rb"% Findings of boundcheck\. .*\nSeed \d+; boundcheck (?!.*-seed )[^\n]*\n\n\\endgroup\n+\Z",
-    rb'<!doctype html>.*?<a class="brand" href="#findings">boundcheck</a>(?!.* --seed \d+ --effort ).*</html>\Z',
+    rb'<!doctype html>.*?href="#findings">boundcheck</a>(?!.* --seed \d+ --effort ).*</html>\Z',
     rb"\x89PNG.{7}IHDR.{8}\x08\x06.{7}\0\0\0\x09pHYs\0\0\x13\xfe\0\0\x13\xfe\x01.{8}IDAT",
     rb'<\?xml[^>]*>\n<!DOCTYPE[^>]*>\n<svg [^>]*>\n <defs>.*?"figure_1".*?#e4e4e4; stroke-width: 0\.6;',
     rb"%PDF-1\.4\n.*?/MediaBox \[ 0 0 (460\.8|475\.2|864) 288 \].*obj\n<< >>\nendobj\nxref\n.*%%EOF\n\Z",
@@ -65,11 +65,17 @@ def was_edited(path: Path) -> bool:
     return bool(_SEAL.search(_content(path))) and not is_ours(path)
 
 
-def _content(path: Path) -> bytes:
+def head(path: Path) -> bytes:
+    """The start of a file, which tells its kind without reading a large one."""
+    return _content(path, most=200)
+
+
+def _content(path: Path, most: int = _MAX_BYTES) -> bytes:
     try:
-        if path.is_symlink() or not path.is_file() or path.stat().st_size > _MAX_BYTES:
+        if path.is_symlink() or not path.is_file():
             return b""
-        return _plain_lines(path.read_bytes())
+        with path.open("rb") as file:
+            return _plain_lines(file.read(min(most, path.stat().st_size)))
     except OSError:
         return b""
 

@@ -11,6 +11,8 @@ from pathlib import Path
 from boundcheck.authorship import is_ours, was_edited
 from boundcheck.errors import InputError
 
+CHECKPOINTS = ".checkpoints"  # the subfolder from which an interrupted run resumes
+
 
 @dataclass(frozen=True, kw_only=True)
 class Outputs:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from boundcheck.cli.options import Jobs, Json, Scheduler, Seed, print_json
-from boundcheck.files import prepare_file
+from boundcheck.cli.options import Force, Jobs, Json, Scheduler, Seed, print_json
+from boundcheck.writing import Outputs
 
 if TYPE_CHECKING:
     from boundcheck.models.rotated.estimate import DropEstimate, Setting
@@ -44,6 +44,7 @@ def orthogonal(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the drop against p (.png, .svg or .pdf).")
     ] = None,
+    force: Force = False,
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -57,12 +58,13 @@ def orthogonal(
     from boundcheck.parallel import Workers
 
     setting = Setting(d, n, p, gamma, theta2, permutation)
+    outputs = Outputs(force=force)
     if plot:
         from boundcheck.models.rotated.plot import plot_drop
         from boundcheck.plotting import image_format
 
-        plot = prepare_file(plot)
         image_format(plot)
+        plot = outputs.file(plot)
     console = Console(stderr=True)
     with (
         Workers(jobs, scheduler) as workers,

@@ -9,10 +9,10 @@ from typing import Annotated, Any
 
 import typer
 
-from boundcheck.cli.options import Jobs, Json, Scheduler, Seed, print_json
+from boundcheck.cli.options import Force, Jobs, Json, Scheduler, Seed, print_json
 from boundcheck.errors import InputError, printable
 from boundcheck.experiments import catalogue
-from boundcheck.files import prepare_folder
+from boundcheck.writing import CHECKPOINTS, Outputs
 
 _SECONDS_BETWEEN_REPORTS = 5.0
 
@@ -30,6 +30,7 @@ def reproduce(
         typer.Option(metavar="FOLDER", help="Folder of MNIST's IDX files.", show_default="5,000 digits"),
     ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore checkpoints.")] = False,
+    force: Force = False,
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -49,7 +50,11 @@ def reproduce(
         raise InputError("--mnist applies only to goldfarb-mnist")
     for experiment in experiments:
         experiment.check(request)
-    prepare_folder(out)
+    outputs = Outputs(force=force)
+    outputs.folder(out, [name for experiment in experiments for name in experiment.files])
+    outputs.subfolder(out / CHECKPOINTS)
+    for experiment in experiments:
+        outputs.subfolder(out / CHECKPOINTS / experiment.name)
 
     from boundcheck.experiments.bench import Bench, Checkpoints
     from boundcheck.parallel import Workers
@@ -57,9 +62,9 @@ def reproduce(
     documents = []
     with Workers(jobs, scheduler) as workers:
         for experiment in experiments:
-            checkpoints = Checkpoints(out / ".checkpoints" / experiment.name, fresh=fresh)
+            checkpoints = Checkpoints(out / CHECKPOINTS / experiment.name, fresh=fresh)
             reproduction = experiment.run(request, Bench(workers, checkpoints, _reporter(experiment.name)))
-            documents.append(reproduction.write(experiment, request, out))
+            documents.append(reproduction.write(experiment, request, out, outputs))
             if not as_json:
                 _show(documents[-1], out)
     if as_json:

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import io
+import os
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,8 +13,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from boundcheck.files import prepare_folder, write_atomically
+from boundcheck.authorship import head
 from boundcheck.parallel import Lost, Workers, WorkLost, spread
+from boundcheck.writing import replace_together
 
 Arrays = dict[str, NDArray[Any]]
 Item = TypeVar("Item")
@@ -43,10 +45,11 @@ class Checkpoints:
             return {}
 
     def store(self, settings: object, arrays: Arrays) -> None:
-        buffer = io.BytesIO()
-        np.savez(buffer, allow_pickle=False, **arrays)
-        prepare_folder(self.folder)
-        write_atomically(self._path(settings), buffer.getvalue())
+        """A file of another kind that has the checkpoint's name is left alone."""
+        path, buffer = self._path(settings), io.BytesIO()
+        if not os.path.lexists(path) or head(path).startswith(b"PK"):
+            np.savez(buffer, allow_pickle=False, **arrays)
+            replace_together({path: buffer.getvalue()})
 
     def _path(self, settings: object) -> Path:
         key = hashlib.sha256(repr((_REVISION, settings)).encode()).hexdigest()

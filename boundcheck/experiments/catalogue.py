@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from boundcheck.experiments.reproduction import Reproduction
 
 Size = Literal["quick", "default", "full"]
+IMAGE_FORMATS = ("png", "svg")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,13 @@ class Experiment:
     title: str
     needs_torch: bool = False
     reads_digits: bool = False
+    suffixes: tuple[str, ...] = ("",)  # of the pictures that a run may draw
+
+    @property
+    def files(self) -> list[str]:
+        """Every name that a run may write."""
+        pictures = [f"{self.name}{suffix}.{kind}" for suffix in self.suffixes for kind in IMAGE_FORMATS]
+        return [*pictures, f"{self.name}.csv", f"{self.name}.json"]
 
     def check(self, request: Request) -> None:
         """Refuse a request that cannot be met, before any work is done."""
@@ -50,7 +58,13 @@ class Experiment:
 
 
 EXPERIMENTS = (
-    Experiment("ding-linear", "ding2024", "Figure 1(a-f)", "Order, dimension and step size in linear SGD"),
+    Experiment(
+        "ding-linear",
+        "ding2024",
+        "Figure 1(a-f)",
+        "Order, dimension and step size in linear SGD",
+        suffixes=("", "-one-pass"),
+    ),
     Experiment(
         "ding-network", "ding2024", "Figure 1(g-l)", "The same tasks with ten hidden units", needs_torch=True
     ),

@@ -10,9 +10,9 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from boundcheck import plotting
-from boundcheck.experiments.catalogue import Experiment, Request
+from boundcheck.experiments.catalogue import IMAGE_FORMATS, Experiment, Request
 from boundcheck.experiments.findings import Finding
-from boundcheck.files import write_atomically
+from boundcheck.writing import Outputs
 
 SCHEMA = 1
 
@@ -31,16 +31,18 @@ class Reproduction:
     rows: list[dict[str, object]]
     findings: list[Finding]
 
-    def write(self, experiment: Experiment, request: Request, folder: Path) -> dict[str, Any]:
-        """Write the pictures and data, then the JSON document that names them, and return that document."""
+    def write(
+        self, experiment: Experiment, request: Request, folder: Path, outputs: Outputs
+    ) -> dict[str, Any]:
+        """Write the pictures, the data and the JSON document that names them, and return that document."""
+        data = f"{experiment.name}.csv"
+        contents: dict[Path, str | bytes] = {folder / data: _table(self.rows)}
         images = []
         for picture in self.pictures:
-            files = {kind: f"{experiment.name}{picture.suffix}.{kind}" for kind in ("png", "svg")}
+            files = {kind: f"{experiment.name}{picture.suffix}.{kind}" for kind in IMAGE_FORMATS}
             for name in files.values():
-                plotting.save(picture.figure, folder / name)
+                contents[folder / name] = plotting.image(picture.figure, folder / name)
             images.append({**files, "caption": picture.caption})
-        data = f"{experiment.name}.csv"
-        write_atomically(folder / data, _table(self.rows))
         document = {
             "schema": SCHEMA,
             **experiment.to_json(),
@@ -52,7 +54,8 @@ class Reproduction:
             "findings": [finding.to_json() for finding in self.findings],
         }
         text = json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False)
-        write_atomically(folder / f"{experiment.name}.json", text + "\n")
+        contents[folder / f"{experiment.name}.json"] = text + "\n"
+        outputs.write(contents, outdated=[folder / name for name in experiment.files])
         return document
 
 
