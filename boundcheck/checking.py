@@ -2,14 +2,16 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
+from typing import Any
 
 import numpy as np
 
+from boundcheck.certify.evaluation import evaluation, false_assumption
 from boundcheck.certify.examination import examine
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.evidence import Step, Violation
@@ -20,10 +22,12 @@ from boundcheck.conclusions import conclude
 from boundcheck.errors import InputError
 from boundcheck.existence import chosen, why_no_constant_works, with_values
 from boundcheck.lowering.signals import Meter, OutOfTime
+from boundcheck.narrowing import narrowed
 from boundcheck.search.constants import ConstantSearch
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.problem import Problem
 from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.text import excerpt
 
 # Work, in the meter's units.
 _FIRST_LOOK = 200_000
@@ -36,6 +40,7 @@ _PROOF_SHARE = 0.4  # of the time that is left
 def check(
     claim: Claim,
     *,
+    at: Mapping[str, Any] | str | None = None,
     seed: int = 0,
     timeout: float = 10,
     effort: float = 1,
@@ -45,11 +50,14 @@ def check(
     """Prove a claim, refute it, or say what was tried.
 
     `effort` scales the work of the search, which is what normally ends it; `timeout` is a cap in seconds.
+    `at` fixes variables, as in `at={"T": 3, "g": [1, -1, "1/2"]}`, and the result is about those values.
     """
     if not isinstance(claim, Claim):
         raise TypeError(f"claim={claim!r} is not a Claim; make one with boundcheck.claim(id, show, ...)")
     if not timeout > 0 or not 0 < effort < math.inf:
         raise InputError(f"timeout={timeout!r} and effort={effort!r} must both be positive")
+    if at is not None:
+        claim = narrowed(claim, at)
     deadline = time.monotonic() + timeout
     findings: dict[str, Finding] = {}
     for name, statement in claim.readings.items():
@@ -70,7 +78,31 @@ def check(
             findings[name] = (
                 _Inquiry(statement, deadline, seed, effort, False).borrowed(later) or findings[name]
             )
+    if claim.at:
+        findings = {name: _at_values(claim.readings[name], f, claim.at) for name, f in findings.items()}
     return Result(claim, findings)
+
+
+def _at_values(statement: Statement | Malformed, finding: Finding, at: Witness) -> Finding:
+    """The finding with the fixed values in each of its points, and with the sides if nothing is left free."""
+    if isinstance(statement, Malformed):
+        return finding
+
+    def whole(violation: Violation | None) -> Violation | None:
+        return violation and replace(violation, witness={**at, **violation.witness})
+
+    if not finding.verdict.fails and (missed := false_assumption(statement)) is not None:
+        reason = f"it says nothing about these values, since the assumption {excerpt(missed)} is false"
+        finding = Finding(Verdict.UNDECIDED, reason, "Choose values that meet the assumptions.")
+    mend = finding.mend
+    return replace(
+        finding,
+        violation=whole(finding.violation),
+        worst=whole(finding.worst),
+        mend=replace(mend, witness={**at, **mend.witness}) if mend and mend.witness is not None else mend,
+        undefined_at=None if finding.undefined_at is None else {**at, **finding.undefined_at},
+        evaluation=evaluation(statement),
+    )
 
 
 def _with_longer_loops(statement: Statement, witnesses: list[Witness]) -> Iterator[Witness]:

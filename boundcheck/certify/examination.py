@@ -1,5 +1,7 @@
 """A statement at one rational point, in exact arithmetic or in balls of rising precision."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +14,7 @@ from boundcheck.claims.statement import Statement
 from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.draws import Draws
 from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.numbers import Numbers
+from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.signals import Indeterminate, Meter, NoValue, Undefined
 from boundcheck.symbolic.membership import membership
 from boundcheck.symbolic.rewriting import expand
@@ -52,7 +54,24 @@ class _TooWide(Unknown):
 
 
 def frame_at(numbers: Numbers, point: Point) -> Frame:
-    return Frame(numbers, {symbol: numbers.convert(value) for symbol, value in point.items()})
+    return shaped_frame(numbers, {symbol: numbers.convert(value) for symbol, value in point.items()})
+
+
+def shaped_frame(numbers: Numbers, values: Mapping[Term, Value]) -> Frame:
+    """An empty array is written without the axes after its empty one, so those come from its domain."""
+    frame, restored = Frame(numbers, values), {}
+    for symbol, value in values.items():
+        if np.size(value):
+            continue
+        with suppress(NoValue):
+            shape, written = frame.shape(symbol.sort), np.shape(value).index(0) + 1
+            if shape[:written] == np.shape(value)[:written]:
+                restored[symbol] = value.reshape(shape)
+    return Frame(numbers, {**values, **restored}) if restored else frame
+
+
+def has_shape(symbol: Term, frame: Frame) -> bool:
+    return np.shape(frame(symbol)) == frame.shape(symbol.sort)
 
 
 def examine_in(numbers: Balls, statement: Statement, point: Point, sampling: Sampling | None) -> Outcome:
@@ -81,8 +100,7 @@ def exclusion(statement: Statement, frame: Frame) -> Outside | None:
     """The first hypothesis that the point misses. Raises if an assumption is undefined or undecided."""
     for symbol in (*statement.constants, *statement.variables):
         try:
-            shape, value = frame.shape(symbol.sort), frame(symbol)
-            if np.shape(value) != shape and (np.size(value) or 0 not in shape):
+            if not has_shape(symbol, frame):
                 return Outside(f"{symbol} does not have the shape of {symbol.args[0]}")
             if not all(_certainly(condition, frame) for condition in domain_conditions(symbol)):
                 return Outside(f"{symbol} is not in {symbol.args[0]}")

@@ -64,11 +64,19 @@ def describe_failure(
     relative = 0.0 if scale.is_zero() else float((abs(arb(gap)) / scale).mid())
     relative = min(float(f"{relative:.4g}"), 1.0) if relative == relative else 0.0
     digits = min(_DIGITS + max(0, round(-np.log10(relative)) - 3), _MOST_DIGITS) if relative else _DIGITS
-    sides = [shown(v[..., 0] if ends_in_column(link.args[0].sort) else v, digits) for v in (small, large)]
     exact = all(is_exact(sharpened(entry)) for side in (small, large) for entry in np.ravel(side))
-    left, right = reversed(sides) if link.data else sides
+    left, right = shown_sides(link, inner, digits)
     method: Method = "statistical" if sampling else "exact" if exact else "ball"
     return Violation(witness, link, method, precision, indices, left, right, shown(gap), relative, sampling)
+
+
+def shown_sides(comparison: Term, frame: Frame, digits: int = _DIGITS) -> tuple[Shown, Shown]:
+    """Left and right, as they were written."""
+    values = (frame(expand(side)) for side in comparison.args)
+    small, large = (
+        shown(v[..., 0] if ends_in_column(comparison.args[0].sort) else v, digits) for v in values
+    )
+    return (large, small) if comparison.data else (small, large)
 
 
 def _gap(link: Term, difference: Value, frame: Frame) -> Value:

@@ -1,10 +1,11 @@
 """A claim: a statement, perhaps under several readings, and its place in a proof."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from boundcheck.claims.points import Witness
 from boundcheck.claims.statement import Malformed, Statement
 
 AS_WRITTEN = "as written"
@@ -45,6 +46,7 @@ class Claim:
     # A claim about the reasoning behind another has the id `<that id>/<role>`.
     role: Literal["statement", "inference", "base", "step"] = "statement"
     provable: bool = True  # False where the statement is a special case that can only expose a gap
+    at: Witness = field(default_factory=dict)  # the values to which the statements have been narrowed
 
     @property
     def default(self) -> Statement | Malformed:

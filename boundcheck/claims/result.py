@@ -1,14 +1,31 @@
 """The answer to a claim."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Literal
 
 from boundcheck.claims.claim import Claim, Verdict, typeset
-from boundcheck.claims.evidence import Coverage, Mend, Step, Violation
+from boundcheck.claims.evidence import Coverage, Mend, Shown, Step, Violation
 from boundcheck.claims.points import Exact, Witness, show_witness
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.symbolic.latex_names import latex_name
+from boundcheck.symbolic.term import Term
+
+
+@dataclass(frozen=True)
+class Evaluated:
+    """A part of an assumption or of the conclusion, at the one point that a narrowed claim is about."""
+
+    role: Literal["assume", "show"]
+    link: Term
+    indices: Mapping[str, int] = field(default_factory=dict)  # where, inside an `all` or an `any`
+    holds: bool | None = None  # None if that could not be told
+    left: Shown | None = None  # the sides as they are written, if the link is a comparison
+    right: Shown | None = None
+    obstacle: str = ""  # why it has no value
 
 
 @dataclass(frozen=True)
@@ -27,6 +44,7 @@ class Finding:
     constants: Mapping[str, float] = field(default_factory=dict)  # the best that the evidence allows
     attained_at: Witness | None = None  # the point that limits those constants
     capped: bool = False  # the cap on time, and not the count of work, ended the check
+    evaluation: tuple[Evaluated, ...] = ()  # if every variable was fixed
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ class Statement:
     assumptions: tuple[Term, ...]  # in order: each may rely on those before it to be defined
     conclusion: Term
     constants: tuple[Term, ...] = ()  # there exists one value of these for all of the variables
+    given: tuple[Term, ...] = ()  # those variables on which the constants may depend
 
     def __post_init__(self) -> None:
         for part in (*self.assumptions, self.conclusion):
@@ -40,7 +41,8 @@ class Statement:
     @cached_property
     def digest(self) -> str:
         counts = f"{len(self.constants)} {len(self.variables)}".encode()
-        return hashlib.sha256(counts + b"".join(part.digest for part in self.parts)).hexdigest()[:32]
+        parts = b"".join(part.digest for part in (*self.parts, *self.given))
+        return hashlib.sha256(counts + parts).hexdigest()[:32]
 
     @cached_property
     def expanded(self) -> Statement:
@@ -53,10 +55,9 @@ class Statement:
         return Statement(self.variables, self.assumptions, number(0) <= 0)
 
     def mapped(self, change: Callable[[Term], Term]) -> Statement:
-        variables, assumptions, constants = (
-            tuple(map(change, terms)) for terms in (self.variables, self.assumptions, self.constants)
-        )
-        return Statement(variables, assumptions, change(self.conclusion), constants)
+        groups = (self.variables, self.assumptions, self.constants, self.given)
+        variables, assumptions, constants, given = (tuple(map(change, terms)) for terms in groups)
+        return Statement(variables, assumptions, change(self.conclusion), constants, given)
 
     def walk(self) -> Iterator[Term]:
         """Every distinct part once, arguments first."""
@@ -85,9 +86,11 @@ class Statement:
             (clause_key(entry), entry.value) if isinstance(entry, Clause) else (text(entry[0]), entry[1])
             for entry in self._definitions()
         ]
-        symbols = {"vars": self.variables, "random": self.randoms, "exists": self.constants}
+        symbols = {"vars": self.variables, "random": self.randoms}
+        arguments = f"({', '.join(symbol.name for symbol in self.given)})" if self.given else ""
         fields: dict[str, object] = {
             **{key: {s.name: text(s.args[0]) for s in group} for key, group in symbols.items()},
+            "exists": {s.name + arguments: text(s.args[0]) for s in self.constants},
             "let": {key: text(value) for key, value in definitions},
             "assume": list(map(text, self.assumptions)),
             "show": text(self.conclusion),
@@ -100,8 +103,9 @@ class Statement:
             clause_latex(entry) if isinstance(entry, Clause) else rf"{latex(entry[0])} = {latex(entry[1])}"
             for entry in self._definitions()
         )
+        dependence = r"\text{ depending on } " + ", ".join(map(latex, self.given)) if self.given else ""
         return {
-            "exists": list(map(declaration, self.constants)),
+            "exists": [declaration(constant) + dependence for constant in self.constants],
             "vars": list(map(declaration, self.variables)),
             "random": list(map(declaration, self.randoms)),
             "let": list(dict.fromkeys(definitions)),

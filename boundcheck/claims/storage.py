@@ -1,6 +1,8 @@
 """Results as JSON. A stored result holds its whole statement, so it can be checked again on its own."""
 
 import json
+import math
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -10,7 +12,7 @@ from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.evidence import Coverage, Drift, Mend, Sampling, Step, Violation
 from boundcheck.claims.points import witness_from_json, witness_to_json
-from boundcheck.claims.result import Finding, Result
+from boundcheck.claims.result import Evaluated, Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.errors import InputError
 from boundcheck.files import read_text
@@ -56,6 +58,7 @@ def result_to_json(result: Result) -> Json:
         **_present(
             about | {"role": claim.role != "statement" and claim.role, "search_only": not claim.provable}
         ),
+        **({"at": witness_to_json(claim.at)} if claim.at else {}),
         "reading": result.reading,
         **({"readings": others} if len(others) > 1 else {}),
         "terms": table.rows,
@@ -69,6 +72,8 @@ def _finding_to_json(statement: Statement | Malformed, finding: Finding, table: 
             "constants": statement.constants,
             "assumptions": statement.assumptions,
         }
+        if statement.given:
+            groups["given"] = statement.given
         tree = {key: list(map(table.add, terms)) for key, terms in groups.items()}
         described = {
             "statement": statement.as_text(),
@@ -85,12 +90,13 @@ def _finding_to_json(statement: Statement | Malformed, finding: Finding, table: 
         "remedy": finding.remedy,
         "violation": violation,
         "worst": finding.worst and _violation_to_json(finding.worst, table),
-        "mend": finding.mend and _present(asdict(finding.mend)),
+        "mend": finding.mend and _mend_to_json(finding.mend),
         "proof": finding.proof and _step_to_json(finding.proof),
         "coverage": finding.coverage and _present(asdict(finding.coverage)),
         "constants": dict(finding.constants),
         "attained_at": finding.attained_at and witness_to_json(finding.attained_at),
         "capped": finding.capped,
+        "evaluation": [_evaluated_to_json(row, table) for row in finding.evaluation],
     }
     witness = {} if point is None else {"witness": point}
     return {"verdict": str(finding.verdict), **witness, **described, **_present(evidence)}
@@ -105,6 +111,17 @@ def _violation_to_json(violation: Violation, table: TermTable) -> Json:
     plain["family"] = {name: asdict(drift) for name, drift in violation.family.items()}
     link = {"fails": str(violation.link), "link": table.add(violation.link)}
     return {"witness": witness_to_json(violation.witness), **link, **_present(plain)}
+
+
+def _mend_to_json(mend: Mend) -> Json:
+    witness = {} if mend.witness is None else {"witness": witness_to_json(mend.witness)}
+    return _present(asdict(mend)) | witness
+
+
+def _evaluated_to_json(row: Evaluated, table: TermTable) -> Json:
+    plain = {key: getattr(row, key) for key in ("indices", "left", "right", "obstacle")}
+    link = {"part": str(row.link), "link": table.add(row.link)}
+    return {"role": row.role, **link, "holds": row.holds, **_present(plain)}
 
 
 def _step_to_json(step: Step) -> Json:
@@ -157,6 +174,7 @@ def result_from_json(stored: Json) -> Result:
     about = {key: stored[key] for key in (*_CLAIM_FIELDS, "role") if key in stored}
     about |= {key: tuple(stored.get(key, ())) for key in ("uses", "follows_from")}
     about["expect"] = Verdict(stored["expect"]) if "expect" in stored else None
+    about["at"] = witness_from_json(stored.get("at", {}))
     statements = {name: _statement_from_json(entry, terms) for name, entry in readings.items()}
     claim = Claim(stored["id"], statements, provable=not stored.get("search_only"), **about)
     return Result(claim, {name: _finding_from_json(entry, terms) for name, entry in readings.items()})
@@ -171,12 +189,12 @@ def _statement_from_json(stored: Json, terms: list[Term]) -> Statement | Malform
     variables, assumptions, constants = (
         tuple(terms[row] for row in tree[key]) for key in ("variables", "assumptions", "constants")
     )
-    return Statement(variables, assumptions, terms[tree["conclusion"]], constants)
+    given = tuple(terms[row] for row in tree.get("given", ()))
+    return Statement(variables, assumptions, terms[tree["conclusion"]], constants, given)
 
 
 def _finding_from_json(stored: Json, terms: list[Term]) -> Finding:
-    has_violation, coverage, mend = "violation" in stored, stored.get("coverage"), stored.get("mend")
-    sizes = {name: (low, high) for name, (low, high) in (coverage or {}).get("sizes", {}).items()}
+    has_violation = "violation" in stored
     return Finding(
         Verdict(stored["verdict"]),
         reason=stored.get("reason", ""),
@@ -185,16 +203,38 @@ def _finding_from_json(stored: Json, terms: list[Term]) -> Finding:
         if has_violation
         else None,
         worst=_violation_from_json(stored["worst"], terms) if "worst" in stored else None,
-        mend=mend and Mend(mend["factor"], tuple(mend.get("growing", ()))),
+        mend=_mend_from_json(stored["mend"]) if "mend" in stored else None,
         undefined_at=witness_from_json(stored["witness"])
         if "witness" in stored and not has_violation
         else None,
         proof=_step_from_json(stored["proof"]) if "proof" in stored else None,
-        coverage=coverage and Coverage(**coverage | {"sizes": sizes}),
+        coverage=_coverage_from_json(stored["coverage"]) if "coverage" in stored else None,
         constants=stored.get("constants", {}),
         attained_at=witness_from_json(stored["attained_at"]) if "attained_at" in stored else None,
         capped=stored.get("capped", False),
+        evaluation=tuple(_evaluated_from_json(row, terms) for row in stored.get("evaluation", ())),
     )
+
+
+def _mend_from_json(stored: Json) -> Mend:
+    # JSON has no infinity, so the largest float stands for it.
+    factor = math.inf if stored["factor"] >= sys.float_info.max else stored["factor"]
+    witness = witness_from_json(stored["witness"]) if "witness" in stored else None
+    read: Json = {"factor": factor, "growing": tuple(stored.get("growing", ())), "witness": witness}
+    return Mend(**stored | read)
+
+
+def _coverage_from_json(stored: Json) -> Coverage:
+    spans: Json = {
+        key: {name: (low, high) for name, (low, high) in stored.get(key, {}).items()}
+        for key in ("sizes", "ranges")
+    }
+    return Coverage(**stored | spans)
+
+
+def _evaluated_from_json(stored: Json, terms: list[Term]) -> Evaluated:
+    plain = {key: stored[key] for key in ("indices", "holds", "left", "right", "obstacle") if key in stored}
+    return Evaluated(stored["role"], terms[stored["link"]], **plain)
 
 
 def _violation_from_json(stored: Json, terms: list[Term]) -> Violation:
