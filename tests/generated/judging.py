@@ -1,0 +1,190 @@
+"""Holding boundcheck's verdicts against the interpreter. Only this file imports boundcheck."""
+
+import json
+import tomllib
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+import numpy as np
+
+from boundcheck import InputError, Result, check
+from boundcheck.claims.result import Finding
+from boundcheck.claims.storage import result_to_json
+from boundcheck.language.claim_files import paper_from
+from boundcheck.verification import verify_stored
+from tests.generated.arithmetic import Unknown
+from tests.generated.interpreter import Outcome, Place, outcome, outcome_of_witness, points
+from tests.generated.trees import Case
+
+_EFFORT = 0.004
+# Allowances of work that `effort` does not scale. These claims are tiny, and seldom gain from more.
+_ALLOWANCES = {"boundcheck.prove.prover.WORK_PER_GOAL": 60_000, "boundcheck.search.refining._WORK": 3_000}
+_TIMEOUT = 30
+MISREAD = "misread"  # the claim is well formed, yet it is refused or its shapes are said to disagree
+_FAILS = (Outcome.FALSE, Outcome.UNDEFINED)
+
+
+class Fault(NamedTuple):
+    kind: str
+    detail: str
+
+
+@dataclass
+class Judgement:
+    verdicts: list[str] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+
+def judge(case: Case) -> Judgement:
+    judgement = Judgement()
+    try:
+        with ExitStack() as stack:
+            for name, work in _ALLOWANCES.items():
+                stack.enter_context(patch(name, work))
+            claims = paper_from(tomllib.loads(str(case)), "generated").checks()
+            results = {claim.id: check(claim, effort=_EFFORT, timeout=_TIMEOUT) for claim in claims}
+            # A counterexample keeps a claim from the prover, which must not be fooled on its own either.
+            own = results[case.id]
+            unaided = check(own.claim, search=False, timeout=_TIMEOUT) if own.verdict.fails else None
+            stored = [verify_stored(json.loads(json.dumps(result_to_json(r)))) for r in results.values()]
+    except InputError as error:
+        if _may_be_refused(case, str(error)):
+            return Judgement(["refused"])
+        return Judgement(["refused"], [Fault(MISREAD, str(error))])
+    except Exception as error:
+        return Judgement(["error"], [Fault(f"internal {type(error).__name__}", str(error))])
+    judgement.verdicts = [str(result.verdict) for result in results.values()]
+    judgement.faults = [Fault("not verified", f"{each.id}: {each.problem}") for each in stored if not each.ok]
+    for each in filter(None, (case.premise, case)):
+        judgement.faults += faults_in(each, results[each.id])
+    if unaided is not None:
+        judgement.faults += [Fault(f"{kind}, without search", why) for kind, why in faults_in(case, unaided)]
+    judgement.faults += _faults_in_reasoning(case, results)
+    return judgement
+
+
+def _may_be_refused(case: Case, message: str) -> bool:
+    return "number" in message and any(
+        node.form.name.endswith((" from", "recurrence")) for node in case.nodes
+    )
+
+
+def faults_in(case: Case, result: Result) -> Iterator[Fault]:
+    for reading, finding in zip(case.readings(), result.findings.values(), strict=True):
+        if "failed with" in finding.reason:
+            yield Fault("internal error", finding.reason)
+        if finding.verdict == "ill-posed" and finding.undefined_at is None:
+            if not _may_be_refused(case, finding.reason):
+                yield Fault(MISREAD, finding.reason)
+            continue
+        with suppress(Unknown):
+            if objection := _OBJECTIONS[str(finding.verdict)](reading, finding):
+                yield Fault(f"wrongly {finding.verdict}", objection)
+
+
+def _survey(case: Case, constants: dict[str, Any]) -> tuple[dict[Outcome, dict], bool]:
+    """A point for each outcome that occurs, and whether every point was decided."""
+    found, is_all = points(case.having("variable"), constants)
+    seen = {outcome(case, point): point for point in reversed(found)}
+    return seen, is_all and Outcome.UNKNOWN not in seen
+
+
+def _failure(seen: dict[Outcome, dict]) -> str | None:
+    return next((f"it is {kind} at {_shown(seen[kind])}" for kind in _FAILS if kind in seen), None)
+
+
+def _shown(point: dict[str, Any]) -> str:
+    def text(value: Any) -> str:
+        return str(value) if isinstance(value, int | Fraction) else f"[{', '.join(map(text, value))}]"
+
+    return ", ".join(f"{name} = {text(value)}" for name, value in point.items()) or "its only point"
+
+
+def _choices(case: Case) -> tuple[list[dict], bool]:
+    return points(case.having("constant"), {})
+
+
+def truth(case: Case) -> bool | None:
+    """Whether it is true and defined throughout under some reading, or None if that cannot be told."""
+    is_certain = True
+    for reading in case.readings():
+        choices, is_every_choice = _choices(reading)
+        is_certain &= is_every_choice
+        for constants in choices:
+            seen, is_all = _survey(reading, constants)
+            if not _failure(seen):
+                if is_all:
+                    return True
+                is_certain = False
+    return False if is_certain else None
+
+
+def _against_proof(case: Case, finding: Finding) -> str | None:
+    constants = {}
+    for name, domain in (node.parts for node in case.having("constant")):
+        constants[name] = Fraction(finding.proof.certificate[name])
+        if Place.at({})(domain).read(constants[name]) is None:
+            return f"its {name} = {constants[name]} is not in {domain}"
+    return _failure(_survey(case, constants)[0])
+
+
+def _against_test(case: Case, finding: Finding) -> str | None:
+    if finding.coverage.sampled or not all(points(case.having("variable"), c)[1] for c in _choices(case)[0]):
+        return None
+    return _failure(_survey(case, _choices(case)[0][0])[0]) if truth(case) is False else None
+
+
+def _against_witness(case: Case, finding: Finding) -> str | None:
+    expected = _FAILS if case.having("constant") else (Outcome.FALSE,)
+    for violation in filter(None, (finding.violation, finding.worst)):
+        path = (
+            [_moved(violation, 10**power) for power in (3, 12)] if violation.family else [violation.witness]
+        )
+        for constants in _choices(case)[0]:
+            found = [outcome_of_witness(case, {**witness, **constants}) for witness in path]
+            if {*expected, Outcome.UNKNOWN}.isdisjoint(found):
+                return f"it is {found[-1]} at {_shown({**path[-1], **constants})}"
+    return None
+
+
+def _moved(violation: Any, t: int) -> dict[str, Any]:
+    """A member of the family of points that is said to defeat every constant."""
+    witness = dict(violation.witness)
+    for name, drift in violation.family.items():
+        anchor, value = Fraction(drift.anchor), np.array(witness[name], dtype=object)
+        witness[name] = np.asarray(anchor + (value - anchor) * Fraction(t) ** drift.power).tolist()
+    return witness
+
+
+def _against_ill_posed(case: Case, finding: Finding) -> str | None:
+    for constants in _choices(case)[0]:
+        witness = {**finding.undefined_at, **constants}
+        if (found := outcome_of_witness(case, witness)) not in (Outcome.UNDEFINED, Outcome.UNKNOWN):
+            return f"it is {found} at {_shown(witness)}, yet: {finding.reason}"
+    return None
+
+
+_OBJECTIONS = {
+    "proved": _against_proof,
+    "tested": _against_test,
+    "undecided": lambda case, finding: None,
+    "refuted": _against_witness,
+    "ill-posed": _against_ill_posed,
+}
+
+
+def _faults_in_reasoning(case: Case, results: dict[str, Result]) -> Iterator[Fault]:
+    """Proved reasoning from a true premise cannot end in a false claim."""
+    proved = {
+        name.partition("/")[2] for name, each in results.items() if "/" in name and each.verdict == "proved"
+    }
+    if "inference" not in proved and not proved >= {"base", "step"}:
+        return
+    if case.premise and not (truth(case.premise) or results[case.premise.id].verdict == "proved"):
+        return
+    if results[case.id].verdict == "refuted" or truth(case) is False:
+        yield Fault("wrong reasoning", f"the claim fails, yet these are proved: {', '.join(sorted(proved))}")
