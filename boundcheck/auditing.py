@@ -1,127 +1,251 @@
 """Papers to audits: choose the claims, reuse what an output folder can vouch for, and check the rest."""
 
-from collections.abc import Callable, Iterator, Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+from boundcheck.carrying import Earlier, confirmed_reports, problems
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.paper import Paper
 from boundcheck.claims.result import Result
-from boundcheck.errors import InputError, suggestion
-from boundcheck.memory import Memory, Stored, recalled
-from boundcheck.parallel import Lost, Workers, spread
+from boundcheck.errors import InputError, printable, suggestion
+from boundcheck.loading import load
+from boundcheck.memory import Memory, recalled
+from boundcheck.parallel import CLAIM_MEMORY, Workers
+from boundcheck.privacy import shown_path
+from boundcheck.report.files import require_formats
+from boundcheck.report.folder import ReportFolder
 from boundcheck.running import Settings, check_all
-from boundcheck.verification import verify_stored
+from boundcheck.writing import CHECKPOINTS, Outputs
 
 _LIBRARIES = ("boundcheck", "sympy", "numpy", "scipy", "python-flint", "mpmath", "z3-solver")
 
 
 @dataclass(frozen=True)
-class Job:
-    """A paper, which of its claims to check, and the command that checks it again."""
+class Source:
+    """A paper, the command that names it, and the file that it came from."""
 
     paper: Paper
-    command: Sequence[str]
+    command: Sequence[str] = ()
+    path: Path | None = None
+
+    @classmethod
+    def audited(cls, name: str | Path) -> "Source":
+        return cls(load(name), ["boundcheck", "audit", shown_path(str(name))], Path(name))
+
+
+@dataclass(frozen=True)
+class Job:
+    """A paper, and which of its claims to check."""
+
+    source: Source
     claims: Sequence[Claim]
     selected: Sequence[Claim]
 
+    @property
+    def id(self) -> str:
+        return self.source.paper.id
 
-def select(papers: Sequence[tuple[Paper, Sequence[str]]], only: Sequence[str]) -> list[Job]:
+    @property
+    def is_partial(self) -> bool:
+        return len(self.selected) < len(self.claims)
+
+
+def select(sources: Sequence[Source], only: Sequence[str]) -> list[Job]:
     """An id may be written `paper:id`, and brings the checks of its reasoning with it."""
-    names = [paper.id for paper, _ in papers]
-    for name in (name for name in names if names.count(name) > 1):
-        raise InputError(f"two papers or files are both named '{name}'; check them apart, or rename one")
+    names = [source.paper.id for source in sources]
     known: set[str] = set()
     jobs = []
-    for paper, command in papers:
-        claims, selected = paper.checks(), []
+    for name, source in zip(names, sources, strict=True):
+        if names.count(name) > 1:
+            raise InputError(f"two papers or files are both named '{name}'; check them apart, or rename one")
+        claims, selected = source.paper.checks(), []
+        if not claims:
+            raise InputError(f"the paper '{name}' holds no claim")
         for claim in claims:
             own = {claim.id, claim.id if claim.role == "statement" else claim.id.rpartition("/")[0]}
-            spellings = own | {f"{paper.id}:{name}" for name in own}
+            spellings = own | {f"{name}:{each}" for each in own}
             known |= spellings
-            selected += [claim] if not only or not spellings.isdisjoint(only) else []
-        jobs.append(Job(paper, command, claims, selected))
-    for name in (name for name in only if name not in known):
-        raise InputError(f"--only: no claim has the id '{name}'{suggestion(name, known)}")
+            if not only or not spellings.isdisjoint(only):
+                selected.append(claim)
+        if selected:
+            jobs.append(Job(source, claims, selected))
+    for name in only:
+        if name not in known:
+            raise InputError(f"--only: no claim has the id '{name}'{suggestion(name, known)}")
     return jobs
 
 
+def audit(
+    paper: Paper | str | Path,
+    *,
+    out: str | Path | None = None,
+    only: str | Sequence[str] = (),
+    formats: str | Sequence[str] = (),
+    fresh: bool = False,
+    force: bool = False,
+    seed: int = 0,
+    timeout: float = 60,
+    effort: float = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Audit:
+    """Check every claim of a paper as `boundcheck audit` does, and write any report in `out`.
+
+    `paper` is a `Paper`, or what `load` takes. The answer's `results` hold a `Result` for each claim checked.
+    """
+    only, formats = ([each] if isinstance(each, str) else each for each in (only, formats))
+    source = Source(paper) if isinstance(paper, Paper) else Source.audited(paper)
+    selected, folder = select([source], only), None if out is None else Path(out)
+    run = Run(selected, Settings(seed, timeout, effort), folder, formats=formats, force=force)
+    with Workers(jobs, scheduler, memory=CLAIM_MEMORY) as workers:
+        for _ in run.results(workers, fresh=fresh):
+            pass
+        run.write(workers)
+    for notice in run.notices:
+        warnings.warn(printable(notice), stacklevel=2)
+    return run.audits()[0]
+
+
 class Run:
-    def __init__(self, jobs: Sequence[Job], settings: Settings, folder: Path | None) -> None:
-        self._jobs, self._settings = jobs, settings
+    """Making one refuses whatever would stop its report. Exhaust `results`, and then `write`."""
+
+    def __init__(
+        self,
+        jobs: Sequence[Job],
+        settings: Settings,
+        out: Path | None,
+        *,
+        formats: Sequence[str] = (),
+        force: bool = False,
+    ) -> None:
+        require_formats(formats)
+        for job in jobs:
+            if job.source.paper.figures:
+                from boundcheck.report.plots.models import require_figures
+
+                require_figures(job.source.paper.figures)
+        self.notices: list[str] = []  # what became of stored results that could not be kept
+        self._jobs, self._settings, self._out, self._latex = jobs, settings, out, "latex" in formats
         self._versions = {name: version(name) for name in _LIBRARIES}
-        self._memory = folder and Memory(folder, settings, repr(self._versions))
-        self._reported = {
-            job.paper.id: self._memory.reported(job.paper.id) if self._memory else {} for job in jobs
-        }
+        self._outputs = Outputs(force=force, inputs=[job.source.path for job in jobs if job.source.path])
         self._results: dict[Claim, Result] = {}
+        self._earlier: dict[Claim, Earlier] = {}  # all that the last report has for unchanged statements
+        self._options: dict[Claim, Sequence[str]] = {}  # for each result that is taken from there
+        self._memory = out and Memory(out / CHECKPOINTS, repr((settings, self._versions)))
+        if out:
+            self._open(ReportFolder(out, self._outputs, latex=self._latex))
+
+    def _open(self, folder: ReportFolder) -> None:
+        papers = [job.id for job in self._jobs]
+        folder.reserve(papers)
+        folder.others(papers)
+        for job in self._jobs:
+            report = folder.stored(job.id, must_keep=job.is_partial)
+            if report is None:
+                continue
+            for claim in job.claims:
+                stored = report.claims.get(claim.id)
+                if stored and (result := recalled(claim, stored)):
+                    self._earlier[claim] = Earlier(result, stored, report.audit.options(claim.id))
+                elif stored and claim not in job.selected:
+                    self.notices.append(
+                        f"{claim.id}: has changed, so its old result is left out of the report"
+                    )
+        self._outputs.subfolder(folder.path / CHECKPOINTS)
 
     def results(self, workers: Workers, *, fresh: bool) -> Iterator[Result]:
         """Each selected claim's result as it comes."""
         if not fresh:
             yield from self._recall(workers)
-        pending = [claim for job in self._jobs for claim in job.selected if claim not in self._results]
-        for position, result in check_all(pending, self._settings, workers):
-            self._results[pending[position]] = result
+        yield from self._check([(job, claim) for job in self._jobs for claim in job.selected], workers)
+
+    def _check(self, claims: Sequence[tuple[Job, Claim]], workers: Workers) -> Iterator[Result]:
+        pending = [(job, claim) for job, claim in claims if claim not in self._results]
+        for position, result in check_all([claim for _, claim in pending], self._settings, workers):
+            job, claim = pending[position]
+            self._results[claim] = result
             if self._memory:
-                self._memory.save(result)
+                self._memory.save(job.id, result)
             yield result
 
     def _recall(self, workers: Workers) -> Iterator[Result]:
-        candidates: list[tuple[Result, Stored]] = []
-        for paper, claim in [(job.paper.id, claim) for job in self._jobs for claim in job.selected]:
-            checkpoint = self._memory and self._memory.checkpoint(claim)
-            stored = checkpoint or self._reported[paper].get(claim.id)
-            result = recalled(claim, stored)
-            # A report's `tested` has no evidence to check, so that search is run again.
-            if (
-                stored
-                and result
-                and (checkpoint or all(f.violation or f.proof for f in result.findings.values()))
-            ):
-                candidates += [(result, stored)] if result.verdict != Verdict.UNDECIDED else []
-        stored_results = [stored for _, stored in candidates]
-        for position, outcome in spread(verify_stored, stored_results, workers, limit=self._settings.timeout):
-            if not isinstance(outcome, Lost) and outcome.ok:
-                result = candidates[position][0]
-                self._results[result.claim] = result
-                yield result
+        found = (self._reusable(job, claim) for job in self._jobs for claim in job.selected)
+        candidates = [each for each in found if each and each.result.verdict != Verdict.UNDECIDED]
+        stored = [each.stored for each in candidates]
+        for position, problem in problems(stored, workers, self._settings.timeout):
+            if problem is None:
+                yield self._keep(candidates[position])
+
+    def _reusable(self, job: Job, claim: Claim) -> Earlier | None:
+        checkpoint = self._memory and self._memory.checkpoint(job.id, claim)
+        if checkpoint and (result := recalled(claim, checkpoint)):
+            return Earlier(result, checkpoint, self._settings.options())
+        earlier = self._earlier.get(claim)
+        # A report's `tested` has no evidence to check, so that search is run again.
+        if earlier and all(f.violation or f.proof for f in earlier.result.findings.values()):
+            return earlier
+        return None
+
+    def _keep(self, earlier: Earlier) -> Result:
+        self._results[earlier.result.claim] = earlier.result
+        self._options[earlier.result.claim] = earlier.options
+        return earlier.result
 
     def audits(self) -> list[Audit]:
-        """The results of this run."""
-        return self._assemble(lambda job, claim: self._results.get(claim))
+        """The results for the selected claims."""
+        return [self._audit(job, job.selected) for job in self._jobs]
 
-    def report(self) -> list[Audit]:
-        """Those, and the last report's results for unchanged claims that were not selected."""
-        return self._assemble(
-            lambda job, claim: (
-                self._results.get(claim) or recalled(claim, self._reported[job.paper.id].get(claim.id))
-            )
+    def _audit(self, job: Job, claims: Sequence[Claim]) -> Audit:
+        paper, options = job.source.paper, self._settings.options()
+        checked = [claim for claim in claims if claim in self._results]
+        return Audit(
+            paper.id,
+            [self._results[claim] for claim in checked],
+            paper.title,
+            paper.text,
+            paper.notes,
+            command=[*job.source.command, *options] if job.source.command else (),
+            seed=self._settings.seed,
+            versions=self._versions,
+            figures=paper.figures,
+            earlier={c.id: self._options[c] for c in checked if self._options.get(c, options) != options},
         )
 
-    def _assemble(self, result_for: Callable[[Job, Claim], Result | None]) -> list[Audit]:
-        audits = []
+    def write(self, workers: Workers) -> list[Path]:
+        """The report: these results, and all else that the folder holds, once it has been verified."""
+        if not (self._out and self._memory):
+            return []
+        self._carry_over(workers)
+        # A second look, since another run may have finished in the meantime.
+        folder = ReportFolder(self._out, self._outputs, latex=self._latex)
+        others = folder.others([job.id for job in self._jobs])
+        sound, corrected, notices = confirmed_reports(others, workers, self._settings.timeout)
+        self.notices += notices
+        written = folder.write([*(self._audit(job, job.claims) for job in self._jobs), *corrected], sound)
         for job in self._jobs:
-            paper, results = job.paper, [result for claim in job.claims if (result := result_for(job, claim))]
-            about = {key: getattr(paper, key) for key in ("title", "text", "notes", "figures")}
-            if results:
-                audits.append(
-                    Audit(
-                        paper.id,
-                        results,
-                        command=job.command,
-                        seed=self._settings.seed,
-                        versions=self._versions,
-                        **about,
-                    )
-                )
-        return audits
+            self._memory.forget(job.id, job.selected if job.is_partial else None)
+        return written
 
-    def finish(self) -> None:
-        """Once the report is written, its checkpoints have no further use."""
-        if self._memory:
-            self._memory.forget(
-                self._results, everything=all(len(j.selected) == len(j.claims) for j in self._jobs)
-            )
+    def _carry_over(self, workers: Workers) -> None:
+        """Keep the last report's other results. One whose evidence fails is checked again."""
+        rest = [
+            (job, claim)
+            for job in self._jobs
+            for claim in job.claims
+            if claim in self._earlier and claim not in self._results
+        ]
+        stored = [self._earlier[claim].stored for _, claim in rest]
+        for position, problem in sorted(dict(problems(stored, workers, self._settings.timeout)).items()):
+            claim = rest[position][1]
+            if problem is None:
+                self._keep(self._earlier[claim])
+            else:
+                self.notices.append(
+                    f"{claim.id}: was checked again, since its stored result fails: {problem}"
+                )
+        for _ in self._check(rest, workers):
+            pass

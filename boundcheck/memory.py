@@ -5,18 +5,19 @@ Nothing is taken on trust. Stored evidence is used only for an unchanged stateme
 
 import hashlib
 import json
-import shutil
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from boundcheck.authorship import head
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
-from boundcheck.claims.storage import DAMAGE, read_document, result_from_json, result_to_json
-from boundcheck.files import prepare_folder, write_atomically
-from boundcheck.running import Settings
+from boundcheck.claims.storage import DAMAGE, result_from_json, result_to_json
+from boundcheck.privacy import without_paths
+from boundcheck.writing import replace_together
 
 Stored = dict[str, Any]
 
@@ -34,38 +35,49 @@ def recalled(claim: Claim, stored: Stored | None) -> Result | None:
     with suppress(*DAMAGE):
         earlier = result_from_json(stored or {})
         if fingerprint(earlier.claim) == fingerprint(claim):
-            return Result(claim, earlier.findings)
+            return without_paths(Result(claim, earlier.findings))
     return None
 
 
 class Memory:
-    def __init__(self, folder: Path, settings: Settings, version: str) -> None:
-        self._folder, self._checkpoints = folder, folder / ".checkpoints"
-        self._conditions = repr((settings, version))
+    """Checkpoints. Their folder may hold other papers' too, and files of the user's."""
 
-    def reported(self, paper: str) -> dict[str, Stored]:
-        """The last report's results, by id."""
-        with suppress(*DAMAGE):
-            return {
-                stored["id"]: stored for stored in read_document(self._folder / f"{paper}.json")["claims"]
-            }
-        return {}
+    def __init__(self, folder: Path, conditions: str) -> None:
+        self._folder, self._conditions = folder, conditions
+        self._is_the_users = folder.is_dir() and not self._checkpoints()
 
-    def _path(self, claim: Claim) -> Path:
-        key = hashlib.sha256(f"{fingerprint(claim)} {self._conditions}".encode()).hexdigest()[:32]
-        return self._checkpoints / f"{key}.json"
+    def _checkpoints(self) -> dict[Path, Stored]:
+        named = self._folder.glob(f"{'[0-9a-f]' * 32}.json")
+        return {path: stored for path in named if (stored := _read(path))}
 
-    def checkpoint(self, claim: Claim) -> Stored | None:
-        with suppress(OSError, *DAMAGE):
-            return dict(json.loads(self._path(claim).read_bytes()))
-        return None
+    def _path(self, paper: str, claim: Claim) -> Path:
+        key = hashlib.sha256(ascii((paper, fingerprint(claim), self._conditions)).encode()).hexdigest()
+        return self._folder / f"{key[:32]}.json"
 
-    def save(self, result: Result) -> None:
-        prepare_folder(self._checkpoints)
-        write_atomically(self._path(result.claim), json.dumps(result_to_json(result)))
+    def checkpoint(self, paper: str, claim: Claim) -> Stored | None:
+        return _read(self._path(paper, claim))
 
-    def forget(self, claims: Iterable[Claim], *, everything: bool) -> None:
-        for claim in claims:
-            self._path(claim).unlink(missing_ok=True)
-        if everything or (self._checkpoints.is_dir() and not any(self._checkpoints.iterdir())):
-            shutil.rmtree(self._checkpoints, ignore_errors=True)
+    def save(self, paper: str, result: Result) -> None:
+        path = self._path(paper, result.claim)
+        if not os.path.lexists(path) or _read(path):
+            replace_together({path: json.dumps({"paper": paper, **result_to_json(result)})})
+
+    def forget(self, paper: str, claims: Iterable[Claim] | None) -> None:
+        """Those of some claims, or all of a paper's. One that names no paper can serve no run."""
+        paths = None if claims is None else {self._path(paper, claim) for claim in claims}
+        with suppress(OSError):
+            for path, stored in self._checkpoints().items():
+                if stored.get("paper", paper) == paper and (paths is None or path in paths):
+                    path.unlink()
+            if not self._is_the_users:
+                self._folder.rmdir()  # if it is empty
+
+
+def _read(path: Path) -> Stored | None:
+    """A checkpoint, or None for any other file."""
+    with suppress(OSError, *DAMAGE):
+        if head(path).startswith(b"{"):
+            stored = dict(json.loads(path.read_bytes()))
+            if stored.keys() >= {"id", "verdict", "statement", "reading", "terms"}:
+                return stored
+    return None

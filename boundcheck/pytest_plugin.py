@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from boundcheck.errors import InputError, printable
+from boundcheck.errors import InputError, one_line
 
 if TYPE_CHECKING:
     from boundcheck.claims.claim import Claim
@@ -30,9 +30,9 @@ class ClaimFile(pytest.File):
         try:
             claims = read_claim_file(self.path).checks()
         except InputError as error:
-            raise self.CollectError(printable(str(error))) from None
+            raise self.CollectError(str(error)) from None
         for claim in claims:
-            yield ClaimItem.from_parent(self, name=printable(claim.id), claim=claim)
+            yield ClaimItem.from_parent(self, name=one_line(claim.id), claim=claim)
 
 
 class ClaimItem(pytest.Item):

@@ -1,5 +1,6 @@
 """Checking many claims in worker processes, where one that hangs or crashes costs only its own verdict."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +10,9 @@ from boundcheck.checking import check
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.result import Finding, Result
 from boundcheck.conclusions import InternalError
+from boundcheck.errors import InputError
 from boundcheck.parallel import Lost, Workers, spread
+from boundcheck.privacy import without_paths
 
 INTERNAL_ERROR = "INTERNAL ERROR"
 _GRACE = 2.0  # seconds past the cap at which a worker is killed
@@ -22,6 +25,20 @@ class Settings:
     effort: float = 1
     search: bool = True
     prove: bool = True
+
+    def __post_init__(self) -> None:
+        for name, value in (("timeout", self.timeout), ("effort", self.effort)):
+            if not 0 < value < math.inf:
+                raise InputError(f"{name}={value!r} must be a positive number")
+
+    def options(self) -> list[str]:
+        """As they are typed."""
+        words = f"--seed {self.seed} --effort {self.effort:.15g} --timeout {self.timeout:.15g}".split()
+        if not self.search:
+            words.append("--no-search")
+        if not self.prove:
+            words.append("--no-prove")
+        return words
 
 
 def check_all(claims: Sequence[Claim], settings: Settings, workers: Workers) -> Iterator[tuple[int, Result]]:
@@ -42,7 +59,7 @@ def check_all(claims: Sequence[Claim], settings: Settings, workers: Workers) -> 
             outcome = _undecided(
                 claim, f"the check was cut off: {outcome.reason}", remedy, capped=outcome.cause == "time"
             )
-        yield order[place], Result(claim, outcome)
+        yield order[place], without_paths(Result(claim, outcome))
 
 
 def _findings(settings: Settings, claim: Claim) -> dict[str, Finding]:

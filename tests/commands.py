@@ -3,6 +3,10 @@
 import subprocess
 import sys
 
+from typer.testing import CliRunner
+
+from boundcheck.cli.app import app
+
 QUICK = ("--effort", "0.05", "--timeout", "600", "--jobs", "1")
 PAPER = """
 [[claim]]
@@ -32,3 +36,8 @@ def run(*words, cwd=None):
     done = subprocess.run(command(*words), cwd=cwd, capture_output=True, text=True, encoding="utf-8")
     assert "Traceback" not in done.stderr
     return done
+
+
+def run_here(*words):
+    """The same in this process, which saves the imports. Bad input raises `InputError`."""
+    return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)

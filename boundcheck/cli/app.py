@@ -1,7 +1,8 @@
 """The `boundcheck` program: its commands, and how an error ends it."""
 
+import io
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -44,9 +45,20 @@ app.command()(reproduce)
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # its encoding may lack a character
     try:
         app(prog_name="boundcheck")
-    except (InputError, WorkLost) as error:
-        typer.echo(f"error: {printable(str(error))}", err=True)
+    except InputError as error:
+        _stop(str(error), 2)
+    except MemoryError:
+        _stop("there is not enough memory for this; use smaller sizes, or fewer --jobs", 2)
+    except (WorkLost, OSError) as error:
         # Lost work decides nothing, so it must not share the status of a refutation.
-        sys.exit(2 if isinstance(error, InputError) else 3)
+        _stop(str(error), 3)
+
+
+def _stop(message: str, status: int) -> NoReturn:
+    typer.echo(f"error: {printable(message)}", err=True)
+    sys.exit(status)

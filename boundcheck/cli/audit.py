@@ -18,6 +18,7 @@ def audit(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the report.")] = Path("reports"),
     only: options.Only = None,
     fresh: options.Fresh = False,
+    force: options.Force = False,
     formats: options.Formats = None,
     timeout: options.Timeout = 60,
     effort: options.Effort = 1,
@@ -29,12 +30,14 @@ def audit(
     """Audit every step of a paper, and write a report."""
     require_positive(timeout=timeout, effort=effort)
     with start_workers(jobs, scheduler) as workers:
-        from boundcheck.auditing import select
-        from boundcheck.loading import bundled_papers, load
+        from boundcheck.auditing import Source, select
+        from boundcheck.loading import bundled_papers
         from boundcheck.running import Settings
 
         names = dict.fromkeys(papers or bundled_papers())
-        selected = select([(load(name), ["boundcheck", "audit", name]) for name in names], only or [])
+        selected = select([Source.audited(name) for name in names], only or [])
         settings = Settings(seed, timeout, effort)
-        audits = run_and_report(selected, settings, workers, out=out, formats=formats or [], fresh=fresh)
+        audits = run_and_report(
+            selected, settings, workers, out=out, formats=formats or [], fresh=fresh, force=force
+        )
     print_results(audits, as_json=as_json, detailed=bool(only))

@@ -12,7 +12,7 @@ from boundcheck.cli.checks import print_results, require_positive, run_and_repor
 from boundcheck.errors import InputError
 
 if TYPE_CHECKING:
-    from boundcheck.claims.paper import Paper
+    from boundcheck.auditing import Source
     from boundcheck.claims.result import Result
 
 Texts = list[str] | None
@@ -33,6 +33,7 @@ def check(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write a report here.")] = None,
     only: options.Only = None,
     fresh: options.Fresh = False,
+    force: options.Force = False,
     formats: options.Formats = None,
     search: Annotated[bool, typer.Option(help="Look for counterexamples.")] = True,
     prove: Annotated[bool, typer.Option(help="Look for proofs.")] = True,
@@ -48,8 +49,9 @@ def check(
     Exit status: 1 if a claim is refuted or ill-posed, else 3 if one is undecided, else 0.
     """
     require_positive(timeout=timeout, effort=effort)
-    for target in (target for target in targets if re.fullmatch(r"--?[a-z][\w-]*(=[^=].*)?", target)):
-        raise InputError(f"no such option: {target}")
+    for target in targets:
+        if re.fullmatch(r"--?[a-z][\w-]*(=[^=].*)?", target):
+            raise InputError(f"no such option: {target}")
     prints_latex = out is None and bool(formats)
     if prints_latex and (formats != ["latex"] or as_json):
         raise InputError("without --out, --format can only be latex, and then not with --json")
@@ -60,7 +62,9 @@ def check(
 
         selected = select(_papers(targets, parts), only or [])
         settings = Settings(seed, timeout, effort, search, prove)
-        audits = run_and_report(selected, settings, workers, out=out, formats=formats or [], fresh=fresh)
+        audits = run_and_report(
+            selected, settings, workers, out=out, formats=formats or [], fresh=fresh, force=force
+        )
     if prints_latex:
         from boundcheck.report.latex import section
 
@@ -70,23 +74,25 @@ def check(
     raise typer.Exit(_status([result for audit in audits for result in audit.results]))
 
 
-def _papers(targets: Sequence[str], parts: dict[str, list[str]]) -> "list[tuple[Paper, list[str]]]":
+def _papers(targets: Sequence[str], parts: dict[str, list[str]]) -> "list[Source]":
+    from boundcheck.auditing import Source
     from boundcheck.claims.paper import Paper
     from boundcheck.language.claim_files import read_claim_file
     from boundcheck.language.one_line import is_statement, one_line_claim
+    from boundcheck.privacy import shown_path
 
     if not any(parts.values()) and not any(map(is_statement, targets)):
         return [
-            (read_claim_file(Path(name)), ["boundcheck", "check", name]) for name in dict.fromkeys(targets)
+            Source(read_claim_file(Path(name)), ["boundcheck", "check", shown_path(name)], Path(name))
+            for name in dict.fromkeys(targets)
         ]
     if len(targets) > 1 or targets[0].endswith(".toml"):
         raise InputError(
             "give claim files, or one statement in quotes; --for and --assume go with a statement"
         )
     words = [word for key, values in parts.items() for value in values for word in (f"--{key}", value)]
-    return [
-        (Paper("statement", [one_line_claim(targets[0], parts)]), ["boundcheck", "check", targets[0], *words])
-    ]
+    paper = Paper("statement", [one_line_claim(targets[0], parts)])
+    return [Source(paper, ["boundcheck", "check", targets[0], *words])]
 
 
 def _status(results: "list[Result]") -> int:

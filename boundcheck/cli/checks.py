@@ -5,22 +5,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from boundcheck.errors import InputError, printable
-from boundcheck.files import prepare_folder
-from boundcheck.parallel import Workers
+from boundcheck.errors import InputError, one_line
+from boundcheck.parallel import CLAIM_MEMORY, Workers
 
 if TYPE_CHECKING:
     from boundcheck.auditing import Job
     from boundcheck.claims.audit import Audit
     from boundcheck.running import Settings
 
-_WORKER_MEMORY = 850_000_000  # bytes: two workers and their parent stay within 2 GB
-_REPORT_FORMATS = ("html", "markdown", "json")
-
 
 def start_workers(jobs: int | None, scheduler: str | None, module: str = "boundcheck.auditing") -> Workers:
     """Workers, of which one is already importing while this process does the same."""
-    workers = Workers(jobs, scheduler, memory=_WORKER_MEMORY)
+    workers = Workers(jobs, scheduler, memory=CLAIM_MEMORY)
     workers.warm(module)
     return workers
 
@@ -39,22 +35,16 @@ def run_and_report(
     out: Path | None,
     formats: Sequence[str],
     fresh: bool,
+    force: bool,
 ) -> "list[Audit]":
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     from boundcheck.auditing import Run
-    from boundcheck.report.files import require_formats, write_reports
     from boundcheck.running import INTERNAL_ERROR
 
-    require_formats(formats)
-    for figures in filter(None, (job.paper.figures for job in jobs)):
-        from boundcheck.report.plots.models import require_figures
-
-        require_figures(figures)
-    if out is not None:
-        prepare_folder(out)
-    run, total = Run(jobs, settings, out), sum(len(job.selected) for job in jobs)
+    run = Run(jobs, settings, out, formats=formats, force=force)
+    total = sum(len(job.selected) for job in jobs)
     errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = (
         BarColumn(),
@@ -65,16 +55,18 @@ def run_and_report(
     with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as progress:
         task = progress.add_task("", total=total)
         for done, result in enumerate(run.results(workers, fresh=fresh), 1):
-            line = printable(f"{result.id}: {result.verdict}")
+            line = one_line(f"{result.id}: {result.verdict}")
             progress.update(task, completed=done, description=line)
             if not errors.is_terminal and total > 1:
                 errors.print(f"[{done}/{total}] {line}")
             if result.finding.reason.startswith(INTERNAL_ERROR):
-                errors.print(printable(f"{result.id}: {result.finding.reason}"), style="bold red")
-    if out is not None:
-        written = write_reports(run.report(), out, tuple(dict.fromkeys([*_REPORT_FORMATS, *formats])))
-        run.finish()
-        errors.print(printable(f"Wrote {', '.join(map(str, written))}"))
+                errors.print(one_line(f"{result.id}: {result.finding.reason}"), style="bold red")
+        progress.update(task, description="writing the report")
+        written = run.write(workers)
+    for notice in run.notices:
+        errors.print(one_line(notice), style="yellow")
+    if written:
+        errors.print(one_line(f"Wrote {', '.join(map(str, written))}"))
     return run.audits()
 
 
@@ -86,6 +78,6 @@ def print_results(audits: "Sequence[Audit]", *, as_json: bool, detailed: bool) -
     from boundcheck.report.terminal import show
 
     if as_json:
-        print(json_text(document(audits)).rstrip())
+        print(json_text(document(audits), ascii_only=True).rstrip())
     else:
         show(audits, Console(), detailed=detailed)

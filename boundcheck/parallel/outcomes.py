@@ -11,6 +11,9 @@ class Lost:
     cause: Literal["time", "memory", "crash"]
     reason: str
 
+    def __str__(self) -> str:
+        return self.reason
+
 
 class WorkLost(RuntimeError):
     """An item was lost where every result was needed."""

@@ -20,6 +20,8 @@ from boundcheck.parallel.serve import unpack
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+CLAIM_MEMORY = 850_000_000  # bytes: two workers that check claims, and their parent, stay within 2 GB
+
 
 class Workers:
     """Up to `jobs` local processes (one for each core by default), or the Dask cluster at `scheduler`.

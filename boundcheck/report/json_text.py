@@ -1,14 +1,18 @@
 """JSON laid out to be committed: a line for each field, and short or unreadable parts on one line."""
 
 import json
+import re
 from typing import Any
 
 _WIDTH = 110
 _FOR_MACHINES = ("terms", "tree", "certificate")
 
 
-def json_text(document: Any) -> str:
-    return _written(document, 0) + "\n"
+def json_text(document: Any, *, ascii_only: bool = False) -> str:
+    def character(found: re.Match[str]) -> str:
+        return found[0] if found[0].isprintable() and not ascii_only else json.dumps(found[0])[1:-1]
+
+    return re.sub(r"[^\n -~]", character, _written(document, 0)) + "\n"
 
 
 def _written(value: Any, level: int, key: str = "") -> str:

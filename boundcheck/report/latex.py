@@ -50,7 +50,7 @@ def _audit(audit: Audit) -> Iterator[str]:
     glossary = Glossary(result.statement for results in groups.values() for result in results)
     for heading, results in groups.items():
         yield rf"\subsection*{{{heading}}}" * bool(results)
-        yield from (block for result in results for block in _claim(result, graph, glossary))
+        yield from (block for result in results for block in _claim(result, graph, glossary, audit))
     yield from _rest(graph, {result.id for results in groups.values() for result in results})
     if glossary.entries:
         yield r"\subsection*{Definitions}"
@@ -58,7 +58,7 @@ def _audit(audit: Audit) -> Iterator[str]:
     yield r"\subsection*{How to read these findings}"
     yield _list(map(escaped, (*summary.fairness(audit.results, audit.text), *audit.notes)))
     rerun = rf" To repeat the check, run {_code(summary.command(audit))}." if audit.command else ""
-    yield escaped(summary.provenance(audit)) + rerun
+    yield _with_dashes(summary.provenance(audit)) + rerun
     yield r"\endgroup"
 
 
@@ -80,10 +80,12 @@ def _title(result: Result) -> str:
     return rf"\par\medskip\noindent\textbf{{{source}}}[{_code(result.id)}]."
 
 
-def _claim(result: Result, graph: ProofGraph, glossary: Glossary) -> Iterator[str]:
+def _claim(result: Result, graph: ProofGraph, glossary: Glossary, audit: Audit) -> Iterator[str]:
     yield f"{_title(result)} {escaped(f'{summary.sentence(summary.outcome(result))} {result.claim.note}')}"
-    evidence = map(_fact, [*facts(result), *summary.relations(graph, result.id)])
-    yield _list([*_statement(result, glossary), *evidence])
+    shown = [*facts(result), *summary.relations(graph, result.id)]
+    if audit.command and result.id in audit.earlier:
+        shown.append(Fact("reproduce", [Formula(summary.command(audit, result.id))]))
+    yield _list([*_statement(result, glossary), *map(_fact, shown)])
 
 
 def _statement(result: Result, glossary: Glossary) -> Iterator[str]:
@@ -113,7 +115,12 @@ def _math(latex: str) -> str:
 
 
 def _code(text: str) -> str:
-    return rf"\texttt{{{escaped(text).replace('--', '-{}-')}}}"
+    return rf"\texttt{{{_with_dashes(text)}}}"
+
+
+def _with_dashes(text: str) -> str:
+    """TeX would join the two that begin an option."""
+    return escaped(text).replace("--", "-{}-")
 
 
 def _fact(fact: Fact) -> str:

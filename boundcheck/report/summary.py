@@ -159,15 +159,21 @@ def command(audit: Audit, name: str | None = None) -> str:
     """The shell command that checks an audit, or one claim of it, again."""
     if not audit.command:
         return ""
-    only = [] if name is None else [f"--only={name}"] if name.startswith("-") else ["--only", name]
-    return shlex.join([*audit.command, *only])
+    if name is None:
+        return shlex.join(audit.command)
+    only = [f"--only={name}"] if name.startswith("-") else ["--only", name]
+    return shlex.join([*audit.target, *audit.options(name), *only])
 
 
 def provenance(audit: Audit) -> str:
-    return (
-        "; ".join([f"Seed {audit.seed}", *(f"{name} {version}" for name, version in audit.versions.items())])
-        + "."
-    )
+    versions = (f"{name} {version}" for name, version in audit.versions.items())
+    words = "; ".join([f"Seed {audit.seed}", *versions]) + "."
+    by_options: dict[str, list[str]] = {}
+    for name, options in audit.earlier.items():
+        by_options.setdefault(shlex.join(options), []).append(name)
+    for used, names in by_options.items():
+        words += f" From an earlier run, with {used}: {''.join(map(str, listed(names, most=8)))}."
+    return words
 
 
 def fairness(results: Iterable[Result], text: str = "") -> Iterator[str]:

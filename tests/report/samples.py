@@ -10,8 +10,15 @@ from boundcheck.claims.evidence import Coverage, Mend, Sampling, Step, Violation
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed
 from boundcheck.language.claim_files import read_claim_file
+from boundcheck.report.folder import ReportFolder
+from boundcheck.writing import Outputs
 
 MARKUP = r"""<b id=x>[red]*a*_b_ `c` $d$ \input{e} & 50% #f ~^ |"'</script>""" + "\x1b[31m"
+
+
+def write_reports(audits, folder):
+    """Every format. The page is the last of the paths."""
+    return ReportFolder(folder, Outputs(), latex=True).write(audits)
 
 
 def finding(verdict, statement):

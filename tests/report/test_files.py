@@ -8,10 +8,10 @@ from markdown_it import MarkdownIt
 from boundcheck.claims.evidence import Mend
 from boundcheck.claims.storage import audits_from_json
 from boundcheck.errors import InputError
-from boundcheck.report.files import FORMATS, document, write_reports
+from boundcheck.report.files import document, require_formats
 from boundcheck.report.json_text import json_text
 from boundcheck.report.markdown import markdown
-from tests.report.samples import MARKUP, hostile, paper, square
+from tests.report.samples import MARKUP, hostile, paper, square, write_reports
 
 
 def contents(paths):
@@ -19,10 +19,10 @@ def contents(paths):
 
 
 def test_stored_results_give_the_same_reports_again(tmp_path):
-    first = contents(write_reports([paper()], tmp_path / "a", FORMATS))
+    first = contents(write_reports([paper()], tmp_path / "a"))
     assert set(first) == {"index.html", "squares.json", "squares.md", "squares.tex"}
     stored = audits_from_json(json.loads(first["squares.json"]))
-    assert contents(write_reports(stored, tmp_path / "b", FORMATS)) == first
+    assert contents(write_reports(stored, tmp_path / "b")) == first
 
 
 def test_a_failure_while_rendering_leaves_the_last_report_whole(tmp_path):
@@ -32,14 +32,14 @@ def test_a_failure_while_rendering_leaves_the_last_report_whole(tmp_path):
     assert contents(tmp_path.iterdir()) == before
 
 
-def test_an_unknown_format_is_refused(tmp_path):
+def test_an_unknown_format_is_refused():
     with pytest.raises(InputError, match="did you mean 'latex'"):
-        write_reports([paper()], tmp_path, ["latx"])
+        require_formats(["latx"])
 
 
 def test_papers_keep_apart_and_inside_the_folder(tmp_path):
     audits = [replace(paper(), paper=name) for name in ("a", "A", "../a")]
-    paths = write_reports(audits, tmp_path, ["markdown"])
+    paths = [path for path in write_reports(audits, tmp_path) if path.suffix == ".md"]
     assert {path.parent for path in paths} == {tmp_path}
     assert len({path.name.lower() for path in paths}) == 3
 
@@ -63,7 +63,7 @@ def test_an_infinite_factor_is_still_json():
 def test_markdown_gives_the_evidence_and_the_command():
     text = markdown(paper())
     assert "`A = [[1, 0], [0, 0]]`" in text
-    assert "`boundcheck check 'my claims.toml' --only square`" in text
+    assert "`boundcheck check 'my claims.toml' --seed 3 --only square`" in text
     assert all(words in text for words in ("arXiv v1", "model-labelled", "conversion", "Seed 3"))
 
 

@@ -73,12 +73,12 @@ class PaperView:
 
     def link(self, name: str) -> Markup:
         if name not in self.graph.results:
-            return Markup("<code>{}</code>").format(name)
+            return Markup("<code>{}</code>").format(printable(name))
         result = self.graph.results[name]
         return Markup('<a class="ref {0}" href="#{1}" title="{2}">{3}</a>').format(
             result.verdict,
             self.anchor(name),
-            ": ".join(filter(None, [result.claim.source, result.verdict])),
+            printable(": ".join(filter(None, [result.claim.source, result.verdict]))),
             printable(name),
         )
 
@@ -90,8 +90,10 @@ class PaperView:
                     written.append(Markup("<span class=value>{}</span> ").format(mathml(value_latex(span))))
                 case Ref(name):
                     written.append(self.link(name))
-                case Formula(text, latex):
-                    written.append(mathml(latex) if latex else Markup("<code>{}</code>").format(text))
+                case Formula(text, ""):
+                    written.append(Markup("<code>{}</code>").format(printable(text)))
+                case Formula(_, latex):
+                    written.append(mathml(latex))
                 case str():
                     written.append(escape(printable(span)))
         return Markup().join(written)

@@ -5,8 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from boundcheck.report.files import write_reports
-from tests.report.samples import MARKUP, every_construct, hostile, paper, with_shared_definitions
+from tests.report.samples import (
+    MARKUP,
+    every_construct,
+    hostile,
+    paper,
+    with_shared_definitions,
+    write_reports,
+)
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -26,9 +32,7 @@ def reports(tmp_path_factory):
         "language": [every_construct(), replace(paper(), figures=["drop-against-p"])],
         "hostile": [hostile()],
     }
-    return {
-        name: write_reports(each, tmp_path_factory.mktemp(name), ["html"])[0] for name, each in audits.items()
-    }
+    return {name: write_reports(each, tmp_path_factory.mktemp(name))[-1] for name, each in audits.items()}
 
 
 @pytest.fixture
