@@ -6,6 +6,7 @@ import inspect
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 from lark import Token
@@ -19,8 +20,9 @@ from boundcheck.language.subscripts import subscripted
 from boundcheck.language.syntax import Node, PlacedShapeError, Source, subtrees, tokens
 from boundcheck.symbolic.build import as_vector, build, joined, on_entries
 from boundcheck.symbolic.entrywise import ENTRYWISE
+from boundcheck.symbolic.means import applied
 from boundcheck.symbolic.sorts import Operator, ShapeError
-from boundcheck.symbolic.term import Term, number
+from boundcheck.symbolic.term import MEANS, Term, number
 
 _SIGNS = {
     "+": "add",
@@ -170,9 +172,20 @@ class Builder:
             return generated(self, FOLD_OF[name], arguments[0])
         counts, function = self._function(node)
         self.require_count(name, counts, arguments)
+        if name in MEANS and not self.names.is_function(name):
+            return self._mean(function, arguments[0])
         if name == "norm":
             return function(self.term(arguments[0]), *map(self.end, arguments[1:]))
         return function(*(self.term(argument, entrywise=name in ENTRYWISE) for argument in arguments))
+
+    def _mean(self, function: Callable[[Term], Term], body: Node) -> Term:
+        """A loop's name is bound outside the mean, so a random value that it stands for is held fixed."""
+
+        def with_values(*values: Term) -> Term:
+            local = dict(zip(self.local, values, strict=True))
+            return function(Builder(self.source, self.names, local).term(body))
+
+        return applied(with_values, *self.local.values())
 
     def _function(self, node: Node) -> tuple[range, Callable[..., Term]]:
         name = str(tokens(node)[0])
@@ -181,7 +194,7 @@ class Builder:
             return range(1, 2), meaning
         if callable(meaning) and not isinstance(meaning, Term):
             count = len(inspect.signature(meaning).parameters)
-            return range(count, count + 1), meaning
+            return range(count, count + 1), partial(applied, meaning)
         if name in FUNCTIONS:
             return FUNCTIONS[name]
         if name in ("all", "any", "range"):

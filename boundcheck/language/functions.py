@@ -8,9 +8,10 @@ from boundcheck.symbolic.build import as_vector, build
 from boundcheck.symbolic.entrywise import ENTRYWISE, entrywise
 from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.laws.randomness import is_evident
+from boundcheck.symbolic.means import average
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Matrix, Scalar, ShapeError
-from boundcheck.symbolic.term import Term, number
+from boundcheck.symbolic.term import MEANS, Term, number
 
 MANY = 1000
 FOLD_OF = {"sum": "sum", "prod": "prod", "min": "minimum", "max": "maximum", "all": "all", "any": "any"}
@@ -56,18 +57,23 @@ def _length(operand: Term) -> Term:
     return build("max", length, 0) if may_be_reversed and not is_evident(length >= 0) else length
 
 
+def _average(op: str, body: Term) -> Term:
+    return average(op, as_vector(body))
+
+
 def _zeros(rows: Term, cols: Term | None = None) -> Term:
     return Term("zeros", [rows, number(1) if cols is None else cols])
 
 
 _OF_A_MATRIX = ("diag", "tr", "det", "inv", "pinv", "rank", "opnorm", "eigmin", "eigmax")
-_OF_ONE = (*ENTRYWISE, *_OF_A_MATRIX, "factorial", "I", "sqrtm", "expm", "logm", "P", "E")
+_OF_ONE = (*ENTRYWISE, *_OF_A_MATRIX, "factorial", "I", "sqrtm", "expm", "logm")
 
 FUNCTIONS: dict[str, tuple[range, Callable[..., Term]]] = {
     **{name: (range(1, 2), partial(build, name)) for name in _OF_ONE},
     **{name: (range(2, 3), partial(build, name)) for name in ("binomial", "inner")},
     **{name: (range(1, 2), partial(_fold_entries, name)) for name in ("sum", "prod")},
     **{name: (range(1, MANY), partial(_extreme, name)) for name in ("min", "max")},
+    **{name: (range(1, 2), partial(_average, name)) for name in MEANS},
     "zeros": (range(1, 3), _zeros),
     "norm": (range(1, 3), _norm),
     "clip": (range(2, 4), _clip),

@@ -16,7 +16,7 @@ from boundcheck.symbolic.families import Clause, clauses
 from boundcheck.symbolic.rewriting import rewrite, substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import MEANS, Term
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def _references(term: Term, system: Term) -> Iterator[tuple[str, Term | None]]:
     if term.op == "own":
         is_plain = len(term.args) == 2 and term.args[1].free.isdisjoint(system.bound)
         yield term.args[0].name, term.args[1] if is_plain else None
-    elif term.bound:
+    elif term.bound and term.op not in MEANS:
         body, index, *ends = term.args
         for name, latest in _references(body, system):
             if latest is not None and index in latest.free:

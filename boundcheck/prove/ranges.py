@@ -17,7 +17,7 @@ from boundcheck.prove.goal import Goal
 from boundcheck.prove.intervals import EVERYTHING, NONNEGATIVE, POSITIVE, UNIT, Interval
 from boundcheck.prove.polynomials import Polynomial, normal
 from boundcheck.prove.terms import at, bounds, compares_numbers, is_scalar, negation, parts_of, within
-from boundcheck.symbolic.binders import index
+from boundcheck.symbolic.binders import FOLDS, index
 from boundcheck.symbolic.domains import is_infinite
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import INTEGER
@@ -236,7 +236,7 @@ def _ranges(facts: tuple[Term, ...], symbols: tuple[Term, ...]) -> Ranges:
 
 @lru_cache(maxsize=2000)
 def _holds_a_fold(fact: Term) -> bool:
-    return any(part.bound and is_scalar(part) for part in parts_of(fact))
+    return any(part.op in FOLDS and is_scalar(part) for part in parts_of(fact))
 
 
 def _narrowed(value: Interval, other: Interval) -> Interval:

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from boundcheck.symbolic.binders import FOLDS
 from boundcheck.symbolic.domains import is_infinite
-from boundcheck.symbolic.rewriting import fresh, substitute
+from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Scalar
-from boundcheck.symbolic.term import COMPARISONS, SYMBOLS, Term, number
+from boundcheck.symbolic.term import COMPARISONS, MEANS, SYMBOLS, Term, number
 
 ZERO, ONE = number(0), number(1)
 TRUE = Term("le", [ZERO, ZERO])
@@ -92,30 +92,13 @@ def evaluated(term: Term) -> Iterator[Term]:
         yield part
         if part.op in ("and", "or", "if"):
             stack.append(part.args[0])
-        elif part.op not in (*_SEALED, "P", "E"):
+        elif part.op not in (*_SEALED, *MEANS):
             stack += part.args[1 + len(part.bound) if part.bound else 0 :][::-1]
 
 
 def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replace parts, but not inside a symbol's domain or a recurrence, which stay what they are."""
-    done = dict(replacements)
-    mentioned = {symbol for pair in replacements.items() for side in pair for symbol in side.free}
-
-    def visit(part: Term) -> Term:
-        if part not in done:
-            if part.op in _SEALED or not part.args:
-                return part
-            renamed = part if mentioned.isdisjoint(part.bound) else _renamed(part, mentioned)
-            done[part] = renamed.rebuilt(*map(visit, renamed.args))
-        return done[part]
-
-    return visit(term)
-
-
-def _renamed(binder: Term, avoid: set[Term]) -> Term:
-    body, symbol, *rest = binder.args
-    other = fresh(symbol, avoid | body.free)
-    return binder.rebuilt(at(binder, other), other, *rest)
+    return substitute(term, replacements, sealed=_SEALED)
 
 
 def at(binder: Term, key: Term) -> Term:

@@ -30,7 +30,7 @@ def _typeset(statement: Term) -> str:
 def _shown_size(term: Term, budget: int = _MAX_TYPESET) -> int:
     """How many parts are printed, counted no further than just past the budget."""
     total = 1
-    for part in () if term.op in ("variable", "random", "system") else term.args:
+    for part in () if term.op in ("variable", "random", "system") else term.parts:
         if total > budget:
             break
         total += _shown_size(part, budget - total)

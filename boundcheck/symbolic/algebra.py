@@ -196,17 +196,3 @@ def _conditional(term: Term) -> Sort:
     if condition != TRUTH:
         raise ShapeError(f"'if' needs a statement, but {term.args[0]} is {condition}")
     return TRUTH if then == otherwise == TRUTH else common(then, otherwise, "choose between")
-
-
-@operation("P")
-def _probability(term: Term) -> Sort:
-    _logic(term)
-    return REAL
-
-
-@operation("E")
-def _expectation(term: Term) -> Sort:
-    sort = term.args[0].sort
-    if not isinstance(sort, Scalar | Matrix):
-        raise ShapeError(f"E needs a number or a matrix, but {term.args[0]} is {sort}")
-    return REAL if isinstance(sort, Scalar) else sort

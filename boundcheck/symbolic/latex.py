@@ -11,7 +11,7 @@ from boundcheck.symbolic.latex_brackets import bracketed, ends_raised, unbracket
 from boundcheck.symbolic.latex_names import latex_name
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Operator, Sort
-from boundcheck.symbolic.term import OPERATIONS, SYMBOLS, Term
+from boundcheck.symbolic.term import MEANS, OPERATIONS, SYMBOLS, Term
 from boundcheck.symbolic.text import AND, ATOM, COMPARE, IF, NOT, OR, POWER, PRODUCT, SUM, chain, decimal
 
 _SIGNS = {"": "", "<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
@@ -225,7 +225,13 @@ def _atom(term: Term) -> str:
         return _subscripted(term.name, term.sort)
     if term.op in _BRACKETED:
         before, opening, closing, after = _BRACKETED[term.op]
-        return before + bracketed(_listed(term.args), opening, closing).rstrip() + after
+        has_condition = term.op in MEANS and len(term.parts) > 1
+        inside = (
+            rf"{latex(term.parts[0])} \mid {_listed(term.parts[1:])}"
+            if has_condition
+            else _listed(term.parts)
+        )
+        return before + bracketed(inside, opening, closing).rstrip() + after
     if template := _TEMPLATES.get(term.op) or OPERATIONS[term.op].latex:
         return _filled(template, term.args)
     match term:

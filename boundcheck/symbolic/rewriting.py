@@ -1,9 +1,10 @@
-"""Substitution that respects bound indices, and the unfolding of named definitions."""
+"""Substitution that respects bound symbols, and the unfolding of named definitions."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import lru_cache
 from itertools import count
 
+from boundcheck.symbolic.sorts import ShapeError
 from boundcheck.symbolic.term import Term
 
 
@@ -14,13 +15,20 @@ def fresh(symbol: Term, avoid: Iterable[Term]) -> Term:
     return Term(symbol.op, symbol.args, next(name for name in names if name not in taken))
 
 
-def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
-    """Replace parts of a term all at once, renaming bound symbols that would capture a replacement."""
+def substitute(term: Term, replacements: Mapping[Term, Term], *, sealed: Set[str] = frozenset()) -> Term:
+    """Replace parts of a term all at once. No binder captures a replacement, or loses a symbol to one.
+
+    The operations in `sealed` stay as they are, unless they are replaced whole.
+    """
+    for old, new in replacements.items():
+        if type(old.sort) is not type(new.sort):
+            raise ShapeError(f"{new} is {new.sort}, and cannot stand for {old}, which is {old.sort}")
     done = dict(replacements)
 
     def visit(part: Term) -> Term:
         if part not in done:
-            done[part] = rebuild(part) if any(old.free <= part.free for old in relevant) else part
+            may_change = part.op not in sealed and any(old.free <= part.free for old in replacements)
+            done[part] = rebuild(part) if may_change else part
         return done[part]
 
     def rebuild(part: Term) -> Term:
@@ -29,16 +37,18 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
         body, bound = part.args[0], part.bound
         inside = {old: new for old, new in replacements.items() if old.free.isdisjoint(bound)}
         incoming = {symbol for new in inside.values() for symbol in new.free}
-        renamed = [substitute(symbol, inside) for symbol in bound]
+        # The domain of a bound symbol may mention what is replaced.
+        renamed = [substitute(symbol, inside, sealed=sealed) for symbol in bound]
         for position, symbol in enumerate(renamed):
             if symbol in incoming:
                 renamed[position] = fresh(symbol, [*incoming, *body.free, *renamed])
-        inside.update((old, new) for old, new in zip(bound, renamed, strict=True) if old != new)
-        return part.rebuilt(substitute(body, inside), *renamed, *map(visit, part.args[1 + len(bound) :]))
+        renaming = {old: new for old, new in zip(bound, renamed, strict=True) if old != new}
+        if sealed:  # a new name must reach the sealed parts too
+            body = substitute(substitute(body, renaming), inside, sealed=sealed)
+        else:
+            body = substitute(body, inside | renaming)
+        return part.rebuilt(body, *renamed, *map(visit, part.args[1 + len(bound) :]))
 
-    # P and E hide their random variables from `free`, so a replacement that has any must look everywhere.
-    hidden = any(symbol.op == "random" for old in replacements for symbol in old.free)
-    relevant = [Term("pi")] if hidden else list(replacements)
     return visit(term)
 
 
@@ -61,8 +71,11 @@ def unfold(term: Term) -> Term:
 @lru_cache(maxsize=200_000)
 def expand(term: Term) -> Term:
     """The term with every defined name replaced by its meaning and operators applied where they can be."""
+    from boundcheck.symbolic.mean_fields import averaged_if_fixed, has_means, with_means_apart
     from boundcheck.symbolic.operators import distribute
 
+    if term.op == "system" and has_means(term):
+        return with_means_apart(term, expand)
     if term.op == "call":
         definition, *arguments = term.args
         parameters = zip(map(expand, definition.bound), map(expand, arguments), strict=True)
@@ -70,6 +83,8 @@ def expand(term: Term) -> Term:
         body = expand(definition.args[0])
         return expand(substitute(body, dict(parameters))) if arguments else body
     expanded = term.rebuilt(*map(expand, term.args))
+    if term.op == "member" and has_means(term.args[0]):
+        return averaged_if_fixed(expanded)
     return distribute(*expanded.args) if expanded.op == "apply" else expanded
 
 

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from boundcheck.symbolic.term import OPERATIONS, Data, Term
+from boundcheck.symbolic.means import average
+from boundcheck.symbolic.term import MEANS, OPERATIONS, Data, Term
 
 MAX_DEPTH = 400
 
 
 class TermTable:
-    """Rows of the form `"op 3 7"` or `["op 3 7", data]`. A part that terms share is stored once."""
+    """Rows of the form `"op 3 7"` or `["op 3 7", data]`. A part that terms share is stored once.
+
+    A mean's row lists its body and then the random variables that it holds fixed. It averages all others.
+    """
 
     def __init__(self) -> None:
         self.rows: list[object] = []
@@ -18,7 +22,7 @@ class TermTable:
     def add(self, term: Term) -> int:
         for part in term.walk():
             if part not in self._positions:
-                node = " ".join([part.op, *(str(self._positions[arg]) for arg in part.args)])
+                node = " ".join([part.op, *(str(self._positions[arg]) for arg in part.parts)])
                 data = str(part.data) if isinstance(part.data, Fraction) else part.data
                 self._positions[part] = len(self.rows)
                 self.rows.append(
@@ -38,7 +42,8 @@ def read_terms(rows: Sequence[object]) -> list[Term]:
         data: Data = tuple(map(str, stored)) if isinstance(stored, list) else stored
         if op == "number":
             data = Fraction(*map(int, str(stored).split("/")))
-        terms.append(Term(op, [terms[int(position)] for position in positions], data))
+        parts = [terms[int(position)] for position in positions]
+        terms.append(average(op, parts[0], given=parts[1:]) if op in MEANS else Term(op, parts, data))
         if terms[-1].depth > MAX_DEPTH:
             raise ValueError(f"a statement is nested more than {MAX_DEPTH} deep")
     return terms

@@ -26,6 +26,7 @@ else:
 Data = Fraction | str | tuple[str, ...] | None
 SYMBOLS = frozenset({"variable", "random", "index", "family"})
 COMPARISONS = ("le", "lt", "eq", "ne")
+MEANS = ("P", "E")
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Term(_Expr):
     args: tuple[Term, ...]
     data: Data
     sort: Sort
+    parts: tuple[Term, ...]  # the arguments as they are shown and stored: a mean's are (body, *given)
     digest: bytes  # the same in every process
     free: frozenset[Term]  # variables, random variables and indices that nothing inside binds
     _mhash: int  # where SymPy keeps a node's hash
@@ -81,17 +83,19 @@ class Term(_Expr):
     size: int  # of the tree, counting a shared part each time it occurs
 
     def __new__(cls, op: str, args: Iterable[Term] = (), data: Data = None) -> Term:
-        args = tuple(args)
-        content = repr((op, data)).encode() + b"".join(arg.digest for arg in args)
+        args = parts = tuple(args)
+        if op in MEANS:
+            args, parts = _mean_arguments(*args)
+        content = repr((op, data)).encode() + b"".join(part.digest for part in parts)
         digest = hashlib.blake2b(content, digest_size=16).digest()
         known = cls._interned.get(digest)
         if known is not None:
             return known
         self: Term = sympy.Basic.__new__(cls, *args)
-        self.op, self.data, self.digest = op, data, digest
+        self.op, self.data, self.parts, self.digest = op, data, parts, digest
         self._mhash = int.from_bytes(digest[:7])
-        self.depth = 1 + max((arg.depth for arg in args), default=0)
-        self.size = 1 + sum(arg.size for arg in args)
+        self.depth = 1 + max((part.depth for part in parts), default=0)
+        self.size = 1 + sum(part.size for part in parts)
         self.free = self._find_free()
         self.sort = OPERATIONS[op].sort(self)
         cls._interned[digest] = self
@@ -100,8 +104,6 @@ class Term(_Expr):
     def _find_free(self) -> frozenset[Term]:
         bound = self.bound
         inside = self.args[0].free.difference(bound) if self.args else frozenset()
-        if self.op in ("P", "E"):
-            inside = frozenset(symbol for symbol in inside if symbol.op != "random")
         outside = self.args[1 + len(bound) :]
         return inside.union(*(arg.free for arg in outside), [self] if self.op in SYMBOLS else [])
 
@@ -232,3 +234,19 @@ class Term(_Expr):
 
 def number(value: int | Fraction) -> Term:
     return Term("number", (), Fraction(value))
+
+
+def randoms(term: Term) -> list[Term]:
+    """The random variables that no P or E inside the term averages, in a fixed order."""
+    return sorted((symbol for symbol in term.free if symbol.op == "random"), key=lambda symbol: symbol.digest)
+
+
+def is_random(term: Term) -> bool:
+    return any(symbol.op == "random" for symbol in term.free)
+
+
+def _mean_arguments(body: Term, *bound: Term) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+    """The body with the random variables in it that are averaged, and with those that are held fixed."""
+    averaged = [symbol for symbol in randoms(body) if symbol in bound]
+    given = [symbol for symbol in randoms(body) if symbol not in bound]
+    return (body, *averaged), (body, *given)

@@ -124,6 +124,9 @@ def _atom(term: Term) -> str:
             return f"{text(owner, ATOM)}[{_listed(keys)}]"
         case Term("member", (_, *keys)):
             return f"{term.name}[{_listed(keys)}]"
+        case Term("P" | "E", (body, *_)):
+            given = term.parts[1:]
+            return f"{term.op}({text(body)} | {_listed(given)})" if given else f"{term.op}({text(body)})"
         case Term("listed", entries):
             return f"[{_listed(entries)}]"
         case Term("tabulate", (body, index, start, stop)):

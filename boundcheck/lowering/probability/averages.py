@@ -15,17 +15,20 @@ from boundcheck.lowering.probability.outcomes import outcome_value
 from boundcheck.lowering.signals import NoValue
 from boundcheck.lowering.structure import lifted
 from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import law_conditions, randoms
+from boundcheck.symbolic.laws.randomness import law_conditions
+from boundcheck.symbolic.means import frozen
 from boundcheck.symbolic.sorts import rank
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 
 @kernel("P", "E")
 def _average(term: Term, frame: Frame) -> Value:
-    variables = randoms(term.args[0])
-    if not variables:
+    if not term.bound:
         return outcome_value(term, frame)
-    valid = admit([each for symbol in variables for each in law_conditions(symbol.args[0])], frame)
+    if is_random(term):
+        closed, draws = frozen(term)
+        return frame.bind({variable: frame(symbol) for variable, symbol in draws.items()})(closed)
+    valid = admit([each for symbol in term.bound for each in law_conditions(symbol.args[0])], frame)
     if not np.any(valid):
         return np.full(frame.shape(term.sort), np.nan)
     value = _by_best_method(term, frame)

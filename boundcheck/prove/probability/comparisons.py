@@ -10,6 +10,7 @@ from boundcheck.prove.probability.sides import has_average
 from boundcheck.prove.terms import ONE, ZERO, evaluated, is_scalar, replaced
 from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.laws.randomness import is_random, literal
+from boundcheck.symbolic.means import average
 from boundcheck.symbolic.term import Term
 
 _LINEAR = ("add", "sub", "neg", "tr", "transpose")
@@ -62,8 +63,8 @@ def _jensen_facts(mean: Term) -> Iterator[tuple[str, Term]]:
     square = body.args[0] if body.op == "sqrt" else body**2
     # Left to itself, this would square its own result again and again.
     is_squared_twice = body.op == "pow" and body.args[0].op == "pow"
-    if not is_squared_twice and exact_form(Term("E", [square])) is not None:
-        yield "square", mean**2 <= Term("E", [square])
+    if not is_squared_twice and exact_form(average("E", square)) is not None:
+        yield "square", mean**2 <= average("E", square)
     is_even_power = body.op == "pow" and is_scalar(body.args[0]) and literal(body.args[1]) in (2, 4)
     if body.op in ("exp", "abs", "norm", "opnorm") or is_even_power:
-        yield "convex", body.rebuilt(Term("E", [body.args[0]]), *body.args[1:]) <= mean
+        yield "convex", body.rebuilt(average("E", body.args[0]), *body.args[1:]) <= mean

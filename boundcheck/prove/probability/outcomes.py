@@ -6,7 +6,8 @@ from boundcheck.prove.definedness import Unprovable
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.terms import ONE, ZERO, implies
 from boundcheck.symbolic.domains import everything, unbounded
-from boundcheck.symbolic.laws.randomness import is_evident, random_parts, randoms, replaced
+from boundcheck.symbolic.laws.randomness import is_evident, random_parts, randoms
+from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import sizes
 from boundcheck.symbolic.term import Term
 
@@ -22,7 +23,7 @@ def for_every_outcome(statement: Term, new_variable: Callable[[str, Term], Term]
     if len(set(outcomes.values())) < len(outcomes):
         raise Unprovable("two outcomes with one name")
     limits = [limit for symbol, value in outcomes.items() for limit in _limits(value, symbol.args[0])]
-    return implies(limits, replaced(statement, outcomes))
+    return implies(limits, substitute(statement, outcomes))
 
 
 def surely(goal: Goal, statement: Term) -> Goal:

@@ -16,18 +16,11 @@ from boundcheck.prove.terms import is_scalar
 from boundcheck.symbolic.laws.atoms import as_atom
 from boundcheck.symbolic.laws.averaging import Averaging
 from boundcheck.symbolic.laws.polynomials import Polynomial, added, multiplied, scaled
-from boundcheck.symbolic.laws.randomness import (
-    HALF,
-    NoExactForm,
-    is_random,
-    random_parts,
-    randoms,
-    replaced,
-    standard,
-)
+from boundcheck.symbolic.laws.randomness import HALF, NoExactForm, is_random, random_parts, randoms, standard
 from boundcheck.symbolic.laws.rendering import length, rendered
 from boundcheck.symbolic.laws.statistics import typical_term
 from boundcheck.symbolic.laws.words import bare
+from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import REAL
 from boundcheck.symbolic.term import Term
 
@@ -74,7 +67,7 @@ def _of_tails(goal: Goal, chance: Term, meter: Meter) -> Iterator[Reduction]:
     for part in random_parts(event):
         if is_scalar(part) and part.op != "random" and part.free <= event.free:
             meter.charge(1_000)
-            rest = replaced(event, {part: symbol})
+            rest = substitute(event, {part: symbol})
             if randoms(rest) == [symbol] and (total := _as_sum(part)):
                 yield from by_tails(goal, chance, rest, symbol, total.bounds)
                 return
@@ -102,7 +95,7 @@ def _as_sum(term: Term) -> _Sum | None:
     averaging = Averaging()
     fair = {symbol: Term("random", [_fair(symbol.args[0])], symbol.data) for symbol in randoms(term)}
     try:
-        polynomial, widest = averaging.expand(term), averaging.expand(replaced(term, fair))
+        polynomial, widest = averaging.expand(term), averaging.expand(substitute(term, fair))
         laws = sorted(_linear_laws(polynomial))
         centred = added(widest, scaled(averaging.mean(widest), -1))
         mean, variance = averaging.mean(polynomial), averaging.mean(multiplied(centred, centred))

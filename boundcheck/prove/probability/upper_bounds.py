@@ -16,6 +16,7 @@ from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.laws.randomness import NoExactForm, is_random
 from boundcheck.symbolic.laws.rendering import length
 from boundcheck.symbolic.laws.statistics import typical_term
+from boundcheck.symbolic.means import average
 from boundcheck.symbolic.term import Term
 
 
@@ -24,7 +25,7 @@ def complement(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     """A lower bound on one probability is an upper bound on that of the opposite event."""
     large = averages(goal, "P", small=False)
     if large and not averages(goal, "P"):
-        opposites = {chance: 1 - Term("P", [negation(chance.args[0])]) for chance in large}
+        opposites = {chance: 1 - average("P", negation(chance.args[0])) for chance in large}
         direct = complemented(goal.conclusion)
         conclusion = direct if direct != goal.conclusion else replaced(goal.conclusion, opposites)
         yield Reduction("Pass to the opposite event.", (goal.showing(conclusion, defined=True),), cost=0)
@@ -36,7 +37,7 @@ def union_bound(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         event = chance.args[0]
         event = without_extremes(negation(event.args[0]) if event.op == "not" else event)
         if event.op == "or":
-            first, *rest = (Term("P", [part]) for part in event.args)
+            first, *rest = (average("P", part) for part in event.args)
             bound = sum(rest, first)
         elif event.op == "any" and not is_random(event.args[3] - event.args[2]):
             bound = _sum_of_chances(event)
@@ -50,8 +51,8 @@ def _sum_of_chances(event: Term) -> Term:
     with suppress(NoExactForm):
         typical, _ = typical_term(event)
         if counter not in typical.free:
-            return length(start, stop) * Term("P", [typical])
-    return Term("sum", [Term("P", [body]), counter, start, stop])
+            return length(start, stop) * average("P", typical)
+    return Term("sum", [average("P", body), counter, start, stop])
 
 
 @method("markov", rank=34)
@@ -62,7 +63,7 @@ def markov(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         if not compares_numbers(event, ("le", "lt")) or is_random(event.args[0]) == is_random(event.args[1]):
             return
         level, value = event.args if is_random(event.args[1]) else (-event.args[1], -event.args[0])
-        centre = Term("E", [value])
+        centre = average("E", value)
         for name, (size, threshold) in {
             "the value": (value, level),
             "its square": (value**2, level**2),
@@ -72,15 +73,15 @@ def markov(goal: Goal, meter: Meter) -> Iterator[Reduction]:
             meter.charge(5_000)
             is_centred = name == "its variance"
             sure = [surely(goal, value >= 0)] if size == value else []
-            if exact_form(Term("E", [size])) is not None or size == value:
+            if exact_form(average("E", size)) is not None or size == value:
                 beyond = level > (centre if is_centred else 0)
                 subgoals = (
                     *sure,
                     goal.showing(beyond),
-                    with_bound(goal, chance, Term("E", [size]) / threshold),
+                    with_bound(goal, chance, average("E", size) / threshold),
                 )
                 yield Reduction(f"By Markov's inequality for {name}.", subgoals, (MARKOV.name,), {"of": name})
-        if exact_form(variance := Term("E", [(value - centre) ** 2])) is not None:
+        if exact_form(variance := average("E", (value - centre) ** 2)) is not None:
             bound = variance / (variance + (level - centre) ** 2)
             subgoals = goal.showing(level > centre), with_bound(goal, chance, bound)
             note = "By Markov's inequality for the square about the best point, which is Cantelli's."

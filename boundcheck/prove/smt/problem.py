@@ -18,7 +18,7 @@ from boundcheck.prove.smt.session import Query
 from boundcheck.prove.smt.solver import ask
 from boundcheck.prove.terms import equal, implies, is_scalar, subscripted
 from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import MEANS, Term
 from boundcheck.symbolic.text import excerpt
 
 _FUNCTIONS = ("exp", "log", "pow", "sin", "cos", "tanh", "factorial", "binomial", "div")
@@ -124,7 +124,11 @@ class Problem:
         self._meter.charge(400 * len(numeric) ** 2)
         self._add(folds.in_pairs(numeric, self._ranges), Tier.CHEAP, guards=True)
         self._explain(Tier.CHEAP)
-        entries = [e for e in subscripted(*(a for a in self._atoms if not a.bound)) if self._is_free(e)]
+        entries = [
+            e
+            for e in subscripted(*(a for a in self._atoms if a.op in MEANS or not a.bound))
+            if self._is_free(e)
+        ]
         indices = [atom for atom in self._atoms if atom.op == "index"]
         for fold in (*every, *self._sums) if instantiate else ():
             self._add(folds.at_keys(fold, entries, indices, self._ranges), Tier.CHEAP, guards=True)

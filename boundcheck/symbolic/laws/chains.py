@@ -15,7 +15,7 @@ from boundcheck.symbolic.laws.conditions import for_all
 from boundcheck.symbolic.laws.joint_moments import Place
 from boundcheck.symbolic.laws.moments import Moment
 from boundcheck.symbolic.laws.polynomials import Range
-from boundcheck.symbolic.laws.randomness import ONE, NoExactForm, guarded, is_random, randoms, replaced
+from boundcheck.symbolic.laws.randomness import ONE, NoExactForm, guarded, is_random, randoms
 from boundcheck.symbolic.laws.words import bare, cols
 from boundcheck.symbolic.rewriting import conjuncts, fresh, rewrite, substitute
 from boundcheck.symbolic.sizes import tidy
@@ -106,6 +106,8 @@ class Chain:
 
         def inline(part: Term) -> Term:
             match part:
+                case Term("P" | "E"):  # a step's draws must not be put inside it
+                    raise NoExactForm
                 case Term("item", (Term("tabulate", (body, counter, _, _)), key)) if time and is_mine(key):
                     self._require(key_conditions(Term("item", [part.args[0], key]))[-2:])
                     return visit(substitute(body, {counter: key}))
@@ -143,8 +145,6 @@ class Chain:
         """Each step's own draws become new random variables, and the states before it members."""
         parts = [Term("eq", [value, value]) for value in values.values()]
         together = rewrite(Term("and", parts), self._with_tidy_key)
-        if any(part.op in ("P", "E") and any(map(self._is_state, part.free)) for part in together.walk()):
-            raise NoExactForm
         entries = entries_used(together)
         if any(root in entries for value in self._initial.values() for root in randoms(value)):
             raise NoExactForm
@@ -152,7 +152,7 @@ class Chain:
             if tidy(entry.args[1] - self._time).value is None:
                 raise NoExactForm
             self._require(key_conditions(entry))
-        together = replaced(together, {entry: like_an_entry(root) for root, entry in entries.items()})
+        together = substitute(together, {entry: like_an_entry(root) for root, entry in entries.items()})
         before = {
             symbol: Term("member", [self._system, self._time - 1], symbol.name[:-1])
             for symbol in together.free

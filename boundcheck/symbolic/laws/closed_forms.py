@@ -8,6 +8,7 @@ from boundcheck.symbolic.laws.crossings import coefficients
 from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, NoExactForm, is_random, randoms, standard
 from boundcheck.symbolic.laws.rendering import times
 from boundcheck.symbolic.laws.scalar_moments import radius_moment
+from boundcheck.symbolic.means import average
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Scalar
 from boundcheck.symbolic.term import Term, number
@@ -159,6 +160,6 @@ def _kinked(body: Term, symbol: Term) -> Term:
 
 
 def _positive_part(mean: Term, slope: Term) -> Term:
-    above = Term("P", [mean + slope * standard("normal") > 0])
+    above = average("P", mean + slope * standard("normal") > 0)
     density = _exp(-((mean / slope) ** 2) / 2) / Term("sqrt", [2 * Term("pi")])
     return Term("if", [build("eq", slope, 0), Term("max", [mean, ZERO]), mean * above + abs(slope) * density])

@@ -14,10 +14,14 @@ def opposite(event: Term) -> Term:
     return event.args[0] if event.op == "not" else ~event
 
 
+def _of_the_opposite(chance: Term) -> Term:
+    return chance.rebuilt(opposite(chance.args[0]), *chance.bound)
+
+
 def _complemented(term: Term) -> Term:
     match term:
-        case Term("sub", (one, Term("P", (event,)))) if one == ONE:
-            return Term("P", [opposite(event)])
+        case Term("sub", (one, Term("P") as chance)) if one == ONE:
+            return _of_the_opposite(chance)
         case Term("le" | "lt" | "eq", (left, right)) if "P" in (left.op, right.op):
             rest, other_rest = _short_of_one(left), _short_of_one(right)
             if rest is not None and other_rest is not None and left.op != right.op:
@@ -27,8 +31,8 @@ def _complemented(term: Term) -> Term:
 
 def _short_of_one(term: Term) -> Term | None:
     match term:
-        case Term("P", (event,)):
-            return Term("P", [opposite(event)])
+        case Term("P"):
+            return _of_the_opposite(term)
         case Term("sub", (one, rest)) if one == ONE:
             return rest
         case Term("sub", (first, rest)) if (before := _short_of_one(first)) is not None:

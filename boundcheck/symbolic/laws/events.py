@@ -17,6 +17,7 @@ from boundcheck.symbolic.laws.randomness import (
 from boundcheck.symbolic.laws.reduction import Reduction, reductions
 from boundcheck.symbolic.laws.rendering import length
 from boundcheck.symbolic.laws.statistics import typical_term
+from boundcheck.symbolic.means import average
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
 
@@ -33,7 +34,7 @@ def is_solved(event: Term) -> bool:
 def exact_chance(event: Term) -> Term:
     """Raises `NoExactForm`."""
     if not is_random(event) or is_solved(event):
-        return Term("P", [event])
+        return average("P", event)
     for reduction in reductions(event):
         with suppress(NoExactForm):
             return reduction.guarded(reduction.law.by_cases(partial(_solved_chance, reduction)))
@@ -46,7 +47,7 @@ def _solved_chance(reduction: Reduction, value: Term) -> Term:
     event = reduction.at(value)
     if is_random(event) and not is_solved(event):
         raise NoExactForm
-    return Term("P", [event])
+    return average("P", event)
 
 
 def without_extremes(event: Term) -> Term:

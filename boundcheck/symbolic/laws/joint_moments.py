@@ -12,17 +12,11 @@ from boundcheck.symbolic.laws.atoms import Atom, atoms_in, key_conditions
 from boundcheck.symbolic.laws.conditions import for_all
 from boundcheck.symbolic.laws.contraction import Network
 from boundcheck.symbolic.laws.moments import Ends, Moment, partitions
-from boundcheck.symbolic.laws.randomness import (
-    ONE,
-    ZERO,
-    NoExactForm,
-    is_defined,
-    is_random,
-    replaced,
-)
+from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm, is_defined, is_random
 from boundcheck.symbolic.laws.rendering import delta
 from boundcheck.symbolic.laws.scalar_moments import scalar_moment
 from boundcheck.symbolic.laws.words import bare, cols, factors, flipped, rows
+from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
@@ -69,7 +63,7 @@ class JointMoments:
                 or not (atom := atoms[0]).term.free <= place.factor.free
             ):
                 raise NoExactForm
-            if is_random(replaced(place.factor, {atom.term: _like(atom.term)})):
+            if is_random(substitute(place.factor, {atom.term: _like(atom.term)})):
                 raise NoExactForm
             by_atom.setdefault(atom, []).append(place)
         if len({atom.root for atom in by_atom}) > 1 or len(by_atom) > _MAX_KEYS:
@@ -122,7 +116,7 @@ class JointMoments:
             case _:
                 raise NoExactForm
         ranges = ((value, low, tidy(high + 1)),)
-        fixed = [replaced(place.factor, dict.fromkeys(terms, value)) for place in places]
+        fixed = [substitute(place.factor, dict.fromkeys(terms, value)) for place in places]
         self.known_if += [each for term in terms for each in key_conditions(term)]
         self.known_if += for_all(list(map(is_defined, fixed)), ranges)
         return reduce(Moment.__mul__, map(as_it_is, places, fixed), Moment(scalars=(chance,), ranges=ranges))

@@ -1,12 +1,14 @@
 """Which random variables a term depends on, and when their laws exist."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from boundcheck.symbolic.build import build, joined
 from boundcheck.symbolic.sizes import polynomial
 from boundcheck.symbolic.sorts import INTEGER, Scalar
-from boundcheck.symbolic.term import Term, number
+from boundcheck.symbolic.term import MEANS, Term, number
+from boundcheck.symbolic.term import is_random as is_random
+from boundcheck.symbolic.term import randoms as randoms
 
 ZERO, ONE, HALF = number(0), number(1), number(Fraction(1, 2))
 _TOTAL = (
@@ -31,15 +33,6 @@ _TOTAL = (
 
 class NoExactForm(Exception):
     """The rules do not cover this term."""
-
-
-def randoms(term: Term) -> list[Term]:
-    """The random variables that no P or E inside the term binds, in a fixed order."""
-    return sorted((symbol for symbol in term.free if symbol.op == "random"), key=lambda symbol: symbol.digest)
-
-
-def is_random(term: Term) -> bool:
-    return any(symbol.op == "random" for symbol in term.free)
 
 
 def standard(op: str, *parameters: Term, name: str = "ξ") -> Term:
@@ -123,22 +116,8 @@ def is_defined(term: Term) -> Term:
     return Term("eq", [term, term])
 
 
-def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
-    """Replace random parts, but not inside an inner P or E, whose draws are its own."""
-    symbols = frozenset().union(*(part.free for pair in replacements.items() for part in pair))
-    done = dict(replacements)
-
-    def visit(part: Term) -> Term:
-        if part not in done:
-            is_open = is_random(part) and part.op != "random" and symbols.isdisjoint(part.bound)
-            done[part] = part.rebuilt(*map(visit, part.args)) if is_open else part
-        return done[part]
-
-    return visit(term)
-
-
 def random_parts(term: Term) -> list[Term]:
-    """Every distinct random part outside any inner P or E, arguments first."""
+    """Every distinct random part, arguments first."""
     found: dict[Term, None] = {}
 
     def visit(part: Term) -> None:
@@ -160,7 +139,7 @@ def fixed_parts(term: Term) -> Iterator[Term]:
         if part.free <= outside and part.op not in ("clauses", "clause", "each", "system"):
             yield part
             continue
-        inside = [] if part.op in ("random", "family", "variable", "P", "E") else list(part.args)
+        inside = [] if part.op in ("random", "family", "variable", *MEANS) else list(part.args)
         outside -= set(part.bound)
         stack += [arg for arg in inside if arg not in seen]
         seen.update(inside)

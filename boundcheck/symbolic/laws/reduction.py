@@ -14,11 +14,11 @@ from boundcheck.symbolic.laws.randomness import (
     literal,
     random_parts,
     randoms,
-    replaced,
     standard,
 )
 from boundcheck.symbolic.laws.statistics import Statistic, statistic
 from boundcheck.symbolic.laws.words import cols, rows
+from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import Matrix, Scalar
 from boundcheck.symbolic.term import COMPARISONS, Term
 
@@ -50,7 +50,7 @@ class Reduction:
     law: Statistic
 
     def at(self, value: Term) -> Term:
-        return replaced(self.body, {self.part: value})
+        return substitute(self.body, {self.part: value})
 
     def guarded(self, result: Term) -> Term:
         """A part that a guard may skip need not be defined, so then its conditions only limit the result."""
@@ -66,7 +66,7 @@ def reductions(body: Term) -> Iterator[Reduction]:
         # A squared norm goes before the norm inside it, which would bring in a root.
         for part in sorted(parts, key=lambda part: not (part.op == "pow" and part.args[0].op == "norm")):
             is_candidate = isinstance(part.sort, Scalar) and part.free <= form.free
-            if is_candidate and not is_random(replaced(form, {part: ZERO})) and (law := statistic(part)):
+            if is_candidate and not is_random(substitute(form, {part: ZERO})) and (law := statistic(part)):
                 yield Reduction(form, part, law)
 
 
@@ -92,7 +92,7 @@ def _on_the_sphere(body: Term) -> Iterator[Term]:
         return
     if is_evident(rows(vector) >= 1) and body.size < 10 * _MAX_PARTS and _degree(body) == 0:
         lengths = (Term("norm", [vector]), Term("inner", [vector, vector]), vector.T * vector)
-        yield replaced(
+        yield substitute(
             body, {**dict.fromkeys(lengths, ONE), vector: standard("sphere", rows(vector), name="u")}
         )
 

@@ -18,11 +18,11 @@ from boundcheck.symbolic.laws.randomness import (
     is_random,
     random_parts,
     randoms,
-    replaced,
     standard,
 )
 from boundcheck.symbolic.laws.rendering import length, times
 from boundcheck.symbolic.laws.words import bare, cols, factors, is_a, product, projection_rank, rows
+from boundcheck.symbolic.means import average
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Matrix, Scalar
@@ -179,7 +179,7 @@ def typical_term(fold: Term) -> tuple[Term, list[Term]]:
     if is_random(stop - start) or any(tidy(e.args[1] - counter).value is None for e in entries.values()):
         raise NoExactForm
     conditions = [each for entry in entries.values() for each in key_conditions(entry)]
-    typical = replaced(body, {entry: like_an_entry(root) for root, entry in entries.items()})
+    typical = substitute(body, {entry: like_an_entry(root) for root, entry in entries.items()})
     if not set(randoms(typical)).isdisjoint(entries):
         raise NoExactForm
     ends = [] if start.sort == stop.sort == INTEGER else [is_defined(Term("sum", [ZERO, *fold.args[1:]]))]
@@ -196,7 +196,7 @@ def _without_tables(fold: Term) -> Term:
                 is_whole = span == ends and span[0] == ZERO and counter not in table.free
                 if is_whole and key == counter and isinstance(entry.sort, Scalar):
                     entries[part] = substitute(entry, {own: counter})
-    return replaced(body, entries)
+    return substitute(body, entries)
 
 
 def _copies(body: Term, count: Term) -> Statistic:
@@ -207,7 +207,7 @@ def _copies(body: Term, count: Term) -> Statistic:
         case Term("random", (Term("randint", (low, high)),)) if tidy(high - low) == ONE:
             return Statistic(count * low + standard("binomial_law", count, HALF))
         case Term("if", (event, one, zero)) if (one, zero) == (ONE, ZERO):
-            return Statistic(standard("binomial_law", count, Term("P", [event])))
+            return Statistic(standard("binomial_law", count, average("P", event)))
         case Term("pow", (Term("random", (Term("normal", ()),)), power)) if power.value == 2:
             return _chi2(ONE, count)
         case Term("add" | "sub" | "mul" | "div", (left, right)) if is_random(left) != is_random(right):

@@ -8,7 +8,7 @@ from boundcheck.prove.probability.chernoff import tail_bounds
 from boundcheck.prove.probability.regions import Tail
 from boundcheck.prove.terms import both
 from boundcheck.symbolic.laws.randomness import standard
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.means import average
 
 a, b, t, n = boundcheck.variables(a="real", b="real", t="real", n="int")
 LAWS = {"normal": (), "uniform": (-a, b), "chi2": (a,), "binomial_law": (n, b / (1 + b)), "beta_law": (a, b)}
@@ -23,7 +23,7 @@ def test_bounds_hold_and_are_not_idle(law, upper):
     point["t"][::3] = np.round(point["t"][::3])
     point["n"] = rng.integers(0, 60, count)
     x, tail = standard(law, *LAWS[law]), Tail(t, upper)
-    exact = boundcheck.lower(Term("P", [tail.holds_at(x)]))(**point)
+    exact = boundcheck.lower(average("P", tail.holds_at(x)))(**point)
     for bound in tail_bounds(x.args[0], tail):
         applies = np.broadcast_to(boundcheck.lower(both(bound.needs))(**point), count)
         values = boundcheck.lower(bound.value)(**point)[applies]
