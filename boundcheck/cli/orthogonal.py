@@ -78,7 +78,7 @@ def orthogonal(
         result = estimate(setting, workers, trials=trials, seed=seed, progress=advance)
         if plot:
             progress.add_task("Sweeping p", total=None)
-            plot_drop(plot, setting, result, sweep(setting, workers, seed=seed))
+            outputs.write({plot: plot_drop(plot, setting, result, sweep(setting, workers, seed=seed))})
     if as_json:
         means = {"drop": result.drop._asdict(), "risk_a": result.risk_a._asdict()}
         print_json(dataclasses.asdict(setting) | {"seed": seed} | dataclasses.asdict(result) | means)

@@ -11,8 +11,8 @@ from boundcheck.models.rotated.estimate import DropEstimate, Setting
 
 def plot_drop(
     path: Path, setting: Setting, result: DropEstimate, curve: Sequence[tuple[Setting, DropEstimate]]
-) -> None:
-    """Draw a sweep over p, and mark one result on it."""
+) -> bytes:
+    """A sweep over p with one result marked on it, in the format of the path's suffix."""
     p = np.array([each.p for each, _ in curve], dtype=float)
     drop, stderr = np.array([point.drop for _, point in curve]).T
     bound = np.array([point.bound for _, point in curve], dtype=float)
@@ -29,4 +29,4 @@ def plot_drop(
         axes.set(xscale="log", yscale="log", xlabel="features p", ylabel="rise in the risk on task A")
         axes.set_title(setting.describe())
         figure.legend(loc="outside lower center", ncols=2)
-    plotting.save(figure, path)
+    return plotting.image(figure, path)
