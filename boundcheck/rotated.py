@@ -3,8 +3,19 @@
 from boundcheck.models.rotated.estimate import DropEstimate, Setting, estimate
 from boundcheck.models.rotated.terms import TwoTasks, drop_bound, two_tasks, wishart
 from boundcheck.parallel import Workers
+from boundcheck.probes.drop import Misses, assert_between
 
-__all__ = ["DropEstimate", "TwoTasks", "drop_bound", "estimate_drop", "two_tasks", "wishart"]
+__all__ = [
+    "DropEstimate",
+    "Misses",
+    "Setting",
+    "TwoTasks",
+    "assert_between",
+    "drop_bound",
+    "estimate_drop",
+    "two_tasks",
+    "wishart",
+]
 
 
 def estimate_drop(

@@ -12,17 +12,20 @@ from boundcheck.models.sgd.symbolic.aligned import AlignedModel
 from boundcheck.models.sgd.symbolic.any_task import AnyTask
 from boundcheck.models.sgd.symbolic.model import Model
 from boundcheck.models.sgd.task import Task
+from boundcheck.probes.forgetting import Comparison, assert_between
 from boundcheck.scenarios.reader import load_scenario
 
 __all__ = [
     "AlignedModel",
     "AnyTask",
     "Bounds",
+    "Comparison",
     "Forgetting",
     "Model",
     "Scenario",
     "Simulation",
     "Task",
+    "assert_between",
     "exact_forgetting",
     "forgetting_grid",
     "load_scenario",

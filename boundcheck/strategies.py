@@ -1,10 +1,12 @@
-"""Domains and whole claims as Hypothesis strategies, for your own property tests.
+"""Domains, claims, scenarios and rotated settings as Hypothesis strategies, for your own property tests.
 
-Values are NumPy arrays and floats, with flat vectors. With `exact=True` their entries are `Fraction`s
-that lie in the domain exactly. They shrink towards small sizes, zero and the identity.
+The values of a domain or a claim are NumPy arrays and floats, with flat vectors. With `exact=True` their
+entries are `Fraction`s that lie in the domain exactly. They shrink towards small sizes, zero and the
+identity.
 """
 
 import math
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from boundcheck.claims.statement import Statement
 from boundcheck.errors import InputError
 from boundcheck.language.claims import claim as make_claim
 from boundcheck.lowering.signals import Meter
+from boundcheck.probes.cases import rotated_settings, scenarios
 from boundcheck.search.cells import Cells
 from boundcheck.search.charts import EDGE, Kind
 from boundcheck.search.judging import Judge
@@ -25,7 +28,7 @@ from boundcheck.search.problem import Problem
 from boundcheck.symbolic.sorts import INTEGER, ends_in_column
 from boundcheck.symbolic.term import Term
 
-__all__ = ["admissible", "from_domain"]
+__all__ = ["admissible", "from_domain", "rotated_settings", "scenarios"]
 
 _ORDINARY = st.integers(-40, 40).map(lambda tenths: tenths / 10)
 _BOUNDARY = st.sampled_from([-2 * EDGE, 2 * EDGE])
@@ -58,25 +61,33 @@ def admissible(
         raise InputError(
             f"claim '{claim.id}': points can be drawn only for a well-posed claim without 'exists'"
         )
-    problem, meter, rng = Problem(claim.default), Meter(), np.random.default_rng(0)
-    cells, judge = Cells(problem, meter, rng), Judge(problem, meter, rng)
-    hypotheses = Judge(Problem(claim.default.hypotheses), meter, rng)
+    problem, hypotheses, meter = Problem(claim.default), Problem(claim.default.hypotheses), Meter()
+    cells = Cells(problem, meter, np.random.default_rng(0))
 
     @st.composite
     def points(draw: st.DrawFn) -> dict[str, Any]:
         cell = cells.offset_by({size: draw(st.integers(0, largest)) for size in problem.sizes})
         assume(cell is not None)
+        # Hypothesis replays its choices, so nothing may be carried over from an earlier point.
+        rng = np.random.default_rng(0)
         landscape = Landscape(problem, cell or {}, meter, rng)
         kinds = [kind for kind, shape in landscape.layout for _ in range(math.prod(shape))]
         batch = landscape.assess(np.array([[draw(_COORDINATES[kind]) for kind in kinds]], dtype=float))
         assume(batch.admissible[0])
-        point = judge.exact(Lead(landscape, batch, 0), 1e-3)
-        assume(not isinstance(hypotheses.examine(point), Outside | Unknown))
+        point = Judge(problem, meter, rng).exact(Lead(landscape, batch, 0), 1e-3)
+        assume(not isinstance(Judge(hypotheses, meter, rng).examine(point), Outside | Unknown))
         if steer:
-            target(-float(batch.score(problem.conclusion)[0]), label=claim.id)
+            _steer(draw, claim, float(batch.score(problem.conclusion)[0]))
         return {symbol.name: _plain(symbol, value, exact) for symbol, value in point.items()}
 
     return points()
+
+
+def _steer(draw: st.DrawFn, claim: Claim, score: float) -> None:
+    """An example may use a label only once, but a filter or a second argument draws again."""
+    number = next(draw(st.shared(st.builds(count, st.just(1)), key=("boundcheck", claim.id))))
+    if math.isfinite(score):
+        target(-score, label=claim.id if number == 1 else f"{claim.id}, draw {number}")
 
 
 def _plain(symbol: Term, value: Any, exact: bool) -> Any:

@@ -45,6 +45,16 @@ def test_points_meet_the_assumptions(point):
     assert np.linalg.eigvalsh(point["B"] - point["A"])[0] >= -1e-9 * np.abs(point["B"]).max()
 
 
+STEERED = admissible(ORDERED, largest=1, steer=True)
+
+
+@settings(QUICK, max_examples=10)
+@given(STEERED.filter(lambda point: point["d"] == 2), STEERED)
+def test_steered_points_can_be_filtered_and_drawn_twice(first, second):
+    assert first["A"].shape == (2, 2)
+    assert second["d"] <= 2
+
+
 def test_hypothesis_finds_and_shrinks_a_counterexample_with_them():
     def fails(point):
         return np.linalg.eigvalsh(point["B"] @ point["B"] - point["A"] @ point["A"])[0] < -1e-3

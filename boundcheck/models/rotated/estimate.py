@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boundcheck.models.rotated import literal, sampler
-from boundcheck.models.rotated.draws import MAX_P, Array, check_count, check_model, check_scale
+from boundcheck.models.rotated.draws import MAX_P, Array, Draws, check_count, check_model, check_scale
 from boundcheck.parallel import Workers, gather
 
 MAX_TRIALS = 10**8
@@ -41,6 +41,8 @@ class DropEstimate:
 
 @dataclass(frozen=True)
 class Setting:
+    """The sizes and scales of two tasks, named as for `estimate_drop`."""
+
     d: int
     n: int
     p: int
@@ -60,6 +62,13 @@ class Setting:
         """Everything but p, which a sweep varies."""
         kind = "Permuted" if self.permutation else "Rotated"
         return f"{kind} tasks: d = {self.d:,}, n = {self.n:,}, γ = {self.gamma:g}, ‖θ‖² = {self.theta2:g}"
+
+    def draw(self, rng: np.random.Generator, count: int) -> Draws:
+        """Trials at ‖θ‖ = 1."""
+        model = self.d, self.n, self.p, self.gamma
+        if self.permutation:
+            return literal.simulate(rng, *model, count, transform="permutation")
+        return sampler.draw(rng, *model, count)
 
     @property
     def bound(self) -> float | None:
@@ -150,12 +159,8 @@ def _split(setting: Setting, trials: int, seed: int) -> list[_Part]:
 
 
 def _run(part: _Part) -> _Tally:
-    setting, rng = part.setting, np.random.default_rng(part.seed)
-    model = setting.d, setting.n, setting.p, setting.gamma
-    if setting.permutation:
-        draws = literal.simulate(rng, *model, part.size, transform="permutation")
-    else:
-        draws = sampler.draw(rng, *model, part.size)
+    setting = part.setting
+    draws = setting.draw(np.random.default_rng(part.seed), part.size)
     drops = setting.theta2 * draws.drop
     values = setting.theta2 * np.stack([draws.mean_drop, draws.risk_a])
     violations = 0 if setting.bound is None else int(np.count_nonzero(drops > setting.bound))

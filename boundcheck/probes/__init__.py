@@ -1,0 +1,1 @@
+"""Bounds held against simulation, at cases that Hypothesis draws."""

@@ -1,0 +1,65 @@
+"""A scenario as the file that would give it."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from boundcheck.models.sgd.scenario import Scenario
+from boundcheck.models.sgd.task import Task
+
+# Attributes that a file has under the same name, each with the value at which it is left out.
+_SCENARIO_KEYS: dict[str, object] = {"d": None, "eta": None, "N": None, "sigma": 0}
+_TASK_KEYS: dict[str, object] = {}
+
+
+def scenario_document(scenario: Scenario) -> dict[str, Any]:
+    """The file's keys, with plain numbers, strings and lists that lose no digit."""
+    document = _attributes(scenario, _SCENARIO_KEYS)
+    tables = [_inputs(task) | _attributes(task, _TASK_KEYS) for task in scenario.tasks]
+    if scenario.w_star.ndim == 1:
+        document["w_star"] = _plain(scenario.w_star)
+    else:
+        for table, own in zip(tables, scenario.w_star, strict=True):
+            table["w_star"] = _plain(own)
+    if scenario.w0.any():
+        document["w0"] = _plain(scenario.w0)
+    return document | {"task": tables}
+
+
+def scenario_text(scenario: Scenario) -> str:
+    document = scenario_document(scenario)
+    tables = document.pop("task")
+    return "\n\n[[task]]\n".join(_lines(table) for table in (document, *tables))
+
+
+def _lines(table: dict[str, Any]) -> str:
+    # JSON spells these values as TOML does.
+    return "\n".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items())
+
+
+def _attributes(owner: Scenario | Task, keys: dict[str, object]) -> dict[str, Any]:
+    values = {key: _plain(getattr(owner, key)) for key in keys}
+    return {key: value for key, value in values.items() if value != keys[key]}
+
+
+def _inputs(task: Task) -> dict[str, Any]:
+    if task.data is not None:
+        return {"data": _plain(task.data)}
+    if task.source is not None:
+        table = {"covariance": _plain(task.source)}
+    else:
+        table = {"eigenvalues": _plain(task.eigenvalues)}
+        if task.basis is not None:
+            table["basis"] = _plain(task.basis)
+    return table if task.law == "gaussian" else table | {"law": task.law}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(entry) for entry in value]
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    return value
