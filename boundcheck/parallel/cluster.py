@@ -5,23 +5,34 @@ retries and exceptions behave exactly as they do locally.
 """
 
 import contextlib
-import importlib.util
 import logging
+import queue
 import threading
-from collections.abc import Generator, Iterator, Sequence
+import time
+import warnings
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
-from typing import Any
+from dataclasses import asdict
+from typing import Any, cast
 
+import cloudpickle
 import distributed
+from distributed.versions import VersionMismatchWarning
 
 from boundcheck.errors import InputError
+from boundcheck.parallel import handshake
+from boundcheck.parallel.handshake import installation, run_if_same
 from boundcheck.parallel.outcomes import Lost, WorkLost
 from boundcheck.parallel.pool import Pool
 from boundcheck.parallel.process import Abandoned, Task
 
 CONNECT_SECONDS = 5.0
 WORKER_SECONDS = 60.0
+RESTART_SECONDS = 20.0  # for a worker to come back once the last has gone
+POLL_SECONDS = 1.0
 IDLE_SECONDS = 2.0
+
+cloudpickle.register_pickle_by_value(handshake)
 
 # These belong to the Dask worker that imports this module.
 _pool = Pool()
@@ -31,11 +42,100 @@ _this_thread = threading.local()
 def run_all(tasks: Sequence[Task], address: str) -> Generator[tuple[int, bytes | Lost], None, None]:
     """Each task's position and reply, as they finish. Closing the generator stops those under way."""
     with _no_logged_tracebacks(), _connect(address) as client:
-        _check_workers(client, address)
-        futures = client.map(_supervise, tasks, key="boundcheck", pure=False)
+        cluster = _Cluster(client, address)
+        try:
+            cluster.check()
+            yield from cluster.run(tasks)
+        except (CancelledError, OSError) as error:
+            raise WorkLost(f"{address}: the cluster dropped the work: {error}") from None
+
+
+class _Cluster:
+    """Dask pickles a lambda, and with it the handshake, by value. So those below are needed."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self._wanted = installation()
+        self._deserted_since: float | None = None
+
+    def check(self) -> None:
+        """Dask's own versions come first: between two of them, even a pickle may not load."""
+        self._require_same_dask()
+        try:
+            self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError(
+                f"{self._address}: no worker joined the cluster within {WORKER_SECONDS:g} s"
+            ) from None
+        self._require_same_dask()
+        for worker, found in self._client.run(lambda: installation(), on_error="ignore").items():
+            self._require_same(f"the worker at {worker}", found, self._wanted)
+
+    def _require_same_dask(self) -> None:
+        def essential(report: Mapping[str, Any]) -> dict[str, str]:
+            packages = report["packages"]
+            python = ".".join(packages["python"].split(".")[:2])
+            return {"Python": python, "dask": packages["dask"], "distributed": packages["distributed"]}
+
+        versions = self._client.get_versions()
+        machines = {f"the worker at {worker}": report for worker, report in versions["workers"].items()}
+        for machine, report in {"the scheduler": versions["scheduler"], **machines}.items():
+            self._require_same(machine, essential(report), essential(versions["client"]))
+
+    def _require_same(self, machine: str, found: Mapping[str, str], wanted: Mapping[str, str]) -> None:
+        for package, version in wanted.items():
+            if not found[package]:
+                raise InputError(f"{self._address}: {package} is not installed on {machine}")
+            if found[package] != version:
+                raise InputError(
+                    f"{self._address}: {machine} has {package} {found[package]}, and this machine has"
+                    f" {version}; install the same version on both"
+                )
+
+    def run(self, tasks: Sequence[Task]) -> Iterator[tuple[int, bytes | Lost]]:
+        wanted = self._wanted
+        futures = self._client.map(
+            lambda task: run_if_same(wanted, task), list(map(asdict, tasks)), key="boundcheck", pure=False
+        )
         positions = {future.key: position for position, future in enumerate(futures)}
-        for future in distributed.as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
-            yield positions[future.key], _reply(future, address)
+        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        for future in futures:
+            future.add_done_callback(finished.put)
+        while positions:
+            try:
+                future = finished.get(timeout=POLL_SECONDS)
+            except queue.Empty:
+                self._require_a_worker()
+            else:
+                yield positions.pop(future.key), self._reply(future)
+
+    def _reply(self, future: Any) -> bytes | Lost:
+        """A finished task's reply is still on its worker, and may die with it."""
+        patience = POLL_SECONDS
+        while True:
+            try:
+                worker, found, reply = future.result(timeout=patience)
+            except TimeoutError:
+                self._require_a_worker()
+                patience *= 2  # or the reply is large, and the network slow
+            except distributed.KilledWorker:
+                return Lost("crash", "every Dask worker that took it died")
+            else:
+                self._deserted_since = None
+                # It may have joined after the check.
+                self._require_same(f"the worker at {worker}", found, self._wanted)
+                return cast("bytes | Lost", reply)
+
+    def _require_a_worker(self) -> None:
+        """Dask itself would wait for one for ever."""
+        if self._client.nthreads(callback_timeout=WORKER_SECONDS):
+            self._deserted_since = None
+        elif self._deserted_since is None:
+            self._deserted_since = time.monotonic()
+        elif time.monotonic() - self._deserted_since > RESTART_SECONDS:
+            raise WorkLost(
+                f"{self._address}: the cluster's last worker died, and none joined in {RESTART_SECONDS:g} s"
+            )
 
 
 @contextlib.contextmanager
@@ -57,34 +157,15 @@ def _connect(address: str) -> Any:
     if not address.strip():
         raise InputError("the Dask scheduler's address is empty")
     try:
-        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, TimeoutError):
         raise InputError(f"{address}: no Dask scheduler answered within {CONNECT_SECONDS:g} s") from None
     except (ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"{address}: cannot be used as a Dask scheduler's address: {error}") from None
 
 
-def _check_workers(client: Any, address: str) -> None:
-    try:
-        client.wait_for_workers(1, timeout=WORKER_SECONDS)
-    except TimeoutError:
-        raise InputError(f"{address}: no worker joined the cluster within {WORKER_SECONDS:g} s") from None
-    installed = client.run(lambda: importlib.util.find_spec("boundcheck") is not None, on_error="ignore")
-    if missing := [worker for worker, found in installed.items() if not found]:
-        raise InputError(f"{address}: boundcheck is not installed on the worker at {missing[0]}")
-
-
-def _reply(future: Any, address: str) -> bytes | Lost:
-    try:
-        reply: bytes | Lost = future.result()
-    except distributed.KilledWorker:
-        return Lost("crash", "every Dask worker that took it died")
-    except (CancelledError, OSError) as error:
-        raise WorkLost(f"{address}: the cluster dropped the work: {error}") from None
-    return reply
-
-
-def _supervise(task: Task) -> bytes | Lost | None:
+def supervise(task: dict[str, Any]) -> bytes | Lost | None:
     """Run a task from a Dask worker's thread, whose process ends soon after the tasks stop coming."""
     worker = distributed.get_worker()
     state = worker.state.tasks[worker.get_current_task()]
@@ -92,7 +173,9 @@ def _supervise(task: Task) -> bytes | Lost | None:
         timer.cancel()
     try:
         with contextlib.suppress(Abandoned):
-            return _pool.run(task, lambda: state.state == "cancelled" or worker.status.name == "closing")
+            return _pool.run(
+                Task(**task), lambda: state.state == "cancelled" or worker.status.name == "closing"
+            )
         return None
     finally:
         _this_thread.timer = threading.Timer(IDLE_SECONDS, _pool.close)

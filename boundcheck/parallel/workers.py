@@ -61,7 +61,7 @@ class Workers:
             return self._pool.run_all(tasks, self.jobs)
         try:
             from boundcheck.parallel import cluster
-        except ModuleNotFoundError:
+        except ImportError:
             raise InputError("a scheduler needs Dask: pip install 'boundcheck[cluster]'") from None
         return cluster.run_all(tasks, self.scheduler)
 
@@ -78,6 +78,8 @@ def spread(
     supervised = any(option is not None for option in (limit, workers.memory, workers.scheduler))
     if not supervised and min(workers.jobs, len(items)) <= 1:
         yield from _run_here(function, items)
+        return
+    if not items:
         return
     pickled = cloudpickle.dumps(function)
     tasks = [Task(pickled, cloudpickle.dumps(item), limit, workers.memory) for item in items]

@@ -1,31 +1,46 @@
 import os
 import socket
 import sys
+import threading
 import time
+import warnings
 
 import psutil
 import pytest
 
 import boundcheck.parallel
 from boundcheck.errors import InputError
-from boundcheck.parallel import Lost, Workers, gather, spread
+from boundcheck.parallel import Lost, Workers, WorkLost, gather, spread
 from boundcheck.rotated import estimate_drop
 from tests.parallel import helpers
 
 distributed = pytest.importorskip("distributed")
 
 
-@pytest.fixture(scope="module")
-def workers(tmp_path_factory):
-    with distributed.LocalCluster(
+def local_cluster(folder, **options):
+    return distributed.LocalCluster(
         host="127.0.0.1",
         n_workers=1,
         threads_per_worker=2,
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        local_directory=str(tmp_path_factory.mktemp("dask")),
-    ) as cluster:
+        local_directory=str(folder),
+        **options,
+    )
+
+
+@pytest.fixture(scope="module")
+def workers(tmp_path_factory):
+    with local_cluster(tmp_path_factory.mktemp("dask")) as cluster:
         yield Workers(scheduler=cluster.scheduler_address)
+
+
+def on_the_worker(workers, code):
+    with (
+        warnings.catch_warnings(action="ignore"),
+        distributed.Client(workers.scheduler, set_as_default=False) as client,
+    ):
+        client.run(lambda: exec(code, {}))
 
 
 def test_a_cluster_gives_the_local_result(workers):
@@ -73,6 +88,49 @@ def test_a_killed_dask_worker_costs_a_retry_and_leaves_nothing_behind(workers, t
     assert gather(work, range(4), workers) == [0, -1, -2, -3]
     assert helpers.ended(dask_worker)
     helpers.wait_for_the_end_of(tmp_path / "pids")
+
+
+def test_the_run_ends_when_the_last_worker_has_gone(monkeypatch, tmp_path):
+    monkeypatch.setattr("boundcheck.parallel.cluster.RESTART_SECONDS", 0.2)
+    monkeypatch.setattr("boundcheck.parallel.cluster.POLL_SECONDS", 0.1)
+    with local_cluster(tmp_path / "dask", processes=False, protocol="tcp") as cluster:
+
+        def desert():
+            helpers.wait_until((tmp_path / "pids").exists)
+            cluster.scale(0)
+
+        threading.Thread(target=desert, daemon=True).start()
+        with pytest.raises(WorkLost, match="last worker died"):
+            gather(
+                helpers.hang_with_a_child, [tmp_path / "pids"], Workers(scheduler=cluster.scheduler_address)
+            )
+    helpers.wait_for_the_end_of(tmp_path / "pids")
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_a_worker_with_other_source_gives_no_result(workers, tmp_path, monkeypatch, is_late):
+    (tmp_path / "__init__.py").touch()
+    if is_late:
+        monkeypatch.setattr("boundcheck.parallel.cluster._Cluster.check", lambda _: None)
+    move = "import boundcheck; boundcheck.__spec__.origin = {!r}"
+    on_the_worker(workers, move.format(str(tmp_path / "__init__.py")))
+    try:
+        with pytest.raises(
+            InputError, match=r"the worker at tcp.* has boundcheck .*install the same version"
+        ):
+            gather(os.mkdir, [tmp_path / "ran"], workers)
+    finally:
+        on_the_worker(workers, move.format(boundcheck.__file__))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_worker_with_another_dask_is_named(workers):
+    on_the_worker(workers, "import distributed; distributed.__version__ = '2025.1.0'")
+    try:
+        with pytest.raises(InputError, match=r"the worker at tcp.* has distributed 2025\.1\.0, and this"):
+            gather(abs, [1], workers)
+    finally:
+        on_the_worker(workers, f"import distributed; distributed.__version__ = {distributed.__version__!r}")
 
 
 def test_an_address_that_does_not_answer(monkeypatch):
