@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,13 +12,16 @@ from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.paper import Paper
 from boundcheck.claims.result import Result
 from boundcheck.errors import InputError, printable, suggestion
+from boundcheck.language.claims import located
 from boundcheck.loading import load
 from boundcheck.memory import Memory, recalled
+from boundcheck.narrowing import fixable, narrowed
 from boundcheck.parallel import CLAIM_MEMORY, Workers
 from boundcheck.privacy import shown_path
 from boundcheck.report.files import require_formats
 from boundcheck.report.folder import ReportFolder
 from boundcheck.running import Settings, check_all
+from boundcheck.values import parse_values
 from boundcheck.writing import CHECKPOINTS, Outputs
 
 _LIBRARIES = ("boundcheck", "sympy", "numpy", "scipy", "python-flint", "mpmath", "z3-solver")
@@ -44,6 +47,7 @@ class Job:
     source: Source
     claims: Sequence[Claim]
     selected: Sequence[Claim]
+    narrowing: Sequence[str] = ()  # the options that fixed some variables
 
     @property
     def id(self) -> str:
@@ -79,6 +83,28 @@ def select(sources: Sequence[Source], only: Sequence[str]) -> list[Job]:
     return jobs
 
 
+def narrow(jobs: Sequence[Job], at: str) -> list[Job]:
+    """Only the selected claims, each at those of the values for which it has a variable."""
+    with located("--at"):
+        values = parse_values(at)
+    claims = [claim for job in jobs for claim in job.selected]
+    known = {name for claim in claims for name in fixable(claim)}
+    unknown = values.keys() - known
+    if unknown and len(claims) > 1:
+        raise InputError(f"--at: no claim has a variable '{min(unknown)}'{suggestion(min(unknown), known)}")
+
+    def fixed(claim: Claim) -> Claim:
+        names = fixable(claim) | unknown  # a lone claim has more to say about a name that it lacks
+        return narrowed(claim, {name: value for name, value in values.items() if name in names})
+
+    narrow_jobs = []
+    for job in jobs:
+        only = [f"--only={claim.id}" for claim in job.selected] if job.is_partial else []
+        own = list(map(fixed, job.selected))
+        narrow_jobs.append(Job(job.source, own, own, ["--at", at, *only]))
+    return narrow_jobs
+
+
 def audit(
     paper: Paper | str | Path,
     *,
@@ -108,6 +134,16 @@ def audit(
     for notice in run.notices:
         warnings.warn(printable(notice), stacklevel=2)
     return run.audits()[0]
+
+
+def _set_apart(job: Job, folder: ReportFolder) -> Job:
+    """Results at fixed values never replace a report on the whole claims."""
+    report = folder.stored(job.id, must_keep=True) if job.narrowing else None
+    if report is None or "--at" in report.audit.command:
+        return job
+    paper = job.source.paper
+    renamed = replace(paper, id=f"{paper.id}-at", title=f"{paper.title or paper.id}, at fixed values")
+    return replace(job, source=replace(job.source, paper=renamed))
 
 
 class Run:
@@ -140,6 +176,7 @@ class Run:
             self._open(ReportFolder(out, self._outputs, latex=self._latex))
 
     def _open(self, folder: ReportFolder) -> None:
+        self._jobs = [_set_apart(job, folder) for job in self._jobs]
         papers = [job.id for job in self._jobs]
         folder.reserve(papers)
         folder.others(papers)
@@ -208,7 +245,7 @@ class Run:
             paper.title,
             paper.text,
             paper.notes,
-            command=[*job.source.command, *options] if job.source.command else (),
+            command=[*job.source.command, *options, *job.narrowing] if job.source.command else (),
             seed=self._settings.seed,
             versions=self._versions,
             figures=paper.figures,

@@ -29,7 +29,8 @@ class Audit:
 
     def options(self, name: str) -> Sequence[str]:
         """The seed, the effort and the other options that gave a claim its result."""
-        return self.earlier.get(name) or self.command[len(self.target) :] or ["--seed", str(self.seed)]
+        own = list(takewhile(lambda word: word != "--at", self.command[len(self.target) :]))
+        return self.earlier.get(name) or own or ["--seed", str(self.seed)]
 
     def __repr__(self) -> str:
         counts = Counter(result.verdict for result in self.results)

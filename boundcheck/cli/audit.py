@@ -20,6 +20,7 @@ def audit(
     fresh: options.Fresh = False,
     force: options.Force = False,
     formats: options.Formats = None,
+    proofs: options.Proofs = False,
     timeout: options.Timeout = 60,
     effort: options.Effort = 1,
     seed: options.Seed = 0,
@@ -40,4 +41,4 @@ def audit(
         audits = run_and_report(
             selected, settings, workers, out=out, formats=formats or [], fresh=fresh, force=force
         )
-    print_results(audits, as_json=as_json, detailed=bool(only))
+    print_results(audits, as_json=as_json, detailed=bool(only) or proofs, proofs=proofs)

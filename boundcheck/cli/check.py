@@ -30,11 +30,15 @@ def check(
     assume: Annotated[Texts, typer.Option(metavar='"..."', help="A hypothesis.")] = None,
     let: Annotated[Texts, typer.Option(metavar='"NAME = ..."', help="A definition.")] = None,
     exists: Annotated[Texts, typer.Option(metavar='"c in DOMAIN"', help="An unnamed constant.")] = None,
+    at: Annotated[
+        Texts, typer.Option(metavar='"x = 1, v = [1, 2]"', help="Fix these variables, and search the rest.")
+    ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write a report here.")] = None,
     only: options.Only = None,
     fresh: options.Fresh = False,
     force: options.Force = False,
     formats: options.Formats = None,
+    proofs: options.Proofs = False,
     search: Annotated[bool, typer.Option(help="Look for counterexamples.")] = True,
     prove: Annotated[bool, typer.Option(help="Look for proofs.")] = True,
     timeout: options.Timeout = 10,
@@ -57,10 +61,12 @@ def check(
         raise InputError("without --out, --format can only be latex, and then not with --json")
     parts = {"for": declarations or [], "exists": exists or [], "let": let or [], "assume": assume or []}
     with start_workers(jobs, scheduler) as workers:
-        from boundcheck.auditing import select
+        from boundcheck.auditing import narrow, select
         from boundcheck.running import Settings
 
         selected = select(_papers(targets, parts), only or [])
+        if at:
+            selected = narrow(selected, ", ".join(at))
         settings = Settings(seed, timeout, effort, search, prove)
         audits = run_and_report(
             selected, settings, workers, out=out, formats=formats or [], fresh=fresh, force=force
@@ -70,7 +76,7 @@ def check(
 
         typer.echo(section(audits))
     else:
-        print_results(audits, as_json=as_json, detailed=True)
+        print_results(audits, as_json=as_json, detailed=True, proofs=proofs)
     raise typer.Exit(_status([result for audit in audits for result in audit.results]))
 
 

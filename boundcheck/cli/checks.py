@@ -70,7 +70,7 @@ def run_and_report(
     return run.audits()
 
 
-def print_results(audits: "Sequence[Audit]", *, as_json: bool, detailed: bool) -> None:
+def print_results(audits: "Sequence[Audit]", *, as_json: bool, detailed: bool, proofs: bool) -> None:
     from rich.console import Console
 
     from boundcheck.report.files import document
@@ -80,4 +80,4 @@ def print_results(audits: "Sequence[Audit]", *, as_json: bool, detailed: bool) -
     if as_json:
         print(json_text(document(audits), ascii_only=True).rstrip())
     else:
-        show(audits, Console(), detailed=detailed)
+        show(audits, Console(), detailed=detailed, proofs=proofs)

@@ -17,6 +17,7 @@ Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="A cap on the ti
 Effort = Annotated[float, typer.Option(help="Multiplies the work of the search. Raise --timeout with it.")]
 Only = Annotated[list[str] | None, typer.Option(metavar="ID", help="Check only this claim, or paper:claim.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Ignore stored witnesses and checkpoints.")]
+Proofs = Annotated[bool, typer.Option("--proofs", help="Show each proof, and what each search tried.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that boundcheck did not write.")]
 Formats = Annotated[
     list[str] | None, typer.Option("--format", metavar="latex", help="Also give the findings in this format.")

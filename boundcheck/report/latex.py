@@ -7,7 +7,7 @@ from boundcheck.claims.graph import ProofGraph
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
 from boundcheck.report import summary
-from boundcheck.report.facts import facts
+from boundcheck.report.details import details
 from boundcheck.report.latex_text import escaped, formula
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, listed
 from boundcheck.report.statements import HEADINGS, Glossary
@@ -82,7 +82,7 @@ def _title(result: Result) -> str:
 
 def _claim(result: Result, graph: ProofGraph, glossary: Glossary, audit: Audit) -> Iterator[str]:
     yield f"{_title(result)} {escaped(f'{summary.sentence(summary.outcome(result))} {result.claim.note}')}"
-    shown = [*facts(result), *summary.relations(graph, result.id)]
+    shown = [*details(result), *summary.relations(graph, result.id)]
     if audit.command and result.id in audit.earlier:
         shown.append(Fact("reproduce", [Formula(summary.command(audit, result.id))]))
     yield _list([*_statement(result, glossary), *map(_fact, shown)])

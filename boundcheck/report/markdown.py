@@ -11,7 +11,8 @@ from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
 from boundcheck.errors import printable
 from boundcheck.report import summary
-from boundcheck.report.facts import MARKS, facts, flattened, justification, readings_by_verdict
+from boundcheck.report.details import details, proof
+from boundcheck.report.facts import MARKS, flattened, justification, readings_by_verdict
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
 from boundcheck.symbolic.text import shortened
@@ -111,7 +112,7 @@ def _claim(result: Result, graph: ProofGraph, audit: Audit) -> Iterator[str]:
     source = f"{claim.source}. " if claim.source else ""
     yield escaped(f"{source}{summary.sentence(summary.outcome(result))} {claim.note}")
     yield _fenced(_statement(result))
-    items = [*map(_fact, facts(result)), *_proof(result), *_readings(result)]
+    items = [*map(_fact, details(result)), *_proof(result), *_readings(result)]
     if claim.premises:
         items.append(_fact(Fact("uses", listed(map(Ref, claim.premises)))))
     items += map(_fact, summary.relations(graph, result.id))
@@ -145,9 +146,9 @@ def _defined_name(key: str) -> str:
 
 
 def _proof(result: Result) -> Iterator[str]:
-    if result.finding.proof is None:
+    if (top := proof(result)) is None:
         return
-    steps = list(flattened(result.finding.proof))
+    steps = list(flattened(top))
     lines = [f"**Proof:** {escaped(justification(steps[0][1]))}"]
     lines += [
         f"{'  ' * level}- {code(shortened(step.goal, 300))}: {escaped(justification(step))}"

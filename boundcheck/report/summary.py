@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Verdict
 from boundcheck.claims.graph import ProofGraph, Standing
+from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Result
 from boundcheck.report.facts import is_statistical, readings_by_verdict, tightness
-from boundcheck.report.spans import Fact, Line, Ref, counted, listed
+from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
+from boundcheck.report.values import as_shown, value_text
 
 MEANINGS = {
     Verdict.PROVED: "True for every admissible value, in every dimension.",
@@ -53,10 +55,18 @@ def outcome(result: Result) -> str:
             Verdict.REFUTED: "false as stated",
             Verdict.ILL_POSED: "not well defined as stated",
         }[result.verdict]
+    if result.claim.at:
+        words += f" at {fixed_values(result)}"
     if (readings := len(result.findings)) > 1:
         agreeing = len(readings_by_verdict(result)[result.verdict])
         words += f", under {'each' if agreeing == readings else agreeing} of its {readings} readings"
     return words + " (statistical)" * is_statistical(result.finding)
+
+
+def fixed_values(result: Result) -> str:
+    """Those to which a claim was narrowed."""
+    values = (Value(Formula(name), as_shown(value)) for name, value in result.claim.at.items())
+    return ", ".join(map(value_text, values))
 
 
 def sentence(words: str) -> str:
@@ -162,7 +172,9 @@ def command(audit: Audit, name: str | None = None) -> str:
     if name is None:
         return shlex.join(audit.command)
     only = [f"--only={name}"] if name.startswith("-") else ["--only", name]
-    return shlex.join([*audit.target, *audit.options(name), *only])
+    fixed = next(result.claim.at for result in audit.results if result.id == name)
+    at = ["--at", show_witness(fixed)] if fixed else []
+    return shlex.join([*audit.target, *audit.options(name), *at, *only])
 
 
 def provenance(audit: Audit) -> str:

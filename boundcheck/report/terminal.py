@@ -1,8 +1,9 @@
 """Results in a terminal: each claim with its evidence for `check`, and a summary for `audit`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.padding import Padding
 from rich.segment import Segment, Segments
 from rich.table import Table
@@ -11,12 +12,13 @@ from rich.text import Text
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Verdict
 from boundcheck.claims.evidence import Step
-from boundcheck.claims.graph import ProofGraph
+from boundcheck.claims.graph import ProofGraph, Standing
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
-from boundcheck.errors import printable
+from boundcheck.errors import one_line
 from boundcheck.report import summary
-from boundcheck.report.facts import MARKS, facts, flattened, justification, readings_by_verdict
+from boundcheck.report.details import details, proof
+from boundcheck.report.facts import MARKS, flattened, justification, readings_by_verdict
 from boundcheck.report.grids import Values
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
@@ -30,26 +32,78 @@ _MAX_STEPS = 14
 _MAX_LISTED = 8
 
 
-def show(audits: Sequence[Audit], console: Console, *, detailed: bool) -> None:
+def show(audits: Sequence[Audit], console: Console, *, detailed: bool, proofs: bool = False) -> None:
+    """Without `detailed`, a summary. A claim that holds gets one line, unless `proofs` asks for it all."""
+    results = [result for audit in audits for result in audit.results]
     blocks: list[RenderableType] = []
     for audit in audits:
         graph = ProofGraph(audit.results)
         if len(audits) > 1 or not detailed:
             blocks.append(_title(audit, with_counts=not detailed))
         if detailed:
-            blocks += [_claim(result, graph) for result in audit.results]
+            blocks += [
+                _claim(result, graph, with_proof=proofs)
+                if proofs or len(results) == 1 or _needs_evidence(result)
+                else _Brief(result, graph)
+                for result in audit.results
+            ]
         theorems = [name for name in graph.theorems if not detailed or _breaks_earlier(graph, name)]
         blocks += _proofs(graph, theorems) if theorems else []
-    results = [result for audit in audits for result in audit.results]
     if detailed and len(results) > 1:
-        blocks.append(_counts(results))
+        has_more = not proofs and any(result.verdict.stands for result in results)
+        blocks.append(_counts(results).append(". --proofs shows why they hold." if has_more else "", "dim"))
     for position, block in enumerate(blocks):
-        _print(console, Group("", block) if position else block)
+        continues_a_list = isinstance(block, _Brief) and isinstance(blocks[position - 1], _Brief)
+        if position and not continues_a_list:
+            console.line()
+        _print(console, block)
+
+
+def _needs_evidence(result: Result) -> bool:
+    return not (result.verdict.stands and result.passed) or bool(result.finding.evaluation)
+
+
+@dataclass(frozen=True)
+class _Brief:
+    """A claim that holds, on one line: all that qualifies its verdict, and its statement if that fits."""
+
+    result: Result
+    graph: ProofGraph
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        line = _heading(self.result, self.result.id)
+        remarks = _text("; ".join(_qualifications(self.result, self.graph)), "dim")
+        written = _text(_written(self.result))
+        fits = line.cell_len + written.cell_len + remarks.cell_len + 4 <= options.max_width
+        for part in (written, remarks) if fits else (remarks,):
+            if part:
+                line.append("  ").append(part)
+        yield from line.render(console, end="\n")
+
+
+def _qualifications(result: Result, graph: ProofGraph) -> Iterator[str]:
+    finding = result.finding
+    if result.claim.at:
+        yield f"at {summary.fixed_values(result)}"
+    if result.verdict == Verdict.TESTED and finding.coverage:
+        sampled = ", by sampling" if finding.coverage.sampled else ""
+        yield f"no counterexample among {counted(finding.coverage.points, 'point')}{sampled}"
+    if finding.constants and result.verdict == Verdict.TESTED:
+        yield "best seen " + ", ".join(f"{name} ≈ {value:.6g}" for name, value in finding.constants.items())
+    agreeing = len(readings_by_verdict(result)[result.verdict])
+    if agreeing < len(result.findings):
+        yield f"under {agreeing} of its {len(result.findings)} readings"
+    if graph.standing.get(result.id) == Standing.UNSUPPORTED:
+        yield "but its proof breaks"
+    if finding.capped and result.verdict == Verdict.TESTED:
+        yield "cut short by --timeout"
+    if finding.reason:
+        yield finding.reason
 
 
 def _print(console: Console, block: RenderableType) -> None:
     """Without the padding that tables leave at the ends of lines, and in characters that can be written."""
-    for line in console.render_lines(block, pad=False):
+    for line in Segment.split_lines(console.render(block)):
         while line and not line[-1].text.strip():
             line.pop()
         line[-1:] = [Segment(last.text.rstrip(), last.style) for last in line[-1:]]
@@ -65,7 +119,7 @@ def _print(console: Console, block: RenderableType) -> None:
 
 
 def _text(words: str, style: str = "") -> Text:
-    return Text(printable(words), style=style, overflow="fold")
+    return Text(one_line(words), style=style, overflow="fold")
 
 
 def _line(line: Line) -> RenderableType:
@@ -75,11 +129,11 @@ def _line(line: Line) -> RenderableType:
     for before, span in zip(["", *line], line, strict=False):
         match span:
             case Value():
-                text.append(", " * isinstance(before, Value) + printable(value_text(span)))
+                text.append(", " * isinstance(before, Value) + one_line(value_text(span)))
             case Ref(name):
-                text.append(printable(name), "bold")
+                text.append(one_line(name), "bold")
             case Formula(words) | str(words):
-                text.append(printable(words))
+                text.append(one_line(words))
     return text
 
 
@@ -117,14 +171,16 @@ def _counts(results: Sequence[Result]) -> Text:
     return line.append(f"; {unmet} not as expected" * bool(unmet), "bold red")
 
 
-def _claim(result: Result, graph: ProofGraph) -> RenderableType:
+def _claim(result: Result, graph: ProofGraph, *, with_proof: bool) -> RenderableType:
     remark = "" if result.claim.role == "statement" else summary.outcome(result)
+    if result.claim.at and not remark:
+        remark = f"at {summary.fixed_values(result)}"
     written = _written(result)
     is_unnamed = result.id == _UNNAMED and not result.claim.source
     rows: list[Row] = [("claim", _text(written))] if written and not is_unnamed else []
-    rows += _rows(facts(result))
-    if result.finding.proof:
-        rows.append(("proof", _proof(result.finding.proof)))
+    rows += _rows(details(result))
+    if with_proof and (steps := proof(result)):
+        rows.append(("proof", _proof(steps)))
     if len(result.findings) > 1:
         rows.append(("readings", Group(*_readings(result))))
     rows += _rows(summary.relations(graph, result.id))
@@ -136,11 +192,13 @@ def _claim(result: Result, graph: ProofGraph) -> RenderableType:
 
 def _written(result: Result) -> str:
     statement = result.statement
-    return excerpt(statement.conclusion, 400) if isinstance(statement, Statement) else statement.show
+    if isinstance(statement, Statement):
+        return excerpt(statement.conclusion, 400)
+    return " ".join(statement.show.split())
 
 
-def _proof(proof: Step) -> RenderableType:
-    steps = list(flattened(proof))
+def _proof(top: Step) -> RenderableType:
+    steps = list(flattened(top))
     lines: list[RenderableType] = []
     for level, step in steps[:_MAX_STEPS]:
         goal = shortened(step.goal, 160)

@@ -23,8 +23,9 @@ def test_a_counterexample_has_its_matrices_laid_out():
     assert lines[0] == "✗ refuted  square"
     assert lines[2].endswith("d = 2   A = ⎡ 1  0 ⎤   B = ⎡ 2  1 ⎤")
     assert lines[3].endswith("            ⎣ 0  0 ⎦       ⎣ 1  1 ⎦")
-    assert "least eigenvalue of right − left ≈ -0.16227766" in lines[6]
-    assert lines[7].endswith("in exact arithmetic")
+    assert lines[4].split() == ["where", "C", "=", "⎡", "1", "1", "⎤"]
+    assert "least eigenvalue of right − left ≈ -0.16227766" in lines[8]
+    assert lines[9].endswith("in exact arithmetic")
 
 
 def test_a_narrow_terminal_loses_no_value():

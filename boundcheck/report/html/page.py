@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from boundcheck.claims.audit import Audit
 from boundcheck.errors import printable
-from boundcheck.report import facts, spans, statements, summary
+from boundcheck.report import details, facts, spans, statements, summary
 from boundcheck.report.html import layout
 from boundcheck.report.html.mathml import mathml
 from boundcheck.report.html.views import PaperView, first_sentence
@@ -34,7 +34,13 @@ def page(audits: Sequence[Audit], stems: Sequence[str], figures: Path) -> str:
     )
     environment.filters.update(mathml=mathml, first_sentence=first_sentence)
     environment.globals.update(
-        facts=facts, spans=spans, statements=statements, summary=summary, layout=layout, box=chart
+        details=details,
+        facts=facts,
+        spans=spans,
+        statements=statements,
+        summary=summary,
+        layout=layout,
+        box=chart,
     )
     return environment.get_template("page.html").render(
         papers=[PaperView(audit, stem, figures) for audit, stem in zip(audits, stems, strict=True)],
