@@ -8,7 +8,7 @@ from scipy.optimize import minimize_scalar
 
 from boundcheck.errors import InputError
 from boundcheck.models.sgd.exact import SMALLEST, excess_of_orders
-from boundcheck.models.sgd.scenario import Scenario
+from boundcheck.models.sgd.scenario import MAX_ETA, Scenario
 from boundcheck.models.sgd.stability import critical_step
 from boundcheck.parallel import Workers, gather
 
@@ -28,8 +28,12 @@ class BestStep:
 def best_step(scenario: Scenario, workers: Workers) -> BestStep:
     """F can have several minima in η, so scan a logarithmic grid, then refine each dip in it."""
     critical = min(map(critical_step, scenario.tasks))
-    if critical == np.inf:
+    if not any(task.trace for task in scenario.tasks):
         raise InputError("every covariance is zero, so no step size is better than another")
+    if critical > MAX_ETA:
+        raise InputError(
+            f"the covariances are so small that step sizes past {MAX_ETA:g} are stable; rescale them"
+        )
     # At the lower end, all the steps together barely move w.
     decades = np.log10(1e4 * scenario.N * len(scenario.tasks))
     slow = np.geomspace(10**-decades, 0.25, int(_POINTS_PER_DECADE * decades))
@@ -56,7 +60,12 @@ def _excess_at(scenario: Scenario, eta: float) -> float:
 
 
 def _refine(scenario: Scenario, bracket: tuple[float, float]) -> tuple[float, float]:
+    # In units of the bracket, since the method multiplies step sizes together.
+    low, high = bracket
     found = minimize_scalar(
-        partial(_excess_at, scenario), bounds=bracket, method="bounded", options={"xatol": 1e-6 * bracket[0]}
+        lambda ratio: _excess_at(scenario, ratio * low),
+        bounds=(1, high / low),
+        method="bounded",
+        options={"xatol": 1e-6},
     )
-    return float(found.fun), float(found.x)
+    return float(found.fun), float(found.x) * low

@@ -7,6 +7,7 @@ import numpy as np
 from boundcheck.errors import InputError
 from boundcheck.models.sgd.contour import geometric_sum, power
 from boundcheck.models.sgd.diagonal import DiagonalSteps
+from boundcheck.models.sgd.eigenpairs import fourth_moment_sum
 from boundcheck.models.sgd.frames import frames, sensitivity
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import EPSILON, Array, Task
@@ -72,7 +73,11 @@ class DenseModel:
             moments[1] += scale * noise
             made[1] += scale * (rounding[2] + angle * np.abs(np.diag(noise)))
         own_errors = entering * ((np.abs(identity) + residue) @ frame.eigenvalues) + made @ frame.eigenvalues
-        own_errors += task.blur * np.abs(_diagonals(moments[:2])) @ (frame.eigenvalues > 0)
+        own_errors += (
+            task.blur
+            * np.abs(_diagonals(moments[:2]))
+            @ ((frame.eigenvalues > 0) | task.has_faint_eigenvalues)
+        )
         own = _column(_diagonals(moments) @ frame.eigenvalues, own_errors)
         errors = entering * max(growth, residue) + made.sum(axis=1) + 4 * EPSILON * _traces(moments[:2])
         return DenseState(_rotate(moments, frame.basis), errors, (index, own))
@@ -88,12 +93,12 @@ class DenseModel:
         return np.array(columns).T
 
     def _steps_of(self, index: int) -> "SpectralSteps | DataSteps":
-        scenario, frame = self._scenario, self._frames[index]
+        scenario, task, frame = self._scenario, self._scenario.tasks[index], self._frames[index]
         if index not in self._steps:
             self._steps[index] = (
-                SpectralSteps(scenario.tasks[index], frame.eigenvalues, scenario.eta, scenario.N)
-                if frame.rows is None
-                else DataSteps(frame.rows, frame.eigenvalues, scenario.eta, scenario.N)
+                SpectralSteps(task, frame.eigenvalues, scenario.eta, scenario.N)
+                if task.data is None or frame.to_basis is None
+                else DataSteps(task.data, frame.to_basis, frame.eigenvalues, scenario.eta, scenario.N)
             )
         return self._steps[index]
 
@@ -117,29 +122,43 @@ class SpectralSteps:
 
 
 class DataSteps:
-    """A data set has no closed form: diagonalise the step on symmetric matrices, or take the steps."""
+    """A data set has no closed form: diagonalise the step on symmetric matrices, or take the steps.
 
-    def __init__(self, rows: Array, eigenvalues: Array, eta: float, N: int) -> None:
-        count, d = rows.shape
+    `by_squaring` replaces the diagonalising, which is faster but lets large entries drown small ones.
+    """
+
+    def __init__(
+        self,
+        rows: Array,
+        to_basis: Array,
+        eigenvalues: Array,
+        eta: float,
+        N: int,
+        *,
+        by_squaring: bool = False,
+    ) -> None:
+        count, d = len(rows), len(eigenvalues)
         self._x, self._N = eta * eigenvalues, N
-        self._rows = rows * np.sqrt(eta / np.sqrt(count))
+        self._rows = rows @ (to_basis * np.sqrt(eta / np.sqrt(count)))
         self._pairs = np.triu_indices(d)
         self._scales = np.where(np.equal(*self._pairs), 1.0, np.sqrt(2))
-        size = len(self._scales)
-        step_work = 16 * count * d * d + 2e5 + 400 * count * d
-        operator_work = size * size * (10 * size + count) if d <= _MAX_OPERATOR_DIMENSION else np.inf
+        step_work, operator_work = _data_work(count, d, N, by_squaring=by_squaring)
         if min(N * step_work, operator_work) > _MAX_DATA_WORK:
             raise InputError(
                 f"a data set with {count:,} rows in dimension {d:,} has no closed form, and the limit for "
                 f"stepping through it is N = {int(_MAX_DATA_WORK / step_work):,}; lower N, or reduce the "
                 f"data to {_MAX_OPERATOR_DIMENSION} columns or fewer"
             )
-        self._modes = np.linalg.eigh(self._operator()) if operator_work < N * step_work else None
+        self._is_stepped = N * step_work <= operator_work
+        self._modes = None if self._is_stepped or by_squaring else np.linalg.eigh(self._operator())
 
     def apply(self, moments: Array) -> Trained:
         d = len(self._x)
         stack = np.array([*moments, np.eye(d), np.zeros((d, d))])
-        stack = self._step(stack) if self._modes is None else self._leap(stack, *self._modes)
+        if self._modes is not None:
+            stack = self._leap(stack, *self._modes)
+        else:
+            stack = self._step(stack) if self._is_stepped else self._square(stack)
         relative = 4 * EPSILON * self._amplification() * _traces(stack[[0, 1, -1]])
         growth = float(np.linalg.norm(stack[-2], 2)) if np.isfinite(stack[-2]).all() else np.inf
         return Trained(
@@ -173,14 +192,39 @@ class DataSteps:
         stack[:, i, j] = stack[:, j, i] = weights @ modes.T / self._scales
         return stack
 
+    def _square(self, stack: Array) -> Array:
+        i, j = self._pairs
+        steps, noise = np.eye(len(i)) - self._operator(), np.diag(self._x)[i, j]
+        entries = stack[:, i, j] * self._scales
+        for doubling in range(self._N.bit_length()):
+            if doubling:
+                steps, noise = steps @ steps, noise + steps @ noise
+            if self._N >> doubling & 1:
+                entries = entries @ steps
+                entries[-1] += noise
+        stack[:, i, j] = stack[:, j, i] = entries / self._scales
+        return stack
+
     def _step(self, stack: Array) -> Array:
         rates, source = np.add.outer(self._x, self._x), np.diag(self._x)
         for _ in range(self._N):
             for moment in stack:
-                forms = np.einsum("ki,ki->k", self._rows @ moment, self._rows)
-                moment += (self._rows.T * forms) @ self._rows - rates * moment
+                moment += fourth_moment_sum(self._rows, moment) - rates * moment
             stack[-1] += source
         return stack
+
+
+def can_square(count: int, d: int, N: int) -> bool:
+    """Whether a data set of this shape is within the limit on work without diagonalising its step."""
+    step_work, operator_work = _data_work(count, d, N, by_squaring=True)
+    return min(N * step_work, operator_work) <= _MAX_DATA_WORK
+
+
+def _data_work(count: int, d: int, N: int, *, by_squaring: bool) -> tuple[float, float]:
+    """The operations for one step through a data set, and for N of them by way of the operator."""
+    size, products = d * (d + 1) // 2, 2 * N.bit_length() if by_squaring else 10
+    operator_work = size * size * (products * size + count) if d <= _MAX_OPERATOR_DIMENSION else np.inf
+    return 16 * count * d * d + 2e5 + 400 * count * d, operator_work
 
 
 def _column(products: Array, errors: Array) -> Array:
@@ -204,6 +248,6 @@ def _rotate(moments: Array, basis: Array) -> Array:
     for moment, trace, result in zip(moments, _traces(moments), rotated, strict=True):
         if trace:
             # Entries far below rounding would become subnormal, which slows a product a hundredfold.
-            kept = np.where(np.abs(moment) < 1e-40 * trace, 0.0, moment)
+            kept = np.where(np.abs(moment) < min(1e-40 * trace, 1e-250), 0.0, moment)
             np.matmul(basis @ kept, basis.T, out=result)
     return rotated

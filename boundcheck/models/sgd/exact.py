@@ -12,13 +12,15 @@ from boundcheck.errors import InputError
 from boundcheck.models.sgd import precise
 from boundcheck.models.sgd.dense import DenseModel
 from boundcheck.models.sgd.diagonal import DiagonalModel, can_step
+from boundcheck.models.sgd.eigenpairs import SMALLEST as SMALLEST
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import diverging_tasks
 from boundcheck.models.sgd.task import Array
+from boundcheck.models.sgd.unlike_units import UnlikeUnitsModel, has_unlike_units
 
 TOLERANCE = 5e-10
-# Floats lose digits not far below this, so smaller results count as zero.
-SMALLEST = 1e-300
+# More than all that underflow can take from an entry of the second moment.
+_UNDERFLOW = 1e-318
 _MOST_DIGITS = 12
 
 
@@ -100,6 +102,7 @@ def excess_of_orders(scenario: Scenario, orders: Sequence[Sequence[int]]) -> Arr
     """F for each order of the task indices. Neighbours in the list share the work on their common start."""
     model = _fast_model(scenario)
     results = np.empty(len(orders))
+    underflow = _UNDERFLOW * max(task.trace for task in scenario.tasks)
     path: list[int] = []
     states = [model.start()]
     for position, order in enumerate(orders):
@@ -111,7 +114,7 @@ def excess_of_orders(scenario: Scenario, orders: Sequence[Sequence[int]]) -> Arr
                 path.append(index)
             bias, variance, *errors = model.risks(states[-1]).sum(axis=1) / len(scenario.tasks)
         results[position] = bias + variance
-        if not sum(errors) <= TOLERANCE * results[position] + SMALLEST < np.inf:
+        if not sum(errors) + underflow <= TOLERANCE * results[position] + SMALLEST < np.inf:
             results[position] = exact_forgetting(scenario.reordered(order)).excess
     return results
 
@@ -148,6 +151,8 @@ def _slower_attempts(scenario: Scenario) -> Iterator[tuple[float, Callable[[], A
     in_balls = precise.seconds(scenario)
     if scenario.is_diagonal and can_step(d, N) and (stepping := 2e-8 * count * N * (d + 500)) < in_balls:
         yield stepping, lambda: _tables(DiagonalModel(scenario, one_by_one=True), scenario)
+    if not scenario.is_diagonal and has_unlike_units(scenario):
+        yield 3e-9 * count * d**3, lambda: _tables(UnlikeUnitsModel(scenario), scenario)
     if (
         not scenario.is_diagonal
         and in_balls > 1
@@ -173,6 +178,8 @@ def _tables(model: Model, scenario: Scenario) -> Array:
             state = model.train(state, index)
             stages.append(model.risks(state))
     tables = np.stack(stages, axis=1)
+    if not isinstance(model, precise.PreciseModel):
+        tables[2:] += [_UNDERFLOW * task.trace for task in scenario.tasks]
     tables[~np.tile(np.isfinite(tables[:2] + tables[2:]), (2, 1, 1))] = np.inf
     # An overflow turns even a part that is zero throughout into NaN.
     tables[0::2] = tables[0::2] if scenario.initial_error.any() else 0

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from boundcheck.models.sgd.eigenpairs import in_like_units
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import EPSILON, Array, Task
 
@@ -15,8 +16,8 @@ class Frame(NamedTuple):
     eigenvalues: Array
     basis: Array
     covariance: Array
-    # A data set's rows, in `basis`.
-    rows: Array | None
+    # What takes a data set's rows to `basis`.
+    to_basis: Array | None
 
 
 def frames(scenario: Scenario) -> tuple[list[Frame], Array]:
@@ -47,6 +48,9 @@ def _seen_subspace(tasks: tuple[Task, ...]) -> Array | None:
     """An orthonormal basis of the sum of the ranges, or None if that is everything."""
     if any(task.eigenvalues.all() for task in tasks):
         return None
+    variances = np.sum([task.variances / (task.trace or 1) for task in tasks], axis=0)
+    if not _have_clear_ranges(tasks, variances):
+        return None if variances.all() or not variances.any() else np.eye(len(variances))[:, variances > 0]
     spans = []
     for task in tasks:
         active = task.eigenvalues > 0
@@ -60,11 +64,20 @@ def _seen_subspace(tasks: tuple[Task, ...]) -> Array | None:
     return vectors[:, :rank]
 
 
+def _have_clear_ranges(tasks: tuple[Task, ...], variances: Array) -> bool:
+    """Whether no direction that a task sees could be mistaken for rounding, and projected out."""
+    for task in tasks:
+        least = task.eigenvalues[task.eigenvalues > 0].min(initial=np.inf)
+        if task.has_faint_eigenvalues or least < 1e4 * task.blur:
+            return False
+    return in_like_units(np.sqrt(variances))
+
+
 def _frame(task: Task, subspace: Array | None) -> Frame:
     active = task.eigenvalues > 0
-    rows = None if task.data is None else task.data @ _basis(task) * active
+    to_basis = None if task.data is None else _basis(task) * active
     if subspace is None:
-        return Frame(task.eigenvalues, _basis(task), task.covariance, rows)
+        return Frame(task.eigenvalues, _basis(task), task.covariance, to_basis)
     seen = subspace.T @ _basis(task)[:, active]
     complement = np.linalg.qr(seen, mode="complete").Q[:, seen.shape[1] :]
     padding = (0, complement.shape[1])
@@ -72,5 +85,5 @@ def _frame(task: Task, subspace: Array | None) -> Frame:
         np.pad(task.eigenvalues[active], padding),
         np.hstack([seen, complement]),
         seen * task.eigenvalues[active] @ seen.T,
-        None if rows is None else np.pad(rows[:, active], ((0, 0), padding)),
+        None if to_basis is None else np.pad(to_basis[:, active], ((0, 0), padding)),
     )

@@ -66,6 +66,8 @@ class BallFrame(NamedTuple):
     basis: Balls | None
     # Only its diagonal, where every task is diagonal.
     covariance: Balls
+    # A data set's rows, in `basis`.
+    rows: Balls | None = None
 
 
 def ball_frames(scenario: Scenario) -> tuple[list[BallFrame], Balls]:
@@ -81,21 +83,43 @@ def ball_frames(scenario: Scenario) -> tuple[list[BallFrame], Balls]:
 @lru_cache(maxsize=32)
 def _frame(task: Task, _precision: int) -> BallFrame:
     """Kept for each precision, since bounds, orders and sweeps ask again for the same tasks."""
-    if task.data is not None:
-        rows = balls(task.data)
-        eigenvalues, basis = _eigenpairs(product(rows.T, rows) / len(rows))
+    rows = None if task.data is None else balls(task.data)
+    if rows is not None:
+        matrix = product(rows.T, rows) / len(rows)
     elif task.source is not None:
-        eigenvalues, basis = _eigenpairs(balls(task.source))
+        matrix = balls(task.source)
     else:
         eigenvalues = balls(task.eigenvalues)
         basis = _nearest_orthogonal(balls(np.eye(task.d) if task.basis is None else task.basis))
-    eigenvalues[task.eigenvalues == 0] = arb(0)
-    return BallFrame(eigenvalues, basis, product(basis * eigenvalues, basis.T))
+        return BallFrame(eigenvalues, basis, product(basis * eigenvalues, basis.T))
+    positive = task.eigenvalues[task.eigenvalues > 0]
+    rank = task.d if task.has_faint_eigenvalues else len(positive)
+    if task.factor is not None and 0 < rank < task.d:
+        # Zeroing the smallest eigenvalues would keep the rounding of large features, and lose small features.
+        pivots = task.factor.pivots[:rank]
+        weights = _solve(matrix[np.ix_(pivots, pivots)], matrix[pivots], task.factor.scales[pivots])
+        matrix = product(matrix[:, pivots], weights)
+        rows = None if rows is None else product(rows[:, pivots], weights)
+    spread = int(np.log2(positive[0]) - np.log2(positive[-1])) if len(positive) else 0
+    eigenvalues, basis = _eigenpairs(matrix, guard=(128 if task.has_faint_eigenvalues else 64) + spread)
+    eigenvalues[rank:] = arb(0)
+    if rows is not None:
+        rows = product(rows, basis)
+        rows[:, rank:] = arb(0)
+    return BallFrame(eigenvalues, basis, product(basis * eigenvalues, basis.T), rows)
 
 
-def _eigenpairs(matrix: Balls) -> tuple[Balls, Balls]:
+def _solve(matrix: Balls, right: Balls, scales: Array) -> Balls:
+    """matrix⁻¹·right, for a covariance whose features have these scales."""
+    units = 1 / balls(scales)[:, None]
+    solution = arb_mat((matrix * units * units.T).tolist()).solve(arb_mat((right * units).tolist()))
+    unscaled: Balls = np.array(solution.tolist(), dtype=object) * units
+    return unscaled
+
+
+def _eigenpairs(matrix: Balls, *, guard: int) -> tuple[Balls, Balls]:
     """Largest first, from mpmath with guard bits, since Arb's own routine fails on repeated eigenvalues."""
-    with mpmath.workprec(ctx.prec + 64):
+    with mpmath.workprec(ctx.prec + guard):
         entries = [[mpmath.mpf(tuple(map(int, entry.mid().man_exp()))) for entry in row] for row in matrix]
         values, vectors = mpmath.eigsy(mpmath.matrix(entries))
     eigenvalues = np.array([arb(value) for value in values], dtype=object)[::-1]
@@ -129,19 +153,18 @@ class PreciseModel:
         return np.array([moment, moment * 0])
 
     def train(self, state: Balls, index: int) -> Balls:
-        task, (eigenvalues, basis, _) = self._scenario.tasks[index], self._frames[index]
+        task, (eigenvalues, basis, _, rows) = self._scenario.tasks[index], self._frames[index]
         x = eigenvalues * self._eta
         if basis is None:
             return self._iterate(_diagonal_step(task, x), x, state)
         moments = np.array([product(basis.T, moment, basis) for moment in state])
-        if task.data is None:
+        if rows is None:
             i = j = np.arange(task.d)
             moved = self._iterate(_diagonal_step(task, x), x, moments[:, i, j])
             factors = 1 - np.add.outer(x, x) + np.outer(x, x) * _coefficients(task)[0]
             moments = moments * ball_power(factors, self._scenario.N)
         else:
             i, j = np.triu_indices(task.d)
-            rows = product(balls(task.data), basis) * (task.eigenvalues > 0).astype(int).astype(object)
             pairs = rows[:, i] * rows[:, j] * self._eta
             fourth = product(pairs.T, np.where(i == j, pairs, 2 * pairs)) / len(rows)
             moved = self._iterate(np.diag(1 - x[i] - x[j]) + fourth, np.diag(x)[i, j], moments[:, i, j])

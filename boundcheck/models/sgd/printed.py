@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from boundcheck.models.sgd.eigenpairs import cholesky_factor, eigenpairs
 from boundcheck.models.sgd.exact import digits_kept, is_accurate
 from boundcheck.models.sgd.precise import midpoints, radii
 from boundcheck.models.sgd.repaired import Bounds, failed_hypothesis
@@ -32,6 +33,11 @@ def printed_bounds(scenario: Scenario) -> Bounds:
         # Both bounds grow with each |ωᵢ|, which the change of basis has blurred.
         blurred = np.abs(omega) + 8 * EPSILON * np.linalg.norm(omega)
         errors += np.abs(_evaluate(scenario, spectra, blurred)[0] - values)
+        moved = spectra + [np.broadcast_to(task.eigenvalue_errors, task.d) for task in scenario.tasks]
+        if (moved > spectra * (1 + 1e-13)).any():
+            errors += np.abs(_evaluate(scenario, moved, omega)[0] - values)
+        if any(task.has_faint_eigenvalues for task in scenario.tasks):
+            errors += max(task.blur for task in scenario.tasks) * (omega @ omega)
         errors += 4 * scenario.N * scenario.eta * sum(task.blur for task in scenario.tasks) * values
     lower, upper = map(float, values)
     digits = min(map(digits_kept, values, errors))
@@ -59,9 +65,14 @@ def _aligned_error(scenario: Scenario, spectra: Array) -> Array | None:
         order = np.lexsort(-given)
         return error[order] if np.array_equal(given[:, order], spectra) else None
     # If the tasks are aligned, their sum has a repeated eigenvalue only where all of them do.
-    basis = np.linalg.eigh(sum(task.covariance / (task.trace or 1) for task in tasks)).eigenvectors[:, ::-1]
+    total = np.sum([task.covariance / (task.trace or 1) for task in tasks], axis=0)
+    factor, _ = cholesky_factor(total)
+    basis = eigenpairs(factor, total).vectors
+    # Each direction is judged by the size of the features in it, not by that of the largest.
+    sizes = np.where(factor.scales > 0, factor.scales, factor.scales.max()) @ np.abs(basis)
     for task, spectrum in zip(tasks, spectra, strict=True):
-        if np.abs(task.covariance @ basis - basis * spectrum).max() > 1e-11 * spectrum[0]:
+        misfit = np.abs(basis.T @ task.covariance @ basis - np.diag(spectrum))
+        if (misfit > 1e-11 * np.minimum(spectrum[0], 1e4 * task.trace * np.outer(sizes, sizes))).any():
             return None
     rotated: Array = error @ basis
     return rotated

@@ -1,6 +1,7 @@
 """A sequence of tasks, and how SGD is run on them."""
 
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from numbers import Real
 from typing import Any
 
@@ -13,6 +14,10 @@ from boundcheck.models.sgd.task import MAX_MAGNITUDE, Array, Task, real_array
 MAX_STEPS = 10**15
 MAX_TASKS = 200
 MAX_DIMENSION = 10**7
+# A step size is as large as the covariances are small.
+MAX_ETA = 1e300
+# Longer vectors are computed, not typed as decimals.
+_MAX_TYPED = 10_000
 # Numbers in all the covariances, of which a computation holds several copies.
 _MAX_NUMBERS = 5 * 10**7
 
@@ -37,8 +42,8 @@ class Scenario:
         if not self.tasks or not all(isinstance(task, Task) for task in self.tasks):
             raise InputError("a scenario needs a list of one or more Task objects")
         check_size(self.d, len(self.tasks), diagonal=self.is_diagonal)
-        self.eta = _number("eta", eta, zero_allowed=False)
-        self.sigma = _number("sigma", sigma, zero_allowed=True)
+        self.eta = _number("eta", eta, zero_allowed=False, most=MAX_ETA)
+        self.sigma = _number("sigma", sigma, zero_allowed=True, most=MAX_MAGNITUDE)
         self.N = whole_number("N", N, most=MAX_STEPS)
         self.w_star = real_array("w_star", w_star, dimensions=(1, 2))
         self.w0 = np.zeros(self.d) if w0 is None else real_array("w0", w0, dimensions=(1,))
@@ -64,7 +69,12 @@ class Scenario:
         """w₀ − w*."""
         if not self.shares_w_star:
             raise InputError("exact forgetting needs one w_star for all tasks; these can only be simulated")
-        error: Array = self.w0 - np.atleast_2d(self.w_star)[0]
+        w_star = np.atleast_2d(self.w_star)[0]
+        error: Array = self.w0 - w_star
+        if self.d <= _MAX_TYPED:
+            # Where they cancel, the difference of two floats is far from that of the decimals they stand for.
+            for i in np.flatnonzero((np.abs(error) < 1e-2 * np.abs(w_star)) & (error != 0)):
+                error[i] = float(Decimal(str(self.w0[i])) - Decimal(str(w_star[i])))
         return error
 
     @property
@@ -111,8 +121,8 @@ def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
-def _number(name: str, value: Any, *, zero_allowed: bool) -> float:
-    if not _is_number(value) or not 0 <= value <= MAX_MAGNITUDE or not (value or zero_allowed):
+def _number(name: str, value: Any, *, zero_allowed: bool, most: float) -> float:
+    if not _is_number(value) or not 0 <= value <= most or not (value or zero_allowed):
         wanted = "a finite number, zero or more" if zero_allowed else "a finite positive number"
-        raise InputError(f"{name} must be {wanted}, not {value!r}")
+        raise InputError(f"{name} must be {wanted}, at most {most:g}, not {value!r}")
     return float(value)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal, get_args
 
 import numpy as np
+from scipy import linalg
 
 from boundcheck.errors import InputError, suggestion
 from boundcheck.models.sgd.scenario import Scenario, whole_number
@@ -21,6 +22,8 @@ _MAX_WORK = 5e10
 # Numbers in one batch's samples.
 _BATCH_NUMBERS = 4_000_000
 _MAX_DATA_SET_NUMBERS = 50_000_000
+# Past this ratio of two features, a pseudoinverse may take the smaller for rounding.
+_MOST_UNLIKE = 1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,7 +188,27 @@ def _descend(errors: Array, stream: Iterator[tuple[Array, Array]], eta: float | 
 
 def _interpolate(errors: Array, inputs: Array, noise: Array) -> None:
     residuals = inputs @ errors[..., None] - noise[..., None]
-    errors -= (np.linalg.pinv(inputs, rtol=max(inputs.shape[1:]) * EPSILON) @ residuals)[..., 0]
+    cutoff = max(inputs.shape[1:]) * EPSILON
+    sizes = np.abs(inputs).max(axis=(0, 1))
+    if sizes.max() <= _MOST_UNLIKE * sizes[sizes > 0].min(initial=np.inf):
+        errors -= (np.linalg.pinv(inputs, rtol=cutoff) @ residuals)[..., 0]
+        return
+    for error, samples, residual in zip(errors, inputs, residuals[..., 0], strict=True):
+        error -= _shortest_fit(samples, residual, cutoff)
+
+
+def _shortest_fit(samples: Array, targets: Array, cutoff: float) -> Array:
+    """samples⁺·targets, with the rank decided after every feature is scaled to the same size."""
+    sizes = np.abs(samples).max(axis=0)
+    order = np.argsort(-sizes)[: np.count_nonzero(sizes)]
+    fit = np.zeros(len(sizes))
+    if len(order):
+        left, singular, _ = np.linalg.svd(samples[:, order] / sizes[order], full_matrices=False)
+        left = left[:, singular > cutoff * singular[0]]
+        # With the largest rows first and pivoting, QR keeps the digits of every row (Cox and Higham, 1998).
+        Q, R, pivots = linalg.qr(samples[:, order].T @ left, mode="economic", pivoting=True)
+        fit[order] = Q @ linalg.solve_triangular(R, (targets @ left)[pivots], trans="T", check_finite=False)
+    return fit
 
 
 def _known_trouble(scenario: Scenario, learner: str) -> str | None:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.sparse.linalg import LinearOperator, eigsh
 
+from boundcheck.models.sgd.eigenpairs import SMALLEST, fourth_moment_sum
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Array, Task
 
@@ -16,7 +17,11 @@ def critical_step(task: Task) -> float:
         return np.inf
     if task.data is not None and task.basis is not None:
         active = task.eigenvalues > 0
-        return _critical_for_data(task.data @ task.basis[:, active], task.eigenvalues[active])
+        # At unit trace, fourth powers neither overflow nor vanish.
+        rows = task.data @ (task.basis[:, active] / np.sqrt(task.trace))
+        return (
+            _critical_for_data(rows, np.maximum(task.eigenvalues[active] / task.trace, SMALLEST)) / task.trace
+        )
     _, square, _, coupling = task.fourth_moment
     if not coupling or not square:
         return 2 / task.trace
@@ -52,8 +57,7 @@ def _critical_for_data(rows: Array, eigenvalues: Array) -> float:
     scales = 1 / np.sqrt(np.add.outer(eigenvalues, eigenvalues))
 
     def apply(flat: Array) -> Array:
-        forms = np.einsum("ki,ki->k", rows @ (flat.reshape(d, d) * scales), rows)
-        image: Array = (rows.T * forms) @ rows * scales / count
+        image: Array = fourth_moment_sum(rows, flat.reshape(d, d) * scales) * scales / count
         return image.ravel()
 
     operator = LinearOperator((d * d, d * d), matvec=apply, dtype=np.float64)

@@ -4,19 +4,29 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from boundcheck.errors import InputError, suggestion
+from boundcheck.models.sgd.covariance import SINGLE_ROUNDING, exceeds_rank, semidefinite, symmetric
+from boundcheck.models.sgd.eigenpairs import EPSILON as EPSILON
+from boundcheck.models.sgd.eigenpairs import Array as Array
+from boundcheck.models.sgd.eigenpairs import (
+    Factor,
+    cholesky_factor,
+    data_factor,
+    eigenpairs,
+    largest_leverage,
+    rounding_level,
+    standardised,
+)
 
-Array = NDArray[np.float64]
 Law = Literal["gaussian", "sphere", "rademacher", "one-hot", "data"]
 
-EPSILON = float(np.finfo(np.float64).eps)
 MAX_DENSE_DIMENSION = 4000
 # Fourth powers of anything within this range still fit in a float.
 MAX_MAGNITUDE = 1e75
-# What saving a matrix with six digits, or in single precision, does to it.
-_FILE_ROUNDING = 1e-6
+# A negative eigenvalue past this is taken as meant, however large the others are.
+_MOST_NEGATIVE = 1e-9
 _SPECTRAL_LAWS: tuple[Law, ...] = ("gaussian", "sphere", "rademacher", "one-hot")
 
 
@@ -43,9 +53,12 @@ class Task:
     eigenvalues: Array
     basis: Array | None = None
     data: Array | None = None
-    # The matrix that the eigenvalues were computed from, and how far that may have moved them.
+    # Where the eigenvalues were computed: from what, and how far rounding may have moved each.
     source: Array | None = None
-    blur: float = 0.0
+    factor: Factor | None = None
+    eigenvalue_errors: Array | float = 0.0
+    # The lowest eigenvalue of a rounded covariance's correlations, if it had to be raised to zero.
+    raised: float = 0.0
 
     def __init__(
         self,
@@ -68,7 +81,7 @@ class Task:
         if basis is not None:
             self.basis = _orthogonal(real_array("basis", basis, dimensions=(2,)))
         if covariance is not None:
-            self._read_covariance(_symmetric(real_array("covariance", covariance, dimensions=(2,))))
+            self._read_covariance(real_array("covariance", covariance, dimensions=(2,)))
         else:
             self.eigenvalues = _spectrum(real_array("eigenvalues", eigenvalues, dimensions=(1,)))
             self._check_basis_fits(self.d)
@@ -99,9 +112,9 @@ class Task:
             return 3.0 * self.fourth_moment.coupling
         if not active.any():
             return 1.0
-        if self.data is None or self.basis is None:
+        if self.data is None or self.factor is None:
             return self.trace / float(self.eigenvalues[active].min())
-        return float(((self.data @ self.basis[:, active]) ** 2 / self.eigenvalues[active]).sum(axis=1).max())
+        return largest_leverage(self.data, self.factor)
 
     @property
     def beta(self) -> float:
@@ -129,55 +142,75 @@ class Task:
         ascending = np.sort(self.eigenvalues)
         return float(np.diff(ascending)[ascending[1:] > 0].min(initial=np.inf))
 
+    @cached_property
+    def variances(self) -> Array:
+        """The diagonal of H."""
+        return self.eigenvalues if self.basis is None else self.basis**2 @ self.eigenvalues
+
+    @cached_property
+    def has_faint_eigenvalues(self) -> bool:
+        """Whether the numbers as written have positive eigenvalues that floats cannot tell from zero."""
+        numbers = self.source if self.data is None else self.data
+        if numbers is None or self.raised:
+            return False
+        return exceeds_rank(numbers, int(np.count_nonzero(self.eigenvalues)), are_rows=self.law == "data")
+
+    @cached_property
+    def blur(self) -> float:
+        """How far, in norm, the covariance that `eigenvalues` and `basis` make may be from the given one."""
+        if self.factor is None:
+            return 0.0
+        roundings = 16 * self.d if self.has_faint_eigenvalues else 5
+        return roundings * EPSILON * float(self.eigenvalues[0])
+
     def _check_basis_fits(self, d: int) -> None:
         if self.basis is not None and len(self.basis) != d:
             raise InputError(f"basis has dimension {len(self.basis)}, but the task has dimension {d}")
 
     def _read_data(self, rows: Array) -> None:
-        count, d = rows.shape
-        check_dense_size("data", d)
-        _, singular, right = np.linalg.svd(np.linalg.qr(rows, mode="r"))
-        singular[singular < _rounding_level(max(count, d)) * singular[0]] = 0
-        self.data, self.basis = rows, right.T
-        self.eigenvalues = np.pad(singular**2 / count, (0, d - len(singular)))
-        self.blur = 2 * EPSILON * float(self.eigenvalues[0])
+        check_dense_size("data", rows.shape[1])
+        self.data, self.factor = rows, data_factor(rows)
+        self.eigenvalues, self.basis, self.eigenvalue_errors = eigenpairs(self.factor)
 
     def _read_covariance(self, matrix: Array) -> None:
+        _check_square("covariance", matrix)
         self._check_basis_fits(len(matrix))
-        rotated = matrix if self.basis is None else self.basis.T @ matrix @ self.basis
-        diagonal = np.diag(rotated).copy()
+        matrix = symmetric(matrix)
+        if self.basis is None and np.count_nonzero(matrix) == np.count_nonzero(np.diag(matrix)):
+            self.eigenvalues = np.diag(matrix).copy()
+            return
+        factor, is_semidefinite = cholesky_factor(matrix)
+        if not is_semidefinite:
+            matrix, self.raised = semidefinite(matrix)
+            factor, _ = cholesky_factor(matrix)
         if self.basis is not None:
-            if np.abs(rotated - np.diag(diagonal)).max() > _FILE_ROUNDING * np.linalg.norm(matrix):
-                raise InputError("the columns of basis are not eigenvectors of the covariance")
-            self.eigenvalues = _without_rounding(diagonal)
-        elif np.count_nonzero(matrix) == np.count_nonzero(diagonal):
-            self.eigenvalues = np.maximum(diagonal, 0)
-        else:
-            ascending, vectors = np.linalg.eigh(matrix)
-            self.eigenvalues = _without_rounding(ascending[::-1].copy())
-            self.basis, self.source = vectors[:, ::-1].copy(), matrix
-            self.blur = 2 * EPSILON * float(self.eigenvalues[0])
-            if self.depends_on_basis and self.gap < 1e3 * self.blur:
-                raise InputError(
-                    f"covariance has a repeated eigenvalue, so the {self.law} law depends on "
-                    "which eigenvectors are meant; give them as the columns of basis"
-                )
+            self.eigenvalues = _eigenvalues_along(self.basis, matrix)
+            if self.depends_on_basis:
+                return
+        self.source, self.factor = matrix, factor
+        self.eigenvalues, self.basis, errors = eigenpairs(factor, matrix)
+        self.eigenvalue_errors = errors
+        if self.depends_on_basis and (-np.diff(self.eigenvalues) < 1e3 * errors[:-1]).any():
+            raise InputError(
+                f"covariance has a repeated eigenvalue, so the {self.law} law depends on "
+                "which eigenvectors are meant; give them as the columns of basis"
+            )
 
 
-def real_array(name: str, values: object, *, dimensions: tuple[int, ...]) -> Array:
+def real_array(name: str, values: object, *, dimensions: tuple[int, ...], copy: bool = True) -> Array:
     """`values` as finite floats, with one of these numbers of axes."""
     wanted = "a list of numbers" if 1 in dimensions else "a matrix of numbers, with rows of equal length"
     try:
         if np.iscomplexobj(np.asarray(values)):
             raise InputError(f"{name} must be real, not complex")
-        array = np.array(values, dtype=np.float64)
+        array = np.array(values, dtype=np.float64, copy=copy or None)
     except InputError:
         raise
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{name} must be {wanted}") from None
     if array.ndim not in dimensions or array.size == 0:
         raise InputError(f"{name} must be {wanted}, but has shape {array.shape}")
-    usable = np.abs(array) <= MAX_MAGNITUDE
+    usable = (array >= -MAX_MAGNITUDE) & (array <= MAX_MAGNITUDE)
     if not usable.all():
         index = np.unravel_index(usable.argmin(), array.shape)
         place = ("entry {}" if array.ndim == 1 else "row {}, column {}").format(*(i + 1 for i in index))
@@ -205,7 +238,7 @@ def _known_law(name: str) -> Law:
 
 def _spectrum(eigenvalues: Array) -> Array:
     lowest = int(eigenvalues.argmin())
-    if eigenvalues[lowest] < -_rounding_level(len(eigenvalues)) * eigenvalues.max():
+    if eigenvalues[lowest] < -min(rounding_level(len(eigenvalues)) * eigenvalues.max(), _MOST_NEGATIVE):
         raise InputError(
             f"eigenvalue {lowest + 1} is negative ({eigenvalues[lowest]:g}), "
             "but a covariance is positive semidefinite"
@@ -219,44 +252,26 @@ def _check_square(name: str, matrix: Array) -> None:
     check_dense_size(name, len(matrix))
 
 
-def _symmetric(matrix: Array) -> Array:
-    _check_square("covariance", matrix)
-    skew = np.abs(matrix - matrix.T)
-    i, j = np.unravel_index(skew.argmax(), skew.shape)
-    if skew[i, j] > _FILE_ROUNDING / 2 * np.abs(matrix).max():
-        raise InputError(
-            f"covariance is not symmetric: row {i + 1}, column {j + 1} has {matrix[i, j]:.9g}, "
-            f"but row {j + 1}, column {i + 1} has {matrix[j, i]:.9g}"
-        )
-    variances = np.diag(matrix)
-    if variances.min() < -_rounding_level(len(matrix)) * variances.max():
-        raise InputError(
-            f"covariance is not positive semidefinite: its diagonal has {variances.min():g} "
-            f"in row {variances.argmin() + 1}"
-        )
-    return (matrix + matrix.T) / 2
-
-
 def _orthogonal(basis: Array) -> Array:
     _check_square("basis", basis)
     identity = np.eye(len(basis))
-    if np.abs(basis.T @ basis - identity).max() > 10 * _FILE_ROUNDING:
+    if np.abs(basis.T @ basis - identity).max() > 20 * SINGLE_ROUNDING:
         raise InputError("the columns of basis are not orthonormal")
     # Newton's steps to the nearest orthogonal matrix, for a basis that was saved with few digits.
-    while np.abs(defect := basis.T @ basis - identity).max() > _rounding_level(len(basis)):
+    while np.abs(defect := basis.T @ basis - identity).max() > rounding_level(len(basis)):
         basis = basis - basis @ defect / 2
     return basis
 
 
-def _rounding_level(size: int) -> float:
-    return 4 * EPSILON * float(np.sqrt(size))
-
-
-def _without_rounding(eigenvalues: Array) -> Array:
-    """Computed eigenvalues, with those that only rounding keeps from zero made zero."""
-    if eigenvalues.min() < -_FILE_ROUNDING / 2 * np.linalg.norm(eigenvalues):
-        raise InputError(
-            f"covariance is not positive semidefinite: it has the eigenvalue {eigenvalues.min():.6g} "
-            f"(the largest is {eigenvalues.max():.6g})"
-        )
-    return np.where(eigenvalues > _rounding_level(len(eigenvalues)) * eigenvalues.max(), eigenvalues, 0.0)
+def _eigenvalues_along(basis: Array, matrix: Array) -> Array:
+    """The variance along each column of a basis, which must be made of eigenvectors."""
+    rotated = basis.T @ matrix @ basis
+    eigenvalues, (scales, _) = np.diag(rotated), standardised(matrix)
+    rest, sizes = rotated - np.diag(eigenvalues), np.where(scales > 0, scales, scales.max())
+    # The second test is for features so small that the first cannot see them.
+    if (
+        np.abs(rest).max() > 2 * SINGLE_ROUNDING * np.linalg.norm(matrix)
+        or (np.abs(basis @ rest @ basis.T) > 1e-2 * np.outer(sizes, sizes)).any()
+    ):
+        raise InputError("the columns of basis are not eigenvectors of the covariance")
+    return np.where(eigenvalues > rounding_level(len(basis)) * (sizes @ np.abs(basis)) ** 2, eigenvalues, 0.0)
