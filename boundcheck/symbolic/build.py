@@ -3,12 +3,10 @@
 import numbers
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
 from typing import Any
 
 import sympy
 
-from boundcheck.symbolic.domains import unbounded
 from boundcheck.symbolic.entrywise import acts_on_entries, entrywise, is_vector
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import Term, number
@@ -24,33 +22,6 @@ _ON_A_NUMBER: dict[str, Callable[[Term], Term]] = {
     "expm": lambda x: Term("exp", [x]),
     "logm": lambda x: Term("log", [x]),
 }
-_FROM_SYMPY = {
-    **{name: name for name in ("exp", "log", "sin", "cos", "tanh", "floor", "factorial", "binomial")},
-    "Abs": "abs",
-    "ceiling": "ceil",
-    "Min": "min",
-    "Max": "max",
-    "Pi": "pi",
-    "Exp1": "e",
-    "Infinity": "inf",
-    "Pow": "pow",
-    "MatPow": "pow",
-    "Inverse": "pow",
-    "Identity": "I",
-    "Transpose": "transpose",
-    "Trace": "tr",
-    "Determinant": "det",
-    "ZeroMatrix": "zeros",
-    "LessThan": "le",
-    "StrictLessThan": "lt",
-    "GreaterThan": "ge",
-    "StrictGreaterThan": "gt",
-    "Equality": "eq",
-    "Unequality": "ne",
-    "And": "and",
-    "Or": "or",
-    "Not": "not",
-}
 
 
 def as_term(value: Any) -> Term:
@@ -61,17 +32,12 @@ def as_term(value: Any) -> Term:
         raise TypeError("got True or False where a term was expected; write a == b as eq(a, b)")
     if isinstance(value, numbers.Rational):
         return number(Fraction(int(value.numerator), int(value.denominator)))
-    if isinstance(value, float | sympy.Float):
+    if isinstance(value, float):
         return number(Fraction(repr(float(value))))
-    if isinstance(value, sympy.Symbol):
-        return Term("variable", [unbounded("int" if value.is_integer else "real")], value.name)
-    if isinstance(value, sympy.MatrixSymbol):
-        return Term("variable", [Term("matrix", map(as_term, value.shape))], value.name)
-    if isinstance(value, sympy.Add | sympy.Mul):
-        op = "add" if isinstance(value, sympy.Add) else "mul"
-        return reduce(lambda total, part: build(op, total, part), map(as_term, value.args))
-    if isinstance(value, sympy.Basic) and type(value).__name__ in _FROM_SYMPY:
-        return build(_FROM_SYMPY[type(value).__name__], *value.args)
+    if isinstance(value, sympy.Basic | sympy.MatrixBase):
+        from boundcheck.symbolic.sympy_input import SympyReader
+
+        return SympyReader()(value)
     raise TypeError(f"cannot make a term of {value!r}")
 
 
