@@ -1,0 +1,177 @@
+"""Rules for arithmetic, on numbers, matrices and operators."""
+
+import operator
+from collections.abc import Sequence
+from functools import reduce
+
+import sympy
+
+from boundcheck.conversion.polynomials import invariants, is_diagonal, multiplied
+from boundcheck.conversion.scope import (
+    Scope,
+    Value,
+    is_explicit,
+    require_room,
+    require_whole,
+    rule,
+    settled,
+)
+from boundcheck.lowering.signals import TooLarge, Undefined
+from boundcheck.symbolic.sorts import Scalar
+from boundcheck.symbolic.term import Term
+
+_MAX_BITS = 1_000_000
+
+
+def quotient(top: Value, bottom: Value) -> Value:
+    if bottom.is_zero:
+        raise Undefined("division by zero")
+    return top / bottom
+
+
+def power(base: Value, exponent: Value) -> Value:
+    if base.is_zero and exponent.is_negative:
+        raise Undefined("a negative power of zero")
+    if exponent.is_integer is False and base.is_negative:
+        raise Undefined("a root or a fractional power of a negative number")
+    scale = base.as_coeff_Mul()[0]
+    if exponent.is_Rational and (max(abs(scale.p), scale.q).bit_length() - 1) * abs(exponent) > _MAX_BITS:
+        raise TooLarge(f"a number of more than {_MAX_BITS:,} bits")
+    return base**exponent
+
+
+def logarithm(value: Value) -> Value:
+    if value.is_nonpositive:
+        raise Undefined("the logarithm of a number that is not positive")
+    return sympy.log(value)
+
+
+def _remainder(top: Value, bottom: Value) -> Value:
+    if bottom.is_zero:
+        raise Undefined("division by zero")
+    return sympy.Mod(top, bottom, evaluate=top.is_number and bottom.is_number)
+
+
+def _require_natural(value: Value) -> None:
+    require_whole(value)
+    if value.is_negative:
+        raise Undefined(f"{value} where a natural number is needed")
+    if value.is_Integer:
+        require_room(int(value))
+
+
+def _factorial(n: Value) -> Value:
+    _require_natural(n)
+    return sympy.factorial(n)
+
+
+def binomial(n: Value, k: Value) -> Value:
+    _require_natural(n)
+    require_whole(k)
+    return sympy.binomial(n, k)
+
+
+_FUNCTIONS = {
+    "pi": lambda: sympy.pi,
+    "e": lambda: sympy.E,
+    "inf": lambda: sympy.oo,
+    "add": operator.add,
+    "sub": operator.sub,
+    "neg": operator.neg,
+    "div": quotient,
+    "mod": _remainder,
+    "sqrt": lambda x: power(x, sympy.S.Half),
+    "exp": sympy.exp,
+    "log": logarithm,
+    "sin": sympy.sin,
+    "cos": sympy.cos,
+    "tanh": sympy.tanh,
+    "abs": sympy.Abs,
+    "floor": sympy.floor,
+    "ceil": sympy.ceiling,
+    "min": sympy.Min,
+    "max": sympy.Max,
+    "factorial": _factorial,
+    "binomial": binomial,
+}
+
+
+@rule(*_FUNCTIONS)
+def _function(term: Term, scope: Scope) -> Value:
+    return _FUNCTIONS[term.op](*map(scope, term.args))
+
+
+@rule("number")
+def _number(term: Term, scope: Scope) -> Value:
+    return sympy.Rational(term.value)
+
+
+@rule("mul")
+def _multiply(term: Term, scope: Scope) -> Value:
+    left, right = map(scope, term.args)
+    if any(isinstance(part.sort, Scalar) for part in term.args):
+        return left * right
+    if not isinstance(term.sort, Scalar):
+        return product([left, right])
+    return product([left, right])[0, 0] if is_explicit(left) else sympy.Trace(left * right)
+
+
+def product(matrices: Sequence[Value]) -> Value:
+    if not all(map(is_explicit, matrices)):
+        return settled(reduce(operator.mul, matrices))
+    # With at most one factor that mixes entries, nothing nests, and powers keep their short form.
+    mixing = [matrix for matrix in matrices if not is_diagonal(matrix)]
+    if len(mixing) <= 1 or any(0 in matrix.shape for matrix in matrices):
+        return reduce(operator.mul, matrices)
+    return multiplied([(matrix, 1) for matrix in matrices])
+
+
+@rule("inv")
+def _inverted(term: Term, scope: Scope) -> Value:
+    return inverse(scope(term.args[0]))
+
+
+def inverse(matrix: Value) -> Value:
+    if not is_explicit(matrix):
+        if matrix.is_ZeroMatrix:
+            raise Undefined("the inverse of a singular matrix")
+        return matrix.inverse()
+    if is_diagonal(matrix):
+        return sympy.ImmutableMatrix.diag(*(quotient(1, matrix[k, k]) for k in range(matrix.rows)))
+    functions, adjugate = invariants(matrix, adjugate=True)
+    if functions[-1].is_zero:
+        raise Undefined("the inverse of a singular matrix")
+    return adjugate / functions[-1]
+
+
+@rule("det")
+def _determinant(term: Term, scope: Scope) -> Value:
+    matrix = scope(term.args[0])
+    if not is_explicit(matrix):
+        return sympy.Determinant(matrix)
+    if is_diagonal(matrix):
+        return sympy.Mul(*(matrix[k, k] for k in range(matrix.rows)))
+    return invariants(matrix)[0][-1]
+
+
+@rule("tr")
+def _trace(term: Term, scope: Scope) -> Value:
+    matrix = scope(term.args[0])
+    return sympy.S(matrix.trace()) if is_explicit(matrix) else sympy.Trace(matrix)
+
+
+def inner(left: Value, right: Value) -> Value:
+    if is_explicit(left):
+        return sympy.Add(*map(operator.mul, left, right))
+    return sympy.Trace(left.T * right)
+
+
+@rule("inner")
+def _inner(term: Term, scope: Scope) -> Value:
+    return inner(*map(scope, term.args))
+
+
+@rule("norm")
+def _norm(term: Term, scope: Scope) -> Value:
+    matrix = scope(term.args[0])
+    return sympy.sqrt(inner(matrix, matrix))
