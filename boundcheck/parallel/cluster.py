@@ -4,6 +4,7 @@ Dask cannot stop a task that has begun. So each of its threads only supervises a
 retries and exceptions behave exactly as they do locally.
 """
 
+import asyncio
 import contextlib
 import logging
 import queue
@@ -11,13 +12,13 @@ import threading
 import time
 import warnings
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any, cast
 
 import cloudpickle
 import distributed
-from distributed.versions import VersionMismatchWarning
+from distributed.versions import VersionMismatchWarning, get_versions
 
 from boundcheck.errors import InputError
 from boundcheck.parallel import handshake
@@ -47,7 +48,8 @@ def run_all(tasks: Sequence[Task], address: str) -> Generator[tuple[int, bytes |
             cluster.check()
             yield from cluster.run(tasks)
         except (CancelledError, OSError) as error:
-            raise WorkLost(f"{address}: the cluster dropped the work: {error}") from None
+            cause = str(error).partition("\n")[0]
+            raise WorkLost(f"{address}: the cluster dropped the work: {cause}") from None
 
 
 class _Cluster:
@@ -60,37 +62,16 @@ class _Cluster:
 
     def check(self) -> None:
         """Dask's own versions come first: between two of them, even a pickle may not load."""
-        self._require_same_dask()
         try:
             self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError:
             raise InputError(
                 f"{self._address}: no worker joined the cluster within {WORKER_SECONDS:g} s"
             ) from None
-        self._require_same_dask()
+        for worker, report in self._client.get_versions()["workers"].items():
+            _require_same_dask(self._address, f"the worker at {worker}", report)
         for worker, found in self._client.run(lambda: installation(), on_error="ignore").items():
-            self._require_same(f"the worker at {worker}", found, self._wanted)
-
-    def _require_same_dask(self) -> None:
-        def essential(report: Mapping[str, Any]) -> dict[str, str]:
-            packages = report["packages"]
-            python = ".".join(packages["python"].split(".")[:2])
-            return {"Python": python, "dask": packages["dask"], "distributed": packages["distributed"]}
-
-        versions = self._client.get_versions()
-        machines = {f"the worker at {worker}": report for worker, report in versions["workers"].items()}
-        for machine, report in {"the scheduler": versions["scheduler"], **machines}.items():
-            self._require_same(machine, essential(report), essential(versions["client"]))
-
-    def _require_same(self, machine: str, found: Mapping[str, str], wanted: Mapping[str, str]) -> None:
-        for package, version in wanted.items():
-            if not found[package]:
-                raise InputError(f"{self._address}: {package} is not installed on {machine}")
-            if found[package] != version:
-                raise InputError(
-                    f"{self._address}: {machine} has {package} {found[package]}, and this machine has"
-                    f" {version}; install the same version on both"
-                )
+            _require_same(self._address, f"the worker at {worker}", found, self._wanted)
 
     def run(self, tasks: Sequence[Task]) -> Iterator[tuple[int, bytes | Lost]]:
         wanted = self._wanted
@@ -123,7 +104,7 @@ class _Cluster:
             else:
                 self._deserted_since = None
                 # It may have joined after the check.
-                self._require_same(f"the worker at {worker}", found, self._wanted)
+                _require_same(self._address, f"the worker at {worker}", found, self._wanted)
                 return cast("bytes | Lost", reply)
 
     def _require_a_worker(self) -> None:
@@ -157,12 +138,43 @@ def _connect(address: str) -> Any:
     if not address.strip():
         raise InputError("the Dask scheduler's address is empty")
     try:
+        # With some other versions a client cannot even start. A notebook's own thread has a loop already.
+        with ThreadPoolExecutor(1) as thread:
+            report = thread.submit(asyncio.run, _scheduler_versions(address)).result()
+        _require_same_dask(address, "the scheduler", report)
         with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
             return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, TimeoutError):
+    except InputError:
+        raise
+    except OSError:
         raise InputError(f"{address}: no Dask scheduler answered within {CONNECT_SECONDS:g} s") from None
     except (ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"{address}: cannot be used as a Dask scheduler's address: {error}") from None
+
+
+async def _scheduler_versions(address: str) -> Any:
+    security = distributed.Security().get_connection_args("client")  # type: ignore[no-untyped-call]
+    async with distributed.rpc(address, timeout=CONNECT_SECONDS, connection_args=security) as scheduler:  # type: ignore[no-untyped-call]
+        return await asyncio.wait_for(scheduler.versions(), 2 * CONNECT_SECONDS)
+
+
+def _require_same_dask(address: str, machine: str, report: Mapping[str, Any]) -> None:
+    def essential(packages: Mapping[str, str]) -> dict[str, str]:
+        python = ".".join(packages["python"].split(".")[:2])
+        return {"Python": python, "dask": packages["dask"], "distributed": packages["distributed"]}
+
+    _require_same(address, machine, essential(report["packages"]), essential(get_versions()["packages"]))
+
+
+def _require_same(address: str, machine: str, found: Mapping[str, str], wanted: Mapping[str, str]) -> None:
+    for package, version in wanted.items():
+        if not found[package]:
+            raise InputError(f"{address}: {package} is not installed on {machine}")
+        if found[package] != version:
+            raise InputError(
+                f"{address}: {machine} has {package} {found[package]}, and this machine has {version};"
+                " install the same version on both"
+            )
 
 
 def supervise(task: dict[str, Any]) -> bytes | Lost | None:

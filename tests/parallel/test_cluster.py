@@ -133,6 +133,15 @@ def test_a_worker_with_another_dask_is_named(workers):
         on_the_worker(workers, f"import distributed; distributed.__version__ = {distributed.__version__!r}")
 
 
+def test_a_scheduler_with_another_dask_is_named_before_a_client_starts(workers, monkeypatch):
+    ours = distributed.versions.get_versions()
+    newer = ours | {"packages": ours["packages"] | {"dask": "2099.1.0"}}
+    monkeypatch.setattr("boundcheck.parallel.cluster.get_versions", lambda: newer)
+    monkeypatch.delattr(distributed, "Client")
+    with pytest.raises(InputError, match=r"the scheduler has dask .*, and this machine has 2099\.1\.0"):
+        gather(abs, [1], workers)
+
+
 def test_an_address_that_does_not_answer(monkeypatch):
     monkeypatch.setattr("boundcheck.parallel.cluster.CONNECT_SECONDS", 0.3)
     with socket.socket() as silent:
