@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -14,6 +15,7 @@ from boundcheck.language.expressions import Builder
 from boundcheck.language.scope import Declarations, Scope
 from boundcheck.language.syntax import Source
 from boundcheck.symbolic.build import as_term, build
+from boundcheck.symbolic.numbering import Renumbered
 from boundcheck.symbolic.sorts import TRUTH, ShapeError
 from boundcheck.symbolic.term import Term
 
@@ -66,13 +68,22 @@ class Draft:
         try:
             return self._built_in(scope, parts, {})
         except ShapeError as error:
-            malformed = Malformed(str(error), str(self.show))
-        equal = equal_sizes([part for part in parts[:-1] if not isinstance(part, Term)], scope)
-        renamed = Scope(scope.declarations, inside={size.name: value for size, value in equal.items()})
-        try:
-            return self._built_in(renamed, parts, equal) if equal else malformed
-        except ShapeError:
-            return malformed
+            return self._with_equal_sizes(scope, parts) or Malformed(str(error), str(self.show))
+        except Renumbered as error:
+            return Malformed(str(error), str(self.show), ill_posed=False)
+        except InputError:  # which is what a recurrence whose shapes disagree raises
+            if statement := self._with_equal_sizes(scope, parts):
+                return statement
+            raise
+
+    def _with_equal_sizes(self, scope: Scope, parts: list[Any]) -> Statement | None:
+        """The statement, if its shapes agree once the sizes that it assumes equal are read as one."""
+        with suppress(ShapeError, InputError):
+            if equal := equal_sizes([part for part in parts[:-1] if not isinstance(part, Term)], scope):
+                kept = {s.name: s for pair in equal.items() for side in pair for s in side.free}
+                inside = kept | {size.name: value for size, value in equal.items()}
+                return self._built_in(Scope(scope.declarations, inside=inside), parts, equal)
+        return None
 
     def _built_in(self, scope: Scope, parts: list[Any], equal: Mapping[Term, Term]) -> Statement:
         """The scope reads each size in `equal` as its value, so only the equations mention those sizes."""

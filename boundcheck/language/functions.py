@@ -6,9 +6,10 @@ from functools import partial
 from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import as_vector, build
 from boundcheck.symbolic.entrywise import ENTRYWISE, entrywise
+from boundcheck.symbolic.guards import guarded, is_evident
 from boundcheck.symbolic.indexing import extent
-from boundcheck.symbolic.laws.randomness import is_evident
 from boundcheck.symbolic.means import average
+from boundcheck.symbolic.requirements import range_of, requirements
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import MEANS, Term, number
@@ -18,7 +19,7 @@ FOLD_OF = {"sum": "sum", "prod": "prod", "min": "minimum", "max": "maximum", "al
 
 
 def _fold_entries(op: str, entries: Term, each: Callable[[Term], Term] = lambda entry: entry) -> Term:
-    return over(op, lambda i: each(Term("item", [entries, i])), *extent(entries))
+    return over(op, lambda i: each(Term("item", [entries, i])), *range_of(entries, all_used=True))
 
 
 def _extreme(op: str, *operands: Term) -> Term:
@@ -54,7 +55,9 @@ def _length(operand: Term) -> Term:
     length = tidy(stop - start)
     # A list or a slice whose range is reversed is empty.
     may_be_reversed = not isinstance(operand.sort, Matrix) or any(t.op == "stack" for t in operand.walk())
-    return build("max", length, 0) if may_be_reversed and not is_evident(length >= 0) else length
+    if may_be_reversed and not is_evident(length >= 0):
+        length = build("max", length, 0)
+    return guarded("provided", length, requirements(operand))
 
 
 def _average(op: str, body: Term) -> Term:

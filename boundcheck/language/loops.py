@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING
 from boundcheck.language.syntax import Node, subtrees, tokens
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.build import build
-from boundcheck.symbolic.indexing import extent
-from boundcheck.symbolic.rewriting import fresh
+from boundcheck.symbolic.guards import Range, guarded, whole
+from boundcheck.symbolic.requirements import range_of, requirements, span
+from boundcheck.symbolic.rewriting import evaluated, expand, fresh
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.term import Term, number
 
 if TYPE_CHECKING:
     from boundcheck.language.expressions import Builder
-
-Range = tuple[Term, Term, Term]
 
 
 def enter_loop(builder: Builder, node: Node) -> tuple[Builder, Range]:
@@ -27,7 +26,7 @@ def enter_loop(builder: Builder, node: Node) -> tuple[Builder, Range]:
         value, start, stop = _counted(builder, over, counter)
     else:
         entries = builder.term(over)
-        value, (start, stop) = Term("item", [entries, counter]), extent(entries)
+        value, (start, stop) = Term("item", [entries, counter]), range_of(entries, all_used=False)
     return builder.binding(name, value), (counter, start, stop)
 
 
@@ -36,11 +35,15 @@ def _counted(builder: Builder, node: Node, counter: Term) -> Range:
     builder.require_count(tokens(node)[0], range(1, 4), subtrees(node))
     ends = [builder.term(end) for end in subtrees(node)]
     start, stop, *step = ends if len(ends) > 1 else (number(0), *ends)
-    if not step or (stride := tidy(step[0]).value) == 1:
-        return counter, start, stop
-    if not stride or stride.denominator != 1:
+    stride = tidy(step[0]).value if step else 1
+    if not stride or stride.denominator != 1 or (step and requirements(step[0])):
         raise builder.source.error(node, "the step of a range must be a fixed integer other than 0")
-    count = tidy(start - stop) if stride == -1 else build("ceil", (stop - start) / stride)
+    if stride == 1:
+        return counter, start, stop
+    if stride == -1:
+        count = span(stop, start)
+    else:
+        count = guarded("provided", build("ceil", (stop - start) / stride), whole(start, stop))
     return tidy(start + counter * stride), number(0), count
 
 
@@ -58,8 +61,11 @@ def _nested(builder: Builder, op: str, body: Node, clauses: list[Node]) -> Term:
     if clauses[0].data == "loop":
         inner, (counter, start, stop) = enter_loop(builder, clauses[0])
         term = _nested(inner, op, body, clauses[1:])
+        entry = inner.local[str(tokens(clauses[0])[0])]
+        if entry.op == "item" and expand(entry) in evaluated(expand(term)):
+            start, stop = range_of(entry.args[0], all_used=True)
         if op == "tabulate" and start.value != 0:  # a comprehension is indexed from 0, as in Python
-            term, start, stop = term.subs(counter, tidy(counter + start)), number(0), tidy(stop - start)
+            term, start, stop = term.subs(counter, tidy(counter + start)), number(0), span(start, stop)
         return Term(op, [term, counter, start, stop])
     condition, term = builder.term(subtrees(clauses[0])[0]), _nested(builder, op, body, clauses[1:])
     if op in ("all", "any"):

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from boundcheck.errors import InputError
 from boundcheck.language.expressions import Builder
-from boundcheck.language.loops import Range, enter_loop
+from boundcheck.language.loops import enter_loop
 from boundcheck.language.names import Names
 from boundcheck.language.syntax import Node, Source, subtrees, tokens
 from boundcheck.symbolic.binders import named, over
 from boundcheck.symbolic.families import family_extent
+from boundcheck.symbolic.guards import Range
 from boundcheck.symbolic.term import Term
 
 
@@ -54,6 +55,7 @@ class FamilyView:
     name: str
     rules: Sequence[Rule]
     owner: Term | None
+    like: Term | None = None  # stands for every member, in a trial that only looks for bad input
 
     @property
     def dimensions(self) -> int:
@@ -64,6 +66,8 @@ class FamilyView:
         return any(rule.targets[0].data == "unary" for rule in self.rules)
 
     def member(self, *keys: Term) -> Term:
+        if self.like is not None:
+            return self.like
         if self.owner is None:
             raise ShapeUnknown
         is_inside = self.owner.op == "family"

@@ -16,6 +16,7 @@ from boundcheck.language.syntax import Node, Source, names_in, parse, tokens
 from boundcheck.language.systems import SystemBuilder
 from boundcheck.symbolic.binders import index, named, parameter_like
 from boundcheck.symbolic.build import as_term
+from boundcheck.symbolic.numbering import Renumbered, is_renumbered
 from boundcheck.symbolic.rewriting import fresh
 from boundcheck.symbolic.sorts import Law, ShapeError
 from boundcheck.symbolic.term import Term
@@ -144,7 +145,7 @@ class Scope:
         for name in names:
             try:
                 self.lookup(name)
-            except ShapeError:
+            except (ShapeError, Renumbered):
                 continue
 
     def _build(self, name: str) -> Meaning:
@@ -184,15 +185,19 @@ class Scope:
         if len(set(names)) < len(names):
             raise rule.key.error(0, "two of its parameters have the same name")
 
+        def body_at(values: Iterable[Term]) -> Term:
+            builder = Builder(rule.source, self, dict(zip(names, values, strict=True)))
+            return as_term(self._guarded(name, lambda: builder.term(rule.body)))
+
         def function(*arguments: Term) -> Term:
             taken = [index(other) for other in self.known]
             parameters = [
                 fresh(parameter_like(given.sort, own), taken)
                 for own, given in zip(names, arguments, strict=True)
             ]
-            builder = Builder(rule.source, self, dict(zip(names, parameters, strict=True)))
-            body = self._guarded(name, lambda: builder.term(rule.body))
-            return Term("call", [Term("define", [as_term(body), *parameters], (name,)), *arguments])
+            if any(map(is_renumbered, arguments)):
+                body_at(arguments)  # refuses a subscript on one of them
+            return Term("call", [Term("define", [body_at(parameters), *parameters], (name,)), *arguments])
 
         kind = inspect.Parameter.POSITIONAL_ONLY
         signature = inspect.Signature([inspect.Parameter(f"_{k}", kind) for k in range(len(names))])

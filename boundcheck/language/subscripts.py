@@ -8,11 +8,10 @@ from lark import Tree
 
 from boundcheck.language.names import Family
 from boundcheck.language.syntax import Node, subtrees
-from boundcheck.symbolic.entrywise import is_vector
 from boundcheck.symbolic.indexing import subscript
-from boundcheck.symbolic.rewriting import unfold
+from boundcheck.symbolic.numbering import RENUMBERED, Renumbered, is_renumbered
 from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.sorts import List, Matrix
+from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.term import Term
 
 if TYPE_CHECKING:
@@ -28,29 +27,13 @@ def subscripted(builder: Builder, node: Node) -> Term:
         node, *places = subtrees(node)
         groups.insert(0, [_key(builder, place) for place in places])
     family = _family(builder, node)
-    term = builder.term(node) if family is None else _member(family, _next_keys(groups, family.dimensions))
+    term = builder.term(node) if family is None else _member(family, groups)
     while groups:
-        if _is_renumbered(term):
-            cause = "arithmetic on a whole list loses its numbering; subscript the list itself"
-            raise builder.source.error(node, f"{cause}, or define a family such as b[t] for t in range(...)")
+        if isinstance(term.sort, Matrix) and is_renumbered(term):
+            raise Renumbered(f"{builder.source.place_of(node)}: {RENUMBERED}")
         is_matrix = isinstance(term.sort, Matrix) and not term.sort.is_column
         term = subscript(term, *_next_keys(groups, 2 if is_matrix else 1))
     return term
-
-
-def _is_renumbered(term: Term) -> bool:
-    """Whether this is a vector such as `2*a`, indexed from 0 though the list `a` is not."""
-    match term:
-        case Term("call"):
-            return _is_renumbered(unfold(term))
-        case Term("stack", (Term("tabulate", (body, index, Term(value=0), _)),)):
-            entries = (part for part in body.walk() if part.op == "item" and part.args[1] == index)
-            return any(_is_renumbered(entry.args[0]) for entry in entries)
-        case Term("stack", (Term(sort=List(start=start)),)):
-            return start.value != 0
-        case Term("add" | "sub" | "neg" | "mul" | "div", parts) if is_vector(term):
-            return any(map(_is_renumbered, parts))
-    return False
 
 
 def _next_keys(groups: list[Keys], wanted: int) -> Keys:
@@ -60,13 +43,17 @@ def _next_keys(groups: list[Keys], wanted: int) -> Keys:
     return keys
 
 
-def _member(family: Family, keys: Keys) -> Term:
+def _member(family: Family, groups: list[Keys]) -> Term:
+    """The member that the first subscripts name. The others are left in `groups`."""
+    keys = _next_keys(groups, family.dimensions)
     head = [key for key in keys[: family.dimensions] if isinstance(key, Term)]
     counts_back = not family.starts_below_zero and any((tidy(key).value or 0) < 0 for key in head)
     if len(head) < family.dimensions or counts_back:
-        return subscript(family.as_list(), *keys)
-    member, rest = family.member(*head), keys[family.dimensions :]
-    return subscript(member, *rest) if rest else member
+        groups.insert(0, keys)
+        return family.as_list()
+    if rest := keys[family.dimensions :]:
+        groups.insert(0, rest)
+    return family.member(*head)
 
 
 def _family(builder: Builder, node: Node) -> Family | None:

@@ -50,8 +50,11 @@ class Source:
         pointer = " " * (column - 1 - first) + "^"
         return InputError(f"{where}: {cause}\n    {line[first : first + 80].expandtabs(1)}\n    {pointer}")
 
+    def place_of(self, at: Node | Token) -> str:
+        return self._where(position_of(at))[0]
+
     def shape_error(self, at: Node | Token, cause: object) -> ShapeError:
-        return PlacedShapeError(f"{self._where(position_of(at))[0]}: {cause}")
+        return PlacedShapeError(f"{self.place_of(at)}: {cause}")
 
 
 def position_of(at: Node | Token | int) -> int:

@@ -9,8 +9,9 @@ from boundcheck.language.names import Meaning, Names
 from boundcheck.language.recurrence_checks import require_well_founded
 from boundcheck.language.recurrences import FamilyView, Rule, ShapeUnknown
 from boundcheck.symbolic.domains import everything
-from boundcheck.symbolic.families import Clause
-from boundcheck.symbolic.sizes import tidy
+from boundcheck.symbolic.families import Clause, clauses
+from boundcheck.symbolic.numbering import is_renumbered
+from boundcheck.symbolic.requirements import tidied
 from boundcheck.symbolic.sorts import REAL, List, Matrix, ShapeError, Sort
 from boundcheck.symbolic.term import Term, number
 
@@ -35,6 +36,7 @@ class SystemBuilder:
                 errors.append(error)
             else:
                 require_well_founded(system)
+                self._refuse_renumbered_subscripts(system)
                 return system
         raise errors[0]
 
@@ -59,11 +61,23 @@ class SystemBuilder:
         symbols = (_symbol(name, shapes[name]) for name in self.families)
         return Term("system", [Term("clauses", built), *symbols])
 
-    def _clause(self, name: str, rule: Rule, shapes: Mapping[str, Sort]) -> Clause | None:
+    def _refuse_renumbered_subscripts(self, system: Term) -> None:
+        """A family that takes a value such as `2*a` cannot be subscripted as the list `a` is."""
+        likes = {clause.name: clause.value for clause in clauses(system) if is_renumbered(clause.value)}
+        if likes:
+            shapes = {family.name: family.sort for family in system.bound}
+            for name, rules in self.families.items():
+                for rule in rules:
+                    self._clause(name, rule, shapes, likes)
+
+    def _clause(
+        self, name: str, rule: Rule, shapes: Mapping[str, Sort], likes: Mapping[str, Term] | None = None
+    ) -> Clause | None:
         """None if it refers to a family that has no shape yet."""
         try:
+            symbols = {other: _symbol(other, shape) for other, shape in shapes.items()}
             views = {
-                other: FamilyView(other, rules, _symbol(other, shapes[other]) if other in shapes else None)
+                other: FamilyView(other, rules, symbols.get(other), (likes or {}).get(other))
                 for other, rules in self.families.items()
             }
             builder, target, ranges = rule.frame(self.scope(views))
@@ -71,7 +85,7 @@ class SystemBuilder:
             if any(symbol.op == "family" for place in places for symbol in place.free):
                 cause = f"the range of the recurrence '{name}' is circular: it depends on its own values"
                 raise rule.key.error(0, cause)
-            clause = Clause(name, tuple(map(tidy, target)), builder.term(rule.body), ranges)
+            clause = Clause(name, tuple(map(tidied, target)), builder.term(rule.body), ranges)
             everything(clause.value.sort)  # raises for what is not a value, such as a statement
         except ShapeUnknown:
             return None

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 
 from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.signals import NoValue, Undefined, Unsupported
-from boundcheck.symbolic.sorts import List, Matrix, Operator, Sort
+from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.sorts import List, Matrix, Operator, Sort, sizes
 from boundcheck.symbolic.term import Term
 
 Kernel = Callable[[Term, "Frame"], Value]
@@ -69,11 +70,20 @@ class Frame:
             raise Undefined(f"a size of {size}")
         return size
 
+    def declared_shape(self, symbol: Term) -> tuple[int, ...]:
+        """The shape of a variable. A domain with a negative size has no members, and raises `Undefined`."""
+        for size in sizes(element_domain(symbol.args[0]).sort):
+            self.size(size)
+        return self.shape(symbol.sort)
+
     def shape(self, sort: Sort) -> tuple[int, ...]:
-        """The shape of one value of a sort. An operator is the matrix that acts on flattened matrices."""
+        """The shape of one value of a sort. A reversed range is empty.
+
+        An operator is the matrix that acts on flattened matrices.
+        """
         match sort:
             case Matrix(rows, cols):
-                return self.size(rows), self.size(cols)
+                return max(self.integer(rows), 0), max(self.integer(cols), 0)
             case Operator(size):
                 return (self.size(size) ** 2,) * 2
             case List(element, start, stop):

@@ -17,7 +17,9 @@ class NoValue(ArithmeticError):
     place: Term | None = None  # the innermost part that failed
 
     def __str__(self) -> str:
-        return super().__str__() + ("" if self.place is None else f" in {excerpt(self.place)}")
+        if self.place is None or self.place.op == "provided":  # whose condition is in the message already
+            return super().__str__()
+        return f"{super().__str__()} in {excerpt(self.place)}"
 
 
 class Undefined(NoValue):

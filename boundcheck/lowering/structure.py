@@ -7,7 +7,9 @@ import numpy as np
 from boundcheck.lowering.frame import Frame, kernel
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Ragged, Undefined, require_room
+from boundcheck.symbolic.guards import is_defined, is_total
 from boundcheck.symbolic.indexing import extent
+from boundcheck.symbolic.sizes import as_size
 from boundcheck.symbolic.sorts import Matrix, Scalar, rank
 from boundcheck.symbolic.term import Term
 
@@ -87,8 +89,10 @@ def _listed(term: Term, frame: Frame) -> Value:
 
 @kernel("tabulate")
 def _tabulate(term: Term, frame: Frame) -> Value:
-    body, index, start, _ = term.args
+    body, index, start, stop = term.args
     shape, first, element_rank = frame.shape(term.sort), frame.integer(start), rank(body.sort)
+    if _hides_a_condition(stop):
+        return _with_plain_sizes(term, frame, stop)
     require_room(*frame.batch, *shape)
     if not math.prod(shape):
         return frame.numbers.full(shape, 0)
@@ -100,6 +104,16 @@ def _tabulate(term: Term, frame: Frame) -> Value:
             pass
     positions = map(frame.numbers.number, range(first, first + shape[0]))
     return stacked(frame, [frame.bind({index: at})(body) for at in positions], element_rank)
+
+
+def _hides_a_condition(size: Term) -> bool:
+    """Shapes come from sizes in their normal form, which may have lost a part that is undefined."""
+    return size != as_size(size) and not is_total(size)
+
+
+def _with_plain_sizes(term: Term, frame: Frame, size: Term) -> Value:
+    plain = term.rebuilt(*(as_size(arg) if arg == size else arg for arg in term.args))
+    return frame(Term("provided", [plain, is_defined(size)]))
 
 
 def along_index(frame: Frame, body: Term, index: Term, first: int, count: int) -> Value:
@@ -116,14 +130,12 @@ def _stack(term: Term, frame: Frame) -> Value:
     return entries[..., None] if of_numbers else entries[..., 0]
 
 
-@kernel("I")
-def _identity(term: Term, frame: Frame) -> Value:
-    return frame.numbers.identity(frame.size(term.args[0]))
-
-
-@kernel("zeros")
-def _zeros(term: Term, frame: Frame) -> Value:
-    return frame.numbers.full(frame.shape(term.sort), 0)
+@kernel("I", "zeros")
+def _constant_matrix(term: Term, frame: Frame) -> Value:
+    if size := next(filter(_hides_a_condition, term.args), None):
+        return _with_plain_sizes(term, frame, size)
+    shape = tuple(map(frame.size, term.args))
+    return frame.numbers.identity(shape[0]) if term.op == "I" else frame.numbers.full(shape, 0)
 
 
 @kernel("transpose")

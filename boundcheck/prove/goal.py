@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from boundcheck.prove.terms import TRUE, evaluated, parts_of
+from boundcheck.prove.terms import TRUE, parts_of
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.domains import unbounded
-from boundcheck.symbolic.rewriting import conjuncts, fresh
+from boundcheck.symbolic.rewriting import conjuncts, evaluated, fresh
 from boundcheck.symbolic.term import Term
 
 

@@ -16,7 +16,7 @@ from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import TRUE, equal, is_scalar
 from boundcheck.symbolic.domains import is_infinite
-from boundcheck.symbolic.rewriting import conjuncts
+from boundcheck.symbolic.rewriting import conjuncts, unprovided
 from boundcheck.symbolic.term import Term
 
 STATEMENT = "statement"
@@ -25,7 +25,7 @@ STATEMENT = "statement"
 def _discharged(goal: Goal, needed: list[Term]) -> tuple[list[Goal], Goal]:
     """A subgoal for each condition that intervals do not settle, and the goal with those as facts."""
     subgoals = []
-    for condition in (link for each in needed for link in conjuncts(each)):
+    for condition in (link for each in needed for link in conjuncts(unprovided(each))):
         if not Ranges.of(about := goal.showing(condition, defined=True)).holds(condition):
             subgoals.append(about)
             goal = goal.assuming(condition)
@@ -59,13 +59,13 @@ def opening(statement: Statement, meter: Meter) -> Reduction:
         needed += domain_conditions(part.args[0]) if part.op == "variable" else conditions(part)
         more, goal = _discharged(goal, needed)
         subgoals += more
-        goal = goal.assuming(part) if part in statement.assumptions else goal
+        goal = goal.assuming(unprovided(part)) if part in statement.assumptions else goal
     mentioned = [equal(symbol, symbol) for symbol in statement.variables if is_scalar(symbol)]
     if _may_be_empty(statement) and is_contradictory(goal.assuming(*mentioned), meter):
         raise Unprovable("the hypotheses contradict each other")
     return Reduction(
         "Every part of the statement is defined wherever the hypotheses before it hold.",
-        (*subgoals, goal.showing(statement.conclusion, defined=True)),
+        (*subgoals, goal.showing(unprovided(statement.conclusion), defined=True)),
         certificate={"statement": statement.digest},
     )
 

@@ -1,6 +1,6 @@
 """Small tools for taking terms apart and putting statements together."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from boundcheck.symbolic.binders import FOLDS
@@ -8,7 +8,7 @@ from boundcheck.symbolic.domains import is_infinite
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Scalar
-from boundcheck.symbolic.term import COMPARISONS, MEANS, SYMBOLS, Term, number
+from boundcheck.symbolic.term import COMPARISONS, SYMBOLS, Term, number
 
 ZERO, ONE = number(0), number(1)
 TRUE = Term("le", [ZERO, ZERO])
@@ -80,20 +80,6 @@ def parts_of(*terms: Term) -> list[Term]:
             seen[part] = None
             stack += () if part.op in _SEALED else part.args[::-1]
     return list(seen)
-
-
-def evaluated(term: Term) -> Iterator[Term]:
-    """The parts that must be defined for the term to be."""
-    seen, stack = set[Term](), [term]
-    while stack:
-        if (part := stack.pop()) in seen:
-            continue
-        seen.add(part)
-        yield part
-        if part.op in ("and", "or", "if"):
-            stack.append(part.args[0])
-        elif part.op not in (*_SEALED, *MEANS):
-            stack += part.args[1 + len(part.bound) if part.bound else 0 :][::-1]
 
 
 def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:

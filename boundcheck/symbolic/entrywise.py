@@ -7,6 +7,8 @@ beside something that can be read no other way, as in `eta/(sqrt(v) + eps)*m`.
 from collections.abc import Callable, Sequence
 
 from boundcheck.symbolic.binders import over
+from boundcheck.symbolic.guards import guarded
+from boundcheck.symbolic.requirements import if_empty
 from boundcheck.symbolic.rewriting import substitute, unfold
 from boundcheck.symbolic.sorts import Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import Term, number
@@ -51,11 +53,12 @@ def entrywise(function: Callable[..., Term], *operands: Term) -> Term:
     def entry(i: Term) -> Term:
         return function(*(_entry(operand, i) for operand in operands))
 
-    return Term("stack", [over("tabulate", entry, number(0), first.sort.rows)])
+    needed = [each for vector in (first, *others) for each in if_empty(vector)]
+    return Term("stack", [over("tabulate", entry, number(0), guarded("provided", first.sort.rows, needed))])
 
 
 def _entry(operand: Term, position: Term) -> Term:
     match operand:
-        case Term("stack", (Term("tabulate", (body, index, Term(value=0), _)),)):
+        case Term("stack", (Term("tabulate", (body, index, Term(value=0), stop)),)) if stop.op != "provided":
             return substitute(body, {index: position})
     return operand if isinstance(operand.sort, Scalar) else Term("item", [operand, position])

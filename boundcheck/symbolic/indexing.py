@@ -1,22 +1,16 @@
 """Subscripts and slices of lists, vectors and matrices."""
 
+from collections.abc import Callable
 from typing import Any
 
 from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import as_term, as_vector
+from boundcheck.symbolic.guards import for_all, guarded, is_evident
+from boundcheck.symbolic.requirements import in_range, span, tidied
+from boundcheck.symbolic.sizes import extent as extent
 from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.sorts import List, Matrix, ShapeError
+from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import Term, number
-
-
-def extent(term: Term, axis: int = 0) -> tuple[Term, Term]:
-    """The range of a subscript, as (start, stop)."""
-    match term.sort:
-        case List(_, start, stop):
-            return start, stop
-        case Matrix(rows, cols):
-            return number(0), (rows, cols)[axis]
-    raise ShapeError(f"{term} is {term.sort}, which has no entries")
 
 
 def subscript(term: Term, *keys: Any) -> Term:
@@ -35,7 +29,7 @@ def subscript(term: Term, *keys: Any) -> Term:
         if isinstance(first, Term):
             return Term("item", [term, first])
         if isinstance(term.sort, List) or (isinstance(term.sort, Matrix) and term.sort.is_column):
-            return as_vector(_each(first, lambda i: Term("item", [term, i])))
+            return _sublist(term, first)
         return subscript(term, keys[0], slice(None))
     second = rest[0]
     if isinstance(first, tuple):
@@ -58,10 +52,20 @@ def _resolved(key: Any, start: Term, stop: Term) -> Term | tuple[Term, Term]:
 
 def _position(key: Term, start: Term, stop: Term) -> Term:
     # Only a literal counts from the end: wrapping a[t - 1] round at t = 0 would hide a real slip.
-    counts_back = not key.free and (tidy(key).value or 0) < 0 and start.value in (0, 1)
-    return tidy(stop + key) if counts_back else key
+    counts_back = not key.free and (tidy(key).value or 0) < 0 and is_evident(start >= 0)
+    return tidied(stop + key) if counts_back else key
 
 
-def _each(span: tuple[Term, Term], entry: Any) -> Term:
-    low, high = span
-    return over("tabulate", lambda k: entry(tidy(low + k)), number(0), tidy(high - low))
+def _each(ends: tuple[Term, Term], entry: Callable[[Term], Term]) -> Term:
+    low, high = ends
+    return over("tabulate", lambda k: entry(tidy(low + k)), number(0), span(low, high))
+
+
+def _sublist(entries: Term, ends: tuple[Term, Term]) -> Term:
+    """Entries of a list are computed only where they are used, so its length says that they are all there."""
+    table = _each(ends, lambda i: Term("item", [entries, i]))
+    if isinstance(table.args[0].sort, Scalar):
+        return as_vector(table)
+    entry, index, start, stop = table.args
+    inside = for_all(in_range(entry.args[1], entries), ((index, start, stop),))
+    return table.rebuilt(entry, index, start, guarded("provided", stop, inside))

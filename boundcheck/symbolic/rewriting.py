@@ -1,11 +1,11 @@
 """Substitution that respects bound symbols, and the unfolding of named definitions."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import lru_cache
 from itertools import count
 
 from boundcheck.symbolic.sorts import ShapeError
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import MEANS, SYMBOLS, Term
 
 
 def fresh(symbol: Term, avoid: Iterable[Term]) -> Term:
@@ -93,3 +93,22 @@ def conjuncts(statement: Term) -> list[Term]:
     if statement.op == "and":
         return [link for part in statement.args for link in conjuncts(part)]
     return [statement]
+
+
+def unprovided(term: Term) -> Term:
+    """The term without its conditions for being defined. It has the same value wherever they hold."""
+    return rewrite(term, lambda part: part.args[0] if part.op == "provided" else part)
+
+
+def evaluated(term: Term) -> Iterator[Term]:
+    """The parts that must be defined for the term to be."""
+    seen, stack = set[Term](), [term]
+    while stack:
+        if (part := stack.pop()) in seen:
+            continue
+        seen.add(part)
+        yield part
+        if part.op in ("and", "or", "if"):
+            stack.append(part.args[0])
+        elif part.op not in (*SYMBOLS, "system", *MEANS):
+            stack += part.args[1 + len(part.bound) if part.bound else 0 :][::-1]

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sorts import Scalar, ShapeError
+from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import Term, number
 
 Polynomial = dict[tuple[Term, ...], Fraction]
 _MAX_MONOMIALS = 64
+_MAX_POWER = 6
 _MAX_COEFFICIENT_BITS = 10_000  # Python refuses to print much longer integers
 
 
@@ -55,4 +56,29 @@ def tidy(term: Term) -> Term:
 def as_size(term: Term) -> Term:
     if not isinstance(term.sort, Scalar):
         raise ShapeError(f"a size or an index must be a number, not {term.sort}")
-    return tidy(expand(term))
+    return tidy(_as_products(expand(term)))
+
+
+def _as_products(size: Term) -> Term:
+    """A size without its conditions, and with powers and quotients that `polynomial` can multiply out."""
+    match size:
+        case Term("provided", (value, _)):
+            return _as_products(value)
+        case Term("pow", (base, power)) if power.value in range(1, _MAX_POWER + 1):
+            return reduce(Term.__mul__, [_as_products(base)] * int(power.value or 1))
+        case Term("div", (top, bottom)) if bottom.value:
+            return _as_products(top) * (1 / bottom.value)
+        case Term("add" | "sub" | "neg" | "mul" | "min" | "max", parts):
+            if all(isinstance(part.sort, Scalar) for part in parts):
+                return size.rebuilt(*map(_as_products, parts))
+    return size
+
+
+def extent(term: Term, axis: int = 0) -> tuple[Term, Term]:
+    """The range of a subscript, as (start, stop)."""
+    match term.sort:
+        case List(_, start, stop):
+            return start, stop
+        case Matrix(rows, cols):
+            return number(0), (rows, cols)[axis]
+    raise ShapeError(f"{term} is {term.sort}, which has no entries")

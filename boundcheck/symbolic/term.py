@@ -16,7 +16,7 @@ from weakref import WeakValueDictionary
 
 import sympy
 
-from boundcheck.symbolic.sorts import Sort
+from boundcheck.symbolic.sorts import Matrix, Sort
 
 if TYPE_CHECKING:
     _Expr = object  # with an untyped base, a type checker takes `2 * term` for an int
@@ -167,7 +167,10 @@ class Term(_Expr):
 
     def __getitem__(self, key: Any) -> Term:
         from boundcheck.symbolic.indexing import subscript
+        from boundcheck.symbolic.numbering import RENUMBERED, Renumbered, is_renumbered
 
+        if isinstance(self.sort, Matrix) and is_renumbered(self):
+            raise Renumbered(f"{self}: {RENUMBERED}")
         return subscript(self, *(key if isinstance(key, tuple) else (key,)))
 
     def __iter__(self) -> NoReturn:

@@ -12,8 +12,10 @@ from boundcheck.prove.matrices.algebra.signs import Vouched
 from boundcheck.prove.matrices.kinds import concerns_matrices, mentions
 from boundcheck.prove.matrices.steps import at_any_vector, reading_method, reduction
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.terms import ZERO, evaluated, is_scalar, replaced
+from boundcheck.prove.terms import ZERO, is_scalar, replaced
 from boundcheck.symbolic.build import build
+from boundcheck.symbolic.indexing import subscript
+from boundcheck.symbolic.rewriting import evaluated
 from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.term import Term
 
@@ -64,4 +66,6 @@ def _as_sum(reader: Reader, measure: Term, key: Term) -> Term | None:
         vectors.append(factor.args[0] if is_wrapped else factor)
     if not all(shape(each).is_column for each in vectors):
         return None
-    return Term("sum", [reduce(mul, (each[key] for each in vectors)), key, ZERO, shape(vectors[0]).rows])
+    return Term(
+        "sum", [reduce(mul, (subscript(each, key) for each in vectors)), key, ZERO, shape(vectors[0]).rows]
+    )

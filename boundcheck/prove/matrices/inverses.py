@@ -7,9 +7,10 @@ from boundcheck.prove.goal import Goal
 from boundcheck.prove.matrices.algebra.forms import shape
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, is_loewner
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.terms import ONE, ZERO, equal, evaluated, is_scalar, replaced
+from boundcheck.prove.terms import ONE, ZERO, equal, is_scalar, replaced
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.entrywise import is_vector
+from boundcheck.symbolic.rewriting import evaluated
 from boundcheck.symbolic.symmetry import is_symmetric
 from boundcheck.symbolic.term import Term
 

@@ -13,6 +13,7 @@ from boundcheck.prove.goal import Goal
 from boundcheck.prove.matrices.kinds import domain_of, facts_within, is_loewner
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import ONE, ZERO, equal, is_scalar, parts_of, unequal
+from boundcheck.symbolic.indexing import subscript
 from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.symmetry import is_symmetric
 from boundcheck.symbolic.term import Term
@@ -55,7 +56,7 @@ class Spectrum:
             return (self.value, len(self.sizes) - 1) if side == 0 else None
         match matrix.op, matrix.args:
             case "diag", (vector,) if self.generator is None and matrix.sort.is_square:
-                return vector[self.value], side
+                return subscript(vector, self.value), side
             case "I" | "zeros", _ if matrix.sort.is_square:
                 return ONE if matrix.op == "I" else ZERO, side
             case "transpose" | "pinv", (operand,):

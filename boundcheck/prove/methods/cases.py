@@ -6,8 +6,9 @@ from boundcheck.lowering.signals import Meter
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import compares_numbers, equal, evaluated, negation, replaced
+from boundcheck.prove.terms import compares_numbers, equal, negation, replaced
 from boundcheck.symbolic.domains import is_infinite
+from boundcheck.symbolic.rewriting import evaluated
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import COMPARISONS, Term
 

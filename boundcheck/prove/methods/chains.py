@@ -12,7 +12,8 @@ from boundcheck.prove.methods.termwise import sums_in
 from boundcheck.prove.polynomials import Monomial, Polynomial, normal, simplified
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.encoding import cleared
-from boundcheck.prove.terms import ZERO, bounds, compares_numbers, equal, evaluated, is_scalar, replaced
+from boundcheck.prove.terms import ZERO, bounds, compares_numbers, equal, is_scalar, replaced
+from boundcheck.symbolic.rewriting import evaluated
 from boundcheck.symbolic.term import Term, number
 
 _MAX_SUMMANDS = 8

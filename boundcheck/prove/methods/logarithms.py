@@ -11,7 +11,8 @@ from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.polynomials import normal
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.number_lemmas import LOG_MONOTONE, LOG_POWER, LOG_PRODUCT
-from boundcheck.prove.terms import ONE, both, compares_numbers, evaluated, is_scalar
+from boundcheck.prove.terms import ONE, both, compares_numbers, is_scalar
+from boundcheck.symbolic.rewriting import evaluated
 from boundcheck.symbolic.term import Term
 
 WEIGHTED_MEAN = Lemma(

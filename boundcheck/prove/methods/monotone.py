@@ -22,17 +22,8 @@ from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.polynomials import normal, simplified
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.encoding import cleared
-from boundcheck.prove.terms import (
-    ONE,
-    ZERO,
-    both,
-    bounds,
-    compares_numbers,
-    evaluated,
-    is_scalar,
-    replaced,
-    unequal,
-)
+from boundcheck.prove.terms import ONE, ZERO, both, bounds, compares_numbers, is_scalar, replaced, unequal
+from boundcheck.symbolic.rewriting import evaluated
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 

@@ -15,7 +15,6 @@ from boundcheck.prove.terms import (
     at,
     both,
     compares_numbers,
-    evaluated,
     is_scalar,
     matching_keys,
     parts_of,
@@ -25,7 +24,7 @@ from boundcheck.prove.terms import (
     within,
 )
 from boundcheck.symbolic.families import family_extent
-from boundcheck.symbolic.rewriting import conjuncts
+from boundcheck.symbolic.rewriting import conjuncts, evaluated
 from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.term import COMPARISONS, Term
 

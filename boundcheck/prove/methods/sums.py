@@ -12,16 +12,8 @@ from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
 from boundcheck.prove.polynomials import simplified
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.folds import is_fold, of_vector
-from boundcheck.prove.terms import (
-    ONE,
-    at,
-    both,
-    compares_numbers,
-    evaluated,
-    implies,
-    within,
-)
-from boundcheck.symbolic.rewriting import conjuncts
+from boundcheck.prove.terms import ONE, at, both, compares_numbers, implies, within
+from boundcheck.symbolic.rewriting import conjuncts, evaluated
 from boundcheck.symbolic.term import Term
 
 CAUCHY_SCHWARZ = Lemma(

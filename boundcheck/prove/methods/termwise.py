@@ -22,12 +22,12 @@ from boundcheck.prove.terms import (
     at,
     compares_numbers,
     equal,
-    evaluated,
     is_scalar,
     unequal,
     with_tidy_indices,
     within,
 )
+from boundcheck.symbolic.rewriting import evaluated
 from boundcheck.symbolic.term import Term
 
 _MAX_CONSTRAINTS = 2

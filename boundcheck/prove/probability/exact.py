@@ -8,10 +8,11 @@ from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.probability.definedness import form_conditions
 from boundcheck.prove.probability.lemmas import INVERSE_WISHART, ISSERLIS
 from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import ONE, ZERO, both, evaluated, negation, replaced
+from boundcheck.prove.terms import ONE, ZERO, both, negation, replaced
 from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.laws.randomness import is_random, random_parts
 from boundcheck.symbolic.laws.words import is_a
+from boundcheck.symbolic.rewriting import evaluated
 from boundcheck.symbolic.term import SYMBOLS, Term
 
 _MAX_SHOWN = 160

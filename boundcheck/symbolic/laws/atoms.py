@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.laws.randomness import HALF, ONE, NoExactForm, is_random, random_parts, standard
+from boundcheck.symbolic.requirements import in_range
 from boundcheck.symbolic.sorts import List, Matrix
 from boundcheck.symbolic.term import Term
 
@@ -32,13 +32,6 @@ def as_atom(term: Term) -> Atom | None:
 
 def atoms_in(term: Term) -> list[Atom]:
     return [atom for part in random_parts(term) if (atom := as_atom(part))]
-
-
-def in_range(key: Term, owner: Term, axis: int = 0) -> list[Term]:
-    """The conditions for a key to be a subscript of a list or a matrix."""
-    start, stop = extent(owner, axis)
-    whole = [] if getattr(key.sort, "integer", False) else [Term("eq", [Term("floor", [key]), key])]
-    return [*whole, start <= key, key < stop]
 
 
 def key_conditions(term: Term) -> list[Term]:

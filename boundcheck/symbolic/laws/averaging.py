@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
-from boundcheck.symbolic.laws.conditions import for_all
+from boundcheck.symbolic.guards import for_all
 from boundcheck.symbolic.laws.contraction import Network
 from boundcheck.symbolic.laws.expansion import Expansion
 from boundcheck.symbolic.laws.joint_moments import JointMoments, Place, as_it_is

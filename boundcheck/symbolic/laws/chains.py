@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.domains import everything
 from boundcheck.symbolic.families import Clause, clauses, family_named
+from boundcheck.symbolic.guards import for_all
 from boundcheck.symbolic.laws.atoms import entries_used, key_conditions, like_an_entry
 from boundcheck.symbolic.laws.averaging import Averaging
-from boundcheck.symbolic.laws.conditions import for_all
 from boundcheck.symbolic.laws.joint_moments import Place
 from boundcheck.symbolic.laws.moments import Moment
 from boundcheck.symbolic.laws.polynomials import Range

@@ -7,6 +7,7 @@ from boundcheck.symbolic.laws.expectations import exact_mean
 from boundcheck.symbolic.laws.randomness import NoExactForm, guarded, law_conditions, random_parts
 from boundcheck.symbolic.means import frozen
 from boundcheck.symbolic.rewriting import conjuncts, substitute
+from boundcheck.symbolic.sorts import sizes
 from boundcheck.symbolic.term import MEANS, Term, is_random
 
 
@@ -22,13 +23,19 @@ def exact_form(average: Term) -> Term | None:
         form = exact_form(closed)
         return form and substitute(form, draws)
     try:
-        needed: list[Term] = []
+        needed = _not_reversed(average)
         body = _without_inner_means(average.args[0], average.free, needed)
         form = guarded("known_if", (exact_chance if average.op == "P" else exact_mean)(body), needed)
     except NoExactForm:
         return None
     # A condition on a draw, such as that a random subscript is in range, means nothing outside the P or E.
     return None if form == average or is_random(form) else form
+
+
+def _not_reversed(average: Term) -> list[Term]:
+    """A mean of a slice is written with `zeros` and `I`, which unlike a slice need a size of at least 0."""
+    has_slice = any(part.op == "stack" for part in average.walk())
+    return [size >= 0 for size in sizes(average.sort)] if has_slice else []
 
 
 def _without_inner_means(term: Term, fixed: frozenset[Term], needed: list[Term]) -> Term:

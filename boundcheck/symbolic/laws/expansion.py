@@ -4,8 +4,8 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
-from boundcheck.symbolic.laws.atoms import as_atom, in_range, key_conditions
-from boundcheck.symbolic.laws.conditions import for_all
+from boundcheck.symbolic.guards import for_all
+from boundcheck.symbolic.laws.atoms import as_atom, key_conditions
 from boundcheck.symbolic.laws.polynomials import (
     Monomial,
     Polynomial,
@@ -29,6 +29,7 @@ from boundcheck.symbolic.laws.randomness import (
     literal,
 )
 from boundcheck.symbolic.laws.words import bare, cols, flipped, is_a, kind, product, projection_rank, rows
+from boundcheck.symbolic.requirements import in_range, requirements
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import List, Matrix, Scalar
 from boundcheck.symbolic.term import Term, number
@@ -103,6 +104,7 @@ class Expansion:
             case Term("number"):
                 return scaled(UNIT, term.value or 0)
             case Term("I"):
+                self._require(*requirements(term))
                 return UNIT
             case Term("transpose", (operand,)):
                 return transpose(self(operand))

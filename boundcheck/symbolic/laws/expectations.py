@@ -5,6 +5,7 @@ from functools import partial
 
 from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import build, joined
+from boundcheck.symbolic.indexing import subscript
 from boundcheck.symbolic.laws.atoms import as_atom
 from boundcheck.symbolic.laws.averaging import Averaging
 from boundcheck.symbolic.laws.chains import Chain
@@ -125,7 +126,9 @@ def _as_product(exponent: Term, scale: Term = ONE) -> tuple[Term, Term] | None:
         case Term("inner", (left, right)) | Term("mul", (Term("transpose", (left,)), right)) if (
             cols(left) == ONE
         ):
-            return _as_product(over("sum", lambda i: left[i] * right[i], ZERO, rows(left)), scale)
+            return _as_product(
+                over("sum", lambda i: subscript(left, i) * subscript(right, i), ZERO, rows(left)), scale
+            )
         case Term("neg", (operand,)):
             return _as_product(operand, -scale)
         case Term("div", (top, bottom)) if not is_random(bottom):

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
+from boundcheck.symbolic.guards import for_all
 from boundcheck.symbolic.laws import moments
 from boundcheck.symbolic.laws.atoms import Atom, atoms_in, key_conditions
-from boundcheck.symbolic.laws.conditions import for_all
 from boundcheck.symbolic.laws.contraction import Network
 from boundcheck.symbolic.laws.moments import Ends, Moment, partitions
 from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm, is_defined, is_random

@@ -14,7 +14,7 @@ from boundcheck.symbolic.laws.polynomials import (
     transpose,
 )
 from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm, is_random
-from boundcheck.symbolic.laws.rendering import rendered, tidied
+from boundcheck.symbolic.laws.rendering import length, rendered, tidied
 from boundcheck.symbolic.laws.words import (
     Word,
     bare,
@@ -80,7 +80,7 @@ class LinearForm:
             case [(word, scale)] if not any(
                 i in letter.free for m in scale for i, *_ in m.ranges for letter in word
             ):
-                return rendered(scale, REAL), _rank(word, size)
+                return rendered(scale, REAL), _rank(word, length(ZERO, size))
             case [((), scale), (word, other)] | [(word, other), ((), scale)] if other == scaled(scale, -1):
                 if not any(monomial.ranges for monomial in scale):
                     return rendered(scale, REAL), size - _rank(word, size)

@@ -12,13 +12,6 @@ def _beta(term: Term) -> Sort:
     return Law(REAL)
 
 
-@operation("provided", latex=r"\left(#1 \text{ provided } #2\right)")
-@operation("known_if", latex=r"\left(#1 \text{ if } #2\right)")
-def _guarded(term: Term) -> Sort:
-    """(value, condition). Where the condition fails, `provided` is undefined and `known_if` is not known."""
-    return term.args[0].sort
-
-
 @operation("pole", latex=r"\frac{#1}{#2}")
 def _pole(term: Term) -> Sort:
     """(residue, gap): a mean that is residue / gap for a positive gap, and diverges for any other."""

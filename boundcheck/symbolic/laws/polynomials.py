@@ -8,13 +8,13 @@ from fractions import Fraction
 from itertools import count, pairwise
 
 from boundcheck.symbolic.binders import index
+from boundcheck.symbolic.guards import Range as Range
 from boundcheck.symbolic.laws.randomness import ONE, NoExactForm
 from boundcheck.symbolic.laws.words import Word, cols, rows, simplified, simplified_loop, transposed
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.term import Term
 
 MAX_MONOMIALS = 3_000
-Range = tuple[Term, Term, Term]  # index, start, stop
 
 
 @dataclass(frozen=True)

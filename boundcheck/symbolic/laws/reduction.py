@@ -54,7 +54,7 @@ class Reduction:
 
     def guarded(self, result: Term) -> Term:
         """A part that a guard may skip need not be defined, so then its conditions only limit the result."""
-        if _is_reached(self.part, self.body):
+        if _is_reached(self.part, self.body) and not _may_skip(self.part):
             return guarded("provided", result, self.law.conditions)
         return guarded("known_if", result, [*self.law.conditions, is_defined(result)])
 
@@ -73,6 +73,12 @@ def reductions(body: Term) -> Iterator[Reduction]:
 def _is_reached(part: Term, body: Term) -> bool:
     reached = () if body.bound else body.args[:1] if body.op in _LAZY else body.args
     return part == body or any(is_random(arg) and _is_reached(part, arg) for arg in reached)
+
+
+def _may_skip(part: Term) -> bool:
+    """Whether a guard inside the part may keep a draw from being read."""
+    guards = (each for each in random_parts(part) if each.op in _LAZY or each.op in ("all", "any"))
+    return any(each.bound or any(map(is_random, each.args[1:])) for each in guards)
 
 
 def _one_sided(event: Term) -> Term:

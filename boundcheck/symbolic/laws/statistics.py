@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from boundcheck.symbolic.build import build
+from boundcheck.symbolic.guards import for_all
+from boundcheck.symbolic.indexing import subscript
 from boundcheck.symbolic.laws.atoms import as_atom, entries_used, key_conditions, like_an_entry
-from boundcheck.symbolic.laws.conditions import for_all
 from boundcheck.symbolic.laws.linear_forms import LinearForm, random_projection
 from boundcheck.symbolic.laws.randomness import (
     HALF,
@@ -107,7 +108,7 @@ def _squared_length(term: Term) -> Statistic:
                 and is_evident(start <= stop)
                 and is_evident(start >= 0)
             ):
-                return _of_vector(vector[start:stop])
+                return _of_vector(subscript(vector, slice(start, stop)))
         case Term("abs", (number,)):
             form = LinearForm(number)
             if form.law != "normal" and form.offset == ZERO:

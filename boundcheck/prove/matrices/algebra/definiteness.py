@@ -17,6 +17,7 @@ from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, UNKNO
 from boundcheck.prove.matrices.kinds import domain_of, factors, facts_within, has_matrices, is_loewner
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import ZERO, at, equal, is_scalar, matching_keys, subscripted, within
+from boundcheck.symbolic.indexing import subscript
 from boundcheck.symbolic.operators import distribute
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
@@ -174,8 +175,10 @@ class Definiteness:
             return self.level(vector.args[0])
         goal = self._reader.goal.showing(equal(vector, vector))
         key = goal.fresh_index("i")
-        inner = self._reader.given(*facts_within(goal, key, ZERO, shape(vector).rows), about=vector[key])
-        return inner.definiteness.level(vector[key])
+        inner = self._reader.given(
+            *facts_within(goal, key, ZERO, shape(vector).rows), about=subscript(vector, key)
+        )
+        return inner.definiteness.level(subscript(vector, key))
 
     def _of_average(self, term: Term) -> int:
         if (inside := self._inside(term)) is None:

@@ -11,6 +11,7 @@ from operator import mul
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Ratio, signed_sum, total
 from boundcheck.prove.matrices.algebra.rules import Rules, Words, accumulate, rank
+from boundcheck.symbolic.indexing import subscript
 from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.term import Term, number
 
@@ -117,7 +118,7 @@ class Algebra:
 
     def letter(self, matrix: Term, *, symmetric: bool = False) -> Form:
         if shape(matrix) == Matrix(UNIT, UNIT):
-            return self.identity(UNIT) * self.atom(matrix[0])
+            return self.identity(UNIT) * self.atom(subscript(matrix, 0))
         if matrix not in self:
             terms = [matrix] if symmetric else [matrix, Term("transpose", [matrix])]
             characters = [chr(len(self.letters) + offset) for offset in range(len(terms))]

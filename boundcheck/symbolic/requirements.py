@@ -1,0 +1,86 @@
+"""Keeping a term undefined wherever the parts that were dropped from it are, since nothing cancels.
+
+A length is worked out as a term is built, so `len(x[0:5])` comes to 5 and `range(1/c, 1/c + 2)` has two
+members. Those values stand only `provided` that x has five entries, and that 1/c is an integer.
+"""
+
+from boundcheck.symbolic.guards import for_all, guarded, is_defined, is_evident, is_total, whole
+from boundcheck.symbolic.rewriting import conjuncts, expand, unfold
+from boundcheck.symbolic.sizes import extent, tidy
+from boundcheck.symbolic.sorts import INTEGER
+from boundcheck.symbolic.term import SYMBOLS, Term
+
+# These are defined wherever their arguments are.
+_STRICT = (
+    *("add", "sub", "neg", "mul", "abs", "min", "max", "floor", "ceil", "exp", "sin", "cos", "tanh"),
+    *("transpose", "tr", "det", "inner", "norm", "opnorm", "diag", "pinv", "rank", "expm", "listed", "stack"),
+)
+
+
+def in_range(key: Term, owner: Term, axis: int = 0) -> list[Term]:
+    """The conditions for a key to be a subscript of a list or a matrix."""
+    start, stop = extent(owner, axis)
+    return [*whole(key), start <= key, key < stop]
+
+
+def requirements(term: Term, *, entries: bool = True) -> list[Term]:
+    """Conditions that hold, in order, exactly where a term is defined. Evident ones are left out.
+
+    Without `entries`, they are those for a list or a comprehension that is empty.
+    """
+    found = dict.fromkeys(_requirements(term, entries))
+    return [condition for condition in found if not is_evident(expand(condition))]
+
+
+def _requirements(term: Term, entries: bool) -> list[Term]:
+    def of(*parts: Term) -> list[Term]:
+        return [each for part in parts for each in requirements(part, entries=entries)]
+
+    if term.op in SYMBOLS or is_total(expand(term)):
+        return []
+    match term:
+        case Term("call"):
+            return of(unfold(term))
+        case Term("provided", (value, condition)):
+            return [*conjuncts(condition), *of(value)]
+        case Term(op, parts) if op in _STRICT:
+            return of(*parts)
+        case Term("div" | "mod", (top, bottom)):
+            return of(top) if bottom.value else [*of(top), is_defined(1 / bottom)]
+        case Term("pow", (base, exponent)) if exponent.sort == INTEGER and (exponent.value or 0) > 0:
+            return of(base)
+        case Term("I" | "zeros", sizes):
+            return [*of(*sizes), *whole(*sizes), *(size >= 0 for size in sizes)]
+        case Term("item" | "entry", (owner, *keys)) if expand(owner).op != "tabulate":
+            places = [each for axis, key in enumerate(keys) for each in in_range(key, owner, axis)]
+            return [*requirements(owner), *of(*keys), *places]
+        case Term("tabulate", (body, index, start, stop)):
+            inside = for_all(of(body), ((index, start, stop),)) if entries else []
+            return [*of(start, stop), *whole(start, stop), *inside]
+    return [is_defined(term)]
+
+
+def tidied(term: Term, *conditions: Term) -> Term:
+    """The polynomial in canonical form, provided that what cancels is defined and the conditions hold."""
+    short = tidy(term)
+    kept = requirements(short)
+    return guarded(
+        "provided", short, [*(each for each in requirements(term) if each not in kept), *conditions]
+    )
+
+
+def span(start: Term, stop: Term) -> Term:
+    """How far it is from one end of a range to the other. It is an integer only if they both are."""
+    return tidied(stop - start, *whole(start))
+
+
+def if_empty(entries: Term) -> list[Term]:
+    """What a list or a vector requires that computing each of its entries would not show."""
+    start, stop = extent(entries)
+    return [] if is_evident(start < stop) else requirements(entries, entries=False)
+
+
+def range_of(entries: Term, *, all_used: bool) -> tuple[Term, Term]:
+    """The range of a loop over a list or a vector, which is undefined wherever that is."""
+    start, stop = extent(entries)
+    return start, guarded("provided", stop, if_empty(entries) if all_used else requirements(entries))
