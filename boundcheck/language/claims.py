@@ -81,6 +81,15 @@ def claim_from(entries: Mapping[str, Any], context: Draft) -> Claim:
     )
 
 
+def claim_alone(entries: Mapping[str, Any]) -> Claim:
+    """Outside a file there are no other claims to go on with, so one that cannot be read is an error."""
+    claim = claim_from(entries, Draft())
+    for statement in claim.readings.values():
+        if isinstance(statement, Malformed) and not statement.ill_posed:
+            raise InputError(statement.reason)
+    return claim
+
+
 def _readings(entries: Mapping[str, Any], context: Draft) -> dict[str, Statement | Malformed]:
     own, variants = Draft.of(entries), typed(entries, "readings", Mapping, {})
     if len(variants) > MAX_READINGS:
@@ -126,7 +135,7 @@ def claim(
     """
     entries = {key: value for key, value in locals().items() if value is not None}
     with located(f"claim '{id}'"):
-        return claim_from(entries, Draft())
+        return claim_alone(entries)
 
 
 def variables(*known: Term, **domains: str) -> tuple[Term, ...]:

@@ -6,9 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from boundcheck.claims.claim import Claim
 from boundcheck.errors import InputError
-from boundcheck.language.claims import claim_from
+from boundcheck.language.claims import claim_alone
 from boundcheck.language.declarations import LAWS
-from boundcheck.language.drafts import Draft
 
 _DECLARATION = re.compile(r"\s*(?P<names>[^~∼∈]+?)\s*(?:\sin\s|[~∼∈])\s*(?P<domain>\S.*)", re.DOTALL)
 _FIRST_WORD = re.compile(r"(?:list\s*\(\s*)*(\w*)")
@@ -45,4 +44,4 @@ def one_line_claim(show: str, parts: Mapping[str, Sequence[str]]) -> Claim:
         if not sign:
             raise InputError(f'--let "{definition}": write it as "C = B - A"')
         add("let", name.strip(), value.strip())
-    return claim_from({"id": "statement", "show": show, "assume": list(parts["assume"]), **tables}, Draft())
+    return claim_alone({"id": "statement", "show": show, "assume": list(parts["assume"]), **tables})
