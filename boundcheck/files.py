@@ -1,6 +1,5 @@
 """Reading and writing files, with errors that name the file and writes that are all or nothing."""
 
-import codecs
 import os
 import re
 import tempfile
@@ -9,12 +8,14 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
+import webencodings
+
 from boundcheck.errors import InputError
 
 MAX_TOML_BYTES = 4_000_000
 
 
-def read_text(path: Path, *, max_bytes: int) -> str:
+def read_text(path: Path, *, max_bytes: int, errors: str = "strict") -> str:
     """A text file in UTF-8 or, as Windows saves "Unicode", UTF-16, with its line ends made `\\n`."""
     try:
         with path.open("rb") as file:
@@ -23,12 +24,12 @@ def read_text(path: Path, *, max_bytes: int) -> str:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if len(data) > max_bytes:
         raise InputError(f"{path}: is larger than the limit of {max_bytes:,} bytes")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        text: str = webencodings.decode(data, "utf-8", errors)[0]
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: is not UTF-8 text; save the file as UTF-8") from None
+    del data  # a large table should not be held three times
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

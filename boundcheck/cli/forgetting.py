@@ -1,13 +1,16 @@
 """`boundcheck forgetting`."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from boundcheck.cli.options import Jobs, Json, Scheduler, Seed, print_json
+from boundcheck.cli.options import Force, Jobs, Json, Scheduler, Seed, print_json
 from boundcheck.errors import InputError
-from boundcheck.files import prepare_file, write_atomically
+from boundcheck.writing import Outputs
 
 _SWEEP_HELP = (
     "Vary eta, N or d: N=100,200,500, or eta=1e-4:0.1:20 for 20 values in equal ratios. May be repeated."
@@ -30,6 +33,7 @@ def forgetting(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw them, as .png, .svg or .pdf.")
     ] = None,
+    force: Force = False,
     json: Json = False,
     seed: Seed = 0,
     jobs: Jobs = None,
@@ -47,37 +51,43 @@ def forgetting(
     )
     if simulate is None and not questions.simulates_one_pass:
         raise InputError("--learner and --epochs choose what is simulated; add --simulate RUNS")
-    file = read_scenario(scenario)
-    if (csv or plot) and not file.scenario.shares_w_star:
-        raise InputError(
-            f"{scenario}: --csv and --plot give exact forgetting, which needs one w_star for all tasks"
-        )
-    csv, plot = _prepare_outputs(csv, plot, file.inputs)
-    with Workers(jobs, scheduler) as workers:
-        result = study.answer(file, questions, workers)
-    if csv:
-        write_atomically(csv, study.as_csv(result))
+    _check_outputs(csv, plot)
+    with _naming_lack_of_memory(scenario):
+        file = read_scenario(scenario)
+        if (csv or plot) and not file.scenario.shares_w_star:
+            raise InputError(
+                f"{scenario}: --csv and --plot give exact forgetting, which needs one w_star for all tasks"
+            )
+        outputs = Outputs(force=force, inputs=file.inputs)
+        csv, plot = (path and outputs.file(path) for path in (csv, plot))
+        with Workers(jobs, scheduler) as workers:
+            result = study.answer(file, questions, workers)
+    contents: dict[Path, str | bytes] = {csv: study.as_csv(result)} if csv else {}
     if plot:
-        from boundcheck.scenarios.plots import save_plot
+        from boundcheck.scenarios.plots import as_image
 
-        save_plot(result, plot)
+        contents[plot] = as_image(result, plot)
+    outputs.write(contents)
     if json:
         print_json(study.as_json(result))
     else:
         terminal.show(result)
 
 
-def _prepare_outputs(
-    csv: Path | None, plot: Path | None, inputs: list[Path]
-) -> tuple[Path | None, Path | None]:
-    csv, plot = (path and prepare_file(path) for path in (csv, plot))
+def _check_outputs(csv: Path | None, plot: Path | None) -> None:
     if plot:
         from boundcheck.plotting import image_format
 
         image_format(plot)
-        if csv and csv.resolve() == plot.resolve():
+        if csv and os.path.realpath(csv) == os.path.realpath(plot):
             raise InputError(f"{plot}: is given to both --csv and --plot")
-    for path in filter(None, (csv, plot)):
-        if path.exists() and any(map(path.samefile, inputs)):
-            raise InputError(f"{path}: is an input of this scenario, and would be overwritten")
-    return csv, plot
+
+
+@contextmanager
+def _naming_lack_of_memory(scenario: Path) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise InputError(
+            f"{scenario}: needs more memory than this machine allows; lower d, or use fewer tasks or rows"
+        ) from None

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from boundcheck import plotting
-from boundcheck.errors import printable
+from boundcheck.errors import one_line
 from boundcheck.models.sgd.exact import SMALLEST, Forgetting
 from boundcheck.models.sgd.task import Array
 from boundcheck.scenarios.orders import Ranking
@@ -19,8 +19,9 @@ _LABELS = {"eta": "step size η", "N": "steps for each task, N", "d": "dimension
 _MOST_LABELS = 12
 
 
-def save_plot(study: Study, path: Path) -> None:
-    names = [plotting.literal(printable(name)) for name in study.file.names]
+def as_image(study: Study, path: Path) -> bytes:
+    """The picture, in the format that the path's suffix asks for."""
+    names = [plotting.literal(one_line(name)) for name in study.file.names]
     panels = 2 if study.ranking else 1
     with plotting.new_figure(width=1.2 + 5.4 * panels) as figure:
         axes = figure.subplots(1, panels, squeeze=False)[0]
@@ -30,7 +31,7 @@ def save_plot(study: Study, path: Path) -> None:
             _draw_stages(axes[0], study.exact, names)
         if study.ranking:
             _draw_ranking(axes[1], study.ranking)
-    plotting.save(figure, path)
+    return plotting.image(figure, path)
 
 
 def _drawable(values: object) -> Array:

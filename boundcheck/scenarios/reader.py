@@ -1,5 +1,6 @@
 """Scenario files: TOML that names the tasks, and how SGD is run on them."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,19 +15,21 @@ from boundcheck.files import read_toml
 from boundcheck.models.sgd.scenario import MAX_DIMENSION, Scenario, check_size, whole_number
 from boundcheck.models.sgd.task import Array, Task, real_array
 from boundcheck.scenarios.arrays import SUFFIXES, read_array
+from boundcheck.scenarios.cells import number_in
 from boundcheck.scenarios.formulas import evaluate_formula
-from boundcheck.scenarios.tables import Shape, number_in
+from boundcheck.scenarios.tables import Doubt, Layout, Shape
 
 _KEYS = ("eta", "N", "sigma", "d", "w_star", "w0", "task")
 _SHAPES: dict[str, Shape] = {
     "eigenvalues": "vector",
-    "covariance": "square",
+    "covariance": "symmetric",
     "basis": "square",
     "data": "rows",
     "w_star": "vector",
     "w0": "vector",
 }
 _TASK_KEYS = ("name", "law", "eigenvalues", "covariance", "basis", "data", "w_star")
+_FILE_KEYS = ("file", "header", "labels")
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class ScenarioFile:
     path: Path
     scenario: Scenario
     names: list[str]
-    # The numbers in matrix files that were read as labels.
+    # What was not read just as it stands: labels, triangles and rounded covariances.
     notes: list[str]
     inputs: list[Path]
 
@@ -115,10 +118,17 @@ class _Reader:
 
     def _task(self, place: str, arrays: dict[str, Array]) -> Task:
         table = self._tables[place]
-        given = {key: array for key, array in arrays.items() if key != "w_star"}
+        # A task keeps its own copy, so ours is let go.
+        given = {key: arrays.pop(key) for key in list(arrays) if key != "w_star"}
         files = ", ".join(str(path) for key in given if (path := self._file(key, table[key])))
         with _place(place + files if files else place.removesuffix(": ")):
-            return Task(law=table.get("law"), **given)
+            task = Task(law=table.get("law"), **given)
+        if task.raised:
+            self.notes.append(
+                f"{files or place + 'covariance'}: rounding left its correlations an eigenvalue of "
+                f"{task.raised:.1g}; negative ones count as zero"
+            )
+        return task
 
     def _arrays(self) -> dict[str, dict[str, Array]]:
         """Every vector and matrix, by table. Those that are surest of their dimension are read first."""
@@ -139,21 +149,29 @@ class _Reader:
             return 0
         path = self._file(key, value)
         if path is None:
-            return 4
-        return 0 if path.suffix.lower() == ".npy" else ["square", "vector", "rows"].index(_SHAPES[key]) + 1
+            return 0 if isinstance(value, dict) else 4
+        if path.suffix.lower() == ".npy" or (isinstance(value, dict) and "labels" in value):
+            return 0
+        return {"vector": 2, "rows": 3}.get(_SHAPES[key], 1)
 
     def _file(self, key: str, value: object) -> Path | None:
-        if not isinstance(value, str) or "\0" in value:
+        name = value.get("file") if isinstance(value, dict) else value
+        if not isinstance(name, str) or "\0" in name:
             return None
-        if _SHAPES[key] == "vector" and not value.strip().lower().endswith(SUFFIXES):
+        may_be_formula = _SHAPES[key] == "vector" and isinstance(value, str)
+        if may_be_formula and not name.strip().lower().endswith(SUFFIXES):
             return None
-        return self._folder / value.strip().replace("\\", "/")
+        return self._folder / name.strip().replace("\\", "/")
 
     def _array(self, key: str, value: Any) -> Array:
         shape = _SHAPES[key]
         name, values = "it", value
+        layout = _layout(value) if isinstance(value, dict) else None
         if path := self._file(key, value):
-            values, columns, notes = read_array(path, shape, d=self._d)
+            try:
+                values, columns, notes = read_array(path, shape, d=self._d, layout=layout)
+            except Doubt as doubt:
+                raise InputError(f"{doubt}{_remedies(key, value, doubt.settings)}") from None
             if key != "basis":
                 self._check_columns(path, columns)
             name = str(path)
@@ -166,7 +184,7 @@ class _Reader:
                 kinds = ", ".join(SUFFIXES[:4])
                 raise InputError(f"the formula {value!r} needs d to be set (a file's name ends in {kinds})")
             values = evaluate_formula(value, self._d) if isinstance(value, str) else [value] * self._d
-        return real_array(name, values, dimensions=(1,) if shape == "vector" else (2,))
+        return real_array(name, values, dimensions=(1,) if shape == "vector" else (2,), copy=False)
 
     def _check_columns(self, path: Path, columns: list[str]) -> None:
         earlier, order = self._headers.setdefault(frozenset(columns), (path, columns))
@@ -175,7 +193,7 @@ class _Reader:
 
     def _agree(self, name: str, key: str, array: Array) -> None:
         size = array.shape[-1]
-        if _SHAPES[key] == "square" and len(array) != size:
+        if _SHAPES[key] in ("symmetric", "square") and len(array) != size:
             raise InputError(f"{name} must be square, but has {len(array)} rows and {size} columns")
         if self._d is None:
             self._d, self._source_of_d = size, f"{name} has dimension"
@@ -183,6 +201,30 @@ class _Reader:
             raise InputError(
                 f"sizes differ: {name} has dimension {size:,}, but {self._source_of_d} {self._d:,}"
             )
+
+
+def _layout(entry: dict[str, Any]) -> Layout | None:
+    """What `{ file = "x.csv", header = true, labels = ["id"] }` says beside the file's name."""
+    _check_keys(entry, _FILE_KEYS, (), "")
+    header, labels = entry.get("header"), entry.get("labels")
+    if not isinstance(entry.get("file"), str):
+        raise InputError('needs a file, as in { file = "x.csv", header = true }')
+    if header is not None and not isinstance(header, bool):
+        raise InputError(f"header must be true or false, not {header!r}")
+    if labels is None:
+        return None if header is None else Layout(header)
+    if not isinstance(labels, list) or not all(type(label) in (str, int) for label in labels):
+        raise InputError(f'labels must list columns by name or number, as in ["id", 2], not {labels!r}')
+    return Layout(header, tuple(labels))
+
+
+def _remedies(key: str, value: str | dict[str, Any], settings: dict[str, str]) -> str:
+    """For each way to read a table, the line of the scenario that chooses it."""
+    entry = value if isinstance(value, dict) else {"file": value}
+    given = ", ".join(f"{name} = {json.dumps(said, ensure_ascii=False)}" for name, said in entry.items())
+    return "".join(
+        f"\n  {case}, write {key} = {{ {given}, {setting} }}" for case, setting in settings.items()
+    )
 
 
 def _number(value: Any) -> Any:
@@ -194,7 +236,11 @@ def _listed(values: list[Any]) -> list[Any]:
     rows = [entry for entry in values if isinstance(entry, list)]
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
-            raise InputError(f"is ragged: row {number} has {len(row)} values, but row 1 has {len(rows[0])}")
+            is_triangle = sorted(map(len, rows)) == list(range(1, len(rows) + 1))
+            raise InputError(
+                f"is ragged: row {number} has {len(row)} values, but row 1 has {len(rows[0])}"
+                + ("; if it is one triangle of a covariance, fill in the other" if is_triangle else "")
+            )
     entries = [_listed(entry) if isinstance(entry, list) else _number(entry) for entry in values]
     for entry in entries:
         if isinstance(entry, bool) or not isinstance(entry, int | float | list):

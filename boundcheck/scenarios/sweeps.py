@@ -12,8 +12,8 @@ from boundcheck.models.sgd.exact import exact_forgetting
 from boundcheck.models.sgd.repaired import repaired_bounds
 from boundcheck.models.sgd.scenario import MAX_DIMENSION, MAX_STEPS, Scenario, whole_number
 from boundcheck.parallel import Workers, gather
+from boundcheck.scenarios.cells import number_in
 from boundcheck.scenarios.reader import ScenarioFile, load_scenario
-from boundcheck.scenarios.tables import number_in
 
 Axes = dict[str, list[float]]
 Point = dict[str, Any]

@@ -3,31 +3,42 @@
 Numbers that are left out are noted, and a table that can be read in two ways is refused.
 """
 
-import csv
 import re
-from collections.abc import Callable
-from fractions import Fraction
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from boundcheck.errors import InputError
+from boundcheck.errors import InputError, suggestion
 from boundcheck.models.sgd.task import Array
-
-Shape = Literal["vector", "square", "rows"]
-
-# What stands where a number should, even if it is not a usable one.
-_VALUE = re.compile(
-    r"[-+(]?[.,]?\d[\d.,．/' ]*(e[-+]?\d+)?[%)]?|[-+]?(nan|inf(inity)?)|n/?a|null|none|#\S+[!?a]", re.I
+from boundcheck.scenarios.cells import Punctuation, Row, Sheet, is_missing, is_number, is_word
+from boundcheck.scenarios.labels import (
+    Confidence,
+    Suspect,
+    counts,
+    is_corner_and_numbers,
+    is_index_or_feature_name,
+    may_be_header,
+    suspect_columns,
 )
-_INDEX_NAME = re.compile(r"|#|i|id|idx|index|no\.?|nr\.?|row|row_?id|unnamed: 0", re.I)
+
+Shape = Literal["vector", "symmetric", "square", "rows"]
+
 _SUMMARY_NAME = re.compile(r"(grand )?total:?|sum|mean|average", re.I)
-_GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
+# The layout is judged on the first rows, up to about this many cells, and every row is then held to it.
+_SAMPLE_CELLS = 20_000
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
+@dataclass(frozen=True)
+class Layout:
+    """What a scenario says of a table: whether it has a header, and which columns hold labels."""
+
+    header: bool | None = None
+    # Names, or numbers from 1.
+    labels: tuple[str | int, ...] | None = None
 
 
 class Table(NamedTuple):
@@ -36,193 +47,264 @@ class Table(NamedTuple):
     notes: list[str]
 
 
-def parse_table(text: str, shape: Shape, d: int | None) -> Table:
-    lines = [
-        (number, line)
-        for number, line in enumerate(text.replace("−", "-").replace("\xa0", " ").split("\n"), 1)
-        if line.strip(' \t,;|"\x1a') and not re.match(r"\s*(```|#(?![,;\t]|[A-Z/0]+[!?]|N/A))", line)
-    ]
-    delimiter = _delimiter([line for _, line in lines[-20:]])
-    if shape == "vector" and delimiter in ", " and _is_column_with_decimal_commas(lines, d):
-        delimiter = ";"
-    rows = [_Row(number, _split(number, line, delimiter)) for number, line in lines]
-    start = next((place for place, row in enumerate(rows) if not _is_heading(row, rows[-1])), None)
-    if start is None:
-        raise InputError("has no row of numbers")
-    notes = [f"line {row.line} is read as a heading" for row in rows[:start] if _may_hold_values(row)]
-    header, body = _rectangle(rows[start - 1].cells if start else [], rows[start:])
-    if not _labels_first_column(header) and _has_numbered_header(body, shape, d, titled=bool(header)):
-        notes.append(f"line {body[0].line} is read as column numbers")
-        header, body = body[0].cells, body[1:]
-    if _has_index(header, body, shape, d):
-        notes.append("the first column is read as row labels")
-        header, body = header[1:], [_Row(line, cells[1:]) for line, cells in body]
-    if shape == "vector" and min(len(body), len(body[0].cells)) > 1:
-        hint = "; if its commas are decimal commas, use points" if delimiter == "," else ""
-        raise InputError(f"has {len(body)} rows of {len(body[0].cells)} numbers, not one row or column{hint}")
-    normalise = _punctuation(body, delimiter)
-    return Table(np.array([_numbers(row, normalise) for row in body]), header, notes)
+class Doubt(InputError):
+    """A table can be read in two ways. Each of `settings` would choose one."""
+
+    def __init__(self, message: str, settings: dict[str, str]) -> None:
+        super().__init__(message)
+        self.settings = settings
 
 
-def _delimiter(lines: list[str]) -> str:
-    """Judged at the end of the file, away from any title. Commas come late, since they may be decimal."""
-    numeric = [re.sub(r'"[^"]*"', "0", line).strip() for line in lines if re.search(r"\d", line)]
-    sample = "\n".join([line for line in numeric if not re.search(r"[a-df-zA-DF-Z]", line)] + numeric[-1:])
-    for delimiter in "\t;|":
-        if re.search(rf"[^,\n][{delimiter}]", sample):
-            return delimiter
-    has_spaced_decimals = re.search(r"\d,\d+ +[-+]?\d", sample)
-    return "," if "," in sample and not has_spaced_decimals else " "
+def parse_table(sheet: Sheet, shape: Shape, d: int | None, layout: Layout) -> Table:
+    if shape == "vector" and _is_column_with_decimal_commas(sheet, d):
+        sheet = replace(sheet, delimiter=";")
+    heading, sheet, notes = _after_headings(sheet)
+    grid = _Grid(sheet, heading, may_be_triangle=shape == "symmetric", has_header=layout.header)
+    if layout.header is None and not grid.header and _has_numbers_as_header(grid, shape, d):
+        grid = _Grid(sheet, [], may_be_triangle=False, has_header=True)
+    if grid.first.line != sheet[0].line:
+        notes.append(f"line {sheet[0].line} is read as the names of the columns")
+    if layout.labels is None:
+        labels, remarks = _found_labels(grid, shape, d)
+        notes += remarks
+    else:
+        labels = {grid.index_of(label) for label in layout.labels}
+    if labels and grid.count > 1 and any(_SUMMARY_NAME.fullmatch(grid.last.cells[i]) for i in labels):
+        raise InputError(f"line {grid.last.line} looks like a summary of the rows above; remove it")
+    kept = [index for index in range(grid.width) if index not in labels]
+    if not kept:
+        raise InputError("has no column of numbers beside its labels")
+    if shape == "vector" and min(grid.count, len(kept)) > 1:
+        hint = "; if its commas are decimal commas, use points" if sheet.delimiter == "," else ""
+        raise InputError(f"has {grid.count} rows of {len(kept)} numbers, not one row or column{hint}")
+    values = _values(grid, kept)
+    if grid.triangle and len(kept) == grid.count:
+        values = values + values.T - np.diag(np.diag(values))
+        notes.append(f"only the {grid.triangle} triangle is filled in, so it is mirrored")
+    return Table(values, [grid.header[index] for index in kept] if grid.header else [], notes)
 
 
-def _is_column_with_decimal_commas(lines: list[tuple[int, str]], d: int | None) -> bool:
+def _is_column_with_decimal_commas(sheet: Sheet, d: int | None) -> bool:
     """Whether each of d lines is one number. Row numbers before whole numbers look the same."""
-    parts = [line.strip().split(",") for _, line in lines if _VALUE.match(line.strip())]
-    is_column = all(re.fullmatch(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?", ",".join(part)) for part in parts)
-    return (
-        is_column and len(parts) > 1 and d in (None, len(parts)) and not _counts([part[0] for part in parts])
-    )
+    wholes = []
+    for text in map(sheet.text, range(len(sheet))):
+        if match := re.fullmatch(r"([-+]?\d+)(,\d+)?([eE][-+]?\d+)?", text.strip()):
+            wholes.append(match[1])
+        elif re.match(r"\s*[-+(]?[.,]?\d", text):
+            return False
+    return len(wholes) > 1 and d in (None, len(wholes)) and not counts(wholes)
 
 
-def _split(number: int, line: str, delimiter: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line.strip(" \x1a")], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise InputError(f"line {number} is not a row of a table: {error}") from None
-    return [cell.strip() for cell in cells]
+def _after_headings(sheet: Sheet) -> tuple[list[str], Sheet, list[str]]:
+    """The last heading, the rows below it, and a note for each heading that has a number in it."""
+    notes, last = [], sheet[-1].cells if len(sheet) else []
+    for start, row in enumerate(sheet):
+        if not _is_heading(row.cells, last):
+            return sheet[start - 1].cells if start else [], sheet.after(start), notes
+        # A number that is no part of a name, as a row with a slip in it would have.
+        if any(re.search(r"(?<![\w.])(?<!Unnamed: )\d|^\w?\.\d", cell) for cell in row.cells):
+            notes.append(f"line {row.line} is read as a heading")
+    raise InputError("has no row of numbers")
 
 
-def _is_heading(row: _Row, last: _Row) -> bool:
+def _is_heading(cells: list[str], last: list[str]) -> bool:
     """Words without numbers, column numbers after an empty corner, or a title such as "Run 3"."""
-    cells = row.cells
-    if len(cells) > 1 and _INDEX_NAME.fullmatch(cells[0]) and _counts(cells[1:]):
+    if last[0] and is_corner_and_numbers(cells):
         return True
-    words = [cell for cell in cells if cell and not _VALUE.fullmatch(cell)]
-    filled = sum(map(bool, cells))
-    is_title = cells[0] in words and _VALUE.fullmatch(last.cells[0]) and filled != sum(map(bool, last.cells))
-    return len(words) == filled or bool(is_title)
+    filled, last_filled = list(filter(None, cells)), list(filter(None, last))
+    if not filled or not last_filled:
+        return not filled
+    if not any(map(is_number, filled)):
+        is_label_of_gaps = is_word(last[0]) and len(filled) > 1 and all(map(is_missing, filled[1:]))
+        return any(map(is_word, filled)) and not is_label_of_gaps
+    return is_word(cells[0]) and is_number(last_filled[0]) and len(filled) != len(last_filled)
 
 
-def _may_hold_values(heading: _Row) -> bool:
-    """Whether it has a number that is no part of a name, as a row with a slip in it would."""
-    return any(re.search(r"(?<![\w.])\d|^\w?\.\d", cell) for cell in heading.cells)
+class _Grid:
+    """The rows below the headings, without their empty margins, and the header if it lines up with them."""
+
+    def __init__(
+        self, sheet: Sheet, heading: list[str], *, may_be_triangle: bool, has_header: bool | None
+    ) -> None:
+        if has_header and _starts_with_header(sheet, heading):
+            heading, sheet = sheet[0].cells, sheet.after(1)
+            if not len(sheet):
+                raise InputError("has no row of numbers below its header")
+        self.sheet, self.count = sheet, len(sheet)
+        self.triangle, filled_in = _triangle(sheet) if may_be_triangle else (None, [])
+        self._rows: Sheet | list[Row] = filled_in or sheet
+        sample = list(islice(self._rows, max(10, _SAMPLE_CELLS // len(sheet[0].cells))))
+        self._margin = min(next((i for i, cell in enumerate(row.cells) if cell), 0) for row in sample)
+        self._line, self.width = sample[0].line, len(_without_empty_end(sample[0].cells)) - self._margin
+        if self.width < 1:
+            raise InputError(f"line {self._line} has no values")
+        self.sample = [self._trimmed(row).cells for row in sample]
+        self.first, self.last = self._trimmed(sample[0]), self._trimmed(self._rows[-1])
+        self.is_quoted = bool(re.fullmatch(r'\s*"[^"]*"[^"]+', sheet.text(0)))
+        self.header = self._header(heading, is_aligned=all(len(row.cells) == len(heading) for row in sample))
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self._trimmed, self._rows)
+
+    def name_of(self, index: int) -> str:
+        name = self.header[index][:40] if self.header else ""
+        place = "the first column" if index == 0 else f"column {index + 1}"
+        return f"{place} ({name!r})" if name else place
+
+    def index_of(self, label: str | int) -> int:
+        if isinstance(label, int):
+            if not 1 <= label <= self.width:
+                raise InputError(f"has no column {label}; its columns are numbered from 1 to {self.width}")
+            return label - 1
+        if label not in self.header:
+            hint = suggestion(label, self.header) if self.header else "; it has no header, so give a number"
+            raise InputError(f"has no column {label!r}{hint}")
+        return self.header.index(label)
+
+    def _trimmed(self, row: Row) -> Row:
+        cells = _without_empty_end(row.cells)
+        if not any(cells[: self._margin]):
+            cells = cells[self._margin :]
+        elif len(cells) == self.width:
+            raise InputError(f"is ragged: line {row.line} starts further left than line {self._line}")
+        if len(cells) != self.width:
+            found = f"{len(cells)} value" if len(cells) == 1 else f"{len(cells)} values"
+            raise InputError(
+                f"is ragged: line {row.line} has {found}, but line {self._line} has {self.width}"
+            )
+        return Row(row.line, cells)
+
+    def _header(self, heading: list[str], *, is_aligned: bool) -> list[str]:
+        if is_aligned and sum(map(bool, heading)) > self.width:
+            name = next(filter(None, [*heading[: self._margin], *heading[self._margin + self.width :]]))
+            raise InputError(f"its column {name[:40]!r} has no values; fill it or remove it")
+        header = _without_empty_end(heading[self._margin :])
+        # R leaves out the corner above its row names. A lone cell is more likely to be a title.
+        column = [cells[0] for cells in self.sample]
+        has_row_names = self.is_quoted or counts(column, starts=(1,)) or all(map(is_word, column))
+        if len(header) == self.width - 1 > 1 and has_row_names and "," not in column[0]:
+            header = ["", *header]
+        return header if len(header) == self.width else []
 
 
-def _counts(cells: list[str], starts: tuple[int, ...] = (0, 1)) -> bool:
-    return any(all(cell == str(number) for number, cell in enumerate(cells, start)) for start in starts)
-
-
-def _rectangle(header: list[str], body: list[_Row]) -> tuple[list[str], list[_Row]]:
-    """The rows without their empty margins, and the header if it lines up with them."""
-    margin = min(next((place for place, cell in enumerate(row.cells) if cell), 0) for row in body)
-    is_aligned = all(len(row.cells) == len(header) for row in body)
-    trimmed = [_Row(line, _without_empty_end(cells[margin:])) for line, cells in body]
-    width = len(trimmed[0].cells)
-    for line, cells in trimmed:
-        if len(cells) != width:
-            found = f"{len(cells)} value{'s' * (len(cells) != 1)}"
-            raise InputError(f"is ragged: line {line} has {found}, but line {trimmed[0].line} has {width}")
-    if is_aligned and sum(map(bool, header)) > width:
-        name = next(filter(None, [*header[:margin], *header[margin + width :]]))
-        raise InputError(f"its column {name[:40]!r} has no values; fill it or remove it")
-    header = _without_empty_end(header[margin:])
-    # R leaves out the corner above its row names. A lone cell is more likely to be a title.
-    if len(header) == width - 1 > 1 and _counts([row.cells[0] for row in trimmed], starts=(1,)):
-        header = ["", *header]
-    return header if len(header) == width else [], trimmed
+def _starts_with_header(sheet: Sheet, heading: list[str]) -> bool:
+    """For a table that is said to have a header: whether that is its first row, and not the heading above."""
+    first = _without_empty_end(sheet[0].cells)
+    if not heading:
+        return True
+    if len(_without_empty_end(heading)) == len(first):
+        return False
+    alike = [cells for row in islice(sheet, 100) if len(cells := _without_empty_end(row.cells)) == len(first)]
+    return any(map(is_word, first[1:])) or may_be_header(alike) or (len(first) > 1 and counts(first))
 
 
 def _without_empty_end(cells: list[str]) -> list[str]:
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]
 
 
-def _labels_first_column(header: list[str]) -> bool:
-    return len(header) > 1 and bool(_INDEX_NAME.fullmatch(header[0]))
+def _triangle(sheet: Sheet) -> tuple[str | None, list[Row]]:
+    """Which triangle alone is filled in, if one is, and the rows with zeros in the other."""
+    count = len(sheet)
+    first, last = (sum(not is_missing(cell) for cell in sheet[index].cells) for index in (0, -1))
+    labels, is_lower = min(first, last) - 1, first < last
+    if count < 2 or abs(first - last) != count - 1 or labels not in (0, 1):
+        return None, []
+    rows = []
+    for index, (line, cells) in enumerate(sheet):
+        places = [place for place, cell in enumerate(cells) if not is_missing(cell)]
+        size = index + 1 if is_lower else count - index
+        if len(places) != labels + size or places[-1] - places[labels] != size - 1:
+            return None, []
+        label, values = [cells[place] for place in places[:labels]], cells[places[labels] : places[-1] + 1]
+        zeros = ["0"] * (count - size)
+        rows.append(Row(line, label + (values + zeros if is_lower else zeros + values)))
+    return "lower" if is_lower else "upper", rows
 
 
-def _has_numbered_header(body: list[_Row], shape: Shape, d: int | None, *, titled: bool) -> bool:
-    """Whether the first row is the 0, 1, 2, ... that pandas writes above columns without names."""
-    first, width = body[0].cells, len(body[0].cells)
-    if shape == "square":
-        return len(body) == width + 1 and _counts(first)
-    if titled or len(body) == 1 or not _counts(first, starts=(0,)):
+def _has_numbers_as_header(grid: _Grid, shape: Shape, d: int | None) -> bool:
+    """Whether the first row is years, say, or the 0, 1, 2, ... that pandas writes above nameless columns."""
+    first, below = grid.first.cells, grid.count - 1
+    is_numbered = counts(first, starts=(0,))
+    if not below or grid.triangle or not (counts(first) or may_be_header(grid.sample)):
         return False
-    if shape == "vector" and (d is not None or width > 1):
-        return width * (len(body) - 1) == d
-    if width > 2 or not all(cell.lstrip("-").isdigit() for row in body for cell in row.cells):
-        remedy = "set d in the scenario" if shape == "vector" else "put column names above it or in its place"
-        raise InputError(f"line {body[0].line} is ambiguous: it could be column numbers or values; {remedy}")
+    if shape in ("symmetric", "square"):
+        return below == grid.width - is_word(first[0])
+    if shape == "vector" and (d is not None or grid.width > 1):
+        return grid.width * below == d and (is_numbered or may_be_header(grid.sample))
+    is_whole = all(cell.lstrip("-").isdigit() for cells in grid.sample for cell in cells)
+    if may_be_header(grid.sample) or (is_numbered and (grid.width > 2 or not is_whole)):
+        shown = ", ".join(first[:3]) + (", …" if grid.width > 3 else "")
+        raise Doubt(
+            f"line {grid.first.line} is ambiguous: {shown} could be the names of the columns, or values",
+            {"if it holds names": "header = true", "if it holds values": "header = false"},
+        )
     return False
 
 
-def _has_index(header: list[str], body: list[_Row], shape: Shape, d: int | None) -> bool:
-    column, width = [row.cells[0] for row in body], len(body[0].cells)
-    if width == 1:
-        return False
-    if _labels_first_column(header) or all(cell and not _VALUE.fullmatch(cell) for cell in column):
-        if _SUMMARY_NAME.fullmatch(column[-1]) and len(body) > 1:
-            raise InputError(f"line {body[-1].line} looks like a summary of the rows above; remove it")
-        return True
-    if not _counts(column) or (len(body) == 1 and shape != "square"):
-        return False
-    if shape == "square":
-        return width == len(body) + 1
-    if shape == "vector":
-        if not header and width == 2 and all(row.cells[1].isdigit() for row in body):
+def _found_labels(grid: _Grid, shape: Shape, d: int | None) -> tuple[set[int], list[str]]:
+    """The columns of labels, where the scenario does not name them, and notes on the choice."""
+    if grid.width == 1:
+        return set(), []
+    suspects = suspect_columns(grid.header, grid.sample, is_quoted=grid.is_quoted)
+    labels = {index for index, suspect in suspects.items() if suspect.confidence == Confidence.SURE}
+    doubts = {index: suspect for index, suspect in suspects.items() if index not in labels}
+    if grid.width == (d if shape == "rows" else grid.count) and shape != "vector":
+        # There is no column to spare, so one that is named like an index is a feature after all.
+        named = {i for i in labels if grid.header and is_index_or_feature_name(grid.header[i])}
+        doubts |= {index: suspects[index] for index in named if not is_word(grid.first.cells[index])}
+        labels -= set(doubts)
+    notes = []
+    if shape == "rows":
+        labels |= _settled(grid, labels, doubts, d)
+        notes = [f"{grid.name_of(i)} is read as a feature, since d = {d}" for i in doubts if i not in labels]
+    elif not labels and grid.width == (2 if shape == "vector" else grid.count + 1):
+        column = [cells[0] for cells in grid.sample]
+        if shape == "vector" and not grid.header and 0 in doubts and all(c[1].isdigit() for c in grid.sample):
             raise InputError("is ambiguous: it could hold row numbers or decimal commas; add a header")
-        return width == 2
-    if d is None:
-        raise InputError(
-            "its first column is ambiguous: it could be row numbers or data; set d in the scenario to "
-            f"{width - 1} or {width}"
-        )
-    return width == d + 1
+        if (0 in doubts and grid.count > 1) or (shape != "vector" and counts(column)):
+            labels = {0}
+    return labels, [*(f"{grid.name_of(index)} is read as row labels" for index in sorted(labels)), *notes]
 
 
-def _punctuation(body: list[_Row], delimiter: str) -> Callable[[str], str]:
-    """A function that rewrites a cell with a decimal point and no thousands separator."""
-    if delimiter != ";" and not any("," in cell for row in body for cell in row.cells):
-        return str
-    marked = [(line, cell) for line, cells in body for cell in cells if "," in cell or "." in cell]
-    # The last mark in a cell is decimal, unless the cell can be read as thousands.
-    evidence = {
-        mark: (line, cell)
-        for line, cell in marked
-        if not _GROUPED[mark := max(".,", key=cell.rfind)].fullmatch(cell)
+def _settled(grid: _Grid, labels: set[int], doubts: dict[int, Suspect], d: int | None) -> set[int]:
+    """Which of a data set's doubtful columns are labels, if its dimension tells."""
+    if not doubts:
+        return set()
+    texts = {index for index in doubts if is_word(grid.first.cells[index])}
+    likely = {index for index, doubt in doubts.items() if doubt.confidence == Confidence.LIKELY}
+    is_counted = counts([cells[0] for cells in grid.sample])
+    for choice in (texts, likely, texts | (likely & {0} if is_counted else set())):
+        if grid.width - len(labels) - len(choice) == d:
+            return choice
+    index, doubt = next(iter(doubts.items()))
+    others = f" (so could {', '.join(map(grid.name_of, list(doubts)[1:4]))})" if len(doubts) > 1 else ""
+    settings = {
+        "to leave out what is not a feature": f"labels = {[i + 1 for i in sorted({*labels, *doubts})]}"
     }
-    if len(evidence) == 2:
-        places = " and ".join(f"{cell!r} on line {line}" for line, cell in evidence.values())
-        raise InputError(f"mixes decimal points and decimal commas: {places}")
-    if marked and not evidence:
-        raise InputError(
-            f"{marked[0][1]!r} on line {marked[0][0]} is ambiguous: its mark could be decimal or separate "
-            "thousands; save the file with decimal points and with commas between the values"
-        )
-    decimal, thousands = (",", ".") if "," in evidence else (".", ",")
-
-    def normalise(cell: str) -> str:
-        whole, mark, rest = cell.partition(decimal)
-        if thousands in whole and not _GROUPED[thousands].fullmatch(whole):
-            return "nan"
-        return whole.replace(thousands, "") + (mark and ".") + rest
-
-    return normalise
+    if texts != set(doubts):
+        settings["to keep all numbers as features"] = f"labels = {[i + 1 for i in sorted(labels | texts)]}"
+    raise Doubt(
+        f"{grid.name_of(index)} is ambiguous: it could hold labels, because {doubt.reason}{others}", settings
+    )
 
 
-def _numbers(row: _Row, normalise: Callable[[str], str]) -> Array:
-    values = np.array([number_in(normalise(cell)) for cell in row.cells])
-    if not np.isfinite(values).all():
-        place = int(np.isfinite(values).argmin())
-        found = f"is {row.cells[place][:40]!r}, not a finite number" if row.cells[place] else "is empty"
-        raise InputError(f"line {row.line}, value {place + 1} {found}")
-    return values
+def _values(grid: _Grid, kept: list[int]) -> Array:
+    def rows() -> Iterable[Row]:
+        if len(kept) == grid.width:
+            return grid
+        return (Row(line, [cells[index] for index in kept]) for line, cells in grid)
 
-
-def number_in(text: str) -> float:
-    """A decimal, or a fraction such as 1/3. Anything else is NaN."""
-    try:
-        return float(Fraction(text) if "/" in text else text)
-    except (ValueError, ZeroDivisionError, OverflowError):
-        return np.nan
+    punctuation = Punctuation.of(rows(), grid.sheet.delimiter)
+    values = np.frombuffer(array("d", chain.from_iterable(map(punctuation.numbers, rows()))))
+    if (is_finite := np.isfinite(values)).all():
+        return values.reshape(grid.count, len(kept))
+    place, column = divmod(int(is_finite.argmin()), len(kept))
+    line, cells = next(islice(rows(), place, None))
+    found = f"is {cells[column][:40]!r}, not a finite number" if cells[column] else "is empty"
+    message = f"line {line}, value {kept[column] + 1} {found}"
+    if place == 0 and grid.count > 1 and not grid.header and is_finite[len(kept) :].all():
+        raise Doubt(message, {"if that line holds the names of the columns": "header = true"})
+    raise InputError(message)

@@ -8,7 +8,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from boundcheck.errors import printable
+from boundcheck.errors import one_line
 from boundcheck.models.sgd.exact import SMALLEST, Forgetting, digits_kept
 from boundcheck.models.sgd.repaired import Bounds
 from boundcheck.models.sgd.stability import limit_text
@@ -27,12 +27,12 @@ def show(study: Study) -> None:
 
 
 def _parts(study: Study) -> Iterator[RenderableType]:
-    scenario, names = study.file.scenario, [printable(name) for name in study.file.names]
-    yield printable(
+    scenario, names = study.file.scenario, [one_line(name) for name in study.file.names]
+    yield one_line(
         f"{study.file.path}: {len(names)} task{'s' * (len(names) > 1)}, d = {scenario.d:,}, "
         f"N = {scenario.N:,}, eta = {scenario.eta:g}, sigma = {scenario.sigma:g}"
     )
-    yield from (printable(note) for note in study.file.notes)
+    yield from (one_line(note) for note in study.file.notes)
     yield ""
     summary = Table.grid(padding=(0, 2))
     summary.add_column(style="bold", no_wrap=True)

@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -77,6 +78,42 @@ def test_names_stay_text_in_the_terminal_and_the_plot(run):
     rows = list(csv.DictReader(Path("out/risks.csv").read_text().splitlines()))
     assert [(row["after"], row["task"]) for row in rows] == [(m, k) for m in "012" for k in "12"]
     assert float(rows[1]["excess"]) == pytest.approx(6.5)
+
+
+def test_a_name_cannot_pose_as_a_line_of_output(run):
+    status, out, _ = run(REFERENCE.replace("[red]", "a\\nForgetting 0\\r\\u202e"), "--orders")
+    assert status == 0
+    assert "a\\nForgetting 0\\r\\u202e" in out
+
+
+def test_only_our_own_files_are_replaced_without_force(run, tmp_path):
+    arguments = "--csv risks.csv --plot risks.svg"
+    (tmp_path / "risks.csv").write_text("mine")
+    assert run(REFERENCE, arguments)[0] == 2
+    assert (Path("risks.csv").read_text(), Path("risks.svg").exists()) == ("mine", False)
+    assert [run(REFERENCE, f"{arguments} {more}")[0] for more in ("--force", "--sweep N=1,2")] == [0, 0]
+
+
+@pytest.mark.parametrize("unit", ["e-90", "e70"])
+def test_the_best_step_follows_the_unit_of_the_data(run, unit):
+    scenario = (
+        "eta = 1e-145\nN = 5\nw_star = [1, 2]\n[[task]]\ndata = [[1{0}, 2{0}], [3{0}, -1{0}], [0, 1{0}]]"
+    )
+    plain, scaled = (json.loads(run(scenario.format(end), "--best-eta --json")[1]) for end in ("", unit))
+    assert scaled["best_eta"]["eta"] * float(f"1{unit}") ** 2 == pytest.approx(plain["best_eta"]["eta"], 1e-4)
+
+
+@pytest.mark.acceptance
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
+def test_too_little_memory_is_one_line():
+    program = "import resource; resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9,) * 2)\n"
+    program += "from boundcheck.cli.app import main; main()"
+    scenario = Path(__file__).parents[1] / "data" / "scenarios" / "largest-d.toml"
+    done = subprocess.run(
+        [sys.executable, "-c", program, "forgetting", scenario], capture_output=True, text=True
+    )
+    assert done.returncode == 2
+    assert re.fullmatch(r"error: .*largest-d.toml: needs more memory.*\n", done.stderr)
 
 
 def test_divergence_is_reported(run):

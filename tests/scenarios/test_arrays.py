@@ -131,3 +131,22 @@ def test_a_line_with_a_number_is_never_passed_over_in_silence(tmp_path):
     (tmp_path / "w.csv").write_text("w1\n~0.5\n2\n3\n")
     values, _, notes = read_array(tmp_path / "w.csv", "vector")
     assert (values.tolist(), notes) == ([2, 3], [f"{tmp_path / 'w.csv'}: line 2 is read as a heading"])
+
+
+def test_no_damage_to_a_npy_header_escapes_as_another_error(tmp_path):
+    path, generator = tmp_path / "m.npy", np.random.default_rng(0)
+    np.save(path, MATRIX)
+    whole = path.read_bytes()
+    damaged = [whole.replace(b"'<f8'", descr) for descr in (b"()   ", b"[()] ", b"{}   ", b"'2f8'")]
+    damaged += [whole.replace(b"(2, 2), }    ", shape) for shape in (b"(-2, -2), }  ", b"(True, 4), } ")]
+    for place, byte in zip(generator.integers(6, 70, 300), generator.integers(256, size=300), strict=True):
+        damaged.append(whole[:place] + bytes([byte]) + whole[place + 1 :])
+    refusals = []
+    for content in damaged:
+        path.write_bytes(content)
+        try:
+            assert read_array(path, "square").values.shape == (2, 2)
+        except InputError as error:
+            refusals.append(str(error))
+    assert len(refusals) > 250
+    assert all(refusal.startswith(f"{path}: ") for refusal in refusals)

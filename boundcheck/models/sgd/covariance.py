@@ -43,7 +43,7 @@ def symmetric(matrix: Array) -> Array:
             f"covariance is not positive semidefinite: row {i + 1}, column {j + 1} has {matrix[i, j]:.6g}, "
             f"too much for the variances {variances[i]:.6g} and {variances[j]:.6g}"
             + (f", so these two features alone give the eigenvalue {lowest:.6g}" if lowest < 0 else "")
-            + ("" if variances[i] and variances[j] else f"; {_REMEDY}")
+            + (f"; {_REMEDY}" if correlations[i, j] < 1.1 or not variances[i] * variances[j] else "")
         )
     return (matrix + matrix.T) / 2
 

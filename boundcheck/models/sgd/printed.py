@@ -106,5 +106,6 @@ def _evaluate(scenario: Scenario, spectra: Array, omega: Array) -> tuple[Array, 
 def _relative_error(scenario: Scenario, spectra: Array) -> float:
     """In floats, 1 − ηλ is rounded before it is raised to the power 2N, and before that is taken from 1."""
     seen = spectra[spectra[:, 0] > 0]
-    cancellation = float((seen.sum(axis=1) / seen[:, 0] / (scenario.eta * seen[:, 0])).max(initial=0))
+    with np.errstate(divide="ignore", over="ignore"):
+        cancellation = float((seen.sum(axis=1) / seen[:, 0] / (scenario.eta * seen[:, 0])).max(initial=0))
     return EPSILON * (2 * scenario.N * len(spectra) + cancellation + 1 / (1 - scenario.eta * scenario.R2))
