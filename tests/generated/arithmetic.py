@@ -138,9 +138,7 @@ def entry(sequence, index):
 
 
 def sliced(sequence, low, high) -> Listed:
-    start, stop = extent(sequence)
-    require(start <= integer(low) <= stop and start <= integer(high) <= stop)
-    return Listed(tuple(sequence)[int(low) - start : int(high) - start])
+    return Listed(tuple(entry(sequence, index) for index in counted(low, high)))
 
 
 def counted(start, stop, step=1) -> Listed:

@@ -163,7 +163,11 @@ def _moved(violation: Any, t: int) -> dict[str, Any]:
 def _against_ill_posed(case: Case, finding: Finding) -> str | None:
     for constants in _choices(case)[0]:
         witness = {**finding.undefined_at, **constants}
-        if (found := outcome_of_witness(case, witness)) not in (Outcome.UNDEFINED, Outcome.UNKNOWN):
+        found = outcome_of_witness(case, witness)
+        # A constant in a domain may exclude this point, and leave another at which it is undefined.
+        if found == Outcome.EXCLUDED and constants and Outcome.UNDEFINED in _survey(case, constants)[0]:
+            continue
+        if found not in (Outcome.UNDEFINED, Outcome.UNKNOWN):
             return f"it is {found} at {_shown(witness)}, yet: {finding.reason}"
     return None
 

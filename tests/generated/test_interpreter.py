@@ -56,7 +56,7 @@ BACKWARDS = walk(tree("+", tree("*", 2, PREVIOUS), tree("local", "t")), directio
         (tree("x[i]", LIST, 1), 5),
         (tree("x[i]", LIST, -1), 7),
         (tree("x[i]", tree("x[a:b]", LIST, 2, 4), 0), 6),
-        (tree("len", tree("x[a:b]", LIST, 3, 1)), 0),
+        (tree("len", tree("x[a:b]", LIST, 9, 1)), 0),
         (tree("P", tree(">", tree("+", DIE, COIN), 6)), Fraction(1, 18)),
         (tree("E", squared(tree("-", DIE, tree("E", DIE)))), Fraction(35, 12)),
         (tree("E", tree("f(a)", RISK, DIE)), Fraction(35, 6)),

@@ -94,7 +94,7 @@ class Case:
         return [node for node in self.nodes if node.form.name == form]
 
     def readings(self) -> list[Case]:
-        if self.other_reading is None:
+        if self.other_reading in (None, self.show):
             return [self]
         unused = (*self.having("variable"), *self.having("constant"))
         return [
