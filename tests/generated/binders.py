@@ -5,10 +5,22 @@ from dataclasses import replace
 from functools import reduce
 
 from tests.generated.arithmetic import Listed, array, counted, entry, greatest, identity, least
-from tests.generated.forms import INDEX, MINUS, PLUS, TIMES, literal
+from tests.generated.forms import AT_MOST, INDEX, MINUS, PLUS, TIMES, literal
 from tests.generated.growing import Scope, define, form, one_of, recipe, rule, shallow
 from tests.generated.interpreter import call, each, indices, mean, member, position, present
-from tests.generated.trees import INTEGER, MATRIX, NUMBER, SEQUENCE, SIZE, SQUARE, TRUTH, VECTOR, Node, Sort
+from tests.generated.trees import (
+    INTEGER,
+    MATRIX,
+    NUMBER,
+    QUANTITY,
+    SEQUENCE,
+    SIZE,
+    SQUARE,
+    TRUTH,
+    VECTOR,
+    Node,
+    Sort,
+)
 
 LOCAL = define("local", "{}", lambda place, name: present(place.local[name]))
 
@@ -105,6 +117,8 @@ def drawn(sort: Sort) -> Sort:
 MEAN, CHANCE = define("E", "E({})", mean), define("P", "P({})", mean)
 recipe(NUMBER, [drawn(NUMBER)], MEAN, 7)
 recipe(NUMBER, [drawn(TRUTH)], CHANCE, 5)
+recipe(QUANTITY, [drawn(NUMBER)], MEAN, 1.5)
+recipe(QUANTITY, [drawn(TRUTH)], CHANCE, 1)
 recipe(VECTOR, [drawn(VECTOR)], MEAN, 0.7)
 recipe(MATRIX, [drawn(MATRIX)], MEAN, 0.7)
 
@@ -143,10 +157,13 @@ def _call(scope: Scope, sort: Sort) -> Node:
     return (CALL if len(sorts) == 1 else CALL_OF_TWO)(function, *map(scope.grow, sorts))
 
 
+def _draw(scope: Scope) -> Node:
+    return replace(scope, in_mean=True, depth=0).grow(NUMBER)
+
+
 def _mean_with(scope: Scope, given: Node) -> Node:
     """A mean in which something from outside meets a draw."""
-    draw = replace(scope, in_mean=True, depth=0).grow(NUMBER)
-    body = scope.rng.choice([PLUS, MINUS, TIMES])(draw, given)
+    body = scope.rng.choice([PLUS, MINUS, TIMES])(_draw(scope), given)
     return MEAN(TIMES(body, body) if scope.chance(0.4) else body)
 
 
@@ -227,3 +244,37 @@ def _formula_member(scope: Scope, sort: Sort) -> Node:
         return FAMILY(name, body, scope.rng.choice([0, 1]), scope.size())
 
     return FAMILY_MEMBER(scope.named("b", sort, declare), INDEX(scope))
+
+
+# A mean within a mean, where the inner one must leave some of the outer draws alone
+@rule(NUMBER, weight=2)
+@rule(QUANTITY, weight=1.2)
+def _nested_means(scope: Scope, _: Sort) -> Node:
+    outer = replace(scope, in_mean=True, depth=0)
+    function = FUNCTION(f"f{next(scope.draft.numbers)}", "u", _mean_with(outer.apart(), LOCAL("u")))
+    match scope.rng.choice(["argument", "argument", "function", "loop", "recurrence", "name"]):
+        case "argument":
+            inner = CALL(function, _draw(scope))
+        case "function":
+            middle = FUNCTION(
+                f"f{next(scope.draft.numbers)}", "u", _mean_with(outer.apart(), CALL(function, LOCAL("u")))
+            )
+            inner = CALL(middle, _draw(scope))
+        case "loop":
+            inner = SUM_OVER(
+                _mean_with(_with_local(outer, "i", NUMBER), LOCAL("i")), "i", outer.grow(SEQUENCE)
+            )
+        case "recurrence":
+            name, first = f"w{next(scope.draft.numbers)}", _draw(outer.apart())
+            previous = PREVIOUS(name)
+            change = scope.rng.choice(
+                [MEAN(previous), CALL(function, previous), MEAN(TIMES(previous, first))]
+            )
+            family = RECURRENCE(name, first, MINUS(previous, change), 0, scope.size(), 1)
+            inner = MEMBER(family, family.parts[4])
+        case "name":
+            name = LET(f"a{next(scope.draft.numbers)}", _draw(outer.apart()))
+            inner = MINUS(name, _mean_with(outer, name))
+    if scope.chance(0.4):
+        return CHANCE(AT_MOST(inner, outer.grow(NUMBER)))
+    return MEAN(TIMES(inner, inner if scope.chance(0.6) else _draw(scope)))

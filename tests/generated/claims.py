@@ -16,6 +16,7 @@ from tests.generated.forms import (
     AT_MOST,
     EQUAL,
     INNER,
+    LENGTH,
     LESS,
     LOEWNER,
     LOG,
@@ -37,18 +38,34 @@ from tests.generated.forms import (
 )
 from tests.generated.growing import Scope, recipe, shallow
 from tests.generated.interpreter import Outcome, Place, outcome, points
-from tests.generated.trees import FACT, INTEGER, MATRIX, NUMBER, SQUARE, TRUTH, VECTOR, Case, Node
+from tests.generated.trees import (
+    FACT,
+    INTEGER,
+    MATRIX,
+    NUMBER,
+    QUANTITY,
+    SEQUENCE,
+    SQUARE,
+    TRUTH,
+    VECTOR,
+    Case,
+    Node,
+)
 
 ZERO, ONE, TWO = map(number, range(3))
-_MAX_NODES = 45
+_NODES = range(8, 50)
 
 
 def _squared(value: Node) -> Node:
     return POWER(value, TWO)
 
 
+recipe(QUANTITY, [NUMBER], lambda quantity: quantity, 7)
+recipe(QUANTITY, [SEQUENCE], LENGTH, 0.5)
+
 # True wherever they are defined, so they ask whether a proof shows that.
 recipe(FACT, [NUMBER], lambda a: EQUAL(a, a), 2)
+recipe(FACT, [SEQUENCE], lambda x: AT_LEAST(LENGTH(x), ZERO))
 recipe(FACT, [NUMBER], lambda a: AT_LEAST(_squared(a), ZERO))
 recipe(FACT, [NUMBER], lambda a: EQUAL(TIMES(ZERO, a), ZERO), 0.5)
 recipe(FACT, [NUMBER, NUMBER], lambda a, b: AT_MOST(MIN(a, b), MAX(a, b)), 0.5)
@@ -93,19 +110,13 @@ def _bounded(scope: Scope, quantity: Node, over: Node | None = None) -> Node:
     return (strict if scope.chance(0.15) else weak)(quantity, number(side * (limit + slack)))
 
 
-def _quantity(scope: Scope) -> Node:
-    if scope.chance(0.25):
-        return MEAN(scope.grow(drawn(NUMBER))) if scope.chance(0.6) else CHANCE(scope.grow(drawn(TRUTH)))
-    return scope.grow(NUMBER)
-
-
 def _bound(scope: Scope) -> Case:
-    return Case("", _bounded(scope, _quantity(scope)))
+    return Case("", _bounded(scope, scope.grow(QUANTITY)))
 
 
 def _value(scope: Scope) -> Case:
     """An equation that gives the value at one point, and at the others too if they agree."""
-    quantity = _quantity(scope)
+    quantity = scope.grow(QUANTITY)
     found = [pair for pair in _values(scope, quantity) if not isinstance(pair[1], float)]
     point, value = scope.rng.choice(found) if found else ({}, 0)
     show = (EQUAL if scope.chance(0.85) else LESS)(quantity, number(value))
@@ -139,6 +150,7 @@ def _with_constant(scope: Scope) -> Case:
         AT_LEAST(SQRT(MINUS(constant, quantity)), ZERO),
         AT_LEAST(LOG(MINUS(TIMES(constant, TWO), quantity)), ZERO),
         AT_MOST(OVER(quantity, MINUS(constant, ONE)), ONE),
+        replace(scope, depth=2).binding("C", NUMBER, constant).grow(TRUTH),
     ]
     return Case("", scope.rng.choice(shows))
 
@@ -215,7 +227,7 @@ def generate(seed: int) -> Case:
         assume = (*sorted(scope.draft.assume, key=lambda part: not _equates_sizes(part)), *case.assume)
         premise = case.premise and replace(case.premise, id=f"premise-{seed}", assume=assume)
         case = replace(case, id=f"seed-{seed}", assume=assume, premise=premise)
-        if len(case.nodes) <= _MAX_NODES and _is_worth_checking(case, may_be_undefined):
+        if len(case.nodes) in _NODES and _is_worth_checking(case, may_be_undefined):
             return case
 
 

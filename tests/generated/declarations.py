@@ -36,6 +36,7 @@ from tests.generated.trees import (
     INTEGER,
     MATRIX,
     NUMBER,
+    QUANTITY,
     SEQUENCE,
     SIZE,
     SQUARE,
@@ -386,5 +387,6 @@ recipe(AFFINE, [AFFINE, AFFINE], PLUS)
 recipe(QUADRATIC, [AFFINE], lambda a: TIMES(a, a))
 recipe(QUADRATIC, [AFFINE, AFFINE], TIMES)
 recipe(QUADRATIC, _PART, lambda *parts: SQUARED_NORM(SLICE(*parts)))
-recipe(NUMBER, [QUADRATIC], MEAN, 1.5)
-recipe(NUMBER, [QUADRATIC], lambda a: MEAN(TIMES(a, a)), 0.7)
+for sort in (NUMBER, QUANTITY):
+    recipe(sort, [QUADRATIC], MEAN, 0.5)
+    recipe(sort, [QUADRATIC], lambda a: MEAN(TIMES(a, a)), 0.3)

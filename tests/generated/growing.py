@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from tests.generated.interpreter import draws_in
-from tests.generated.trees import COUNT, Form, Node, Sort
+from tests.generated.trees import COUNT, QUANTITY, Form, Node, Sort
 
 
 class Rule(NamedTuple):
@@ -112,7 +112,8 @@ class Scope:
             rules = leaves
         elif leaves:
             rules = [each for each in rules if not each.is_leaf] or leaves
-        inner, weights = replace(self, depth=self.depth - 1), [each.weight for each in rules]
+        inner = self if sort == QUANTITY else replace(self, depth=self.depth - 1)
+        weights = [each.weight for each in rules]
         while (node := self.rng.choices(rules, weights)[0].grow(inner, sort)) is None:
             pass
         return node

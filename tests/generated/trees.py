@@ -23,6 +23,7 @@ class Sort(NamedTuple):
 NUMBER, INTEGER, TRUTH = Sort("number"), Sort("integer"), Sort("truth")
 SEQUENCE = Sort("sequence")  # numbers in a row, of any length and from any first index
 FACT = Sort("fact")  # a statement that is true, or looks it
+QUANTITY = Sort("quantity")  # a number that a whole claim is about
 COUNT = Sort("count")  # a small integer that is never negative
 VECTOR, SQUARE, MATRIX = Sort("vector", ("n",)), Sort("matrix", ("n", "n")), Sort("matrix", ("n", "m"))
 SIZE = Sort("size", ("n",))
