@@ -10,6 +10,7 @@ from boundcheck.cli.audit import audit
 from boundcheck.cli.check import check
 from boundcheck.cli.forgetting import forgetting
 from boundcheck.cli.orthogonal import orthogonal
+from boundcheck.cli.probe import probe
 from boundcheck.cli.reproduce import reproduce
 from boundcheck.cli.verify import verify
 from boundcheck.errors import InputError, printable
@@ -41,6 +42,7 @@ app.command()(audit)
 app.command()(verify)
 app.command()(forgetting)
 app.command()(orthogonal)
+app.command()(probe)
 app.command()(reproduce)
 
 

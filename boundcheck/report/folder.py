@@ -16,6 +16,7 @@ from boundcheck.report.files import document
 from boundcheck.report.json_text import json_text
 from boundcheck.report.latex import section
 from boundcheck.report.markdown import markdown
+from boundcheck.report.probes import probes
 from boundcheck.writing import Outputs, encoded
 
 INDEX = "index.html"
@@ -123,7 +124,7 @@ class ReportFolder:
 
         contents = {self.path / name: content for audit in changed for name, content in self._files(audit)}
         audits = sorted([*changed, *unchanged], key=lambda audit: audit.paper)
-        html = page(audits, [self.stem(audit.paper) for audit in audits], self.path / "figures")
+        html = page(audits, [self.stem(audit.paper) for audit in audits], self.path)
         contents[self.path / INDEX] = sealed(encoded(html), "html")
         self._outputs.write(contents)
         return list(contents)
@@ -131,7 +132,7 @@ class ReportFolder:
     def _files(self, audit: Audit) -> Iterator[tuple[str, bytes]]:
         stem = self.stem(audit.paper)
         yield f"{stem}.json", encoded(json_text(document([audit])))
-        yield f"{stem}.md", sealed(encoded(markdown(audit)), "md")
+        yield f"{stem}.md", sealed(encoded(markdown(audit, probes(self.path, audit.paper))), "md")
         # A section from an earlier run is kept up to date, since some document may include it.
         if self._latex or is_ours(self.path / f"{stem}.tex"):
             yield f"{stem}.tex", sealed(encoded(section([audit])), "tex")

@@ -1,7 +1,7 @@
 """An audit as Markdown that reads well both as plain text and on a code host."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from boundcheck.claims.audit import Audit
@@ -13,6 +13,7 @@ from boundcheck.errors import printable
 from boundcheck.report import summary
 from boundcheck.report.details import details, proof
 from boundcheck.report.facts import MARKS, flattened, justification, readings_by_verdict
+from boundcheck.report.probes import LEDE, ProbeView
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
 from boundcheck.symbolic.text import shortened
@@ -22,11 +23,13 @@ _MAX_READINGS = 6
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~$&#!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=//)|(?<=www)\.|@")
 
 
-def markdown(audit: Audit) -> str:
+def markdown(audit: Audit, probes: Sequence[ProbeView] = ()) -> str:
     graph = ProofGraph(audit.results)
     blocks = [f"# {escaped(audit.title or audit.paper)}", f"{summary.tally(audit.results)}."]
     if summary.has_structure(graph):
         blocks += _findings(graph)
+    if probes:
+        blocks += _probes(probes)
     blocks += [
         "## How to read this",
         _bullets(map(escaped, (*summary.fairness(audit.results, audit.text), *audit.notes))),
@@ -104,6 +107,16 @@ def _cause(graph: ProofGraph, name: str) -> str:
     repairs = [Ref(repair.id) for repair in graph.repairs(name) if repair.verdict.stands]
     mended = ["; repaired by ", *listed(repairs)] if repairs else []
     return _line([Ref(name), f" ({source})" * bool(source) + f": {summary.fault(graph, name)}", *mended, "."])
+
+
+def _probes(probes: Sequence[ProbeView]) -> Iterator[str]:
+    yield from ("## Probes", f"{LEDE} To run them again: {code(probes[0].command)}.")
+    for probe in probes:
+        yield f"### {code(probe.id)}: {probe.outcome}"
+        if probe.held:
+            yield escaped(probe.claim)
+        else:
+            yield from (escaped(f"{probe.claim} But {probe.finding}"), _fenced([probe.case]))
 
 
 def _claim(result: Result, graph: ProofGraph, audit: Audit) -> Iterator[str]:

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from boundcheck.claims.audit import Audit
 from boundcheck.errors import printable
-from boundcheck.report import details, facts, spans, statements, summary
+from boundcheck.report import details, facts, probes, spans, statements, summary
 from boundcheck.report.html import layout
 from boundcheck.report.html.mathml import mathml
 from boundcheck.report.html.views import PaperView, first_sentence
@@ -22,8 +22,8 @@ from boundcheck.report.plots import chart
 _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"  # without a maths font, Chromium does not stretch brackets
 
 
-def page(audits: Sequence[Audit], stems: Sequence[str], figures: Path) -> str:
-    """`stems` name the papers in links, and `figures` is the folder of any experiments to include."""
+def page(audits: Sequence[Audit], stems: Sequence[str], folder: Path) -> str:
+    """`stems` name the papers in links, and `folder` may hold experiments and probes to include."""
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -43,8 +43,9 @@ def page(audits: Sequence[Audit], stems: Sequence[str], figures: Path) -> str:
         box=chart,
     )
     return environment.get_template("page.html").render(
-        papers=[PaperView(audit, stem, figures) for audit, stem in zip(audits, stems, strict=True)],
+        papers=[PaperView(audit, stem, folder) for audit, stem in zip(audits, stems, strict=True)],
         results=[result for audit in audits for result in audit.results],
+        probes_lede=probes.LEDE,
         font=_font(),
     )
 

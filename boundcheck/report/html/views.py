@@ -20,6 +20,7 @@ from boundcheck.report.html.mathml import mathml
 from boundcheck.report.plots.chart import Chart
 from boundcheck.report.plots.models import model_charts
 from boundcheck.report.plots.slices import crossing
+from boundcheck.report.probes import probes
 from boundcheck.report.spans import Formula, Line, Ref, Value
 from boundcheck.report.statements import Glossary
 from boundcheck.report.values import value_latex
@@ -28,7 +29,7 @@ _MAX_SLICES = 150
 
 
 class PaperView:
-    def __init__(self, audit: Audit, stem: str, figures: Path) -> None:
+    def __init__(self, audit: Audit, stem: str, folder: Path) -> None:
         self.audit = audit
         self.key = quote(stem, safe="", errors="backslashreplace")
         self.name = audit.title or audit.paper
@@ -37,7 +38,8 @@ class PaperView:
         self.diagnosis = self.graph.diagnosis(self.graph.steps)
         self.panels = list(panels(self.graph))
         self.charts = model_charts(audit.figures, audit.seed)
-        self.experiments = list(experiments(figures, audit.paper))
+        self.experiments = list(experiments(folder / "figures", audit.paper))
+        self.probes = probes(folder, audit.paper)
         deciding = [result.statement for result in audit.results]
         others = (s for r in audit.results for name, s in r.claim.readings.items() if name != r.reading)
         self.glossary = Glossary(deciding, others)
