@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from boundcheck.claims.claim import Claim, Verdict
     from boundcheck.claims.paper import Paper
     from boundcheck.claims.result import Result
+    from boundcheck.conversion import from_sympy, to_sympy
     from boundcheck.errors import InputError
     from boundcheck.language.claims import claim, expression, variables
     from boundcheck.loading import load
@@ -29,8 +30,10 @@ __all__ = [
     "check",
     "claim",
     "expression",
+    "from_sympy",
     "load",
     "lower",
+    "to_sympy",
     "variables",
 ]
 
@@ -40,6 +43,7 @@ _HOMES = {
     "claims.claim": ("Claim", "Verdict"),
     "claims.paper": ("Paper",),
     "claims.result": ("Result",),
+    "conversion": ("from_sympy", "to_sympy"),
     "errors": ("InputError",),
     "language.claims": ("claim", "expression", "variables"),
     "loading": ("load",),

@@ -14,9 +14,10 @@ from boundcheck.language.equal_sizes import equal_sizes
 from boundcheck.language.expressions import Builder
 from boundcheck.language.scope import Declarations, Scope
 from boundcheck.language.syntax import Source
-from boundcheck.symbolic.build import as_term, build
+from boundcheck.symbolic.build import build
 from boundcheck.symbolic.numbering import Renumbered
 from boundcheck.symbolic.sorts import TRUTH, ShapeError
+from boundcheck.symbolic.sympy_input import SympyReader
 from boundcheck.symbolic.term import Term
 
 TABLES = ("vars", "random", "exists", "let")
@@ -62,9 +63,9 @@ class Draft:
             raise InputError("it has no 'show', the statement to check")
         scope = self.scope()
         places = [*(f"assume[{position}]" for position in range(len(self.assume))), "show"]
-        parts = [
-            _parsed(part, place, scope) for part, place in zip([*self.assume, self.show], places, strict=True)
-        ]
+        reader = SympyReader(scope.lookup)
+        written = zip([*self.assume, self.show], places, strict=True)
+        parts = [_parsed(part, place, scope, reader) for part, place in written]
         try:
             return self._built_in(scope, parts, {})
         except ShapeError as error:
@@ -130,12 +131,14 @@ def _table(key: str, entries: Any) -> dict[str, Any]:
     }
 
 
-def _parsed(part: Any, place: str, scope: Scope) -> Any:
+def _parsed(part: Any, place: str, scope: Scope, reader: SympyReader) -> Any:
     if isinstance(part, str):
         source = Source(part, place)
         return source, scope.declarations.expression(source)
     try:
-        return as_term(part)
+        return reader(part)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
     except TypeError as error:
         hint = f" ({error})" if isinstance(part, bool) else ""
         raise InputError(f"{place}: must be a statement in quotes, not {part!r}{hint}") from None

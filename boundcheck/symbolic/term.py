@@ -11,17 +11,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 from weakref import WeakValueDictionary
 
 import sympy
 
 from boundcheck.symbolic.sorts import Matrix, Sort
-
-if TYPE_CHECKING:
-    _Expr = object  # with an untyped base, a type checker takes `2 * term` for an int
-else:
-    _Expr = sympy.Expr
+from boundcheck.symbolic.sympy_node import SympyNode
 
 Data = Fraction | str | tuple[str, ...] | None
 SYMBOLS = frozenset({"variable", "random", "index", "family"})
@@ -61,14 +57,11 @@ def _operator(op: str, *, reflected: bool = False) -> Callable[[Term, Any], Term
     return method
 
 
-class Term(_Expr):
+class Term(SympyNode):
     """A SymPy expression that means exactly what was written. `==` compares trees, as in SymPy."""
 
     __match_args__ = ("op", "args")
     __array_ufunc__ = None  # makes NumPy scalars defer to the reflected operators
-    _op_priority = 100.0  # and SymPy's numbers too
-    _iterable = False
-    is_commutative = False
     _interned: WeakValueDictionary[bytes, Term] = WeakValueDictionary()  # noqa: RUF012
 
     op: str
@@ -174,7 +167,7 @@ class Term(_Expr):
         return subscript(self, *(key if isinstance(key, tuple) else (key,)))
 
     def __iter__(self) -> NoReturn:
-        raise TypeError(f"{self} is symbolic, so Python cannot loop over it")
+        raise TypeError(f"{self} is symbolic, so Python cannot loop over it; see boundcheck.to_sympy")
 
     def __bool__(self) -> bool:
         if self.op in (*COMPARISONS, "and", "or", "not", "all", "any"):
@@ -211,23 +204,16 @@ class Term(_Expr):
 
         return partial(rebuilt_from, self)
 
-    @property
-    def free_symbols(self) -> set[Term]:
-        return set(self.free)
+    def subs(self, old: Any, new: Any = None, *, simultaneous: bool = False) -> Term:
+        """Substitution that captures nothing. A dict acts at once, and a list of pairs in turn."""
+        from boundcheck.symbolic.sympy_input import substituted
 
-    def subs(self, old: Any, new: Any = None) -> Term:
-        """Simultaneous substitution that never captures a bound index."""
-        from boundcheck.symbolic.build import as_term
-        from boundcheck.symbolic.rewriting import substitute
+        return substituted(self, old if new is None else {old: new}, simultaneous=simultaneous)
 
-        pairs = dict(old) if new is None else {old: new}
-        return substitute(self, {as_term(key): as_term(value) for key, value in pairs.items()})
+    xreplace = subs
 
     def _hashable_content(self) -> tuple[bytes]:
         return (self.digest,)
-
-    def _sympystr(self, printer: object) -> str:
-        return str(self)
 
     def _latex(self, printer: object) -> str:
         from boundcheck.symbolic.latex import latex
