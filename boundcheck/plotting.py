@@ -15,7 +15,6 @@ from matplotlib.figure import Figure
 
 from boundcheck.authorship import sealed
 from boundcheck.errors import InputError, printable
-from boundcheck.writing import replace_together
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = COLOURS = (
@@ -79,10 +78,6 @@ def image(figure: Figure, path: Path) -> bytes:
     """The contents of a figure's file, in the format of the path's suffix."""
     file_format = image_format(path)
     return sealed(_render(figure, file_format), file_format)
-
-
-def save(figure: Figure, path: Path) -> None:
-    replace_together({path: image(figure, path)})
 
 
 def svg(figure: Figure) -> str:

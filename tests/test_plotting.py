@@ -1,3 +1,4 @@
+from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib
@@ -16,23 +17,21 @@ def parabola(title="A parabola"):
 
 
 @pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("SVG", b"<?xml"), ("pdf", b"%PDF")])
-def test_the_same_data_give_the_same_bytes_whatever_the_users_settings(tmp_path, suffix, start):
-    first, second = tmp_path / f"first.{suffix}", tmp_path / f"second.{suffix}"
-    plotting.save(parabola(), first)
+def test_the_same_data_give_the_same_bytes_whatever_the_users_settings(suffix, start):
+    first = plotting.image(parabola(), Path(f"first.{suffix}"))
     with matplotlib.rc_context({"font.size": 30, "axes.facecolor": "red"}):
-        plotting.save(parabola(), second)
-    assert first.read_bytes().startswith(start)
-    assert first.read_bytes() == second.read_bytes()
+        second = plotting.image(parabola(), Path(f"second.{suffix}"))
+    assert first.startswith(start)
+    assert first == second
 
 
-def test_an_unknown_suffix_is_refused_and_nothing_is_written(tmp_path):
+def test_an_unknown_suffix_is_refused():
     with pytest.raises(InputError, match=r"plot\.docx: .* must end in \.png"):
-        plotting.save(parabola(), tmp_path / "plot.docx")
-    assert not list(tmp_path.iterdir())
+        plotting.image(parabola(), Path("plot.docx"))
 
 
 def test_the_embedded_form_is_one_element_and_keeps_text_as_text():
-    element = plotting.svg(parabola(plotting.literal(r"$\nonsense$ --><script>")))
+    element = plotting.svg(parabola(plotting.literal(r"$\nonsense$ --><script>" + "\x1b\0")))
     assert element.startswith("<svg")
     assert ElementTree.fromstring(element).tag.endswith("svg")
     assert "<script>" not in element

@@ -13,13 +13,13 @@ from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.symbolic.latex import latex
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.term import SYMBOLS, Term
-from boundcheck.symbolic.text import AND, ATOM, COMPARE, IF, NOT, OR, POWER, PRODUCT, SUM, text
+from boundcheck.symbolic.text import AND, ATOM, COMPARE, IF, NOT, OR, PRODUCT, SIGN, SUM, text
 
 _MAX_NODES = 2000
 _SHORT_CONSTANT = 12  # characters: a 1/2 in a proof is seldom the user's own 1/2
 # How tightly what follows each sign must bind, and what precedes it, to stand there without brackets.
 _COMPARISONS = dict.fromkeys((" <= ", " < ", " >= ", " > ", " == ", " != "), SUM)
-_AFTER = {" + ": PRODUCT, " - ": PRODUCT, "*": POWER, "/": POWER, " % ": POWER, "^": POWER, "-": POWER}
+_AFTER = {" + ": PRODUCT, " - ": PRODUCT, **dict.fromkeys(("*", "/", " % ", "^", "-"), SIGN)}
 _AFTER |= {" and ": NOT, " or ": AND, "not ": COMPARE, " if ": OR, **_COMPARISONS}
 _BEFORE = {" + ": SUM, " - ": SUM, "*": PRODUCT, "/": PRODUCT, " % ": PRODUCT, **_COMPARISONS}
 _BEFORE |= {" and ": NOT, " or ": AND, " if ": OR, **dict.fromkeys(("^", ".T", "[", "("), ATOM)}

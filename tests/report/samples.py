@@ -13,7 +13,9 @@ from boundcheck.language.claim_files import read_claim_file
 from boundcheck.report.folder import ReportFolder
 from boundcheck.writing import Outputs
 
-MARKUP = r"""<b id=x>[red]*a*_b_ `c` $d$ \input{e} & 50% #f ~^ |"'</script>""" + "\x1b[31m"
+CONTROLS = "\x1b[31m\0\a\b\x7f\x9b\u202e"
+MARKUP = r"""<b id=x>[red]*a*_b_ `c` $d$ \input{e} & 50% #f ~^ |"'</script>""" + CONTROLS
+SPELLED = MARKUP.replace(CONTROLS, r"\x1b[31m\x00\x07\x08\x7f\x9b\u202e")
 
 
 def write_reports(audits, folder):

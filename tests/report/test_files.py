@@ -11,7 +11,7 @@ from boundcheck.errors import InputError
 from boundcheck.report.files import document, require_formats
 from boundcheck.report.json_text import json_text
 from boundcheck.report.markdown import markdown
-from tests.report.samples import MARKUP, hostile, paper, square, write_reports
+from tests.report.samples import CONTROLS, MARKUP, SPELLED, hostile, paper, square, write_reports
 
 
 def contents(paths):
@@ -72,4 +72,11 @@ def test_markup_stays_text_in_markdown():
     inline = [child for token in tokens for child in token.children or ()]
     kinds = {token.type for token in (*tokens, *inline)}
     assert kinds.isdisjoint({"html_inline", "html_block", "em_open", "link_open", "s_open", "image"})
-    assert inline[0].content == MARKUP.replace("\x1b", r"\x1b")
+    assert inline[0].content == SPELLED
+
+
+def test_no_control_character_reaches_a_file(tmp_path):
+    audit = replace(hostile(), paper="hostile")
+    for path in write_reports([audit], tmp_path):
+        assert set(path.read_text(encoding="utf-8")).isdisjoint(set(CONTROLS) - set("[31m")), path.name
+    assert json.loads((tmp_path / "hostile.json").read_text(encoding="utf-8"))["papers"][0]["title"] == MARKUP

@@ -8,12 +8,14 @@ from rich.console import Console
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.evidence import Mend
 from boundcheck.report.terminal import show
-from tests.report.samples import MARKUP, hostile, paper, reasoning, square, statistical, step
+from tests.report.samples import SPELLED, hostile, paper, reasoning, square, statistical, step
 
 
-def shown(*results, audit=None, detailed=True, width=100, encoding="utf-8"):
+def shown(*results, audit=None, detailed=True, width=100, encoding="utf-8", proofs=False):
     file = io.TextIOWrapper(io.BytesIO(), encoding=encoding)
-    show([audit or Audit("claims", results)], Console(file=file, width=width), detailed=detailed)
+    show(
+        [audit or Audit("claims", results)], Console(file=file, width=width), detailed=detailed, proofs=proofs
+    )
     file.seek(0)
     return file.read()
 
@@ -72,7 +74,7 @@ def test_the_summary_gives_counts_theorems_and_root_causes():
 def test_markup_and_control_codes_stay_text():
     for detailed in (True, False):
         output = shown(audit=hostile(), detailed=detailed, width=400)
-        assert MARKUP.replace("\x1b", r"\x1b") in output
+        assert SPELLED in output
         assert "\x1b" not in output
 
 
@@ -95,3 +97,21 @@ def test_long_fractions_are_also_given_as_decimals_that_differ():
 
     assert "in decimals, 0.33334 and 0.33333" in with_sides("16667/50000", "1/3")
     assert "in decimals" not in with_sides("1/2", "1/3")
+
+
+def test_a_claim_that_holds_takes_one_line_and_its_proof_comes_on_request():
+    results = step("a", "proved"), step("b" * 50, "tested"), step("c", "refuted")
+    lines = shown(*results, width=40).splitlines()
+    assert lines[:4] == [
+        "✓ proved  a  x^2 <= x",
+        f"○ tested  {'b' * 50}  no counterexample among 12,345 points",
+        "",
+        "✗ refuted  c",
+    ]
+    assert "x = 2" in lines[5]
+    assert "link by link" not in shown(*results) + shown(results[0])
+    assert "link by link" in shown(*results, proofs=True)
+
+
+def test_an_id_cannot_pose_as_a_line_of_output():
+    assert shown(step("a\n✓ proved  b", "refuted")).splitlines()[0] == r"✗ refuted  a\n✓ proved  b"

@@ -8,7 +8,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from fontTools.ttLib import TTFont
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from boundcheck.claims.audit import Audit
@@ -24,6 +24,16 @@ _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"  # without a maths font, Chromiu
 
 def page(audits: Sequence[Audit], stems: Sequence[str], folder: Path) -> str:
     """`stems` name the papers in links, and `folder` may hold experiments and probes to include."""
+    return _template().render(
+        papers=[PaperView(audit, stem, folder) for audit, stem in zip(audits, stems, strict=True)],
+        results=[result for audit in audits for result in audit.results],
+        probes_lede=probes.LEDE,
+        font=_font(),
+    )
+
+
+@cache
+def _template() -> Template:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -42,12 +52,7 @@ def page(audits: Sequence[Audit], stems: Sequence[str], folder: Path) -> str:
         layout=layout,
         box=chart,
     )
-    return environment.get_template("page.html").render(
-        papers=[PaperView(audit, stem, folder) for audit, stem in zip(audits, stems, strict=True)],
-        results=[result for audit in audits for result in audit.results],
-        probes_lede=probes.LEDE,
-        font=_font(),
-    )
+    return environment.get_template("page.html")
 
 
 @cache

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.report.samples import (
-    MARKUP,
+    SPELLED,
     every_construct,
     hostile,
     paper,
@@ -124,12 +124,11 @@ def test_shared_definitions_stand_once_and_can_be_spelled_out(opened):
 
 def test_markup_stays_text(opened):
     page = unfold(opened("hostile"))
-    spelled = MARKUP.replace("\x1b", r"\x1b")
     assert page.locator("#x").count() == 0
     for place in (".name code", ".source", ".note", ".statement code"):
-        assert page.locator(place).first.inner_text() == spelled
+        assert page.locator(place).first.inner_text() == SPELLED
     page.locator(".node").first.click()
-    assert page.inner_text(".claim:target .name code") == spelled
+    assert page.inner_text(".claim:target .name code") == SPELLED
 
 
 def test_dark_mode_follows_the_system_and_the_switch_but_print_is_light(opened):

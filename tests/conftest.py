@@ -1,0 +1,15 @@
+import pytest
+
+from boundcheck.parallel import Workers
+
+
+@pytest.fixture
+def no_processes(monkeypatch):
+    """Claims are checked in this process, for tests of what is done with their results."""
+
+    def spread(function, items, workers, limit):
+        return enumerate(map(function, items))
+
+    monkeypatch.setattr(Workers, "warm", lambda *_: None)
+    for module in ("running", "carrying"):
+        monkeypatch.setattr(f"boundcheck.{module}.spread", spread)

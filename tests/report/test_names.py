@@ -1,0 +1,69 @@
+import random
+
+import pytest
+
+import boundcheck
+from boundcheck.claims.evidence import Step
+from boundcheck.report.lets import let_values
+from boundcheck.report.names import in_own_words, named_proof
+from boundcheck.report.values import value_text
+from boundcheck.symbolic.latex import latex
+from boundcheck.symbolic.rewriting import expand
+
+NUMBERS = dict.fromkeys(["a", "b", "aa"], "real")
+FORMS = ["{} + {}", "{} - {}", "{}*{}", "{}/{}", "{}^{}", "-{}", "({})", "({})", "sin({})", "max({}, {})"]
+
+
+def statement(show, let, variables=NUMBERS):
+    return boundcheck.claim("c", show, vars=variables, let=let).default
+
+
+def expression(generator, depth, leaves):
+    if depth == 0:
+        return generator.choice(leaves)
+    parts = (expression(generator, generator.randrange(depth), leaves) for _ in range(2))
+    return generator.choice(FORMS).format(*parts)
+
+
+def test_a_formula_with_the_names_put_back_parses_to_the_same_tree():
+    generator, restored = random.Random(0), 0
+    for _ in range(150):
+        let = {"S": generator.choice(FORMS[:6]).format("a", generator.choice(["b", "2"]))}
+        # The meaning is also pasted in without brackets, where it is seldom a whole part.
+        leaves = ["S", let["S"], f"a{let['S']}", "b", "25"]
+        original = statement(f"{expression(generator, 4, leaves)} <= S", let)
+        shown = in_own_words(str(expand(original.conclusion)), original)
+        assert expand(statement(shown, let).conclusion) == expand(original.conclusion), shown
+        assert shown.count("S") >= str(original.conclusion).count("S"), shown
+        restored += shown.count("S")
+    assert restored > 200
+
+
+@pytest.mark.parametrize(
+    ("show", "typeset"), [("2*S <= S^2", r"2 \, {S} \le {S}^{2}"), ("2*a + b <= S", r"2 \, a + b \le a + b")]
+)
+def test_a_typeset_step_gets_the_name_only_where_that_is_certain(show, typeset):
+    original = statement(show, {"S": "a + b"})
+    goal = expand(original.conclusion)
+    step = named_proof(Step("method", str(goal), latex(goal)), original)
+    assert (step.goal, step.latex) == (show, typeset)
+
+
+def test_the_values_at_a_witness():
+    let = {
+        "half": "T/2",
+        "pole": "1/(T - 3)",
+        "x[1]": "0",
+        "x[t + 1] for t in range(1, T + 1)": "x[t] + t",
+        "f(t)": "x[t]^2",
+        "v": "[T, 1]",
+    }
+    show = "all(f(t) + f(2) + v[0] <= (half if T == 3 else pole) for t in range(1, T + 2))"
+    values = let_values(statement(show, let, {"T": "int[1, inf)"}), {"T": 3}, {"t": 4})
+    assert set(map(value_text, values)) == {
+        "x[1:] = [0, 1, 3, 6]",
+        "f(t) = 36",
+        "f(2) = 1",
+        "v = [3, 1]",
+        "half = 3/2",
+    }

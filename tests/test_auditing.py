@@ -1,0 +1,184 @@
+"""What an output folder keeps from one run to the next."""
+
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import boundcheck
+from boundcheck import running
+from boundcheck.auditing import Run, Source, audit, select
+from boundcheck.errors import InputError
+from boundcheck.parallel import Workers
+from tests.commands import QUICK, run_here
+
+RELEASED = Path(__file__).parent / "data" / "released" / "folder"
+CLAIMS = """
+[[claim]]
+id = "true"
+vars = { x = "real" }
+show = "x^2 >= 0"
+
+[[claim]]
+id = "false"
+vars = { n = "int[2, 9]" }
+show = "1/n <= 0"
+"""
+BOTH = {"true": "proved", "false": "refuted"}
+pytestmark = pytest.mark.usefixtures("no_processes")
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("boundcheck.report.html.page._font", str)
+
+
+def check(name, *words, claims=CLAIMS):
+    Path(f"{name}.toml").write_text(claims)
+    return run_here("check", f"{name}.toml", "--out", "out", *QUICK, *words)
+
+
+def files():
+    return {path.name: path.read_text(errors="replace") for path in Path("out").iterdir() if path.is_file()}
+
+
+def verdicts(stem):
+    return {claim["id"]: claim["verdict"] for claim in json.loads(files()[f"{stem}.json"])["claims"]}
+
+
+def on_the_page(stem):
+    found = re.findall(rf'id="{stem}:([\w-]+)" data-verdict="([\w-]+)"', files()["index.html"])
+    return dict(found)
+
+
+def falsify(stem):
+    stored = json.loads(files()[f"{stem}.json"])
+    stored["claims"][1]["witness"]["n"] = 1
+    Path(f"out/{stem}.json").write_text(json.dumps(stored))
+
+
+@pytest.mark.parametrize(
+    ("names", "stems"),
+    [
+        (["index", "other"], ["index", "other"]),
+        (["paper", "Paper"], ["paper", "Paper-2"]),
+        (["a" * 60 + "x", "a" * 60 + "y"], ["a" * 60, "a" * 60 + "-2"]),
+    ],
+)
+def test_a_second_paper_and_a_partial_run_keep_the_rest(names, stems):
+    for name in names:
+        check(name)
+    assert [verdicts(stem) for stem in stems] == [on_the_page(stem) for stem in stems] == [BOTH, BOTH]
+    before = files()
+    check(names[1], "--only", "true")
+    assert files() == before
+
+
+def test_another_papers_checkpoints_and_the_users_folder_stay():
+    Path("out/.checkpoints").mkdir(parents=True)
+    check("first")
+    assert list(Path("out/.checkpoints").iterdir()) == []
+    jobs = select([Source.audited("first.toml")], [])
+    next(Run(jobs, running.Settings(0, 600, 0.05), Path("out")).results(Workers(1), fresh=True))
+    (checkpoint,) = Path("out/.checkpoints").iterdir()
+    check("second")
+    assert checkpoint.exists()
+    check("first")
+    assert not checkpoint.exists()
+
+
+@pytest.mark.parametrize("damage", [lambda text: text[:-40], lambda text: text.replace('"terms"', '"t"')])
+def test_a_report_that_cannot_be_read_is_not_discarded(damage):
+    check("first")
+    Path("out/first.json").write_text(damage(files()["first.json"]))
+    before = files()
+    for words in (("first", "--only", "true"), ("second",)):
+        with pytest.raises(InputError, match=r"first\.json.*would drop out"):
+            check(*words)
+    assert files() == before
+    check("first")
+    assert verdicts("first") == BOTH
+
+
+def test_a_copy_of_the_results_is_not_taken_for_a_report():
+    check("first")
+    shutil.copy("out/first.json", "out/first-2.json")
+    copy = files()["first-2.json"]
+    check("first", "--fresh", "--seed", 1)
+    assert (files()["first-2.json"], on_the_page("first-2")) == (copy, {})
+
+
+def test_what_is_carried_over_is_verified():
+    check("first")
+    before = files()
+    falsify("first")
+    assert "false: was checked again" in check("first", "--only", "true").stderr
+    assert files() == before
+    falsify("first")
+    assert "'false' is now undecided" in check("second").stderr
+    assert verdicts("first") == on_the_page("first") == {"true": "proved", "false": "undecided"}
+    assert "1 proved, 1 undecided" in files()["first.md"]
+
+
+def test_an_old_latex_section_follows_the_report_unless_it_was_edited():
+    check("first", "--format", "latex")
+    check("first", claims=CLAIMS.replace("<= 0", ">= 0"))
+    assert "2 claims: 2 proved" in files()["first.tex"]
+    Path("out/first.tex").write_text(edited := files()["first.tex"].replace("We checked", "I checked"))
+    check("first")
+    assert files()["first.tex"] == edited
+
+
+def test_each_result_shows_a_command_that_gives_it_again():
+    check("first", "--seed", 4, "--no-prove")
+    check("first", "--only", "true", "--seed", 5)
+    commands = re.findall(r"Reproduce:\*\* `boundcheck (.*)`", files()["first.md"])
+    assert commands == [
+        "check first.toml --seed 5 --effort 0.05 --timeout 600 --only true",
+        "check first.toml --seed 4 --effort 0.05 --timeout 600 --no-prove --only false",
+    ]
+    (again,) = json.loads(run_here(*shlex.split(commands[1]), "--json").stdout)["claims"]
+    assert again == json.loads(files()["first.json"])["claims"][1]
+
+
+def test_no_folder_of_the_users_is_named(tmp_path, monkeypatch):
+    (tmp_path / "alice").mkdir()
+
+    def fail(*_, **__):
+        Path(tmp_path / "alice" / "missing file").read_text()
+
+    monkeypatch.setattr(running, "check", fail)
+    done = check(tmp_path / "alice" / "first", "--format", "latex", "--json")
+    assert "No such file or directory: 'missing file'" in files()["first.json"]
+    assert not any("alice" in text or tmp_path.name in text for text in (done.stdout, *files().values()))
+
+
+def test_a_report_of_the_first_release_is_kept_without_its_path():
+    shutil.copytree(RELEASED, "out")
+    check("second")
+    assert on_the_page("mine") == {"square": "proved", "monotone": "refuted", "pole": "ill-posed"}
+    assert "alice" not in files()["index.html"]
+
+
+def test_fixed_values_never_replace_the_report_on_the_whole_claims():
+    check("first")
+    before = files()["first.json"]
+    done = check("first", "--at", "n = 3")
+    assert "refuted  false  at n = 3" in done.stdout
+    assert "fails: 1/n <= 0, with left = 1/3, right = 0" in done.stdout
+    assert files()["first.json"] == before
+    assert "--at 'n = 3' --only false" in files()["first-at.md"]
+    with pytest.raises(InputError, match="--at: no claim has a variable 'm'"):
+        check("first", "--at", "m = 3")
+
+
+def test_an_audit_from_python():
+    paper = boundcheck.Paper("made", [boundcheck.claim("false", "1/n <= 0", vars={"n": "int[2, 9]"})])
+    for _ in range(2):
+        (result,) = audit(paper, out="out", formats="latex", effort=0.05, timeout=600).results
+    assert (result.verdict, result.witness) == ("refuted", {"n": 2})
+    assert files().keys() == {"index.html", "made.json", "made.md", "made.tex"}
