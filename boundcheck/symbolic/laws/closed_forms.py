@@ -1,46 +1,65 @@
-"""Means of numbers that are not polynomials: real powers, exponentials, kinks and independent products."""
+"""Means of numbers that are not polynomials: powers, logarithms, exponentials, kinks."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 
-from boundcheck.symbolic.build import build
+from boundcheck.symbolic.build import build, joined
 from boundcheck.symbolic.laws.crossings import coefficients
-from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, NoExactForm, is_random, randoms, standard
+from boundcheck.symbolic.laws.randomness import (
+    HALF,
+    ONE,
+    ZERO,
+    NoExactForm,
+    is_evident,
+    is_random,
+    random_parts,
+    randoms,
+    standard,
+)
 from boundcheck.symbolic.laws.rendering import times
 from boundcheck.symbolic.laws.scalar_moments import radius_moment
 from boundcheck.symbolic.means import average
+from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Scalar
 from boundcheck.symbolic.term import Term, number
 
 Closed = tuple[Term, list[Term]]  # a mean, and the conditions for it to exist
 _POSITIVE_LAWS = ("chi2", "beta_law")
+_MOST_LOGS = 4
 
 
 @dataclass(frozen=True)
 class _Shape:
-    """scale |x|^power sign(x)^odd exp(linear x + square x²)."""
+    """scale |x|^power sign(x)^odd exp(linear x + square x²) log(x)^logs."""
 
     scale: Term = ONE
     power: Term = ZERO
     odd: Term = ZERO
     linear: Term = ZERO
     square: Term = ZERO
+    logs: int = 0
 
     def __mul__(self, other: "_Shape") -> "_Shape":
         sums = (
             _plus(getattr(self, name), getattr(other, name)) for name in ("power", "odd", "linear", "square")
         )
-        return _Shape(times(self.scale, other.scale), *sums)
+        power, odd, linear, square = sums
+        return _Shape(times(self.scale, other.scale), power, odd, linear, square, self.logs + other.logs)
 
     def __pow__(self, exponent: Term) -> "_Shape":
         if self.odd != ZERO and exponent.sort != INTEGER:
             raise NoExactForm
-        parts = (
+        if self.logs and exponent.value not in range(1, _MOST_LOGS + 1):
+            raise NoExactForm
+        power, odd, linear, square = (
             part if part == ZERO else times(part, exponent)
             for part in (self.power, self.odd, self.linear, self.square)
         )
-        return _Shape(ONE if self.scale == ONE else self.scale**exponent, *parts)
+        scale = ONE if self.scale == ONE else self.scale**exponent
+        return _Shape(scale, power, odd, linear, square, self.logs * int(exponent.value or 0))
 
 
 def _plus(left: Term, right: Term) -> Term:
@@ -60,9 +79,26 @@ def scalar_mean(body: Term) -> tuple[Term, Closed]:
     if law.op == "normal":
         with suppress(NoExactForm):
             return ONE, (_kinked(body, symbol), [])
+    if law.op == "uniform":
+        body, symbol = _in_one_uniform(body, symbol)
+        law = symbol.args[0]
     shape = _shape(body, symbol)
     value, conditions = _mean_of_shape(replace(shape, scale=ONE), law)
     return shape.scale, (times(shape.scale, value), conditions)
+
+
+def _in_one_uniform(body: Term, symbol: Term) -> tuple[Term, Term]:
+    """In 1/(1 - u), the part 1 - u is itself a uniform number."""
+    for part in reversed(random_parts(body)):
+        if part.op not in ("add", "sub") or is_random(substitute(body, {part: ZERO})):
+            continue
+        with suppress(NoExactForm):
+            offset, slope = _in_powers(part, symbol, 2)
+            ends = [tidy(offset + slope * end) for end in symbol.args[0].args]
+            if is_evident(slope > 0) or is_evident(slope < 0):
+                moved = standard("uniform", *(ends if is_evident(slope > 0) else reversed(ends)))
+                return substitute(body, {part: moved}), moved
+    return body, symbol
 
 
 def _in_powers(term: Term, symbol: Term, count: int) -> list[Term]:
@@ -81,15 +117,15 @@ def _shape(term: Term, symbol: Term) -> _Shape:
         case _ if not is_random(term):
             return _Shape(term)
         case Term("random", (law,)):
-            return _Shape(power=ONE, odd=ZERO if law.op in _POSITIVE_LAWS else ONE)
+            is_positive = law.op in _POSITIVE_LAWS or (law.op == "uniform" and is_evident(law.args[0] >= 0))
+            return _Shape(power=ONE, odd=ZERO if is_positive else ONE)
         case Term("mul", (left, right)):
             return _shape(left, symbol) * _shape(right, symbol)
         case Term("div", (top, bottom)):
             return _shape(top, symbol) * _shape(bottom, symbol) ** number(-1)
         case Term("neg", (operand,)):
             return _Shape(-ONE) * _shape(operand, symbol)
-        case Term("abs", (operand,)):
-            inside = _shape(operand, symbol)
+        case Term("abs", (operand,)) if (inside := _shape(operand, symbol)).logs % 2 == 0:
             return replace(inside, scale=ONE if inside.scale == ONE else abs(inside.scale), odd=ZERO)
         case Term("sqrt", (operand,)):
             return _shape(operand, symbol) ** HALF
@@ -101,6 +137,8 @@ def _shape(term: Term, symbol: Term) -> _Shape:
         case Term("exp", (exponent,)):
             constant, linear, square = _in_powers(exponent, symbol, 3)
             return _Shape(_exp(constant), linear=linear, square=square)
+        case Term("log", (operand,)) if (inside := _shape(operand, symbol)) == _Shape(power=inside.power):
+            return _Shape(inside.power, logs=1)
     raise NoExactForm
 
 
@@ -113,6 +151,10 @@ def _mean_of_shape(shape: _Shape, law: Term) -> Closed:
     """The conditions are exactly those for the mean to exist."""
     r, a, b = shape.power, shape.linear, shape.square
     is_plain = r == shape.odd == ZERO
+    if law.op == "uniform" and a == b == ZERO and shape.logs <= _MOST_LOGS:
+        return _over_an_interval(shape, *law.args)
+    if shape.logs:
+        raise NoExactForm
     match law:
         case Term("normal") if is_plain:
             if b == ZERO:
@@ -143,6 +185,36 @@ def _mean_of_shape(shape: _Shape, law: Term) -> Closed:
             each = 1 - p + p * _exp(a)
             return each if n == ONE else each**n, []
     raise NoExactForm
+
+
+def _over_an_interval(shape: _Shape, low: Term, high: Term) -> Closed:
+    """The mean of a power of a uniform number, times a power of its logarithm."""
+    raised, k = tidy(shape.power + 1), shape.logs
+    below_zero = -ONE if shape.odd == ZERO else Term("if", [build("eq", shape.odd % 2, 0), -ONE, ONE])
+
+    def integral(size: Term) -> Term:
+        """An antiderivative on the positive numbers, which tends to 0 at 0 if it tends to anything."""
+        log = Term("log", [size])
+        at_pole = times(*[log] * (k + 1)) / (k + 1)
+        parts = (
+            (-1) ** j * math.perm(k, j) * times(*[log] * (k - j)) / raised ** (j + 1) for j in range(k + 1)
+        )
+        regular = size**raised * reduce(Term.__add__, parts)
+        if raised.value is not None:
+            return at_pole if raised == ZERO else regular
+        return Term("if", [build("eq", raised, 0), at_pole, regular])
+
+    def up_to(end: Term) -> Term:
+        if end == ZERO:
+            return ZERO
+        if is_evident(end > 0):
+            return integral(end)
+        signed = Term("if", [end > 0, ONE, below_zero]) * integral(abs(end))
+        return Term("if", [build("eq", end, 0), ZERO, signed])
+
+    ways = [tidy(shape.power) > -1, low > 0, high < 0]
+    exists = [] if any(map(is_evident, ways)) else [joined("or", ways[:1] if low == ZERO else ways)]
+    return (up_to(high) - up_to(low)) / (high - low), exists
 
 
 def _kinked(body: Term, symbol: Term) -> Term:
