@@ -10,7 +10,7 @@ class NeedsSampling(Unsupported):
 
 
 class NoTailBound(Unsupported):
-    """An expectation has no exact law and no known range, so no sample can bound it."""
+    """Nothing bounds the tails of what is averaged, so no sample can bound its mean."""
 
 
 @dataclass
@@ -29,3 +29,4 @@ class Draws:
     used: bool = False  # set by the kernels
     looks: int = 0  # in balls: how many P and E have taken their share of the error
     event_ratio: float | None = None  # in floats: the greatest small side / large side inside a P
+    refusal: str = ""  # in floats: what a sample met that left a point without an estimate

@@ -9,6 +9,8 @@ from boundcheck.lowering.numbers import Value
 _ASYMMETRY = 1e-9
 _NEGLIGIBLE = 2e-15
 _NEARLY_PSD = 1e-11
+_NEARLY_REAL = 1e-7
+_ROUNDING = 1e-14
 
 
 def _largest(matrix: Value) -> Value:
@@ -28,6 +30,25 @@ def is_symmetric(matrix: Value) -> Value:
     return _largest(matrix - matrix.mT) <= _ASYMMETRY * _largest(matrix)
 
 
+def is_nearly_symmetric(matrix: Value, *others: Value) -> Value:
+    """Whether it may pass for symmetric, alone or beside the others, yet is further off than rounding."""
+    asymmetry, scale = _largest(matrix - matrix.mT), sum(map(frobenius, (matrix, *others)))
+    return (asymmetry > _ROUNDING * _largest(matrix)) & (asymmetry <= _ASYMMETRY * scale)
+
+
+def has_faint_imaginary_parts(matrix: Value) -> Value:
+    """Whether a matrix that is not symmetric has eigenvalues that only pass for real."""
+    if np.all(symmetric := is_symmetric(matrix)):
+        return ~symmetric
+    faint = np.abs(_where(~symmetric, lambda m: np.linalg.eigvals(m).imag, matrix))
+    return ((faint > 0) & (faint <= _NEARLY_REAL * _largest(matrix)[..., None])).any(axis=-1)
+
+
+def singular_values(matrix: Value) -> Value:
+    """In decreasing order."""
+    return _where(True, np.linalg.svdvals, matrix)
+
+
 def frobenius(matrix: Value) -> Value:
     return np.sqrt(np.einsum("...ij,...ij->...", matrix, matrix))
 
@@ -39,7 +60,7 @@ def symmetric_eigenvalues(matrix: Value, valid: Value = True) -> Value:
 
 def _real_eigenvalues(matrix: Value) -> Value:
     values = np.linalg.eigvals(matrix)
-    real = np.abs(values.imag) <= 1e-7 * _largest(matrix)[..., None]
+    real = np.abs(values.imag) <= _NEARLY_REAL * _largest(matrix)[..., None]
     return np.where(real, values.real, np.nan)
 
 

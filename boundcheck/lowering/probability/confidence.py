@@ -1,6 +1,18 @@
-"""Enclosures of P and E from a sample, which miss the true value with a stated chance at most."""
+"""Enclosures of P and E from a sample, which miss the true value with a stated chance at most.
+
+Why one evaluation errs with chance `draws.error` at most:
+
+- Every sample is a look. The k-th look may miss with chance error/(k(k + 1)), and these add up to `error`.
+  A look divides its share among both ends of every entry, and among the levels at which it truncates.
+- Ranges, moments and levels come from the form of the body and not from the sample, and truncation is paid
+  for with a bound that is certain.
+- A mean inside another takes its look first. Its ball is then a constant to the outer looks, which have
+  draws of their own, and what they enclose holds for every value in that ball.
+- A draw in doubt counts as whatever is worst, so it does not matter which draws are in doubt.
+"""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from flint import arb
@@ -9,33 +21,54 @@ from boundcheck.lowering.draws import Draws, NoTailBound
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.probability.checked_sample import checked_sample
-from boundcheck.lowering.probability.ranges import limits
+from boundcheck.lowering.probability.intervals import Interval, of_balls
+from boundcheck.lowering.probability.nested import centred
+from boundcheck.lowering.probability.truncation import Truncation, truncations
 from boundcheck.lowering.probability.wary import DOUBT
+from boundcheck.symbolic import means
 from boundcheck.symbolic.term import Term
 
-_SMALLEST_RANGE = 1e-100  # far below this, a variance underflows, and then the limits themselves
 _STANDARD_ERRORS = 8
 _FLAT_IN_PLACES = ("if", "min", "max", "minimum", "maximum", "floor", "ceil")
 
 
 def enclosure(average: Term, frame: Frame, draws: Draws) -> Value:
     """A ball, or a matrix of them, for a P or an E in a frame of balls."""
-    draws.looks += 1
-    shape = frame.shape(average.sort)
-    # The shares 1/(k(k + 1)) of the k-th look add up to 1. Each entry has two sides.
-    error = draws.error / (draws.looks * (draws.looks + 1) * 2 * max(1, math.prod(shape)))
-    low, high = (0.0, 1.0) if average.op == "P" else limits(average.args[0], frame)
-    is_bounded = math.isfinite(high - low) and max(-low, high) > _SMALLEST_RANGE
-    if not (is_bounded or draws.trust_standard_errors):
-        raise NoTailBound("an expectation with no exact law and no known range")
-    values = checked_sample(average, frame, draws)
-    if average.op == "P":
-        ends = _clopper_pearson(values, error)
-    elif is_bounded and not draws.trust_standard_errors:
-        ends = _empirical_bernstein(values, low, high, error)
+    if (nested := centred(average.args[0], frame)) is None:
+        ends = _look(average, frame, draws, draws.seed)
     else:
-        ends = _standard_errors(values, any(part.op in _FLAT_IN_PLACES for part in average.walk()))
-    return np.frompyfunc(lambda a, b: arb(float(a)).union(arb(float(b))), 2, 1)(*ends)
+
+        def look(body: Term) -> Interval:
+            # No other look has this seed, since each has a number of its own.
+            seed = draws.seed + (draws.looks + 1) * 2**32
+            return _look(means.average(average.op, body), nested.frame, draws, seed)
+
+        if average.op == "P":
+            ends = Interval(look(nested.surely(nested.body)).low, look(nested.possibly(nested.body)).high)
+        else:
+            ends = look(nested.body)
+            radius = look(nested.radius(nested.body)).high
+            ends += Interval(-radius, radius)
+    return np.frompyfunc(lambda a, b: arb(float(a)).union(arb(float(b))), 2, 1)(ends.low, ends.high)
+
+
+def _look(average: Term, frame: Frame, draws: Draws, seed: int) -> Interval:
+    if not average.bound:
+        return of_balls(frame(average))
+    draws.looks += 1
+    error = draws.error / (draws.looks * (draws.looks + 1) * 2 * max(1, math.prod(frame.shape(average.sort))))
+    sampling = replace(draws, seed=seed)
+    if average.op == "P":
+        return Interval(*_clopper_pearson(checked_sample(average, frame, sampling), error))
+    if draws.trust_standard_errors:
+        may_be_flat = any(part.op in _FLAT_IN_PLACES for part in average.walk())
+        return Interval(*_standard_errors(checked_sample(average, frame, sampling), may_be_flat))
+    limits, levels = truncations(average, frame, draws.count, error)
+    values = checked_sample(average, frame, sampling)
+    for level in levels:
+        frame.numbers.meter.charge(values.size / 50)
+        limits &= _empirical_bernstein(values, level, error / len(levels))
+    return limits
 
 
 def _clopper_pearson(values: Value, error: float) -> tuple[float, float]:
@@ -47,19 +80,21 @@ def _clopper_pearson(values: Value, error: float) -> tuple[float, float]:
     return float(low) * (1 - DOUBT), min(1.0, float(high) * (1 + DOUBT))
 
 
-def _empirical_bernstein(values: Value, low: float, high: float, error: float) -> tuple[Value, Value]:
-    """Maurer and Pontil (2009), Theorem 4, with a doubtful draw at whichever limit is worse."""
-    count = len(values)
+def _empirical_bernstein(values: Value, truncation: Truncation, error: float) -> Interval:
+    """Maurer and Pontil (2009), Theorem 4, for the truncated value, plus what truncation may have removed."""
+    low, high, count = truncation.low, truncation.high, len(values)
     if error <= 0 or count < 2:
-        return np.full(values.shape[1:], low), np.full(values.shape[1:], high)
+        return Interval(np.full(values.shape[1:], -np.inf), np.full(values.shape[1:], np.inf))
     level = math.log(2 / error)
     slack = 7 * (high - low) * level / (3 * (count - 1)) + DOUBT * max(-low, high)
+    # The true values of the draws in doubt could add this much to the standard deviation.
+    hidden = (high - low) * np.sqrt(np.isnan(values).sum(axis=0) / (count - 1))
     ends = []
-    for sign, worst in ((-1, low), (1, high)):
+    for sign, worst, removed in ((-1, low, truncation.below), (1, high, truncation.above)):
         filled = np.clip(np.nan_to_num(values, nan=worst), low, high)
-        radius = np.sqrt(2 * filled.var(axis=0, ddof=1) * level / count) + slack
-        ends.append(np.clip(filled.mean(axis=0) + sign * radius, low, high))
-    return ends[0], ends[1]
+        radius = (filled.std(axis=0, ddof=1) + hidden) * math.sqrt(2 * level / count) + slack
+        ends.append(filled.mean(axis=0) + sign * (radius + removed))
+    return Interval(*ends)
 
 
 def _standard_errors(values: Value, may_be_flat: bool) -> tuple[Value, Value]:

@@ -24,7 +24,7 @@ class FormDoesNotApply(Unsupported):
     """The exact form says nothing at this point."""
 
 
-def admit(conditions: Iterable[Term], frame: Frame) -> Value:
+def admit(conditions: Iterable[Term], frame: Frame, *, failure: str = "a failure of") -> Value:
     """Where the conditions hold. A pointwise system raises unless they all do."""
     valid: Value = True
     for condition in conditions:
@@ -34,7 +34,7 @@ def admit(conditions: Iterable[Term], frame: Frame) -> Value:
         elif truth is None:
             raise Indeterminate(f"whether {condition}")
         elif not truth:
-            raise Undefined(f"a failure of {excerpt(condition)}")
+            raise Undefined(f"{failure} {excerpt(condition)}")
     return valid
 
 
@@ -42,7 +42,7 @@ def admit(conditions: Iterable[Term], frame: Frame) -> Value:
 def _guarded(term: Term, frame: Frame) -> Value:
     value, condition = term.args
     try:
-        valid = admit(conjuncts(condition), frame)
+        valid = admit(conjuncts(condition), frame, failure="a mean that exists only if")
     except Undefined:
         if term.op == "provided":
             raise

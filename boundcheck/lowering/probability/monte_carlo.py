@@ -1,39 +1,97 @@
-"""Sample means in floats. A seed gives every point the same draws, so that margins vary smoothly."""
+"""Sample means in floats. A seed gives every point the same draws, so that margins vary smoothly.
+
+An estimate is NaN wherever it would mislead: for a mean that may be infinite, a law outside its sampler's
+range, or draws that a cutoff has changed and that cannot be computed again without it.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.draws import Draws
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.probability.outcomes import chunks, outcome_values
-from boundcheck.lowering.probability.samplers import draw
-from boundcheck.symbolic.laws.randomness import is_random, randoms
+from boundcheck.lowering.probability.cutoffs import UncutFrame, has_cutoff
+from boundcheck.lowering.probability.finite_means import has_finite_mean
+from boundcheck.lowering.probability.outcomes import outcome_values, sample_frames
+from boundcheck.lowering.probability.samplers import out_of_range
+from boundcheck.lowering.probability.single_draws import recomputed, roughly
+from boundcheck.lowering.signals import NoValue
+from boundcheck.lowering.structure import lifted
+from boundcheck.symbolic.laws.randomness import fixed_parts
 from boundcheck.symbolic.rewriting import conjuncts
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.sorts import Scalar, rank
+from boundcheck.symbolic.term import Term, is_random, randoms
 
-
-def sample_frames(average: Term, frame: Frame, draws: Draws) -> Iterator[Frame]:
-    """Frames that between them hold all of the draws, along a new first batch axis."""
-    variables = randoms(average.args[0])
-    generators = [np.random.default_rng([draws.seed % 2**64, *symbol.digest]) for symbol in variables]
-    for chunk in chunks(average, frame, draws.count):
-        values = {
-            symbol: draw(symbol.args[0], frame, rng, (len(chunk),))
-            for symbol, rng in zip(variables, generators, strict=True)
-        }
-        yield frame.bind(values, len(chunk))
+_MENDING = 1000  # work for each draw of the sample at one point, and a tenth of that in a large batch
 
 
 def sample_mean(average: Term, frame: Frame, draws: Draws) -> Value:
-    total = 0.0
+    body, total = average.args[0], 0.0
+    may_be_cut = any(has_cutoff(part) and is_random(part) for part in body.walk())
     for sample in sample_frames(average, frame, draws):
-        total = total + outcome_values(average, sample).sum(axis=0)
+        values = _uncut_values(average, sample, draws) if may_be_cut else outcome_values(average, sample)
+        total = total + values.sum(axis=0)
         if average.op == "P":
-            _note_ratios(average.args[0], sample, draws)
-    return total / draws.count
+            _note_ratios(body, sample, draws)
+    if np.isnan(total).any():
+        draws.refusal = out_of_range(randoms(body), sample) or draws.refusal
+    if average.op == "P" or np.all(is_finite := has_finite_mean(average, frame, draws)):
+        return total / draws.count
+    draws.refusal = draws.refusal or "a mean that may be infinite"
+    return np.where(lifted(is_finite, rank(average.sort)), total / draws.count, np.nan)
+
+
+def _uncut_values(average: Term, sample: Frame, draws: Draws) -> Value:
+    """Draws on which a cutoff acted are computed again in balls, as far as a little work allows."""
+    assert sample.parent is not None
+    body, meter = average.args[0], sample.numbers.meter
+    outcomes = {symbol: sample(symbol) for symbol in randoms(body)}
+    values = outcome_values(
+        average, UncutFrame(outcomes, sample.batch, sample.parent, set(fixed_parts(body)))
+    )
+    is_missing = np.isnan(values).any(axis=tuple(range(-rank(average.sort), 0)))
+    if not is_missing.any() or any(symbol.op == "family" for symbol in average.free):
+        return values
+    values, counts = values.copy(), is_missing.sum(axis=0)
+    end = meter.spent + len(values) * _MENDING * max(0.1, 1 / counts.size)
+    for flat in np.argsort(counts, axis=None, kind="stable")[np.count_nonzero(counts == 0) :]:
+        if meter.spent > end:
+            break
+        point = np.unravel_index(flat, counts.shape)
+        places = [(row, *point) for row in np.flatnonzero(is_missing[:, *point])]
+        for place, value in _in_balls(average, sample, places, end):
+            values[place] = value
+    if np.isnan(values).any():
+        draws.refusal = "a matrix that floats cannot tell from a singular or a symmetric one"
+    return values
+
+
+def _in_balls(
+    average: Term, sample: Frame, places: list[tuple[int, ...]], end: float
+) -> Iterator[tuple[tuple[int, ...], Value]]:
+    """The values at these draws of one point, until one cannot be found or the work is spent."""
+
+    def at(symbol: Term, place: tuple[int, ...]) -> Value:
+        value = sample(symbol)
+        element = np.shape(value)[np.ndim(value) - rank(symbol.sort) :]
+        return np.broadcast_to(value, sample.batch + element)[place]
+
+    numbers, variables = Balls(exact_bits=20_000, meter=sample.numbers.meter), randoms(average.args[0])
+    if not all(np.isfinite(at(symbol, places[0])).all() for symbol in (*average.free, *variables)):
+        return
+    with numbers.active():
+        frame = Frame(numbers, {symbol: roughly(numbers, at(symbol, places[0])) for symbol in average.free})
+        for place in places:
+            try:
+                with numbers.meter.at_most(end - numbers.meter.spent):
+                    value = recomputed(average, frame, {symbol: at(symbol, place) for symbol in variables})
+            except NoValue:
+                return
+            if np.isnan(value).any():
+                return
+            yield place, value
 
 
 def _note_ratios(event: Term, sample: Frame, draws: Draws) -> None:

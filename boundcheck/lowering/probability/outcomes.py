@@ -1,15 +1,18 @@
 """What is averaged: the value inside E, or the indicator of the event inside P."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from flint import arb
 
+from boundcheck.lowering.draws import Draws
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.probability.samplers import draw
 from boundcheck.lowering.signals import Ragged
 from boundcheck.lowering.structure import with_axes
-from boundcheck.symbolic.laws.randomness import is_random
+from boundcheck.symbolic.laws.randomness import is_random, randoms
 from boundcheck.symbolic.sorts import List, Matrix, rank
 from boundcheck.symbolic.term import Term
 
@@ -30,6 +33,18 @@ def outcome_values(average: Term, frame: Frame) -> Value:
     """In floats, with an entry for each outcome along the frame's first batch axis."""
     values = with_axes(outcome_value(average, frame), len(frame.batch) + rank(average.sort))
     return np.broadcast_to(values, (frame.batch[0], *values.shape[1:]))
+
+
+def sample_frames(average: Term, frame: Frame, draws: Draws) -> Iterator[Frame]:
+    """Frames that between them hold all of the draws, along a new first batch axis."""
+    variables = randoms(average.args[0])
+    generators = [np.random.default_rng([draws.seed % 2**64, *symbol.digest]) for symbol in variables]
+    for chunk in chunks(average, frame, draws.count):
+        values = {
+            symbol: draw(symbol.args[0], frame, rng, (len(chunk),))
+            for symbol, rng in zip(variables, generators, strict=True)
+        }
+        yield frame.bind(values, len(chunk))
 
 
 def chunks(average: Term, frame: Frame, count: int) -> list[range]:

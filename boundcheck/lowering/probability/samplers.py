@@ -1,26 +1,38 @@
-"""Draws from each law, in floats."""
+"""Draws from each law, in floats. Outside the range in which a sampler is known to be right, it gives NaN."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Unsupported, require_room
+from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.sorts import Law
 from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.text import excerpt
 
 Shape = tuple[int, ...]
 Sampler = Callable[[Term, Frame, np.random.Generator, Shape], Value]
 _SAMPLERS: dict[str, Sampler] = {}
-_MAX_COUNT = 2.0**62
+
+# NumPy's binomial sampler computes (1 - p)^n, whose relative error is about n times the rounding error.
+_MOST_TRIALS = 2.0**32
+_MOST_MEMBERS = 2.0**32  # past this, a float's 53 bits no longer make them equally likely
+_LARGEST_INTEGER = 2.0**53
+_NARROWEST = 1e-9  # of a uniform law, relative to its ends: it still holds millions of floats
+_SMALLEST_WIDTH = 1e-280
+_FEWEST_DEGREES = 0.1  # below this, a chi-square underflows to 0 more often than once in 1e15 draws
+MOST_DEGREES = 1e15  # past this, rounding is no longer negligible beside its standard deviation
+_MOST_LOPSIDED = 1e8  # a beta law with a larger ratio of shapes lies too close to 1 for floats
 
 
 def sampler(*ops: str) -> Callable[[Sampler], Sampler]:
     """Register how laws are drawn from.
 
     A sampler takes the law, a frame, a generator and a shape `lead`. It returns independent draws whose
-    axes are `lead`, then `batch_of` its parameters, then those of one value.
+    axes are `lead`, then `batch_of` its parameters, then those of one value. They must be NaN for parameters
+    at which it is not known to be right, so that nothing is certified there or counted as tested.
     """
 
     def register(function: Sampler) -> Sampler:
@@ -34,6 +46,19 @@ def draw(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Valu
     if law.op not in _SAMPLERS:
         raise Unsupported(f"no way to draw from {law.op}")
     return _SAMPLERS[law.op](law, frame, rng, lead)
+
+
+def out_of_range(variables: Iterable[Term], sample: Frame) -> str:
+    """Words for the first of these random variables whose sampler gave no draws, if there is one."""
+    for symbol in variables:
+        if not np.isfinite(sample(symbol)).all():
+            return f"a draw from {excerpt(symbol.args[0])}, where its sampler is not known to be right"
+    return ""
+
+
+def is_drawn_exactly(law: Term) -> bool:
+    """Whether the floats drawn are themselves a value of the law, as those of a unit vector are not."""
+    return element_domain(law).op in ("normal", "rademacher", "uniform", "chi2", "randint", "binomial_law")
 
 
 def batch_of(frame: Frame, *parameters: Value) -> Shape:
@@ -83,26 +108,40 @@ def _haar(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Val
     return q * np.sign(np.diagonal(r, axis1=-2, axis2=-1))[..., None, :]
 
 
-@sampler("uniform", "randint")
+@sampler("uniform")
 def _uniform(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
     low, high = map(frame, law.args)
-    unit = rng.random(_shape(law, frame, lead))
-    if law.op == "uniform":
-        return low + unit * (high - low)
-    # Past this many members, a float's 53 bits no longer make them equally likely.
-    return np.where(high - low < 2.0**32, low + np.floor(unit * (high - low + 1)), np.nan)
+    valid = high - low > _NARROWEST * np.maximum(abs(low), abs(high)) + _SMALLEST_WIDTH
+    return np.where(valid, low + rng.random(_shape(law, frame, lead)) * (high - low), np.nan)
 
 
-@sampler("chi2", "beta_law")
-def _gamma_family(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
-    shapes = [np.where(shape > 0, shape, 1) for shape in map(frame, law.args)]
-    size = _shape(law, frame, lead, *shapes)
-    return rng.chisquare(shapes[0], size) if law.op == "chi2" else rng.beta(shapes[0], shapes[1], size)
+@sampler("randint")
+def _randint(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
+    low, high = map(frame, law.args)
+    valid = (high - low < _MOST_MEMBERS) & (np.maximum(abs(low), abs(high)) < _LARGEST_INTEGER)
+    return np.where(valid, low + np.floor(rng.random(_shape(law, frame, lead)) * (high - low + 1)), np.nan)
+
+
+@sampler("chi2")
+def _chi2(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
+    degrees = frame(law.args[0])
+    valid = (degrees >= _FEWEST_DEGREES) & (degrees <= MOST_DEGREES)
+    draws = rng.chisquare(np.where(valid, degrees, 1), _shape(law, frame, lead, degrees))
+    return np.where(valid, draws, np.nan)
+
+
+@sampler("beta_law")
+def _beta(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
+    a, b = map(frame, law.args)
+    # With b below 1/2, a share of the draws that matters would round to 1.
+    valid = (2 * a >= _FEWEST_DEGREES) & (2 * b >= 1) & (a <= _MOST_LOPSIDED * b) & (a + b <= MOST_DEGREES)
+    draws = rng.beta(np.where(valid, a, 1), np.where(valid, b, 1), _shape(law, frame, lead, a, b))
+    return np.where(valid, draws, np.nan)
 
 
 @sampler("binomial_law")
 def _binomial(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
     count, chance = map(frame, law.args)
-    valid = (count >= 0) & (count < _MAX_COUNT) & np.isfinite(chance)
+    valid = (count >= 0) & (count <= _MOST_TRIALS) & np.isfinite(chance)
     trials, chances = np.where(valid, count, 0).astype(np.int64), np.where(valid, np.clip(chance, 0, 1), 0)
     return np.where(valid, rng.binomial(trials, chances, _shape(law, frame, lead, count, chance)), np.nan)

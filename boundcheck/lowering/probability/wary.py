@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from boundcheck.lowering.float_matrices import frobenius
+from boundcheck.lowering.float_matrices import frobenius, singular_values
 from boundcheck.lowering.floats import NoisyFloats
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import TIE
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import Meter
+from boundcheck.lowering.probability.cutoffs import has_cutoff, unless_cut
+from boundcheck.lowering.probability.ties import ExactFrame
+from boundcheck.lowering.signals import Meter, Ragged, Undefined
+from boundcheck.lowering.structure import lifted
 from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.sorts import INTEGER, REAL, Matrix
+from boundcheck.symbolic.sorts import INTEGER, REAL, Matrix, Scalar
 from boundcheck.symbolic.term import COMPARISONS, Term
 
 DOUBT = 1e-9  # floats are not trusted to tell apart what is relatively closer than this
 _WHOLE_LAWS = ("randint", "binomial_law")
 _LARGEST_WHOLE = 1e12  # past this, integers that differ may count as tied
 _UNSTABLE = 1e-3  # a gap that noise moves by this share of itself may be nothing but rounding
+_STEPS = ("floor", "ceil")
 _UNDERFLOW = 1e-300
 _MAY_UNDERFLOW = ("mul", "div", "pow", "prod", "exp", "inner", "norm", "det", "random")
 
@@ -63,29 +68,81 @@ def _away_from_steps(step: Callable[[Value], Value], value: Value) -> Value:
     return np.where(abs(value - np.round(value)) <= DOUBT * abs(value), np.nan, step(value))
 
 
+@dataclass(frozen=True)
+class Fixed:
+    """A value that no draw changes, rounded once from balls."""
+
+    rounded: Value
+    exact: Value  # NaN unless it is a short fraction
+
+
 class WaryFrame(Frame):
     """A frame of wary floats that checks the gap of each comparison against its twin in plain floats.
 
     A side that should be zero comes out as rounding error in both, so their truths alone would agree.
     """
 
-    __slots__ = ("_twin",)
+    __slots__ = ("_checked", "fixed", "twin")
+    numbers: WaryFloats
 
     def __init__(
-        self, numbers: WaryFloats, values: Mapping[Term, Value], twin: Frame, parent: Frame | None = None
+        self,
+        numbers: WaryFloats,
+        values: Mapping[Term, Value],
+        twin: Frame,
+        fixed: Mapping[Term, Fixed],
+        parent: Frame | None = None,
     ) -> None:
         super().__init__(numbers, values, twin.batch, parent)
-        self._twin = twin
+        self.twin, self.fixed = twin, fixed
+        self._checked: dict[Term, Value] = {}
 
-    def bind(self, values: Mapping[Term, Value], count: int | None = None) -> Frame:
-        assert isinstance(self.numbers, WaryFloats)
-        return WaryFrame(self.numbers, values, self._twin.bind(values, count), self)
+    @property
+    def exact(self) -> ExactFrame:
+        return ExactFrame(self)
+
+    def bind(self, values: Mapping[Term, Value], count: int | None = None) -> WaryFrame:
+        return WaryFrame(self.numbers, values, self.twin.bind(values, count), self.fixed, self)
 
     def __call__(self, term: Term) -> Value:
         value = super().__call__(term)
-        if term.op not in COMPARISONS or all(symbol.op in ("variable", "index") for symbol in term.free):
+        if term in self.fixed or not (term.op in (*COMPARISONS, *_STEPS) or has_cutoff(term)):
+            return value
+        if term not in self._checked:
+            self._checked[term] = self._with_ties(term, self._unless_tipped(term, value))
+        return self._checked[term]
+
+    def is_apart(self, term: Term, level: Value) -> Value:
+        """Whether a number is further from a level than rounding could have moved it."""
+        plain = self.twin(term)
+        gap = abs(plain - level)
+        return (gap > DOUBT * abs(level)) & (abs(self(term) - plain) <= _UNSTABLE * gap)
+
+    def _unless_tipped(self, term: Term, value: Value) -> Value:
+        if has_cutoff(term):
+            value = unless_cut(term, value, self.twin)
+        if term.op == "rank":
+            # A singular value that is all rounding error may be far above the cutoff.
+            plain, noisy = (singular_values(frame(term.args[0])) for frame in (self.twin, self))
+            is_counted = np.arange(plain.shape[-1]) < lifted(value, 1)
+            return np.where((is_counted & (abs(noisy - plain) > _UNSTABLE * plain)).any(-1), np.nan, value)
+        if term.op not in COMPARISONS or all(each in self.fixed or each.op == "index" for each in term.free):
             return value
         left, right = term.args
         size = frobenius if isinstance(left.sort, Matrix) else np.abs
-        plain, noisy = (frame(right) - frame(left) for frame in (self._twin, self))
+        plain, noisy = (frame(right) - frame(left) for frame in (self.twin, self))
         return np.where(size(noisy - plain) <= _UNSTABLE * size(plain), value, np.nan)
+
+    def _with_ties(self, term: Term, value: Value) -> Value:
+        """A comparison or a step function is certain right at its jump, if what it is given is exact."""
+        is_jump = term.op in (*COMPARISONS, *_STEPS) and isinstance(term.args[0].sort, Scalar)
+        # Inside a recurrence, the members at hand are noisy ones.
+        if not is_jump or not np.isnan(value).any() or any(each.op == "family" for each in term.free):
+            return value
+        try:
+            operands = list(map(self.exact, term.args))
+        except (Undefined, Ragged):  # a size that is not known to be exact
+            return value
+        if term.op in _STEPS:
+            return np.where(np.isnan(operands[0]), value, self.twin(term))[()]
+        return np.where(operands[0] == operands[1], TIE if term.op in ("le", "eq") else -TIE, value)

@@ -176,8 +176,8 @@ def test_a_range_that_underflows_gives_no_tail_bound(shift):
         Case(f"E(exp(-{shift} - abs(x*y)))", TWO_NORMALS).balls(Draws(0, 1000, 1e-9))
 
 
-def test_unbounded_expectations_have_no_tail_bound():
-    case = Case("E(abs(x*y + sin(x)*0))", TWO_NORMALS)
+def test_an_expectation_with_no_known_moment_has_no_tail_bound():
+    case = Case("E(abs(x*y*sin(x)/sin(x)))", TWO_NORMALS)
     with pytest.raises(NoTailBound):
         case.balls(Draws(0, 1000, 1e-9))
     ball = case.balls(Draws(0, 50_000, trust_standard_errors=True))

@@ -1,0 +1,111 @@
+"""Means that are certainly infinite, though no exact form covers the whole of their body."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import reduce
+
+import numpy as np
+
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.probability.moments import are_independent, is_gaussian, log_moments
+from boundcheck.lowering.probability.ranges import Ranges
+from boundcheck.lowering.signals import Indeterminate, Undefined, Unsupported
+from boundcheck.symbolic.laws.atoms import as_atom
+from boundcheck.symbolic.laws.exact import exact_form
+from boundcheck.symbolic.laws.randomness import literal
+from boundcheck.symbolic.means import average
+from boundcheck.symbolic.sorts import Scalar
+from boundcheck.symbolic.term import Term, is_random, number
+
+Factor = tuple[Term, Fraction]  # the size of a number, to a power
+_MOST_PARTS = 300
+
+
+def require_finite(mean: Term, frame: Frame) -> None:
+    """For an E in a frame of balls: raises `Undefined` if it has no value, as far as its form shows."""
+    body = mean.args[0]
+    with np.errstate(all="ignore"):
+        if body.size < _MOST_PARTS and _diverges(body, Ranges(frame, mean.free)):
+            raise Undefined("an expectation that does not exist")
+
+
+def _diverges(term: Term, ranges: Ranges) -> bool:
+    if not is_random(term) or not _is_of_numbers(term) or _has_mean(term, ranges):
+        return False
+    if term.op in ("add", "sub"):
+        left, right = term.args
+        add_up = term.op == "add" and ranges(left).low >= 0 and ranges(right).low >= 0
+        cannot_cancel = add_up or are_independent(left, right)
+        pairs = ((left, right), (right, left))
+        return any(_diverges(a, ranges) and (cannot_cancel or _has_mean(b, ranges)) for a, b in pairs)
+    if term.op == "max":
+        return any(ranges(part).low >= 0 and _diverges(part, ranges) for part in term.args)
+    factors = list(_factors(term, Fraction(1)))
+    for base, _ in factors:
+        linked = [each for each in factors if not are_independent(each[0], base)]
+        others = [each for each in factors if each not in linked]
+        is_apart = all(are_independent(a, b) for a, _ in linked for b, _ in others)
+        never_zero = all(power < 0 or _is_never_zero(each, ranges) for each, power in others)
+        if linked and is_apart and never_zero and _product_diverges(linked, term, ranges):
+            return True
+    return False
+
+
+def _product_diverges(factors: list[Factor], whole: Term, ranges: Ranges) -> bool:
+    match factors:
+        case [(base, power)] if power <= -1 and _has_density_everywhere(base, ranges):
+            return True
+        case [(base, power)] if power >= 1 and base != whole and _diverges(base, ranges):
+            return True
+    product = reduce(Term.__mul__, (abs(base) ** number(power) for base, power in factors))
+    if (form := exact_form(average("E", product))) is None:
+        return False
+    try:
+        ranges.frame(form)
+    except Undefined:
+        return True
+    except (Indeterminate, Unsupported):
+        return False
+    return False
+
+
+def _factors(term: Term, power: Fraction) -> Iterator[Factor]:
+    """Wherever the term is defined, its size is the product of these."""
+    match term if is_random(term) and _is_of_numbers(term) else None:
+        case Term("mul" | "div", (left, right)):
+            yield from _factors(left, power)
+            yield from _factors(right, power if term.op == "mul" else -power)
+        case Term("neg" | "abs" | "sqrt", (operand,)):
+            yield from _factors(operand, power / 2 if term.op == "sqrt" else power)
+        case Term("pow", (base, exponent)) if raised := literal(exponent):
+            yield from _factors(base, power * raised)
+        case _:
+            yield term, power
+
+
+def _is_of_numbers(term: Term) -> bool:
+    is_arithmetic = term.op in ("mul", "div", "add", "sub")
+    return all(isinstance(part.sort, Scalar) for part in ((term, *term.args) if is_arithmetic else (term,)))
+
+
+def _has_mean(term: Term, ranges: Ranges) -> bool:
+    return bool(log_moments(term, ranges, np.float64(1)) < np.inf)
+
+
+def _is_never_zero(term: Term, ranges: Ranges) -> bool:
+    """Almost surely."""
+    is_continuous = (atom := as_atom(term)) is not None and atom.law.op in ("uniform", "chi2")
+    return is_continuous or abs(ranges(term)).low > 0 or _has_density_everywhere(term, ranges)
+
+
+def _has_density_everywhere(term: Term, ranges: Ranges) -> bool:
+    """Whether it is a Gaussian number plus something independent, so that its inverse has no mean."""
+    match term if _is_of_numbers(term) else None:
+        case Term("add" | "sub", (left, right)) if are_independent(left, right):
+            return _has_density_everywhere(left, ranges) or _has_density_everywhere(right, ranges)
+        case Term("mul", (left, right)) if is_random(left) != is_random(right):
+            scale, scaled = (right, left) if is_random(left) else (left, right)
+            return abs(ranges(scale)).low > 0 and _has_density_everywhere(scaled, ranges)
+        case Term("div", (top, bottom)) if not is_random(bottom):
+            return _has_density_everywhere(top, ranges)
+    return is_gaussian(term)

@@ -1,0 +1,56 @@
+"""One draw at a time in rationals and balls, which settle what floats leave in doubt."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+import numpy as np
+from flint import arb
+
+from boundcheck.lowering.frame import Frame
+from boundcheck.lowering.numbers import Numbers, Value
+from boundcheck.lowering.probability.outcomes import outcome_value
+from boundcheck.lowering.probability.samplers import is_drawn_exactly
+from boundcheck.lowering.signals import Indeterminate
+from boundcheck.symbolic.term import Term
+
+_ROUNDING = 1e-13
+_SHARP = 1e-10  # the relative radius of a ball that may stand for its centre
+
+
+def exactly(numbers: Numbers, floats: Value) -> Value:
+    numbers.meter.charge(5 * np.size(floats))
+    return numbers.convert(np.frompyfunc(Fraction, 1, 1)(floats))
+
+
+def roughly(numbers: Numbers, floats: Value) -> Value:
+    """Balls around floats that were rounded from the values meant. Whole numbers were not."""
+
+    def widened(entry: Value) -> Value:
+        return entry if entry.denominator == 1 else entry * arb(1, _ROUNDING)
+
+    return np.frompyfunc(widened, 1, 1)(exactly(numbers, floats))
+
+
+def at_draw(frame: Frame, outcome: Mapping[Term, Value]) -> Frame:
+    """A point of the sphere, say, is not exactly the floats that were drawn, but lies very near them."""
+    values = {}
+    for symbol, floats in outcome.items():
+        values[symbol] = exactly(frame.numbers, floats)
+        if not is_drawn_exactly(symbol.args[0]):
+            values[symbol] = values[symbol] + arb(0, _ROUNDING * float(np.abs(floats).max(initial=0)))
+    return frame.bind(values)
+
+
+def recomputed(average: Term, frame: Frame, outcome: Mapping[Term, Value]) -> Value:
+    """From a frame of balls: what is averaged at this draw, in floats, or NaN if balls cannot tell either."""
+    frame.numbers.meter.charge(30)
+    try:
+        value = outcome_value(average, at_draw(frame, outcome))
+    except Indeterminate:
+        return np.nan
+    balls = [arb(entry) for entry in np.ravel(value)]
+    centres = np.array([float(ball) for ball in balls])
+    limit = _SHARP * abs(centres).max(initial=0)
+    if not (np.isfinite(limit) and all(float(ball.rad()) <= limit for ball in balls)):
+        return np.nan
+    return centres.reshape(np.shape(value))
