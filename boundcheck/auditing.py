@@ -171,8 +171,10 @@ class Run:
         self._results: dict[Claim, Result] = {}
         self._earlier: dict[Claim, Earlier] = {}  # all that the last report has for unchanged statements
         self._options: dict[Claim, Sequence[str]] = {}  # for each result that is taken from there
-        self._memory = out and Memory(out / CHECKPOINTS, repr((settings, self._versions)))
+        self._memory: Memory | None = None
         if out:
+            self._outputs.folder(out, [])
+            self._memory = Memory(out / CHECKPOINTS, repr((settings, self._versions)))
             self._open(ReportFolder(out, self._outputs, latex=self._latex))
 
     def _open(self, folder: ReportFolder) -> None:

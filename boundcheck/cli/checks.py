@@ -61,7 +61,7 @@ def run_and_report(
                 errors.print(f"[{done}/{total}] {line}")
             if result.finding.reason.startswith(INTERNAL_ERROR):
                 errors.print(one_line(f"{result.id}: {result.finding.reason}"), style="bold red")
-        progress.update(task, description="writing the report")
+        progress.update(task, description="verifying what is kept, and writing the report")
         written = run.write(workers)
     for notice in run.notices:
         errors.print(one_line(notice), style="yellow")
