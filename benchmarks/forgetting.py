@@ -1,7 +1,10 @@
 """Exact forgetting against the recursions that it replaces, and against itself at other sizes."""
 
+import io
+import tempfile
 from collections.abc import Iterator
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +13,7 @@ from boundcheck.models.sgd.exact import exact_forgetting, forgetting_grid
 from boundcheck.models.sgd.repaired import repaired_bounds
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Array, Task
+from boundcheck.scenarios.reader import load_scenario
 
 ETA, SIGMA, POWERS = 0.01, 0.1, (3, 2, 1)
 ETAS, NS, ORDERS = (0.01, 0.001), range(100, 951, 50), list(permutations(range(3)))
@@ -19,6 +23,7 @@ def rows() -> Iterator[Row]:
     yield from _dense_rows()
     yield _grid_row()
     yield from _wide_rows()
+    yield _table_row()
 
 
 def _spectra(d: int) -> list[Array]:
@@ -94,3 +99,14 @@ def _wide_rows() -> Iterator[Row]:
     work = "diagonal tasks at d = 10⁶, N = 100, with the repaired bounds"
     yield Row(work, "itself at d = 10⁵", large / small, 15, at_most=True, note=duration(large))
     yield Row("its peak memory", "1 GB", peak_memory(lambda: _with_bounds(10**6)) / 1e9, 1, at_most=True)
+
+
+def _table_row() -> Row:
+    block = io.StringIO()
+    np.savetxt(block, np.random.default_rng(0).standard_normal((10_000, 12)), fmt="%.4f", delimiter=",")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "rows.csv").write_text(block.getvalue() * 100)
+        path = Path(folder, "rows.toml")
+        path.write_text('eta = 0.001\nN = 500\nw_star = 1\n[[task]]\ndata = "rows.csv"')
+        peak = peak_memory(lambda: exact_forgetting(load_scenario(path)))
+    return Row("a CSV file of 10⁶ rows of 12 columns: peak memory", "600 MB", peak / 6e8, 1, at_most=True)

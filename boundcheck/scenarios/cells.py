@@ -67,12 +67,19 @@ def _delimiter(last_lines: list[str]) -> str:
     """Judged on the rows of numbers at the end of the file, away from any title."""
     import clevercsv  # slow to load, and most scenarios have no table
 
-    lines = [line[:400].replace("\xa0", " ").strip(" \x1a") for line in last_lines if re.search(r"\d", line)]
-    numeric = [line for line in lines if not re.search(r"[a-df-zA-DF-Z]", line)] or lines
-    # Sizes and signs say nothing of the layout, and a number's own comma is not a separator.
-    sample = re.sub(r"[-+−]?\d+(\.\d*)?([eE][-+]?\d+)?", "0", _DECIMAL_COMMA.sub("0", "\n".join(numeric)))
+    lines = [line for line in last_lines if re.search(r"\d", line)]
+    numeric = [line for line in lines[:-1] if not re.search(r"[a-df-zA-DF-Z]", line)]
+    sample = "\n".join(dict.fromkeys(map(_outline, numeric + lines[-1:])))
     dialect = clevercsv.Detector().detect(sample or "0", delimiters=list(",;\t| "))
     return (dialect and dialect.delimiter) or ","
+
+
+def _outline(line: str) -> str:
+    """The start of a row with 0 for each value: a number's comma and a name's space separate nothing."""
+    line = re.sub(r'"[^"]*"', "0", line.replace("\xa0", " ").replace("−", "-").strip(" \t\x1a"))
+    line = _DECIMAL_COMMA.sub("0", re.sub(r" *([;|\t]) *", r"\1", line))[:400]
+    line = re.sub(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?", "0", line)
+    return re.sub(r"[^,;|\t]+(?=[,;|\t])", "0", line)
 
 
 def is_number(cell: str) -> bool:

@@ -49,10 +49,11 @@ def suspect_columns(header: list[str], rows: list[list[str]], *, is_quoted: bool
     is_leading = True
     for index, column in enumerate(values.T):
         cells, name = [row[index] for row in rows], header[index] if header else None
+        stands_out = (is_leading if name else index == 0) and bool(has_fractions.any())
         found = [
             _by_text(cells, is_first=index == 0, is_leading=is_leading),
             None if name is None else _by_name(name, column, is_leading=is_leading),
-            _by_values(cells, column, is_named=bool(name), stands_out=is_leading and has_fractions.any()),
+            _by_values(cells, column, is_named=bool(name), stands_out=stands_out),
         ]
         if index == 0 and len(rows) > 1 and counts(cells):
             found.append(Suspect(Confidence.LIKELY, "it counts the rows"))

@@ -97,7 +97,8 @@ def _is_column_with_decimal_commas(sheet: Sheet, d: int | None) -> bool:
 
 def _after_headings(sheet: Sheet) -> tuple[list[str], Sheet, list[str]]:
     """The last heading, the rows below it, and a note for each heading that has a number in it."""
-    notes, last = [], sheet[-1].cells if len(sheet) else []
+    notes: list[str] = []
+    last = sheet[-1].cells if len(sheet) else []
     for start, row in enumerate(sheet):
         if not _is_heading(row.cells, last):
             return sheet[start - 1].cells if start else [], sheet.after(start), notes

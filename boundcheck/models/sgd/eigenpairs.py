@@ -89,13 +89,14 @@ def data_factor(rows: Array) -> Factor:
     count, d = rows.shape
     reduced = rows[:0]
     for block in row_blocks(rows):
-        reduced = np.linalg.qr(np.vstack([reduced, block]), mode="r")
+        reduced = np.asarray(np.linalg.qr(np.vstack([reduced, block]), mode="r"))
     reduced /= np.sqrt(count)
     variances = (reduced**2).sum(axis=0)
     scales = np.sqrt(np.where(variances > SMALLEST, variances, 0))
     triangle, order = linalg.qr(reduced * _reciprocals(scales), mode="r", pivoting=True)
     rank = int((np.abs(np.diag(triangle)) > rounding_level(max(count, d) * d)).sum())
-    return Factor(scales, triangle[:rank].T[np.argsort(order)], order[:rank].astype(np.intp))
+    columns = np.asarray(triangle[:rank].T[np.argsort(order)], dtype=np.float64)
+    return Factor(scales, columns, order[:rank].astype(np.intp))
 
 
 def largest_leverage(rows: Array, factor: Factor) -> float:

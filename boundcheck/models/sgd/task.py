@@ -15,6 +15,7 @@ from boundcheck.models.sgd.eigenpairs import (
     cholesky_factor,
     data_factor,
     eigenpairs,
+    in_like_units,
     largest_leverage,
     rounding_level,
     standardised,
@@ -160,7 +161,10 @@ class Task:
         """How far, in norm, the covariance that `eigenvalues` and `basis` make may be from the given one."""
         if self.factor is None:
             return 0.0
-        roundings = 16 * self.d if self.has_faint_eigenvalues else 5
+        if self.has_faint_eigenvalues:
+            roundings = 16 * self.d
+        else:
+            roundings = 2 if in_like_units(self.factor.scales) else 5
         return roundings * EPSILON * float(self.eigenvalues[0])
 
     def _check_basis_fits(self, d: int) -> None:

@@ -79,7 +79,7 @@ class UnlikeUnitsModel:
             return None
         if task.data is None:
             return SpectralSteps(task, task.eigenvalues, eta, N)
-        if not can_square(*task.data.shape, N):
+        if not can_square(len(task.data), task.d, N):
             return None
         return DataSteps(task.data, view.basis, task.eigenvalues, eta, N, by_squaring=True)
 
@@ -88,12 +88,11 @@ def _view(task: Task, scenario: Scenario) -> _View:
     values, basis = task.eigenvalues, np.eye(task.d) if task.basis is None else task.basis
     overlaps = np.abs(basis.T) @ np.abs(basis)
     skew = np.abs(basis.T @ basis - np.eye(task.d)) + 2 * EPSILON * overlaps
-    if task.factor is None:
+    covariance = task.source if task.data is None else task.data.T @ task.data / len(task.data)
+    if covariance is None:
         covariance, misfit = task.covariance, np.zeros_like(basis)
         sizes = 4 * np.abs(basis) @ overlaps @ np.sqrt(values)
     else:
-        covariance = task.source if task.data is None else task.data.T @ task.data / len(task.data)
-        assert covariance is not None
         sizes = 2 * np.sqrt(np.diag(covariance))
         turned = sizes @ np.abs(basis)
         misfit = np.abs(basis.T @ covariance @ basis - np.diag(values)) + EPSILON * np.outer(turned, turned)
