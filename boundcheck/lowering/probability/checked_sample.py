@@ -88,7 +88,7 @@ def _outcome(average: Term, sample: Frame, at: int) -> dict[Term, Value]:
 def _settle(average: Term, frame: Frame, sample: Frame, values: Value, work: float) -> float:
     """Fill in draws that are in doubt, with at most this much work. Returns what is left of it."""
     meter = frame.numbers.meter
-    for at in np.flatnonzero(np.isnan(values).any(axis=tuple(range(1, values.ndim)))):
+    for at in np.flatnonzero(np.isnan(values).any(axis=tuple(range(1, values.ndim)))).tolist():
         if work <= 0:
             break
         before = meter.spent

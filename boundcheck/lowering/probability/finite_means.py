@@ -157,7 +157,7 @@ def _linear_divisors(term: Term, is_divisor: bool = False) -> Iterator[Term]:
         case Term("div", (top, bottom)):
             yield from _linear_divisors(top, is_divisor)
             yield from _linear_divisors(bottom, not is_divisor)
-        case Term("pow", (base, exponent)) if abs(power := literal(exponent) or 0) >= 1:
+        case Term("pow", (base, exponent)) if (power := literal(exponent)) and abs(power) >= 1:
             yield from _linear_divisors(base, is_divisor != (power < 0))
         case Term("mul" | "abs" | "neg", parts):
             for part in parts:
@@ -184,7 +184,7 @@ def _outgrows_gaussians(term: Term, ranges: Ranges) -> Value:
         return False
     inside = ranges.inside(term) if term.bound else ranges
     parts = term.args[:1] if term.op == "div" else () if term.op == "log" else term.args
-    outgrows = reduce(np.logical_or, (_outgrows_gaussians(part, inside) for part in parts), np.False_)
+    outgrows: Value = reduce(np.logical_or, (_outgrows_gaussians(part, inside) for part in parts), np.False_)
     if term.op == "exp" and _degree(term.args[0]) > 2:
         outgrows = np.True_
     return outgrows & ~ranges(term).is_bounded

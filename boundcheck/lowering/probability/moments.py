@@ -278,12 +278,12 @@ def _of_sum(each: Bound, r: Value, count: Value) -> Value:
 def _of_chi2(degrees: Interval, r: Value) -> Value:
     from scipy.special import gammaln
 
-    half = np.where(r > 0, degrees.high, degrees.low) / 2
+    half: Value = np.where(r > 0, degrees.high / 2, degrees.low / 2)
     top, bottom = gammaln(half + r), gammaln(half)
     exists = (half + r > 1e-6) & (half > 0)  # nearer to the pole, rounding of the order would matter
     return np.where(exists, r * np.log(2) + top - bottom + 1e-14 * (abs(top) + abs(bottom)), np.inf)
 
 
 def _of_tilted_chi2(degrees: Interval, r: Value) -> Value:
-    half = np.where(r > 0, degrees.high, degrees.low) / 2
+    half: Value = np.where(r > 0, degrees.high / 2, degrees.low / 2)
     return np.where(2 * r < 1 - 1e-6, -half * np.log1p(-2 * r), np.inf)

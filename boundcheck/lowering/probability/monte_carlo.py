@@ -60,7 +60,7 @@ def _uncut_values(average: Term, sample: Frame, draws: Draws) -> Value:
         if meter.spent > end:
             break
         point = np.unravel_index(flat, counts.shape)
-        places = [(row, *point) for row in np.flatnonzero(is_missing[:, *point])]
+        places = [(int(row), *map(int, point)) for row in np.flatnonzero(is_missing[:, *point])]
         for place, value in _in_balls(average, sample, places, end):
             values[place] = value
     if np.isnan(values).any():

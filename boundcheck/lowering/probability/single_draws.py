@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
 
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.probability.outcomes import outcome_value
 from boundcheck.lowering.probability.samplers import is_drawn_exactly
 from boundcheck.lowering.signals import Indeterminate
+from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.term import Term
 
 _ROUNDING = 1e-13
 _SHARP = 1e-10  # the relative radius of a ball that may stand for its centre
+_ON_A_GRID = ("normal", "uniform", "chi2")
+_STEADY = 1e-7
 
 
 def exactly(numbers: Numbers, floats: Value) -> Value:
@@ -42,10 +45,31 @@ def at_draw(frame: Frame, outcome: Mapping[Term, Value]) -> Frame:
 
 
 def recomputed(average: Term, frame: Frame, outcome: Mapping[Term, Value]) -> Value:
-    """From a frame of balls: what is averaged at this draw, in floats, or NaN if balls cannot tell either."""
-    frame.numbers.meter.charge(30)
+    """From a frame of balls: what is averaged at this draw, in floats, or NaN if balls cannot tell either.
+
+    Floats lie on a grid, where 2^60 u is always even, so a value counts only if it is the same just off it.
+    """
+    drawn = at_draw(frame, outcome)
+    value = _in_floats(average, drawn)
+    continuous = [symbol for symbol in outcome if element_domain(symbol.args[0]).op in _ON_A_GRID]
+    if not continuous or np.isnan(value).any():
+        return value
+    nudged = drawn.bind({symbol: drawn(symbol) * _nudges(outcome[symbol]) for symbol in continuous})
+    is_steady = np.all(abs(_in_floats(average, nudged) - value) <= _STEADY * np.max(abs(value), initial=0))
+    return value if is_steady else np.nan
+
+
+def _nudges(floats: Value) -> Value:
+    """Rationals within 1e-10 of 1, which the draw decides, so that a replay finds the same."""
+    rng = np.random.default_rng(np.frombuffer(np.asarray(floats).tobytes(), dtype=np.uint32))
+    steps = rng.integers(-(10**9), 10**9, np.shape(floats))
+    return np.frompyfunc(lambda step: 1 + fmpq(int(step), 3**40), 1, 1)(steps)
+
+
+def _in_floats(average: Term, frame: Frame) -> Value:
+    frame.numbers.meter.charge(40)
     try:
-        value = outcome_value(average, at_draw(frame, outcome))
+        value = outcome_value(average, frame)
     except Indeterminate:
         return np.nan
     balls = [arb(entry) for entry in np.ravel(value)]

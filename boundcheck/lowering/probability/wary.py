@@ -144,5 +144,6 @@ class WaryFrame(Frame):
         except (Undefined, Ragged):  # a size that is not known to be exact
             return value
         if term.op in _STEPS:
-            return np.where(np.isnan(operands[0]), value, self.twin(term))[()]
+            step: Value = np.where(np.isnan(operands[0]), value, self.twin(term))
+            return step[()]
         return np.where(operands[0] == operands[1], TIE if term.op in ("le", "eq") else -TIE, value)

@@ -127,6 +127,11 @@ def test_rationals_decide_the_ties_that_floats_cannot():
     assert abs(float(ball) - 1 / 2) <= float(ball.rad()) < 0.11
 
 
+@pytest.mark.parametrize(("event", "expected"), [("floor(2^60*u) % 2 == 0", 0.5), ("(2^70*x) % 1 == 0", 0)])
+def test_the_grid_of_floats_is_no_part_of_a_law(event, expected):
+    assert Case(f"P({event})", LAWS).balls(Draws(0, 300, 1e-9)).contains(arb(expected))
+
+
 DIVERGENT = [
     *("1/u^2", "1/(1 - u)", "1/(3*u - 1)", "log(u)^2/u", "1/(u*v)", "x^2 + 1e-6/u", "abs(x/y)", "1/(x + 10)"),
     *("max(1/u, x)", "1/c + sin(x*y)", "(v/sqrt(u))^2", "y*exp(x^2)"),
