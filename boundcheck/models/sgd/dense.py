@@ -150,7 +150,9 @@ class DataSteps:
                 f"data to {_MAX_OPERATOR_DIMENSION} columns or fewer"
             )
         self._is_stepped = N * step_work <= operator_work
-        self._modes = None if self._is_stepped or by_squaring else np.linalg.eigh(self._operator())
+        # A step whose operator overflows cannot be diagonalised.
+        is_squared = by_squaring or self._x.max() > 1e140
+        self._modes = None if self._is_stepped or is_squared else np.linalg.eigh(self._operator())
 
     def apply(self, moments: Array) -> Trained:
         d = len(self._x)

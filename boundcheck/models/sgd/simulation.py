@@ -187,28 +187,30 @@ def _descend(errors: Array, stream: Iterator[tuple[Array, Array]], eta: float | 
 
 
 def _interpolate(errors: Array, inputs: Array, noise: Array) -> None:
-    residuals = inputs @ errors[..., None] - noise[..., None]
     cutoff = max(inputs.shape[1:]) * EPSILON
     sizes = np.abs(inputs).max(axis=(0, 1))
     if sizes.max() <= _MOST_UNLIKE * sizes[sizes > 0].min(initial=np.inf):
-        errors -= (np.linalg.pinv(inputs, rtol=cutoff) @ residuals)[..., 0]
-        return
-    for error, samples, residual in zip(errors, inputs, residuals[..., 0], strict=True):
-        error -= _shortest_fit(samples, residual, cutoff)
+        inverses, passes = np.linalg.pinv(inputs, rtol=cutoff), 1
+    else:
+        # Each pass leaves ε of the error in the largest feature, which may still outweigh all the others.
+        spread = np.log10(sizes.max()) - np.log10(sizes[sizes > 0].min())
+        inverses, passes = np.array([_pseudoinverse(run, cutoff) for run in inputs]), 2 + int(spread / 10)
+    for _ in range(passes):
+        errors -= (inverses @ (inputs @ errors[..., None] - noise[..., None]))[..., 0]
 
 
-def _shortest_fit(samples: Array, targets: Array, cutoff: float) -> Array:
-    """samples⁺·targets, with the rank decided after every feature is scaled to the same size."""
+def _pseudoinverse(samples: Array, cutoff: float) -> Array:
+    """Its rank is decided after every feature is scaled to the same size."""
     sizes = np.abs(samples).max(axis=0)
     order = np.argsort(-sizes)[: np.count_nonzero(sizes)]
-    fit = np.zeros(len(sizes))
+    inverse = np.zeros(samples.T.shape)
     if len(order):
         left, singular, _ = np.linalg.svd(samples[:, order] / sizes[order], full_matrices=False)
         left = left[:, singular > cutoff * singular[0]]
-        # With the largest rows first and pivoting, QR keeps the digits of every row (Cox and Higham, 1998).
+        # With the largest rows first and pivoting, QR keeps the digits of every row.
         Q, R, pivots = linalg.qr(samples[:, order].T @ left, mode="economic", pivoting=True)
-        fit[order] = Q @ linalg.solve_triangular(R, (targets @ left)[pivots], trans="T", check_finite=False)
-    return fit
+        inverse[order] = Q @ linalg.solve_triangular(R, left.T[pivots], trans="T")
+    return inverse
 
 
 def _known_trouble(scenario: Scenario, learner: str) -> str | None:

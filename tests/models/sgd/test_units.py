@@ -124,6 +124,11 @@ def test_what_floats_cannot_see_is_not_called_zero(pair, error):
     assert_digits(result.excess, result.digits, sum(rational.forgetting(*case.arguments))[-1, 0])
 
 
+def test_a_step_that_overflows_is_reported_as_divergence():
+    result = exact_forgetting(Scenario([Task(data=[[2, 1], [1, 1]])], eta=1e200, N=50, w_star=[1, 1]))
+    assert (result.excess, list(result.diverging)) == (np.inf, [0])
+
+
 def test_a_start_close_to_the_target_is_read_as_decimals():
     scenario = Scenario([Task(eigenvalues=[2])], eta=1e-30, N=1, w0=[1.0000000001], w_star=[1])
     assert exact_forgetting(scenario).excess == pytest.approx(1e-20, rel=1e-12, abs=0)
@@ -209,6 +214,6 @@ def test_the_critical_step_follows_the_unit(rows, unit):
 def test_the_simulator_sees_a_small_feature(task):
     scenario = Scenario([task], eta=1e-60, N=5, w_star=[0, 1])
     assert simulate(scenario, runs=5).mean == pytest.approx(0.5)
-    assert simulate(scenario, runs=5, learner="min-norm").mean < 1e-25
+    assert simulate(scenario.replace(w_star=[1, 1]), runs=5, learner="min-norm").mean < 1e-25
     # One sample is fitted by the large feature alone, which then adds (x₂/x₁)²·H₁₁ to the risk.
     assert simulate(scenario.replace(N=1), runs=5, learner="min-norm").samples.min() > 0.37
