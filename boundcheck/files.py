@@ -1,8 +1,6 @@
-"""Reading and writing files, with errors that name the file and writes that are all or nothing."""
+"""Reading files, with errors that name the file."""
 
-import os
 import re
-import tempfile
 import tomllib
 import unicodedata
 from pathlib import Path
@@ -53,38 +51,3 @@ def _toml_hint(text: str, message: str) -> str:
         return ""
     remedy = 'put the name in "quotes"' if rest[0].isalnum() else "retype it as a plain character"
     return f"; there is a {unicodedata.name(rest[0], 'special character').lower()} there: {remedy}"
-
-
-def prepare_folder(folder: Path) -> None:
-    """Create an output folder and make sure that it can be written, before any work is done."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be used as the output folder: {error.strerror}") from None
-
-
-def prepare_file(path: Path) -> Path:
-    """Where to write a file that the user named, once that is known to be possible. A link is followed."""
-    try:
-        target = Path(os.path.realpath(path)) if path.is_symlink() else path
-        if path.exists() and not path.is_file():
-            kind = "a folder" if path.is_dir() else "a device or a pipe"
-            raise InputError(f"{path}: is {kind}; give a file's name")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
-    prepare_folder(target.parent)
-    return target
-
-
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step, so that an interrupted run leaves the old one whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
