@@ -18,6 +18,8 @@ _SAMPLERS: dict[str, Sampler] = {}
 
 # NumPy's binomial sampler computes (1 - p)^n, whose relative error is about n times the rounding error.
 _MOST_TRIALS = 2.0**32
+_RARE = 1e-9  # Poisson's law gives every event the binomial's chance, to within p
+_LARGEST_RATE = 1e6  # of a Poisson law, whose sampler subtracts logarithms of this size
 _MOST_MEMBERS = 2.0**32  # past this, a float's 53 bits no longer make them equally likely
 _LARGEST_INTEGER = 2.0**53
 _NARROWEST = 1e-9  # of a uniform law, relative to its ends: it still holds millions of floats
@@ -144,4 +146,9 @@ def _binomial(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) ->
     count, chance = map(frame, law.args)
     valid = (count >= 0) & (count <= _MOST_TRIALS) & np.isfinite(chance)
     trials, chances = np.where(valid, count, 0).astype(np.int64), np.where(valid, np.clip(chance, 0, 1), 0)
-    return np.where(valid, rng.binomial(trials, chances, _shape(law, frame, lead, count, chance)), np.nan)
+    shape = _shape(law, frame, lead, count, chance)
+    draws = np.where(valid, rng.binomial(trials, chances, shape), np.nan)
+    is_rare = (count > _MOST_TRIALS) & (chance >= 0) & (chance <= _RARE) & (count * chance <= _LARGEST_RATE)
+    if not np.any(is_rare):
+        return draws
+    return np.where(is_rare, rng.poisson(np.where(is_rare, count * chance, 0), shape), draws)

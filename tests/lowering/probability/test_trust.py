@@ -35,7 +35,7 @@ def _estimate(case, seed=0):
 @pytest.mark.parametrize(
     "law",
     [
-        *("binomial(10^16, 1/10^15)", "chi2(1/1000)", "chi2(10^40)", "randint(10^17, 10^17 + 5)"),
+        *("binomial(10^16, 1/3)", "chi2(1/1000)", "chi2(10^40)", "randint(10^17, 10^17 + 5)"),
         *("randint(0, 10^12)", "uniform(1, 1 + 1e-12)", "uniform(0, 1e-320)"),
     ],
 )
@@ -48,9 +48,11 @@ def test_a_sampler_gives_nothing_outside_its_range(law):
         case.balls(Draws(0, 100, 1e-9))
 
 
-def test_the_binomial_sampler_is_right_at_the_end_of_its_range():
-    ball = Case("P(S + u/2 < 79)", {**LAWS, "S": "binomial(2^32, 100/2^32)"}).balls(Draws(0, 100_000, 1e-9))
-    poisson = sum(math.exp(k * math.log(100) - 100 - math.lgamma(k + 1)) for k in range(79))
+@pytest.mark.parametrize("trials", ["2^32", "10^12", "10^19"])
+def test_the_binomial_sampler_is_right_for_many_trials(trials):
+    case = Case("P(S + u/2 < 79)", {**LAWS, "S": f"binomial({trials}, 99/{trials})"})
+    ball = case.balls(Draws(0, 100_000, 1e-9))
+    poisson = sum(math.exp(k * math.log(99) - 99 - math.lgamma(k + 1)) for k in range(79))
     assert abs(float(ball) - poisson) < float(ball.rad()) < 0.003
 
 
