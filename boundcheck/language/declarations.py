@@ -1,7 +1,8 @@
 """Syntax trees of domains and laws to terms."""
 
-from boundcheck.errors import suggestion
+from boundcheck.language import hints
 from boundcheck.language.expressions import Builder
+from boundcheck.language.gaussians import KEYWORDS, normal_hint, standard_law
 from boundcheck.language.limits import limit_passed
 from boundcheck.language.syntax import Node, subtrees, tokens
 from boundcheck.lowering.balls import Balls
@@ -20,7 +21,7 @@ DOMAINS = {
     "projection": range(1, 3),
 }
 LAWS = {
-    **dict.fromkeys(("rademacher", "sphere", "haar", "chi2"), range(1, 2)),
+    **dict.fromkeys(("rademacher", "sphere", "haar", "chi2", "bernoulli"), range(1, 2)),
     **dict.fromkeys(("uniform", "binomial", "randint"), range(2, 3)),
     "normal": range(3),
 }
@@ -38,7 +39,7 @@ def declared(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
         raise builder.source.error(node, cause)
     if _is_empty(term):
         fault = "is empty" if term.op in (*DOMAINS, "list") else "is not a law"
-        hint = "; its arguments are sizes, and normal() is one standard normal" if term.op == "normal" else ""
+        hint = f"; {normal_hint(builder.source, node)}" if term.op == "normal" else ""
         raise builder.source.error(node, f"{term} {fault}{hint}")
     return term
 
@@ -59,10 +60,13 @@ def _single(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
         if name in LAWS or name in DOMAINS:
             table = "'random'" if name in LAWS else "'vars'"
             raise builder.source.error(name, f"'{name}' belongs under {table}")
-        listed = f"; use one of {', '.join(allowed)}"
-        raise builder.source.error(
-            name, f"unknown domain or law '{name}'{suggestion(name, [*allowed, 'list']) or listed}"
-        )
+        domains, laws = ([other for other in table if other in allowed] for table in (DOMAINS, LAWS))
+        hint = hints.for_domain(name, domains, laws)
+        raise builder.source.error(name, f"unknown domain or law '{name}'{hint}")
+    if parameters := keywords(builder, node):
+        sizes = [argument for argument in arguments if argument.data != "keyword"]
+        builder.require_count(name, allowed[name], sizes)
+        return standard_law(list(map(builder.term, sizes)), parameters)
     if name in ("real", "int") and not brackets:
         return unbounded(str(name))
     builder.require_count(name, allowed[name], arguments)
@@ -72,7 +76,26 @@ def _single(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
         return Term(str(name), [low, high], str(ends))
     if brackets not in ([], ["(", ")"]):
         raise builder.source.error(brackets[0], f"{name} takes round brackets")
+    if name == "bernoulli":
+        return Term("binomial_law", [number(1), builder.term(arguments[0])])
     return Term("binomial_law" if name == "binomial" else str(name), map(builder.term, arguments))
+
+
+def keywords(builder: Builder, node: Node) -> dict[str, Term]:
+    """The named arguments of a law, or of the law of a list's entries. Only `normal` has any."""
+    while node.data == "list_domain":
+        node = subtrees(node)[0]
+    found: dict[str, Term] = {}
+    for argument in subtrees(node):
+        if argument.data != "keyword":
+            continue
+        law, key = tokens(node)[0], tokens(argument)[0]
+        if law != "normal":
+            raise builder.source.error(key, f"{law} takes its arguments without names")
+        if key not in KEYWORDS or key in found:
+            raise builder.source.error(key, "normal takes mean, and sd or cov, each at most once")
+        found[str(key)] = builder.term(subtrees(argument)[0])
+    return found
 
 
 def _sign(difference: Term) -> int | None:

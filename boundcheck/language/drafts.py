@@ -12,6 +12,7 @@ from boundcheck.claims.statement import Malformed, Statement, in_dependency_orde
 from boundcheck.errors import InputError, suggestion
 from boundcheck.language.equal_sizes import equal_sizes
 from boundcheck.language.expressions import Builder
+from boundcheck.language.gaussians import is_single, suspect_normals
 from boundcheck.language.scope import Declarations, Scope
 from boundcheck.language.syntax import Source
 from boundcheck.symbolic.build import build
@@ -61,6 +62,29 @@ class Draft:
         """Raises `InputError` for bad text. Shapes that disagree give `Malformed`."""
         if self.show is None:
             raise InputError("it has no 'show', the statement to check")
+        statement = self._statement()
+        self._refuse_normals_meant_as_numbers(statement)
+        return statement
+
+    def _refuse_normals_meant_as_numbers(self, statement: Statement | Malformed) -> None:
+        """`normal(1, 1)` is a matrix. A claim that uses it only as a number meant a mean and a spread."""
+        laws = {name: law for name, law in self.tables.get("random", {}).items() if isinstance(law, str)}
+        texts = [*self.assume, self.show, *self.tables.get("let", {}).values()]
+        suspects = suspect_normals(laws, [text for text in texts if isinstance(text, str)])
+        if suspects and isinstance(statement, Statement):
+            single = {symbol.name for symbol in statement.randoms if is_single(symbol)}
+            suspects = {name: suspect for name, suspect in suspects.items() if name in single}
+        if not suspects:
+            return
+        as_numbers = Draft({"random": {name: suspect.as_number for name, suspect in suspects.items()}})
+        try:
+            is_meant = isinstance(self.then(as_numbers)._statement(), Statement)
+        except InputError:
+            return
+        if is_meant:
+            raise next(iter(suspects.values())).error
+
+    def _statement(self) -> Statement | Malformed:
         scope = self.scope()
         places = [*(f"assume[{position}]" for position in range(len(self.assume))), "show"]
         reader = SympyReader(scope.lookup)

@@ -11,15 +11,14 @@ from itertools import pairwise
 
 from lark import Token
 
-from boundcheck.errors import suggestion
-from boundcheck.language.functions import FOLD_OF, FUNCTIONS, MANY
+from boundcheck.language import hints
+from boundcheck.language.functions import FOLD_OF, FUNCTIONS, MANY, OF_EACH_ENTRY
 from boundcheck.language.limits import MAX_DIGITS, limit_passed
 from boundcheck.language.loops import generated
 from boundcheck.language.names import Meaning, Names
 from boundcheck.language.subscripts import subscripted
 from boundcheck.language.syntax import Node, PlacedShapeError, Source, subtrees, tokens
 from boundcheck.symbolic.build import as_vector, build, joined, on_entries
-from boundcheck.symbolic.entrywise import ENTRYWISE
 from boundcheck.symbolic.means import applied
 from boundcheck.symbolic.sorts import Operator, ShapeError
 from boundcheck.symbolic.term import MEANS, Term, number
@@ -35,7 +34,7 @@ _SIGNS = {
     "≠": "ne",
     **dict.fromkeys("-−–", "sub"),
     **dict.fromkeys("*@×·⋅∗", "mul"),
-    **dict.fromkeys(["<=", *"≤⪯≼⩽"], "le"),
+    **dict.fromkeys(["<=", "=<", *"≤⪯≼⩽"], "le"),
     **dict.fromkeys([">=", *"≥⪰≽⩾"], "ge"),
     **dict.fromkeys("<≺", "lt"),
     **dict.fromkeys(">≻", "gt"),
@@ -101,9 +100,7 @@ class Builder:
                 node, "inf may stand only at the end of a domain or as the order of a norm"
             )
         known = [*self.local, *self.names.known, *_CONSTANTS]
-        raise self.source.error(
-            node, f"unknown name '{name}'{suggestion(name, known) or '; declare it with its domain'}"
-        )
+        raise self.source.error(node, f"unknown name '{name}'{hints.for_name(name, known)}")
 
     def _binary(self, node: Node, left: Node, right: Node) -> Term:
         sign = tokens(node)[0]
@@ -176,7 +173,7 @@ class Builder:
             return self._mean(function, arguments[0])
         if name == "norm":
             return function(self.term(arguments[0]), *map(self.end, arguments[1:]))
-        return function(*(self.term(argument, entrywise=name in ENTRYWISE) for argument in arguments))
+        return function(*(self.term(argument, entrywise=name in OF_EACH_ENTRY) for argument in arguments))
 
     def _mean(self, function: Callable[[Term], Term], body: Node) -> Term:
         """A loop's name is bound outside the mean, so a random value that it stands for is held fixed."""
@@ -201,7 +198,9 @@ class Builder:
             raise self.source.error(node, f"{name} is used as in all(a[i] > 0 for i in range(n))")
         if meaning is not None:
             raise self.source.error(node, f"'{name}' is not a function; write {name}*(...) for a product")
-        raise self.source.error(node, f"unknown function '{name}'{suggestion(name, [*FUNCTIONS, *FOLD_OF])}")
+        own = [other for other in self.names.known if self.names.is_function(other)]
+        hint = hints.for_function(name, [*FUNCTIONS, *FOLD_OF, *own], [*self.local, *self.names.known])
+        raise self.source.error(node, f"unknown function '{name}'{hint}")
 
     def require_count(self, name: Token, counts: range, arguments: Collection[Node]) -> None:
         if len(arguments) not in counts:

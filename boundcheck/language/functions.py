@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from boundcheck.symbolic.binders import over
+from boundcheck.symbolic.binders import defined, over
 from boundcheck.symbolic.build import as_vector, build
 from boundcheck.symbolic.entrywise import ENTRYWISE, entrywise
 from boundcheck.symbolic.guards import guarded, is_evident
@@ -68,6 +68,30 @@ def _zeros(rows: Term, cols: Term | None = None) -> Term:
     return Term("zeros", [rows, number(1) if cols is None else cols])
 
 
+def _dot(left: Term, right: Term) -> Term:
+    if any(isinstance(each.sort, Matrix) and not each.sort.is_column for each in (left, right)):
+        raise ShapeError("dot is for vectors; for matrices write A*B or inner(A, B)")
+    return build("inner", left, right)
+
+
+def _of_each_entry(function: Callable[[Term], Term], operand: Term) -> Term:
+    operand = as_vector(operand)
+    return function(operand) if isinstance(operand.sort, Scalar) else entrywise(function, operand)
+
+
+_exp, _log = partial(build, "exp"), partial(build, "log")
+# These are definitions in terms of the operations, and a result shows them as such.
+_DERIVED: dict[str, Callable[[Term], Term]] = {
+    "log2": lambda x: _log(x) / _log(2),
+    "log10": lambda x: _log(x) / _log(10),
+    "sinh": lambda x: (_exp(x) - _exp(-x)) / 2,
+    "cosh": lambda x: (_exp(x) + _exp(-x)) / 2,
+    "tan": lambda x: build("sin", x) / build("cos", x),
+    "sigmoid": lambda x: 1 / (1 + _exp(-x)),
+    "sign": lambda x: build("if", x > 0, 1, build("if", x < 0, -1, 0)),
+}
+_SPELLINGS = {"ln": "log", "trace": "tr", "eye": "I"}
+OF_EACH_ENTRY = (*ENTRYWISE, *_DERIVED, "ln")
 _OF_A_MATRIX = ("diag", "tr", "det", "inv", "pinv", "rank", "opnorm", "eigmin", "eigmax")
 _OF_ONE = (*ENTRYWISE, *_OF_A_MATRIX, "factorial", "I", "sqrtm", "expm", "logm")
 
@@ -77,6 +101,9 @@ FUNCTIONS: dict[str, tuple[range, Callable[..., Term]]] = {
     **{name: (range(1, 2), partial(_fold_entries, name)) for name in ("sum", "prod")},
     **{name: (range(1, MANY), partial(_extreme, name)) for name in ("min", "max")},
     **{name: (range(1, 2), partial(_average, name)) for name in MEANS},
+    **{name: (range(1, 2), partial(build, op)) for name, op in _SPELLINGS.items()},
+    **{name: (range(1, 2), partial(_of_each_entry, defined(name, f))) for name, f in _DERIVED.items()},
+    "dot": (range(2, 3), _dot),
     "zeros": (range(1, 3), _zeros),
     "norm": (range(1, 3), _norm),
     "clip": (range(2, 4), _clip),

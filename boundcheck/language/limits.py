@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 
+from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sizes import as_size
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, Sort
 from boundcheck.symbolic.term import Term
@@ -15,8 +16,11 @@ MAX_TERM_SIZE = 2_000_000
 
 
 def limit_passed(term: Term) -> str | None:
-    if term.depth > MAX_TERM_DEPTH or term.size > MAX_TERM_SIZE:
-        return "with its definitions written out, the expression is past the limits on nesting and size"
+    if term.size > MAX_TERM_SIZE:
+        return f"with its definitions written out, this has more than the limit of {MAX_TERM_SIZE:,} parts"
+    # A name adds two levels to a term, and none to what it stands for.
+    if term.depth > MAX_TERM_DEPTH and max(expand(term).depth, term.depth // 3) > MAX_TERM_DEPTH:
+        return f"with its definitions written out, this is nested past the limit of {MAX_TERM_DEPTH} levels"
     if term.op == "pow" and not term.free and abs(_digits(term)) > MAX_CONSTANT_DIGITS:
         return f"this power has more than the limit of {MAX_CONSTANT_DIGITS:,} digits"
     if (

@@ -7,9 +7,11 @@ from collections.abc import Mapping, Sequence
 from boundcheck.claims.claim import Claim
 from boundcheck.errors import InputError
 from boundcheck.language.claims import claim_alone
-from boundcheck.language.declarations import LAWS
+from boundcheck.language.declarations import DOMAINS, LAWS
 
-_DECLARATION = re.compile(r"\s*(?P<names>[^~∼∈]+?)\s*(?:\sin\s|[~∼∈])\s*(?P<domain>\S.*)", re.DOTALL)
+_DECLARATION = re.compile(r"\s*(?P<names>[^~∼∈]+?)\s*(?P<sign>\sin\s|[~∼∈])\s*(?P<domain>\S.*)", re.DOTALL)
+_ORDER = re.compile(r"([<>]=?)")
+_NAMES = re.compile(r"[^\W\d]\w*(\s*,\s*\w+)*")
 _FIRST_WORD = re.compile(r"(?:list\s*\(\s*)*(\w*)")
 
 
@@ -17,6 +19,21 @@ def is_statement(text: str) -> bool:
     """Whether an argument reads as a statement rather than as the name of a file."""
     looks_like_one = bool(re.search(r"[<>=≤≥≠⪯⪰≺≻]", text)) and not text.endswith(".toml")
     return looks_like_one and not os.path.exists(text)  # noqa: PTH110 (pathlib raises on a long name)
+
+
+def _as_declaration(written: str) -> str:
+    """The declaration that bounds such as `0 < x <= 1` stand for, or else an example of one."""
+    parts = [part.strip() for part in _ORDER.split(written.replace("≤", "<=").replace("≥", ">="))]
+    if len(parts) == 1 and _NAMES.fullmatch(parts[0]):
+        return f"{parts[0]} in real"
+    if len(parts) == 3:
+        is_named_first, sign = bool(_NAMES.fullmatch(parts[0])), parts[1][0]
+        end = "inf" if (sign == "<") != is_named_first else "-inf"
+        parts = [end, sign, *parts] if is_named_first else [*parts, sign, end]
+    if len(parts) != 5 or parts[1][0] != parts[3][0]:
+        return "x in real[0, 1]"
+    low, below, name, above, high = parts if parts[1].startswith("<") else parts[::-1]
+    return f"{name} in real{'[' if '=' in below else '('}{low}, {high}{']' if '=' in above else ')'}"
 
 
 def one_line_claim(show: str, parts: Mapping[str, Sequence[str]]) -> Claim:
@@ -31,8 +48,9 @@ def one_line_claim(show: str, parts: Mapping[str, Sequence[str]]) -> Claim:
     for option in ("for", "exists"):
         for declaration in parts[option]:
             if not (match := _DECLARATION.fullmatch(declaration)):
-                raise InputError(f'--{option} "{declaration}": write it as "x in real[0, 1]"')
-            is_law = _FIRST_WORD.findall(match["domain"])[0] in LAWS
+                raise InputError(f'--{option} "{declaration}": write it as "{_as_declaration(declaration)}"')
+            word = _FIRST_WORD.findall(match["domain"])[0]
+            is_law = word in LAWS or (match["sign"] in "~∼" and word not in DOMAINS)
             for name in match["names"].split(","):
                 add(
                     option if option == "exists" else "random" if is_law else "vars",

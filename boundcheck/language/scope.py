@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from boundcheck.errors import InputError
-from boundcheck.language.declarations import DOMAINS, LAWS, declared
+from boundcheck.language.declarations import DOMAINS, LAWS, declared, keywords
 from boundcheck.language.expressions import Builder
+from boundcheck.language.gaussians import shifted
 from boundcheck.language.names import Meaning
 from boundcheck.language.recurrences import FamilyView, Rule, plain_family, recursive_group
 from boundcheck.language.syntax import Node, Source, names_in, parse, tokens
@@ -19,7 +20,7 @@ from boundcheck.symbolic.build import as_term
 from boundcheck.symbolic.numbering import Renumbered, is_renumbered
 from boundcheck.symbolic.rewriting import fresh
 from boundcheck.symbolic.sorts import Law, ShapeError
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 MAX_CHAIN = 40  # names whose building waits on one another
 _ALLOWED = {"vars": DOMAINS, "exists": DOMAINS, "random": LAWS, "variable": DOMAINS | LAWS}
@@ -80,6 +81,18 @@ class Declarations:
         called = {other for body in bodies for other in names_in(body, "call") if self.is_function(other)}
         return called.union(*(names_in(body, "name") for body in bodies)) & self.rules.keys()
 
+    def in_order(self, names: Iterable[str]) -> list[str]:
+        """Each name after those that it mentions, but for recurrences, so that few wait on one another."""
+        ordered: dict[str, None] = {}
+        entered, stack = set[str](), list(names)[::-1]
+        while stack:
+            if stack[-1] in entered:
+                ordered.setdefault(stack.pop())
+            else:
+                entered.add(stack[-1])
+                stack += sorted(self.needs(stack[-1]) - entered)
+        return list(ordered)
+
     def is_function(self, name: str) -> bool:
         if name in self.rules:
             return self.rules[name][0].head.data == "function_key"
@@ -127,7 +140,7 @@ class Scope:
             raise InputError(f"the definition of '{name}' is circular: {cycle}")
         if len(self._building) > MAX_CHAIN:
             raise InputError(
-                f"'{name}': more than {MAX_CHAIN} definitions wait on one another; put them in order"
+                f"'{name}': more than the limit of {MAX_CHAIN} functions or domains wait on one another"
             )
         self._building.append(name)
         try:
@@ -142,7 +155,7 @@ class Scope:
 
     def build_all(self, names: Iterable[str]) -> None:
         """Surface bad input in definitions. One whose shapes disagree matters only where it is used."""
-        for name in names:
+        for name in self.declarations.in_order(names):
             try:
                 self.lookup(name)
             except (ShapeError, Renumbered):
@@ -152,8 +165,14 @@ class Scope:
         if name in self.declarations.symbols:
             table, source, node = self.declarations.symbols[name]
             domain = declared(Builder(source, self), node, _ALLOWED[table])
-            if any(symbol.op == "random" for symbol in domain.free):
+            parameters = keywords(Builder(source, self), node)
+            if any(map(is_random, [domain, *parameters.values()])):
                 raise source.error(node, "a domain or a law cannot depend on a random variable")
+            if parameters:
+                try:
+                    return shifted(name, domain, parameters)
+                except ShapeError as error:
+                    raise source.error(node, str(error)) from None
             return Term("random" if isinstance(domain.sort, Law) else "variable", [domain], name)
         rules = self.declarations.rules[name]
         if rules[0].head.data == "plain_key":

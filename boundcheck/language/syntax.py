@@ -8,23 +8,15 @@ from typing import Literal
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from boundcheck.errors import InputError
+from boundcheck.language import hints
+from boundcheck.language.chains import regroup
+from boundcheck.language.functions import FUNCTIONS
 from boundcheck.symbolic.sorts import ShapeError
 
 MAX_LENGTH = 20_000
 MAX_BRACKETS = 40
 MAX_DEPTH = 120
 Node = Tree[Token]
-_HINTS = {
-    "=": "write == for an equation",
-    "|": "write abs(x) or norm(x)",
-    "‖": "write norm(x)",
-    "√": "write sqrt(x)",
-    "'": "write .T for a transpose",
-    "&": "write 'and'",
-    "!": "write factorial(n)",
-    "{": "use round brackets",
-    "\\": "write plain text, not LaTeX",
-}
 
 
 class PlacedShapeError(ShapeError):
@@ -78,10 +70,12 @@ def parse(source: Source, start: Literal["expression", "domain", "key"]) -> Node
     try:
         tree = _parser().parse(source.text, start=start)
     except UnexpectedCharacters as error:
-        hint = f"; {_HINTS[error.char]}" if error.char in _HINTS else ""
-        raise source.error(error.pos_in_stream or 0, f"unexpected {error.char!r}{hint}") from None
+        position = error.pos_in_stream or 0
+        hint = hints.for_syntax(source.text, position, FUNCTIONS, may_multiply=False)
+        raise source.error(position, f"unexpected {error.char!r}{hint}") from None
     except UnexpectedToken as error:
-        raise _unexpected(source, error) from None
+        raise _unexpected(source, error, start) from None
+    regroup(tree)
     level = [tree]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]
@@ -90,13 +84,16 @@ def parse(source: Source, start: Literal["expression", "domain", "key"]) -> Node
     return tree
 
 
-def _unexpected(source: Source, error: UnexpectedToken) -> InputError:
+def _unexpected(source: Source, error: UnexpectedToken, start: str) -> InputError:
     token = error.token
     if token.type == "$END":
         cause = "a bracket is not closed" if {"RPAR", "RSQB"} & error.accepts else "the text ends too early"
         return source.error(len(source.text.rstrip()), cause)
     is_operand = token.type in ("NAME", "NUMBER") or token == "("
-    hint = "; write * for a product" if is_operand and "TIMES" in error.accepts else ""
+    may_multiply = is_operand and "TIMES" in error.accepts
+    hint = hints.for_syntax(source.text, position_of(token), FUNCTIONS, may_multiply=may_multiply)
+    if start == "domain" and (interval := source.text.strip()).startswith(("(", "[")):
+        hint = f"; write real{interval} or int{interval}"
     return source.error(token, f"unexpected '{token}'{hint}")
 
 

@@ -14,6 +14,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Pointwise
 from boundcheck.lowering.rationals import is_exact, is_zero, midpoint, sharpened
+from boundcheck.lowering.roots import real_roots
 from boundcheck.lowering.signals import Indeterminate, TooLarge, Undefined
 
 _MAX_SIZE = 200
@@ -60,11 +61,9 @@ def _distinct_eigenvalues(numbers: Pointwise, exact: Any) -> list[Value]:
         if factor.degree() == 1:
             values.append(-factor[0] / factor[1])
             continue
-        # FLINT isolates the roots, and gives the real ones an imaginary part of exactly zero.
-        roots = [root for root, _ in factor.complex_roots()]
-        if not all(root.imag.is_zero() for root in roots):
+        if (roots := real_roots(factor, numbers.meter)) is None:
             raise Undefined("a matrix whose eigenvalues are not all real")
-        values += [root.real for root in roots]
+        values += roots
     return values
 
 

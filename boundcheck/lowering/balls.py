@@ -15,6 +15,7 @@ from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Pointwise
 from boundcheck.lowering.rationals import exact_root, is_exact, sharpened
 from boundcheck.lowering.signals import Indeterminate, Meter, TooLarge, require_room
+from boundcheck.precision import working_precision
 from boundcheck.symbolic.term import Term
 
 _GROWING = frozenset({"add", "sub", "mul", "div", "pow", "sum", "prod", "apply", "inv", "binomial_chance"})
@@ -36,8 +37,7 @@ class Balls(Pointwise):
         self.matrix_functions = {name: partial(f, self) for name, f in ball_matrices.FUNCTIONS.items()}
 
     def active(self) -> AbstractContextManager[Any]:
-        context: AbstractContextManager[Any] = ctx.workprec(self.precision)
-        return context
+        return working_precision(ctx, self.precision)
 
     def number(self, value: Fraction | int) -> Value:
         return value if isinstance(value, fmpq) else fmpq(value.numerator, value.denominator)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from boundcheck.lowering.numbers import Numbers, Value
-from boundcheck.lowering.signals import NoValue, Undefined, Unsupported
+from boundcheck.lowering.signals import NoValue, Undefined, Unsupported, described
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.sorts import List, Matrix, Operator, Sort, sizes
 from boundcheck.symbolic.term import Term
@@ -67,7 +67,7 @@ class Frame:
     def size(self, term: Term) -> int:
         size = self.integer(term)
         if size < 0:
-            raise Undefined(f"a size of {size}")
+            raise Undefined(f"a size of {described(size)}")
         return size
 
     def declared_shape(self, symbol: Term) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ from mpmath import mp
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Pointwise
 from boundcheck.lowering.signals import Meter, Undefined, Unsupported
+from boundcheck.precision import working_precision
 from boundcheck.symbolic.term import Term
 
 _SINGULAR = (ZeroDivisionError, TypeError)  # mpmath raises the second on a column without a pivot
@@ -54,8 +55,7 @@ class Multiprecision(Pointwise):
         }
 
     def active(self) -> AbstractContextManager[Any]:
-        context: AbstractContextManager[Any] = mp.workprec(self.precision)
-        return context
+        return working_precision(mp, self.precision)
 
     def number(self, value: Fraction | int) -> Value:
         return mp.mpf(int(value.numerator)) / int(value.denominator)

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 
 from boundcheck.lowering.numbers import Numbers, Value
-from boundcheck.lowering.signals import Indeterminate, Meter, Undefined
+from boundcheck.lowering.signals import Indeterminate, Meter, Undefined, described
 
 Truth = bool | None  # None: both sides are defined, but too close to tell apart
 
@@ -69,12 +69,12 @@ class Pointwise(Numbers):
     def integer(self, value: Value) -> int:
         whole = self.whole(value)
         if whole is None:
-            raise Undefined(f"{value} where a whole number is needed")
+            raise Undefined(f"{described(value)} where a whole number is needed")
         return whole
 
     def _natural(self, value: Value) -> int:
         if (whole := self.integer(value)) < 0:
-            raise Undefined(f"{whole} where a natural number is needed")
+            raise Undefined(f"{described(whole)} where a natural number is needed")
         return whole
 
     def _divide(self, top: Value, bottom: Value) -> Value:

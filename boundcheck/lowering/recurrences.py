@@ -6,7 +6,7 @@ import numpy as np
 
 from boundcheck.lowering.frame import Frame, kernel
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import TooLarge, Undefined
+from boundcheck.lowering.signals import TooLarge, Undefined, described
 from boundcheck.lowering.structure import gather, stacked
 from boundcheck.symbolic.families import Clause, clauses
 from boundcheck.symbolic.sorts import rank
@@ -17,7 +17,7 @@ Key = tuple[str, tuple[float, ...]]  # 2.0 and 2 are the same key
 
 
 def describe(key: Key) -> str:
-    return f"{key[0]}[{', '.join(str(int(place)) for place in key[1])}]"
+    return f"{key[0]}[{', '.join(described(int(place)) for place in key[1])}]"
 
 
 class _NeededFirst(Exception):

@@ -5,8 +5,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from flint import fmpz
+
 from boundcheck.symbolic.term import Term
-from boundcheck.symbolic.text import excerpt
+from boundcheck.symbolic.text import excerpt, shortened
 
 MAX_ENTRIES = 20_000_000
 
@@ -70,6 +72,11 @@ class Meter:
             yield
         finally:
             self.allowance = before
+
+
+def described(value: object) -> str:
+    """A number for a message. Python refuses to print an integer of thousands of digits; FLINT does not."""
+    return shortened(str(fmpz(value) if isinstance(value, int) else value), 40)
 
 
 def require_room(*shape: int) -> None:

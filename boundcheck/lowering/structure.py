@@ -6,7 +6,7 @@ import numpy as np
 
 from boundcheck.lowering.frame import Frame, kernel
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import Ragged, Undefined, require_room
+from boundcheck.lowering.signals import Ragged, Undefined, described, require_room
 from boundcheck.symbolic.guards import is_defined, is_total
 from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.sizes import as_size
@@ -49,7 +49,7 @@ def _pick(frame: Frame, entries: Value, key: Term, start: Term, element_rank: in
         return gather(entries, frame(key) - frame(start), element_rank)
     offset = frame.integer(key) - frame.integer(start)
     if not 0 <= offset < len(entries):
-        raise Undefined(f"the index {frame.integer(key)}, which is out of range,")
+        raise Undefined(f"the index {described(frame.integer(key))}, which is out of range,")
     return entries[offset]
 
 
@@ -71,7 +71,7 @@ def _one_of_table(table: Term, key: Term, frame: Frame) -> Value:
         valid = (frame(start) <= at) & (at < frame(stop)) & (at == np.floor(at))
         return np.where(lifted(valid, rank(body.sort)), frame.bind({index: at})(body), np.nan)
     if not frame.integer(start) <= frame.integer(key) < frame.integer(stop):
-        raise Undefined(f"the index {frame.integer(key)}, which is out of range,")
+        raise Undefined(f"the index {described(frame.integer(key))}, which is out of range,")
     return frame.bind({index: frame(key)})(body)
 
 

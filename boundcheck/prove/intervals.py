@@ -13,6 +13,8 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from boundcheck.precision import working_precision
+
 End = Fraction | float  # a float is an infinity
 _PRECISION = 64
 _LONG = 400  # bits past which an end is rounded
@@ -166,7 +168,7 @@ UNIT = Interval(_ZERO, _ONE)
 
 
 def pi() -> Interval:
-    with ctx.workprec(_PRECISION):
+    with working_precision(ctx, _PRECISION):
         return _from_ball(arb.pi())
 
 
@@ -239,7 +241,7 @@ def _below(ball: Any) -> End:
 
 
 def _value(function: Callable[[Any], Any], point: Fraction) -> Interval:
-    with ctx.workprec(_PRECISION):
+    with working_precision(ctx, _PRECISION):
         return _from_ball(function(_ball(point)))
 
 
@@ -256,7 +258,7 @@ def _wave(interval: Interval, function: Callable[[Any], Any], slope: Callable[[A
     low, high, values = interval.low, interval.high, UNIT | -UNIT
     if isinstance(low, float) or isinstance(high, float):
         return values
-    with ctx.workprec(_PRECISION):
+    with working_precision(ctx, _PRECISION):
         # The slope's zeros are pi apart, so on a short interval its ends tell whether it changes sign.
         slopes = [_from_ball(slope(_ball(end))) for end in (low, high)]
         monotone = high - low < 3 and (slopes[0] * slopes[1]).nonnegative

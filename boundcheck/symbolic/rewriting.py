@@ -7,6 +7,8 @@ from itertools import count
 from boundcheck.symbolic.sorts import ShapeError
 from boundcheck.symbolic.term import MEANS, SYMBOLS, Term
 
+_DEEP = 100
+
 
 def fresh(symbol: Term, avoid: Iterable[Term]) -> Term:
     """This symbol, or a copy with primes, whose name is none of those to avoid."""
@@ -74,6 +76,8 @@ def expand(term: Term) -> Term:
     from boundcheck.symbolic.mean_fields import averaged_if_fixed, has_means, with_means_apart
     from boundcheck.symbolic.operators import distribute
 
+    if term.depth > _DEEP and term.op == "call":
+        _expand_from_below(term)
     if term.op == "system" and has_means(term):
         return with_means_apart(term, expand)
     if term.op == "call":
@@ -86,6 +90,13 @@ def expand(term: Term) -> Term:
     if term.op == "member" and has_means(term.args[0]):
         return averaged_if_fixed(expanded)
     return distribute(*expanded.args) if expanded.op == "apply" else expanded
+
+
+def _expand_from_below(term: Term) -> None:
+    """Fill the cache from the leaves up, since a long chain of definitions is deeper than Python's stack."""
+    for part in term.args[0].walk():
+        if part.op == "call":
+            expand(part)
 
 
 def conjuncts(statement: Term) -> list[Term]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from boundcheck.symbolic.means import average
 from boundcheck.symbolic.term import MEANS, OPERATIONS, Data, Term
 
-MAX_DEPTH = 400
+MAX_DEPTH = 1000
 
 
 class TermTable:
@@ -47,3 +47,7 @@ def read_terms(rows: Sequence[object]) -> list[Term]:
         if terms[-1].depth > MAX_DEPTH:
             raise ValueError(f"a statement is nested more than {MAX_DEPTH} deep")
     return terms
+
+
+def last_term(rows: Sequence[object]) -> Term:
+    return read_terms(rows)[-1]

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from threading import RLock
 from typing import Any, NoReturn
 from weakref import WeakValueDictionary
 
@@ -23,6 +24,8 @@ Data = Fraction | str | tuple[str, ...] | None
 SYMBOLS = frozenset({"variable", "random", "index", "family"})
 COMPARISONS = ("le", "lt", "eq", "ne")
 MEANS = ("P", "E")
+_SHALLOW = 100
+_INTERNING = RLock()
 
 
 @dataclass(frozen=True)
@@ -91,8 +94,8 @@ class Term(SympyNode):
         self.size = 1 + sum(part.size for part in parts)
         self.free = self._find_free()
         self.sort = OPERATIONS[op].sort(self)
-        cls._interned[digest] = self
-        return self
+        with _INTERNING:  # another thread may have built the same term meanwhile
+            return cls._interned.setdefault(digest, self)
 
     def _find_free(self) -> frozenset[Term]:
         bound = self.bound
@@ -106,7 +109,9 @@ class Term(SympyNode):
 
     @property
     def name(self) -> str:
-        """The name of a symbol or a definition."""
+        """The name of a symbol, of a definition, or of the definition that a call uses."""
+        if self.op == "call":
+            return self.args[0].name
         return str(self.data[0] if isinstance(self.data, tuple) else self.data)
 
     @property
@@ -184,7 +189,14 @@ class Term(SympyNode):
         return self._mhash
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return Term, (self.op, self.args, self.data)
+        if self.depth <= _SHALLOW:
+            return Term, (self.op, self.args, self.data)
+        # Pickle would recurse as deep as the term is, so a deep one goes as a flat table.
+        from boundcheck.symbolic.storage import TermTable, last_term
+
+        table = TermTable()
+        table.add(self)
+        return last_term, (table.rows,)
 
     def __str__(self) -> str:
         from boundcheck.symbolic.text import text

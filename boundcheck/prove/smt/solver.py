@@ -2,6 +2,7 @@
 
 import time
 from functools import cache
+from threading import Lock
 
 from boundcheck.lowering.signals import Meter
 from boundcheck.parallel import Lost, Workers, spread
@@ -11,6 +12,7 @@ _CALL_WORK = 6000
 _STEPS_PER_SECOND = 40_000  # far below its usual pace: a solver this slow has stopped counting
 _LEAST_SECONDS = 3
 _MEMORY = 2 * 10**9
+_TURN = Lock()  # threads share the one process
 
 
 @cache
@@ -20,8 +22,9 @@ def _workers() -> Workers:
 
 def ask(query: Query, meter: Meter) -> tuple[int, ...] | None:
     meter.charge(_CALL_WORK)
-    limit = min(_LEAST_SECONDS + query.steps / _STEPS_PER_SECOND, meter.deadline - time.monotonic())
-    ((_, answer),) = spread(answer_to, [query], _workers(), limit=max(limit, 0.001))
+    with _TURN:
+        limit = min(_LEAST_SECONDS + query.steps / _STEPS_PER_SECOND, meter.deadline - time.monotonic())
+        ((_, answer),) = spread(answer_to, [query], _workers(), limit=max(limit, 0.001))
     # A solver that had to be killed has used up its share, whatever it had counted.
     meter.charge(3 * query.steps * WORK_PER_STEP if isinstance(answer, Lost) else answer.work)
     return None if isinstance(answer, Lost) else answer.used
