@@ -5,6 +5,7 @@ BIN := .venv/bin
 
 report: .venv/.installed  ## audit both papers into reports/
 	$(BIN)/boundcheck reproduce ding-linear goldfarb-linear --quick
+	$(BIN)/boundcheck probe --out reports/probes
 	$(BIN)/boundcheck audit
 
 test: .venv/.installed  ## the tests that CI runs

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from boundcheck.auditing import audit
     from boundcheck.checking import check
     from boundcheck.claims.claim import Claim, Verdict
     from boundcheck.claims.paper import Paper
@@ -27,6 +28,7 @@ __all__ = [
     "Term",
     "Verdict",
     "assert_holds",
+    "audit",
     "check",
     "claim",
     "expression",
@@ -39,6 +41,7 @@ __all__ = [
 
 # Names are imported on first use, so that the command line and the pytest plugin start at once.
 _HOMES = {
+    "auditing": ("audit",),
     "checking": ("check",),
     "claims.claim": ("Claim", "Verdict"),
     "claims.paper": ("Paper",),

@@ -10,8 +10,7 @@ from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.draws import Draws
 from boundcheck.lowering.floats import Floats
 from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.probability.monte_carlo import sample_frames
-from boundcheck.lowering.probability.outcomes import outcome_values
+from boundcheck.lowering.probability.outcomes import outcome_values, sample_frames
 from boundcheck.symbolic.sorts import ends_in_column
 
 

@@ -75,11 +75,11 @@ def test_bad_statements(message, show, expected):
         ('vars = { x = "normal(2)" }', "vars.x, column 1: 'normal' belongs under 'random'"),
         (
             'random = { z = "normal(0, 1)" }',
-            "random.z, column 1: normal(0, 1) is not a law; its arguments are",
+            "random.z, column 1: normal(0, 1) is not a law; the arguments of normal are",
         ),
         ("vars = { x = 3 }", "vars.x: must be text in quotes"),
         ('vars = { x = "real" }\nlet = { x = "1" }', "let.x: the name 'x' is declared twice"),
-        ('let = { p = "q", q = "p" }', "the definition of 'p' is circular: p -> q -> p"),
+        ('let = { p = "q", q = "p" }', "the definition of 'q' is circular: q -> p -> q"),
         ('asume = ["1 > 0"]', "unknown key 'asume'; did you mean 'assume'?"),
         ('assume = ["1 > 0", "1 >"]', "assume[1], column 4: the text ends too early"),
         ('expect = "refute"', "expect: 'refute' is not a verdict; did you mean 'refuted'?"),

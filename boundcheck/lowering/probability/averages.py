@@ -8,6 +8,7 @@ from boundcheck.lowering.frame import Frame, kernel
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.probability.cells import probability_by_cells
 from boundcheck.lowering.probability.confidence import enclosure
+from boundcheck.lowering.probability.divergence import require_finite
 from boundcheck.lowering.probability.enumeration import enumerated
 from boundcheck.lowering.probability.forms import FormDoesNotApply, admit
 from boundcheck.lowering.probability.monte_carlo import sample_mean
@@ -49,7 +50,9 @@ def _by_best_method(term: Term, frame: Frame) -> Value:
         if (value := method(term, frame)) is not None:
             return value
     numbers = frame.numbers
+    if term.op == "E" and isinstance(numbers, Balls):
+        require_finite(term, frame)
     if numbers.draws is None or not (numbers.batched or isinstance(numbers, Balls)):
-        raise NeedsSampling("no exact law is known")
+        raise NeedsSampling("a sample, since no exact law is known,")
     numbers.draws.used = True
     return (sample_mean if numbers.batched else enclosure)(term, frame, numbers.draws)

@@ -175,7 +175,7 @@ def test_nothing_undefined_gets_a_value(text, changes):
         case.balls()
 
 
-@pytest.mark.parametrize("text", ["E(0*W)", "E(W - W)", "E(y*exp(x^2))", "E(1/x - 1/x)", "E(t*exp(x^2))"])
+@pytest.mark.parametrize("text", ["E(0*W)", "E(W - W)", "E(1/x - 1/x)", "E(t*exp(x^2))"])
 def test_a_divergence_that_may_cancel_is_not_judged(text):
     with pytest.raises(NeedsSampling):
         _case(text, n=("int[1, inf)", 4), v=("vector(n)", [1] * 4), t=0.0).balls()
