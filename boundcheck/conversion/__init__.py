@@ -7,6 +7,7 @@ import sympy
 
 # Importing a module of rules registers them.
 from boundcheck.conversion import arrays, averages, logic, loops, operators, recurrences, spectra  # noqa: F401
+from boundcheck.conversion.flattening import flattened
 from boundcheck.conversion.variables import scope_with
 from boundcheck.errors import InputError
 from boundcheck.language.claims import variables
@@ -29,9 +30,9 @@ def to_sympy(term: Any, /, **values: Any) -> Any:
     """
     expanded = expand(as_term(term))
     scope = scope_with(expanded, values)
-    value = scope(expanded)
     if isinstance(expanded.sort, List):
-        return arrays.as_array(value, expanded, scope)
+        return arrays.as_array(scope(expanded), expanded, scope)
+    value = flattened(scope(expanded))
     return sympy.Matrix(value) if isinstance(value, sympy.MatrixBase) else value
 
 

@@ -47,7 +47,7 @@ def domain_of(symbol: Any) -> Term:
     if symbol.is_integer and symbol.is_positive:
         return Term("int", [number(1), _INF], "[)")
     if symbol.is_integer and symbol.is_negative:
-        return Term("int", [-_INF, number(-1)], "(]")
+        return Term("int", [-_INF, -number(1)], "(]")
     return Term("int" if symbol.is_integer else "real", [low, high], brackets)
 
 
