@@ -129,7 +129,7 @@ def _require_member(symbol: Term, point: Point) -> None:
         with numbers.active():
             frame = frame_at(numbers, point)
             if not has_shape(symbol, frame):
-                shape = frame.shape(symbol.sort)
+                shape = frame.declared_shape(symbol)
                 wanted = " × ".join(map(str, shape[:-1] if ends_in_column(symbol.sort) else shape))
                 raise InputError(f"{given} has the wrong shape: {symbol.args[0]} has {wanted} entries here")
             for condition in map(expand, membership(symbol, symbol.args[0])):

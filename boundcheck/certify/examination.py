@@ -64,14 +64,14 @@ def shaped_frame(numbers: Numbers, values: Mapping[Term, Value]) -> Frame:
         if np.size(value):
             continue
         with suppress(NoValue):
-            shape, written = frame.shape(symbol.sort), np.shape(value).index(0) + 1
+            shape, written = frame.declared_shape(symbol), np.shape(value).index(0) + 1
             if shape[:written] == np.shape(value)[:written]:
                 restored[symbol] = value.reshape(shape)
     return Frame(numbers, {**values, **restored}) if restored else frame
 
 
 def has_shape(symbol: Term, frame: Frame) -> bool:
-    return np.shape(frame(symbol)) == frame.shape(symbol.sort)
+    return np.shape(frame(symbol)) == frame.declared_shape(symbol)
 
 
 def examine_in(numbers: Balls, statement: Statement, point: Point, sampling: Sampling | None) -> Outcome:

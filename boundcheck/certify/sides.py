@@ -12,6 +12,7 @@ from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import instances
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.rationals import is_exact, sharpened
+from boundcheck.lowering.signals import NoValue
 from boundcheck.symbolic.rewriting import expand, unfold
 from boundcheck.symbolic.sorts import ends_in_column
 from boundcheck.symbolic.term import COMPARISONS, Term
@@ -59,15 +60,19 @@ def describe_failure(
             witness, link, "statistical" if sampling else "ball", precision, indices, sampling=sampling
         )
     small, large = (inner(expand(side)) for side in link.args)
-    gap = _gap(link, large - small, inner)
+    try:
+        gap = _gap(link, large - small, inner)
+    except NoValue:  # it is only for display, so it must not change what the point shows
+        gap = None
     scale = arb(sum(abs(entry) for side in (small, large) for entry in np.ravel(side)))
-    relative = 0.0 if scale.is_zero() else float((abs(arb(gap)) / scale).mid())
+    relative = 0.0 if gap is None or scale.is_zero() else float((abs(arb(gap)) / scale).mid())
     relative = min(float(f"{relative:.4g}"), 1.0) if relative == relative else 0.0
     digits = min(_DIGITS + max(0, round(-np.log10(relative)) - 3), _MOST_DIGITS) if relative else _DIGITS
     exact = all(is_exact(sharpened(entry)) for side in (small, large) for entry in np.ravel(side))
     left, right = shown_sides(link, inner, digits)
     method: Method = "statistical" if sampling else "exact" if exact else "ball"
-    return Violation(witness, link, method, precision, indices, left, right, shown(gap), relative, sampling)
+    gap_shown = None if gap is None else shown(gap)
+    return Violation(witness, link, method, precision, indices, left, right, gap_shown, relative, sampling)
 
 
 def shown_sides(comparison: Term, frame: Frame, digits: int = _DIGITS) -> tuple[Shown, Shown]:

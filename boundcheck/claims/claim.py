@@ -47,6 +47,8 @@ class Claim:
     role: Literal["statement", "inference", "base", "step"] = "statement"
     provable: bool = True  # False where the statement is a special case that can only expose a gap
     at: Witness = field(default_factory=dict)  # the values to which the statements have been narrowed
+    # For each reading of such a claim, the readings of other claims under which alone it is worth anything.
+    relies_on: Mapping[str, tuple["Reading", ...]] = field(default_factory=dict)
 
     @property
     def default(self) -> Statement | Malformed:
@@ -58,6 +60,9 @@ class Claim:
 
     def _repr_latex_(self) -> str | None:
         return f"$\\displaystyle {typeset(self.default)}$" if isinstance(self.default, Statement) else None
+
+
+Reading = tuple[Claim, str]
 
 
 def typeset(statement: Statement, *extra_rows: tuple[str, str]) -> str:

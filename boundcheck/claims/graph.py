@@ -1,9 +1,10 @@
 """Where a proof first breaks, what falls with it, and what survives."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from graphlib import TopologicalSorter
+from typing import Any
 
 from boundcheck.claims.claim import Verdict
 from boundcheck.claims.result import Result
@@ -111,6 +112,14 @@ class ProofGraph:
                 repair.id for name in steps for repair in self.repairs(name) if repair.verdict.stands
             ),
         )
+
+    def summary(self) -> dict[str, Any]:
+        """The diagnosis of the whole paper and of each theorem, as a result file holds them."""
+        theorems = [
+            {"id": name, "verdict": str(self.steps[name].verdict), **asdict(self.diagnosis(self.proof(name)))}
+            for name in self.theorems
+        ]
+        return {"findings": asdict(self.diagnosis(self.steps)), "theorems": theorems}
 
     def _in_order(self) -> dict[str, int]:
         """Each step's position: the paper's order, but for putting premises first."""

@@ -1,5 +1,7 @@
 """Exact values for a statement's variables, as arrays for computing and as lists for people."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -49,8 +51,8 @@ def as_point(witness: Witness, variables: Iterable[Term]) -> Point:
     return point
 
 
-def witness_to_json(witness: Witness) -> dict[str, Any]:
-    def encode(value: Exact) -> Any:
+def witness_to_json(witness: Mapping[str, Exact | str]) -> dict[str, Any]:
+    def encode(value: Exact | str) -> Any:
         if isinstance(value, list):
             return [encode(entry) for entry in value]
         # Many JSON readers round an integer past 2^53.

@@ -6,19 +6,25 @@ The recurrences' values become free variables, so that only the premises say any
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import count, islice, product
 from typing import Literal
 
-from boundcheck.claims.claim import Claim
+from boundcheck.claims.claim import Claim, Reading
+from boundcheck.claims.emptiness import conditions_for_members
 from boundcheck.claims.statement import Malformed, Statement, in_dependency_order
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.build import joined
 from boundcheck.symbolic.domains import everything, integer_ends, is_infinite
 from boundcheck.symbolic.families import family_extent, family_named
+from boundcheck.symbolic.membership import membership
 from boundcheck.symbolic.preconditions import preconditions
 from boundcheck.symbolic.rewriting import fresh, rewrite, substitute, unfold
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, ShapeError
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import SYMBOLS, Term
+
+_MOST_COMBINATIONS = 64  # of the premises' readings, for one reading of a claim
+Role = Literal["inference", "base", "step"]
 
 
 class _Inexpressible(Exception):
@@ -26,33 +32,67 @@ class _Inexpressible(Exception):
 
 
 def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]:
-    roles: list[Literal["inference", "base", "step"]] = ["inference"] if premises else []
+    roles: list[Role] = ["inference"] if premises else []
     roles += ["base", "step"] if claim.induction else []
+    if not roles:
+        return
+    statements = [s for c in (claim, *premises) for s in c.readings.values() if isinstance(s, Statement)]
+    # Freed values are not random, so for random ones this tests a special case.
+    systems = _recurrences(*(part for statement in statements for part in statement.parts))
+    is_random = any(symbol.op == "random" for system in systems for symbol in system.free)
+    combinations, base = dict(_combinations(claim, premises)), None
     for role in roles:
-        readings = {name: _reading(claim, name, premises, role) for name in claim.readings}
-        statements = [s for c in (claim, *premises) for s in c.readings.values() if isinstance(s, Statement)]
-        # Freed values are not random, so for random ones this tests a special case.
-        systems = _recurrences(*(part for statement in statements for part in statement.parts))
-        is_random = any(symbol.op == "random" for system in systems for symbol in system.free)
-        provable = not (premises and is_random)
-        yield Claim(
+        readings, relies_on = {}, {}
+        for name, (own, taken) in combinations.items():
+            readings[name] = _reading(claim, own, taken, role)
+            relied = [*(taken or ()), (base, name)] if base else taken or []
+            relies_on[name] = tuple((other, read) for other, read in relied if len(other.readings) > 1)
+        check = Claim(
             f"{claim.id}/{role}",
             readings,
             claim.source,
             uses=claim.follows_from,
             role=role,
             expect=claim.expect if claim.expect and claim.expect.fails else None,
-            provable=provable,
+            provable=not (premises and is_random),
+            relies_on=relies_on,
         )
+        base = check if role == "base" else None
+        yield check
 
 
-def _reading(claim: Claim, name: str, premises: Sequence[Claim], role: str) -> Statement | Malformed:
+def _combinations(
+    claim: Claim, premises: Sequence[Claim]
+) -> Iterator[tuple[str, tuple[str, list[Reading] | None]]]:
+    """By name: a reading of the claim, with one of each premise, or None where there are too many ways.
+
+    Readings that share a name go together.
+    """
+    for own in claim.readings:
+        choices = []
+        for premise in premises:
+            names = list(premise.readings)
+            if own in names:
+                names = [own, *(name for name in names if name not in claim.readings)]
+            choices.append([(premise, name) for name in names])
+        first, *others = islice(product(*choices), _MOST_COMBINATIONS + 1)
+        yield own, (own, list(first))
+        for taken in others[: _MOST_COMBINATIONS - 1]:
+            changed = (f"{p.id} read as '{name}'" for p, name in taken if (p, name) not in first)
+            yield f"{own}, with {' and '.join(changed)}", (own, list(taken))
+        if len(others) == _MOST_COMBINATIONS:
+            yield f"{own}, with the premises read otherwise", (own, None)
+
+
+def _reading(claim: Claim, name: str, premises: list[Reading] | None, role: Role) -> Statement | Malformed:
     statement = claim.readings[name]
     if isinstance(statement, Malformed):
         return statement
     try:
+        if premises is None:
+            raise _Inexpressible(f"its premises can be read in more than {_MOST_COMBINATIONS} ways")
         if premises:
-            statement = _inference(statement, [(p.id, p.readings.get(name, p.default)) for p in premises])
+            statement = _inference(statement, [(p.id, p.readings[read]) for p, read in premises])
         if role == "inference":
             return statement
         base, step = _induction(statement, str(claim.induction))
@@ -62,42 +102,91 @@ def _reading(claim: Claim, name: str, premises: Sequence[Claim], role: str) -> S
 
 
 def _inference(statement: Statement, premises: list[tuple[str, Statement | Malformed]]) -> Statement:
-    known = [_as_assumption(name, premise, statement) for name, premise in premises]
+    """A premise does not say what its constants are, so the inference must hold for all of their values."""
+    given: list[Term] = []
+    known = []
+    for name, premise in premises:
+        if isinstance(premise, Malformed):
+            raise _Inexpressible(f"the premise '{name}' is ill-posed")
+        apart, constants = _with_own_constants(premise, statement, given)
+        given += constants
+        known.append(_as_assumption(name, apart, statement))
     facts = [part for part in (*statement.assumptions, *known) if part is not None]
     names = [family.name for system in _recurrences(*facts, statement.conclusion) for family in system.bound]
-    for name in (name for name in sorted(names) if names.count(name) > 1):
-        raise _Inexpressible(f"the claim and its premises define '{name}' by different recurrences")
+    if twice := _repeated(names):
+        raise _Inexpressible(f"the claim and its premises define '{twice}' by different recurrences")
     conclusion, freed = _freed(statement.conclusion), [_freed(fact) for fact in facts]
     free_values = {s for fact in freed for s in fact.free if s.op == "variable" and s.name in names}
     # A premise that is undefined at some free values is not met there.
-    assumptions = list(
-        dict.fromkeys(part for fact in freed for part in (*preconditions(fact, free_values), fact))
-    )
+    loose = free_values.union(given)
+    assumptions = list(dict.fromkeys(part for fact in freed for part in (*preconditions(fact, loose), fact)))
     used = sorted(
         {s for part in (*assumptions, conclusion) for s in part.free if s.op == "variable"}, key=str
     )
     variables = [
         s for s in in_dependency_order([*statement.variables, *used]) if s not in statement.constants
     ]
-    return Statement(tuple(variables), tuple(assumptions), conclusion, statement.constants)
+    if twice := _repeated([symbol.name for symbol in (*variables, *statement.constants)]):
+        raise _Inexpressible(f"the claim and its premises mean different things by '{twice}'")
+    given = [symbol for symbol in variables if symbol in given] if statement.constants else []
+    return Statement(tuple(variables), tuple(assumptions), conclusion, statement.constants, tuple(given))
 
 
-def _as_assumption(name: str, premise: Statement | Malformed, within: Statement) -> Term | None:
+def _repeated(names: list[str]) -> str | None:
+    return min((name for name in names if names.count(name) > 1), default=None)
+
+
+def _with_own_constants(
+    premise: Statement, within: Statement, others: Sequence[Term]
+) -> tuple[Statement, tuple[Term, ...]]:
+    """The premise with constants that nothing else uses, as each claim has its own even from one context.
+
+    A shared variable whose domain mentions one stays shared, and the premise assumes that domain.
+    """
+    if not premise.constants:
+        return premise, ()
+    taken = {part.name for part in (*within.walk(), *others) if part.op in (*SYMBOLS, "define")}
+    own = {part.name for part in premise.walk() if part.op in (*SYMBOLS, "define")}
+    renamed: dict[Term, Term] = {}
+    for constant in sorted(premise.constants, key=lambda constant: constant.depth):
+        numbered = (f"{constant.name}_{k}" for k in count(1))
+        name = (
+            constant.name if constant.name not in taken else next(n for n in numbered if n not in taken | own)
+        )
+        renamed[constant] = Term("variable", [substitute(constant.args[0], renamed)], name)
+        taken.add(name)
+    constants, domains = tuple(renamed.values()), []
+    for symbol in premise.variables:
+        if symbol in within.variables:
+            renamed[symbol] = symbol
+            if (domain := substitute(symbol.args[0], renamed)) != symbol.args[0]:
+                if domain.sort != symbol.args[0].sort:
+                    raise _Inexpressible(f"the shape of {symbol} depends on an unnamed constant")
+                domains += membership(symbol, domain)
+    variables, assumptions = (
+        tuple(substitute(part, renamed) for part in parts)
+        for parts in (premise.variables, premise.assumptions)
+    )
+    conclusion, declared = substitute(premise.conclusion, renamed), (*constants, *premise.constants)
+    return Statement(variables, (*domains, *assumptions), conclusion, declared), constants
+
+
+def _as_assumption(name: str, premise: Statement, within: Statement) -> Term | None:
     """What a premise says about the variables of another statement, or None for a lemma that stands apart."""
-    if isinstance(premise, Malformed):
-        raise _Inexpressible(f"the premise '{name}' is ill-posed")
     guards = [~part for part in premise.assumptions if part not in within.assumptions]
     fact = joined("or", [*guards, premise.conclusion])
     systems = _recurrences(fact)
-    settings = {s for owner in (*systems, *within.assumptions) for s in owner.free}
+    in_systems = {symbol for system in systems for symbol in system.free}
+    settings = in_systems.union(*(part.free for part in within.assumptions))
     settings.update(s for symbol in (*premise.variables, *within.variables) for s in symbol.args[0].free)
-    for symbol in (s for s in reversed(premise.variables) if s in fact.free):
+    for symbol in reversed(premise.variables):
         is_shared = symbol in within.variables
-        if (
-            symbol.sort == INTEGER
-            and not any(map(is_infinite, symbol.args[0].args))
-            and not (is_shared and symbol in settings)
-        ):
+        is_bounded = symbol.sort == INTEGER and not any(map(is_infinite, symbol.args[0].args))
+        if symbol not in fact.free:
+            # Where one of its own variables has no value, a premise says nothing.
+            needed = [] if is_shared else conditions_for_members(symbol.args[0])
+            fact = joined("or", [*(~condition for condition in needed), fact])
+        elif is_bounded and not (symbol in settings if is_shared else symbol in in_systems):
             fact = _for_all(symbol, fact)
         elif not is_shared and not systems:
             return None
@@ -105,8 +194,6 @@ def _as_assumption(name: str, premise: Statement | Malformed, within: Statement)
             raise _Inexpressible(
                 f"the premise '{name}' is about every {symbol}, which no witness can be checked against"
             )
-    if not fact.free.isdisjoint(set(premise.constants) - set(within.constants)):
-        raise _Inexpressible(f"the premise '{name}' has a constant that this claim does not share")
     return fact
 
 

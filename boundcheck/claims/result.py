@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 from boundcheck.claims.claim import Claim, Verdict, typeset
-from boundcheck.claims.evidence import Coverage, Mend, Shown, Step, Violation
+from boundcheck.claims.evidence import Coverage, Drift, Mend, Shown, Step, Violation
 from boundcheck.claims.points import Exact, Witness, show_witness
 from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.errors import one_line
 from boundcheck.symbolic.latex_names import latex_name
 from boundcheck.symbolic.term import Term
+
+CHOICE = "choose-constants"  # the method of the step that names the constants
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,24 @@ class Finding:
     undefined_at: Witness | None = None
     proof: Step | None = None
     coverage: Coverage | None = None
-    constants: Mapping[str, float] = field(default_factory=dict)  # the best that the evidence allows
+    constants: Mapping[str, float] = field(default_factory=dict)  # the best seen, which need not be true
     attained_at: Witness | None = None  # the point that limits those constants
     capped: bool = False  # the cap on time, and not the count of work, ended the check
     evaluation: tuple[Evaluated, ...] = ()  # if every variable was fixed
+    undefined_along: Mapping[str, Drift] = field(default_factory=dict)  # a family through `undefined_at`
+
+    @property
+    def proved_constants(self) -> dict[str, int | Fraction | str]:
+        """The values that the proof takes. One that depends on a premise's constant is a formula, as text."""
+        if self.proof is None or self.proof.method != CHOICE:
+            return {}
+        return {name: _number_or_formula(value) for name, value in self.proof.certificate.items()}
+
+
+def _number_or_formula(text: str) -> int | Fraction | str:
+    if not re.fullmatch(r"-?\d+(/\d+)?", text):
+        return text
+    return Fraction(text) if "/" in text else int(text)
 
 
 @dataclass(frozen=True)
@@ -85,6 +103,10 @@ class Result:
         return self.finding.constants
 
     @property
+    def proved_constants(self) -> Mapping[str, int | Fraction | str]:
+        return self.finding.proved_constants
+
+    @property
     def passed(self) -> bool:
         """Whether the verdict is the expected one. A proof is as good as `tested`."""
         expected = self.claim.expect or Verdict.TESTED
@@ -94,7 +116,7 @@ class Result:
 
     def __repr__(self) -> str:
         detail = f" at {show_witness(self.witness)}" if self.witness else ""
-        return f"<{self.id}: {self.verdict}{detail}>"
+        return f"<{one_line(self.id)}: {self.verdict}{detail}>"
 
     def _repr_latex_(self) -> str | None:
         if isinstance(self.statement, Malformed):

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from boundcheck.symbolic.families import Clause, clauses
 from boundcheck.symbolic.latex import clause_latex, declaration, latex
@@ -121,6 +122,8 @@ class Malformed:
     reason: str
     show: str = ""  # as it was written
     ill_posed: bool = True  # or else merely beyond what can be expressed
+    # The rest of its text, under the keys of a claim file, from which the fault can be found again.
+    declarations: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
 
 def in_dependency_order(variables: Iterable[Term]) -> tuple[Term, ...]:

@@ -1,5 +1,6 @@
 """Results as JSON. A stored result holds its whole statement, so it can be checked again on its own."""
 
+import hashlib
 import json
 import math
 import sys
@@ -25,6 +26,11 @@ DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, S
 Json = dict[str, Any]
 _CLAIM_FIELDS = ("source", "note", "theorem", "uses", "follows_from", "induction", "repairs", "expect")
 _PAPER_FIELDS = ("title", "text", "notes", "command", "seed", "versions", "figures")
+_CHECKSUMMED = (
+    *("verdict", "statement", "tree", "terms", "at", "role", "search_only", "reading", "readings"),
+    *("witness", "violation", "worst", "mend", "undefined_along", "proof", "evaluation", "reason", "remedy"),
+    *("coverage", "constants", "proved_constants", "attained_at", "capped"),
+)
 
 
 def _present(fields: Mapping[str, Any]) -> Json:
@@ -52,7 +58,7 @@ def result_to_json(result: Result) -> Json:
         for name, stored in findings.items()
     ]
     about = {key: getattr(claim, key) for key in _CLAIM_FIELDS}
-    return {
+    entry = {
         "id": claim.id,
         **findings[result.reading],
         **_present(
@@ -63,6 +69,24 @@ def result_to_json(result: Result) -> Json:
         **({"readings": others} if len(others) > 1 else {}),
         "terms": table.rows,
     }
+    return entry | {"checksum": checksum(entry)}
+
+
+def checksum(stored: Json) -> str:
+    """Shows an edit to what only a new search could confirm, like a count of points. It is no signature."""
+    covered = {key: stored[key] for key in _CHECKSUMMED if key in stored}
+    return hashlib.sha256(json.dumps(_canonical(covered), sort_keys=True).encode()).hexdigest()[:32]
+
+
+def _canonical(value: Any) -> Any:
+    """The same before and after a trip through any program's JSON, which may write 1.0 as 1."""
+    if isinstance(value, Mapping):
+        return {key: _canonical(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [_canonical(entry) for entry in value]
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return None if value != value else float(min(max(value, -sys.float_info.max), sys.float_info.max))
+    return value
 
 
 def _finding_to_json(statement: Statement | Malformed, finding: Finding, table: TermTable) -> Json:
@@ -80,7 +104,7 @@ def _finding_to_json(statement: Statement | Malformed, finding: Finding, table: 
             "tree": tree | {"conclusion": table.add(statement.conclusion)},
         }
     else:
-        described = {"statement": {"show": statement.show}}
+        described = {"statement": {**statement.declarations, "show": statement.show}}
     violation = _violation_to_json(finding.violation, table) if finding.violation else {}
     point = violation.pop(
         "witness", None if finding.undefined_at is None else witness_to_json(finding.undefined_at)
@@ -93,7 +117,9 @@ def _finding_to_json(statement: Statement | Malformed, finding: Finding, table: 
         "mend": finding.mend and _mend_to_json(finding.mend),
         "proof": finding.proof and _step_to_json(finding.proof),
         "coverage": finding.coverage and _present(asdict(finding.coverage)),
+        "proved_constants": witness_to_json(finding.proved_constants),
         "constants": dict(finding.constants),
+        "undefined_along": {name: asdict(drift) for name, drift in finding.undefined_along.items()},
         "attained_at": finding.attained_at and witness_to_json(finding.attained_at),
         "capped": finding.capped,
         "evaluation": [_evaluated_to_json(row, table) for row in finding.evaluation],
@@ -182,9 +208,9 @@ def result_from_json(stored: Json) -> Result:
 
 def _statement_from_json(stored: Json, terms: list[Term]) -> Statement | Malformed:
     if "tree" not in stored:
-        return Malformed(
-            stored["reason"], stored["statement"]["show"], stored["verdict"] == Verdict.ILL_POSED
-        )
+        declarations = dict(stored["statement"])
+        show = declarations.pop("show")
+        return Malformed(stored["reason"], show, stored["verdict"] == Verdict.ILL_POSED, declarations)
     tree = stored["tree"]
     variables, assumptions, constants = (
         tuple(terms[row] for row in tree[key]) for key in ("variables", "assumptions", "constants")
@@ -211,6 +237,7 @@ def _finding_from_json(stored: Json, terms: list[Term]) -> Finding:
         coverage=_coverage_from_json(stored["coverage"]) if "coverage" in stored else None,
         constants=stored.get("constants", {}),
         attained_at=witness_from_json(stored["attained_at"]) if "attained_at" in stored else None,
+        undefined_along={name: Drift(**drift) for name, drift in stored.get("undefined_along", {}).items()},
         capped=stored.get("capped", False),
         evaluation=tuple(_evaluated_from_json(row, terms) for row in stored.get("evaluation", ())),
     )

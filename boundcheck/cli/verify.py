@@ -2,14 +2,19 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from boundcheck.cli import options
 from boundcheck.cli.checks import require_positive, start_workers
-from boundcheck.errors import printable
-from boundcheck.parallel import Lost, spread
+from boundcheck.errors import one_line
+from boundcheck.parallel import Lost, Workers, spread
+
+if TYPE_CHECKING:
+    from boundcheck.claims.storage import Json
+    from boundcheck.result_files import Verified
+    from boundcheck.verification import Verification
 
 
 def verify(
@@ -24,38 +29,50 @@ def verify(
 ) -> None:
     """Re-check every witness and proof in a result file, without searching.
 
-    Exit status: 1 if any evidence fails.
+    Exit status: 2 if a result is damaged, else 1 if any evidence fails, else 0.
     """
     require_positive(timeout=timeout)
-    with start_workers(jobs, scheduler, "boundcheck.verification") as workers:
+    with start_workers(jobs, scheduler, "boundcheck.result_files") as workers:
         from boundcheck.claims.storage import read_document
-        from boundcheck.verification import Verification, verify_stored
+        from boundcheck.result_files import require_whole
 
-        claims = [claim for path in files for claim in read_document(path)["claims"]]
-        outcomes = dict(spread(verify_stored, claims, workers, limit=timeout))
-    checks = [
-        Verification(
-            str(claim["id"]), str(claim.get("verdict")), False, problem=f"not checked: {outcome.reason}"
-        )
-        if isinstance(outcome := outcomes[position], Lost)
-        else outcome
-        for position, claim in enumerate(claims)
-    ]
-    failed = sum(not check.ok for check in checks)
+        documents = [read_document(path) for path in files]
+        verified = [_verified(document, workers, timeout) for document in documents]
+    claims = [check for each in verified for check in each.claims]
+    papers = [check for each in verified for check in each.papers]
     if as_json:
-        options.print_json({"schema": 1, "ok": not failed, "claims": list(map(asdict, checks))})
+        listed = {"claims": list(map(asdict, claims)), "papers": list(map(asdict, papers))}
+        options.print_json({"schema": 1, "ok": all(verified), **listed})
     else:
-        for check in checks:
-            mark = (
-                typer.style("ok  ", fg="green")
-                if check.checked
-                else "    "
-                if check.ok
-                else typer.style("FAIL", fg="red", bold=True)
-            )
-            detail = check.problem or "; ".join(check.checked) or "no evidence to re-check"
-            typer.echo(f"{mark} {printable(f'{check.id} ({check.verdict}): {detail}')}")
-        passed = sum(bool(check.checked) for check in checks)
-        rest = len(checks) - passed - failed
-        typer.echo(f"\nEvidence re-checked: {passed} sound, {failed} failing, {rest} with none.")
-    raise typer.Exit(1 if failed else 0)
+        _show(claims, papers)
+    for path, each in zip(files, verified, strict=True):
+        require_whole(path, each)
+    raise typer.Exit(0 if all(verified) else 1)
+
+
+def _verified(document: "Json", workers: Workers, timeout: float) -> "Verified":
+    from boundcheck.result_files import Verified, entries, verify_entry, verify_summaries
+    from boundcheck.verification import Verification
+
+    outcomes, claims = dict(spread(verify_entry, entries(document), workers, limit=timeout)), []
+    for position, stored in enumerate(document["claims"]):
+        outcome = outcomes[position]
+        if isinstance(outcome, Lost):
+            name, verdict = str(stored["id"]), str(stored.get("verdict"))
+            outcome = Verification(name, verdict, False, problem=f"not checked: {outcome.reason}")
+        claims.append(outcome)
+    return Verified(tuple(claims), tuple(verify_summaries(document)))
+
+
+def _show(claims: "list[Verification]", papers: "list[Verification]") -> None:
+    failure = typer.style("FAIL", fg="red", bold=True)
+    for check in claims:
+        mark = failure if not check.ok else typer.style("ok  ", fg="green") if check.checked else "    "
+        detail = check.problem or "; ".join(check.checked) or "no evidence to re-check"
+        typer.echo(f"{mark} {one_line(f'{check.id} ({check.verdict}): {detail}')}")
+    wrong = [check for check in papers if not check.ok]
+    for check in wrong:
+        typer.echo(f"{failure} {one_line(f'the summary of {check.id}: {check.problem}')}")
+    passed, failed = sum(bool(check.checked) for check in claims), sum(not check.ok for check in claims)
+    rest = len(claims) - passed - failed
+    typer.echo(f"\nEvidence re-checked: {passed} sound, {failed + len(wrong)} failing, {rest} with none.")

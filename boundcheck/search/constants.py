@@ -1,17 +1,21 @@
 """Best constants: the most demanding values that no point seen so far rules out.
 
 Search at the present values, add the worst points found to a pool, move the values until the whole pool
-is satisfied, and search again.
+is satisfied, and search again. A point at which the statement is undefined rules values out too, and one
+that leaves the domain as the values move rules them out no longer. Such points do not say how far to
+move, so the values are then bracketed.
 """
 
+import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 
 import numpy as np
 
-from boundcheck.certify.constants import defeat_every_value
+from boundcheck.certify.constants import defeat_every_value, is_undefined_for_every_value
 from boundcheck.certify.examination import domain_conditions
 from boundcheck.claims.evidence import Drift, Violation
 from boundcheck.claims.points import Point
@@ -21,7 +25,7 @@ from boundcheck.lowering.floats import Floats
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import TIE
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.lowering.signals import Meter, NoValue, Ragged
 from boundcheck.search import charts
 from boundcheck.search.explorer import VISIT
 from boundcheck.search.hunt import Hunt
@@ -29,32 +33,157 @@ from boundcheck.search.landscape import Lead
 from boundcheck.search.problem import Problem
 from boundcheck.search.refining import simplest
 from boundcheck.search.rounding import simple_near
+from boundcheck.search.shrinking import shrunk_undefined
 from boundcheck.symbolic.domains import is_infinite
-from boundcheck.symbolic.sorts import INTEGER, Scalar
+from boundcheck.symbolic.sorts import INTEGER, Scalar, sizes
 from boundcheck.symbolic.term import Term
 
 REACH = 16.0  # of the constants' coordinates: values from about 1e-7 to 1e7
 _ROUNDS = 9
+_BRACKETINGS = 16
+_TIGHT, _ROOMY = 1e-3, 1.5  # room to spare, in coordinates
+_LARGE_SIZE = 200
+_DRIFT = 0.05  # in coordinates, for each doubling of a size
+_MOST_ENTRIES = 5000
+Values = dict[Term, Fraction]
 
 
 @dataclass
 class BestConstants:
     """`values` is empty if no values within reach satisfy every point."""
 
-    hunt: Hunt  # the latest
-    values: dict[Term, Fraction] = field(default_factory=dict)
-    safe: list[dict[Term, Fraction]] = field(default_factory=list)  # simple values with room to spare
-    attained_at: Point | None = None
+    values: Values = field(default_factory=dict)
+    safe: list[Values] = field(default_factory=list)  # simple values, with ever more room to spare
+
+
+@dataclass(frozen=True)
+class _Limit:
+    """A point that ruled some values out."""
+
+    hunt: Hunt
+    lead: Lead | None = None  # if floats found it
+    point: Point | None = None  # if it is exact
+    is_undefined: bool = False
+
+    @classmethod
+    def seen_by(cls, hunt: Hunt, *, in_floats: bool) -> "_Limit | None":
+        deepest = hunt.explorer.deepest
+        if hunt.judge.undefined is not None:
+            return cls(hunt, point=hunt.judge.undefined, is_undefined=True)
+        if deepest is not None and deepest.margin < -1e-7 and (in_floats or hunt.found or hunt.judge.doubt):
+            return cls(hunt, deepest)
+        return cls(hunt, point=hunt.found.point) if hunt.found else None
+
+    def exact(self, tolerance: float) -> Point:
+        point = self.hunt.judge.exact(self.lead, tolerance) if self.lead else self.point or {}
+        return {symbol: point[symbol] for symbol in self.hunt.problem.variables}
+
+    @property
+    def unbounded_size(self) -> Fraction:
+        """The largest of its sizes that have no upper end."""
+        known = self.lead.landscape.cell if self.lead else self.point or {}
+        endless = (size for size in self.hunt.problem.sizes if is_infinite(size.args[0].args[1]))
+        return max((known[size] for size in endless), default=Fraction(0))
+
+    def in_floats(self, numbers: Floats) -> dict[Term, Value]:
+        if self.lead is None:
+            return {symbol: numbers.convert(value) for symbol, value in self.exact(0).items()}
+        values = {s: numbers.number(v) for s, v in self.lead.landscape.cell.items()}
+        return values | {symbol: value[self.lead.row] for symbol, value in self.lead.batch.values.items()}
 
 
 class ConstantSearch:
     def __init__(self, statement: Statement, meter: Meter, seed: int) -> None:
         self._statement, self._meter, self._seed = statement, meter, seed
-        self._constants = statement.expanded.constants
-        self._pool: list[tuple[Hunt, Lead]] = []
-        self._place = np.zeros(len(self._constants))
+        self.problem = Problem(statement)
+        self._constants = tuple(sorted(statement.expanded.constants, key=lambda constant: constant.depth))
+        self._pool: list[_Limit] = []
+        self._place = self._start = np.zeros(len(self._constants))
         self._easier = np.zeros(len(self._constants))  # the direction in which each constant asks for less
-        self.best = BestConstants(self._hunt_at(self._values_at(self._place)))
+        self._clear: Value = None  # the nearest place beyond `_place` at which a search found nothing
+        self._moves: list[tuple[Fraction, Value]] = []  # the size of each limit, and the place that it set
+        self._hunts = 0
+        self._publish()
+
+    def run(self, work: float) -> None:
+        """Keeps `best` current, so that it is still of use if time runs out."""
+        hunt = self._first_hunt(work / _ROUNDS / 4)
+        for attempt in range(_ROUNDS):
+            hunt.survey(work / _ROUNDS)
+            hunt.probe()
+            if limit := _Limit.seen_by(hunt, in_floats=True):
+                if not self._obey(limit, self._place):
+                    return
+                if limit.is_undefined or self._has_escaped(limit):
+                    self._bracket(work / _ROUNDS / 2)
+                    return
+                hunt = self._hunt_at(self._values_at(self._place))
+            elif not self._pool and attempt == 0 and hunt.explorer.tightest is not None:
+                # Nothing rules these values out, so ask for as much as is within reach.
+                self._place = -REACH * self._direction(_Limit(hunt, hunt.explorer.tightest))
+                hunt = self._hunt_at(self._values_at(self._place))
+
+    def _first_hunt(self, work: float) -> Hunt:
+        """At values that leave some point in the domains, if a few tries find such."""
+        if self.limits_the_points:
+            for coordinate in (0, 2, -2, 6, -6, 12, -12):
+                place = np.full(len(self._constants), float(coordinate))
+                hunt = self._hunt_at(self._values_at(place))
+                hunt.survey(work)
+                if hunt.explorer.ledger.admissible:
+                    self._place = self._start = place
+                    self._publish()
+                    return hunt
+        return self._hunt_at(self._values_at(self._place))
+
+    def _bracket(self, work: float) -> None:
+        """Leap ahead until a search finds nothing, then halve the distance back to the pool's limit."""
+        far, room = None, _ROOMY
+        for _ in range(_BRACKETINGS):
+            place = self._with_room(self._place, room) if far is None else (self._place + far) / 2
+            hunt = self._hunt_at(self._values_at(place))
+            hunt.run(work)
+            if limit := _Limit.seen_by(hunt, in_floats=False):
+                if not self._obey(limit, place):
+                    return
+                room *= 2
+                if far is not None and np.dot(far - self._place, self._easier) < 0:
+                    far = self._clear = None
+            else:
+                far = place
+                self._clear = place if hunt.explorer.ledger.admissible else self._clear
+            self._publish()
+            if far is not None and np.abs(far - self._place).max() < _TIGHT:
+                return
+
+    def survivor(self, work: float) -> Hunt | None:
+        """A search that finds no fault with the least generous of the safe values, if one does."""
+        for values, place in zip(self.best.safe, self._safe_places, strict=True):
+            hunt = self._trial(values, work)
+            if limit := _Limit.seen_by(hunt, in_floats=False):
+                if not self._obey(limit, place):
+                    return None
+            elif hunt.judge.admissible or hunt.explorer.ledger.admissible:
+                return hunt
+        return None
+
+    def _trial(self, values: Values, work: float) -> Hunt:
+        hunt = self._hunt_at(values)
+        hunt.run(work)
+        return hunt
+
+    def _hunt_at(self, values: Values) -> Hunt:
+        """It begins near the point that last mattered, and at larger sizes, where many constants are set."""
+        hunt = Hunt(Problem(self._statement, values), self._meter, self._seed + self._hunts)
+        self._hunts += 1
+        lead = self._pool[-1].lead if self._pool else None
+        if lead is None or not hunt.cells.admits(lead.landscape.cell):
+            return hunt
+        hunt.explorer.visit(lead.landscape.cell, VISIT / 2, near=lead, hasty=False)
+        for size, value in lead.landscape.cell.items():
+            if larger := hunt.cells.changed(lead.landscape.cell, size, 3 * value):
+                hunt.explorer.carry(lead, larger, VISIT / 2)
+        return hunt
 
     def _frame_for(self, places: Value, frame: Frame) -> Frame:
         """A frame with a new batch axis, along which the constants take these coordinates."""
@@ -63,67 +192,72 @@ class ConstantSearch:
             values[constant] = charts.decode(constant, [column], Frame(frame.numbers, values, column.shape))
         return frame.bind(values, len(places))
 
-    def _values_at(self, place: Value, tolerance: float = 1e-9) -> dict[Term, Fraction]:
+    def _floats_at(self, place: Value) -> dict[Term, float]:
         numbers = Floats(self._meter)
         with numbers.active():
             frame = self._frame_for(place[None], Frame(numbers, {}))
+        # Where one constant leaves another no value, any number will do: it is in no domain.
+        return {c: float(np.nan_to_num(frame(c)[0])) for c in self._statement.expanded.constants}
+
+    def _values_at(self, place: Value) -> Values:
         return {
-            c: simple_near(float(frame(c)[0]), 0 if c.sort == INTEGER else tolerance) for c in self._constants
+            c: simple_near(v, 0 if c.sort == INTEGER else 1e-9) for c, v in self._floats_at(place).items()
         }
 
-    def _hunt_at(self, values: dict[Term, Fraction]) -> Hunt:
-        return Hunt(Problem(self._statement, values), self._meter, self._seed + len(self._pool))
+    def _with_room(self, place: Value, room: float) -> Value:
+        return place + room * self._easier
 
-    def _margins(self, lead: Lead, places: Value) -> Value:
-        """The margin at one point for many values of the constants."""
-        numbers, problem = Floats(self._meter), lead.landscape.problem
+    def _short_values(self, place: Value, room: float) -> Values:
+        """Numbers of few digits, with about this much room."""
+        near, far = (self._floats_at(self._with_room(place, share * room)) for share in (0.5, 1.5))
+        values = self._values_at(self._with_room(place, room))
+        for constant, value in values.items():
+            low, high = sorted((near[constant], far[constant]))
+            roundings = (Fraction(f"{float(value):.{digits}g}") for digits in range(1, 10))
+            values[constant] = next((short for short in roundings if low <= short <= high), value)
+        return values
+
+    def _margins(self, limit: _Limit, places: Value) -> tuple[Value, Value]:
+        """For many values of the constants: the margin at one point, and whether that is excluded."""
+        numbers, problem = Floats(self._meter), self.problem
         numbers.draws = Draws(self._seed, 8000)
-        values = {s: numbers.number(v) for s, v in lead.landscape.cell.items()}
-        values |= {symbol: value[lead.row] for symbol, value in lead.batch.values.items()}
-        with numbers.active():
-            frame = self._frame_for(places, Frame(numbers, values))
-            margin = np.broadcast_to(frame(problem.conclusion), len(places))
-            conditions = (*(c for s in problem.variables for c in domain_conditions(s)), *problem.hypotheses)
-            for condition in (c for c in conditions if not c.free.isdisjoint(self._constants)):
-                margin = np.where(frame(condition) < 0, TIE, margin)
-        return margin
+        conditions = (*(c for s in problem.variables for c in domain_conditions(s)), *problem.hypotheses)
+        is_excluded, is_defined = np.zeros(len(places), dtype=bool), np.ones(len(places), dtype=bool)
+        try:
+            with numbers.active():
+                frame = self._frame_for(places, Frame(numbers, {})).bind(limit.in_floats(numbers))
+                for symbol in problem.variables:
+                    is_shaped = all(size.free.isdisjoint(self._constants) for size in sizes(symbol.sort))
+                    if not is_shaped and frame.declared_shape(symbol) != np.shape(frame(symbol)):
+                        return np.full(len(places), TIE), ~is_excluded
+                for condition in conditions:
+                    if not condition.free.isdisjoint(self._constants):
+                        is_excluded |= is_defined & (frame(condition) < 0)
+                        is_defined &= ~np.isnan(frame(condition))
+                margin = np.where(is_defined, frame(problem.conclusion), np.nan)
+        except Ragged:  # a constant decides a size
+            each = [self._margins(limit, place[None]) for place in places] if len(places) > 1 else []
+            margin = np.concatenate([own for own, _ in each] or [[np.nan]])
+            is_excluded = np.concatenate([own for _, own in each] or [[False]])
+        except NoValue:
+            margin = np.full(len(places), np.nan)
+        margin = np.nan_to_num(margin, nan=-1) if limit.is_undefined else margin
+        return np.where(is_excluded, TIE, margin), is_excluded
 
     def _allowed(self, places: Value) -> Value:
-        return np.all([~(self._margins(lead, places) < 0) for _, lead in self._pool], axis=0)
+        return np.all([~(self._margins(limit, places)[0] < 0) for limit in self._pool], axis=0)
 
-    def run(self, work: float) -> None:
-        """Keeps `best` current, so that it is still of use if time runs out."""
-        hunt = self.best.hunt
-        self._publish(hunt)
-        for attempt in range(_ROUNDS):
-            hunt.survey(work / _ROUNDS)
-            if hunt.explorer.deepest is not None and hunt.explorer.deepest.margin < -1e-7:
-                self._pool.append((hunt, hunt.explorer.deepest))
-                if not self._move():
-                    self.best = BestConstants(hunt)
-                    return
-                hunt = self._hunt_at(self._values_at(self._place))
-                self._resume(hunt)
-            elif not self._pool and attempt == 0 and hunt.explorer.tightest is not None:
-                # Nothing rules these values out, so ask for as much as is within reach.
-                self._place = -REACH * self._direction(hunt.explorer.tightest)
-                hunt = self._hunt_at(self._values_at(self._place))
-            hunt.probe()
-            self._publish(hunt)
+    def _has_escaped(self, limit: _Limit) -> bool:
+        """Whether the present values satisfy the point only by leaving it out."""
+        (margin,), (is_excluded,) = self._margins(limit, self._place[None])
+        return bool(is_excluded or not margin < _TIGHT)
 
-    def _resume(self, hunt: Hunt) -> None:
-        """Begin near the point that last mattered, and at larger sizes, where many constants are set."""
-        for _, lead in self._pool[-1:]:
-            hunt.explorer.visit(lead.landscape.cell, VISIT / 2, near=lead, hasty=False)
-            for size, value in lead.landscape.cell.items():
-                if larger := hunt.cells.changed(lead.landscape.cell, size, 3 * value):
-                    hunt.explorer.carry(lead, larger, VISIT / 2)
-
-    def _direction(self, lead: Lead) -> Value:
+    def _direction(self, limit: _Limit) -> Value:
         steps = np.eye(len(self._constants))
         for length in (1, 4, REACH):
             up, down = (
-                np.nan_to_num(self._margins(lead, self._place + sign * length * steps)) for sign in (1, -1)
+                np.nan_to_num(self._margins(limit, self._place + sign * length * steps)[0])
+                for sign in (1, -1)
             )
             self._easier = np.where(
                 self._easier == 0,
@@ -132,10 +266,12 @@ class ConstantSearch:
             )
         return self._easier
 
-    def _move(self) -> bool:
-        """Go to the nearest place that the whole pool allows, if there is one."""
+    def _obey(self, limit: _Limit, seen_at: Value) -> bool:
+        """Go to the nearest place that this point and the whole pool allow, if there is one."""
+        self._pool.append(limit)
+        self._place = np.clip(seen_at, -REACH, REACH)
         count = len(self._constants)
-        ray = self._place + np.linspace(0, 2 * REACH, 129)[:, None] * self._direction(self._pool[-1][1])
+        ray = self._place + np.linspace(0, 2 * REACH, 129)[:, None] * self._direction(limit)
         grid = np.array(
             list(product(np.linspace(-REACH, REACH, max(3, int(2000 ** (1 / count)))), repeat=count))
         )
@@ -143,47 +279,91 @@ class ConstantSearch:
             allowed = places[self._allowed(places)]
             if len(allowed):
                 inside, outside = allowed[np.abs(allowed - self._place).sum(axis=1).argmin()], self._place
+                self._easier = np.where(self._easier == 0, np.sign(inside - outside), self._easier)
                 for _ in range(5):
                     line = np.linspace(outside, inside, 33)
                     first = max(1, int(np.argmax([*self._allowed(line)[:-1], True])))
                     outside, inside = line[first - 1], line[first]
                 self._place = inside
+                self._moves.append((limit.unbounded_size, inside))
+                self._publish()
                 return True
+        self.best = BestConstants()
         return False
 
-    def _publish(self, hunt: Hunt) -> None:
-        place = self._place if self._pool else 0 * self._place
-        safe = [self._values_at(place + room * self._easier, room / 2) for room in (1e-3, 1.5)]
-        limiting = self._pool[-1][0].judge.exact(self._pool[-1][1], 1e-4) if self._pool else None
-        variables = limiting and {symbol: limiting[symbol] for symbol in hunt.problem.variables}
+    def _publish(self) -> None:
+        if not self._pool:
+            self.best = BestConstants(self._values_at(self._start), [self._values_at(self._start)])
+            self._safe_places = [self._start]
+            return
+        is_ahead = self._clear is not None and np.dot(self._clear - self._place, self._easier) >= 0
+        place = self._clear if is_ahead else self._place
+        self._safe_places = [self._with_room(place, room) for room in (_TIGHT, _ROOMY)]
         self.best = BestConstants(
-            hunt, self._values_at(place), safe if self._pool else [self._values_at(place)], variables
+            self._values_at(self._place),
+            [self._short_values(place, room) for room in (_TIGHT, _ROOMY)],
         )
+
+    def limiting_points(self) -> Iterator[Point]:
+        """Ever closer roundings of the point that sets the best values, unless it is too large to show."""
+        if self._pool and sum(map(np.size, self._pool[-1].in_floats(Floats()).values())) <= _MOST_ENTRIES:
+            yield from map(self._pool[-1].exact, (1e-4, 1e-9))
+
+    @property
+    def is_limited(self) -> bool:
+        return bool(self._pool)
+
+    @property
+    def moves_with_size(self) -> bool:
+        """Whether the values were still moving fast when a large size with no end last doubled."""
+        if not self._moves or self._moves[-1][0] < _LARGE_SIZE:
+            return False
+        size, place = self._moves[-1]
+        earlier = [(n, other) for n, other in self._moves if _LARGE_SIZE / 10 <= n <= size / 2]
+        if not earlier:
+            return False
+        smaller, other = earlier[-1]
+        return bool(np.abs(place - other).max() > _DRIFT * math.log2(size / smaller))
 
     @property
     def may_be_unbounded(self) -> bool:
         """Whether no values were left, or those left are set by a point at the edge of the search."""
-        return not self.best.values or any(
-            np.abs(lead.coordinates).max(initial=0) > REACH for _, lead in self._pool[-1:]
-        )
+        lead = self._pool[-1].lead if self._pool else None
+        return not self.best.values or (lead is not None and np.abs(lead.coordinates).max(initial=0) > REACH)
 
     def refutation(self, work: float) -> Violation | None:
         """A point or a family that defeats every value, made from a counterexample to very generous ones."""
-        for place in (self._place - self._easier / 10, REACH / 4 * self._easier):
-            hunt = self._hunt_at(self._values_at(place))
-            self._resume(hunt)
-            if (found := hunt.run(work / 2)) is None:
+        for place in (self._place - self._easier / 10, REACH / 4 * self._easier, self._start):
+            hunt = self._trial(self._values_at(place), work / 2)
+            if hunt.found is None:
                 continue
-            simple = simplest(hunt, found).point
-            point = {symbol: simple[symbol] for symbol in hunt.problem.variables}
-            for family in _families(hunt.problem):
-                try:
-                    with self._meter.at_most(work / 4):
-                        if violation := defeat_every_value(self._statement, point, family, self._meter):
-                            return violation
-                except NoValue:
-                    continue
+            point = _Limit(hunt, point=simplest(hunt, hunt.found).point).exact(0)
+            for family in _families(self.problem):
+                with suppress(NoValue), self._meter.at_most(work / 4):
+                    if violation := defeat_every_value(self._statement, point, family, self._meter):
+                        return violation
         return None
+
+    def undefined_point(self, work: float) -> tuple[Point, dict[str, Drift]] | None:
+        """A point or a family at which no value of the constants makes the statement defined."""
+        limits = [limit for limit in self._pool if limit.is_undefined]
+        for limit in limits[:1] + limits[1:][-1:]:
+            simple = _Limit(limit.hunt, point=shrunk_undefined(limit.hunt.judge, limit.point or {}, work / 4))
+            for family, point in product(_families(self.problem), (simple.exact(0), limit.exact(0))):
+                with suppress(NoValue), self._meter.at_most(work / 4):
+                    if is_undefined_for_every_value(self._statement, point, family, self._meter):
+                        return point, family
+        return None
+
+    @property
+    def limits_the_points(self) -> bool:
+        """Whether a constant stands in a domain or an assumption."""
+        hypotheses = (*self.problem.variables, *self.problem.hypotheses)
+        return any(not part.free.isdisjoint(self._constants) for part in hypotheses)
+
+    @property
+    def met_undefined_point(self) -> bool:
+        return any(limit.is_undefined for limit in self._pool)
 
 
 def _families(problem: Problem) -> Iterator[dict[str, Drift]]:
