@@ -9,10 +9,8 @@ from typing import Any
 
 def installation() -> dict[str, str]:
     """The version of each package that must be the same on every machine."""
-    import dask
-    import distributed
-
-    return {"dask": dask.__version__, "distributed": distributed.__version__, "boundcheck": _own_version()}
+    dask = {name: importlib.import_module(name).__version__ for name in ("dask", "distributed")}
+    return dask | {"boundcheck": _own_version()}
 
 
 def _own_version() -> str:
