@@ -5,13 +5,14 @@ from contextlib import suppress
 from boundcheck.certify.examination import examine
 from boundcheck.certify.outcomes import NotDefined
 from boundcheck.claims.claim import Verdict
-from boundcheck.claims.evidence import Step
+from boundcheck.claims.evidence import Coverage, Step
 from boundcheck.claims.points import Point, as_witness, show_witness
 from boundcheck.claims.result import Finding
 from boundcheck.lowering.signals import Meter, OutOfTime
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.judging import Counterexample
-from boundcheck.search.refining import simplest, worst_and_mend
+from boundcheck.search.mending import worst_and_mend
+from boundcheck.search.refining import simplest
 from boundcheck.search.shrinking import shrunk_undefined
 
 _SHRINKING = 80_000  # work
@@ -22,7 +23,7 @@ class InternalError(RuntimeError):
 
 
 def conclude(hunt: Hunt, proof: Step | None, *, capped: bool) -> Finding:
-    judge, ledger = hunt.judge, hunt.explorer.ledger
+    judge, ledger = hunt.judge, hunt.judge.ledger
     # A point that defeats one value of a constant says nothing against the claim.
     found = None if hunt.problem.constants else hunt.found
     against = found.point if found else judge.undefined
@@ -33,17 +34,21 @@ def conclude(hunt: Hunt, proof: Step | None, *, capped: bool) -> Finding:
         return _refuted(hunt, found)
     if judge.undefined is not None:
         return _ill_posed(hunt, judge.undefined)
-    coverage = ledger.coverage(judge.held)
+    coverage = hunt.coverage()
     # An equation may have solutions, but no rational ones to show for it.
-    is_met = bool(judge.admissible) or (ledger.admissible > 0 and hunt.problem.has_equations)
-    if proof is not None and is_met:
+    is_met = ledger.admissible > 0 and hunt.problem.has_equations
+    if proof is not None and (is_met or hunt.has_admissible_point()):
         return Finding(Verdict.PROVED, proof=proof, coverage=coverage)
+    remedy = "Check that by hand, or restate the claim so that it can be computed exactly."
     if judge.doubt:
-        remedy = "Check that point by hand, or restate the claim so that it can be computed exactly."
-        return Finding(Verdict.UNDECIDED, judge.doubt, remedy, coverage=coverage)
-    if is_met and coverage.points:
+        return Finding(Verdict.UNDECIDED, judge.doubt, remedy, coverage=coverage if coverage.points else None)
+    # The best values of constants are those at which the sides tie.
+    if judge.unsettled and not hunt.problem.constants:
+        # Rounding may be all that made floats pass the other points, so they are not counted.
+        return Finding(Verdict.UNDECIDED, judge.unsettled, remedy)
+    if coverage.points and (is_met or hunt.has_admissible_point()):
         return Finding(Verdict.TESTED, coverage=coverage)
-    return Finding(Verdict.UNDECIDED, *_why_nothing_was_tested(hunt, capped))
+    return Finding(Verdict.UNDECIDED, *_why_nothing_was_tested(hunt, coverage, capped))
 
 
 def _refuted(hunt: Hunt, found: Counterexample) -> Finding:
@@ -64,13 +69,25 @@ def _ill_posed(hunt: Hunt, point: Point) -> Finding:
     return Finding(Verdict.ILL_POSED, reason, remedy, undefined_at=as_witness(point))
 
 
-def _why_nothing_was_tested(hunt: Hunt, capped: bool) -> tuple[str, str]:
+def _why_nothing_was_tested(hunt: Hunt, coverage: Coverage, capped: bool) -> tuple[str, str]:
+    judge = hunt.judge
     if capped:
         return "the cap on time came before any point was decided", "Raise --timeout, or bound the sizes."
-    if hunt.judge.obstacle:
-        return f"no point could be decided: {hunt.judge.obstacle}", "Bound the sizes and the numbers."
-    tried = hunt.explorer.ledger.drawn
+    if coverage.points:
+        return (
+            "floating point found points that meet the domains and assumptions, but none could be certified",
+            "Build the assumptions into the domains or a let, or bound the sizes.",
+        )
+    if judge.ledger.refusal:
+        reason = f"no point could be decided: sampling met {judge.ledger.refusal}"
+        return reason, "Restate the claim so that what is averaged is bounded, or has an exact law."
+    if judge.obstacle or coverage.undecided:
+        cause = judge.obstacle or "floating point gave it no value, or could not tell its sides apart"
+        remedy = (
+            "Restate the claim so that it can be computed, with smaller sizes and numbers if they are large."
+        )
+        return f"no point could be decided: {cause}", remedy
     return (
-        "no point met the domains and assumptions" + (f" ({tried:,} were tried)" if tried else ""),
+        "no point that was tried met the domains and assumptions",
         "Check that the assumptions do not contradict each other, or build them into the domains or a let.",
     )

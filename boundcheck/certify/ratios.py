@@ -61,7 +61,8 @@ def covering(ratio: float) -> float:
         return ratio
     unit = 10.0 ** (math.floor(math.log10(ratio - 1)) - 3)
     whole = 1 if unit < 1 else 0
-    return float(f"{whole + math.ceil((ratio - whole) / unit - 1e-9) * unit:.15g}")
+    rounded = float(f"{whole + math.ceil((ratio - whole) / unit - 1e-9) * unit:.15g}")
+    return rounded if rounded > ratio * (1 - 1e-12) and ratio > 1 + 1e-10 else math.nextafter(ratio, math.inf)
 
 
 def _scaled(statement: Term, factor: int) -> Term:

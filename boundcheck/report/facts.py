@@ -1,10 +1,12 @@
 """The evidence for a verdict, in the words that every format shares."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
-from decimal import ROUND_CEILING, Context
+from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 
+from boundcheck.certify.ratios import BEYOND
 from boundcheck.claims.claim import Verdict
 from boundcheck.claims.evidence import Coverage, Mend, Step, Violation
 from boundcheck.claims.points import Witness, show_value
@@ -14,7 +16,7 @@ from boundcheck.report.spans import Fact, Formula, Line, Value, counted
 from boundcheck.report.values import as_shown, is_abridged
 from boundcheck.symbolic.latex import latex
 from boundcheck.symbolic.latex_names import latex_name
-from boundcheck.symbolic.sorts import Matrix
+from boundcheck.symbolic.sorts import Matrix, Scalar
 from boundcheck.symbolic.term import Term
 from boundcheck.symbolic.text import chain, excerpt
 
@@ -35,7 +37,9 @@ def figure(number: float) -> str:
 
 
 def percentage(fraction: float) -> str:
-    return f"{100 * fraction:.3g}%" if fraction >= 1e-5 else f"a fraction {fraction:.2g}"
+    if fraction < 1e-5:
+        return f"a fraction {fraction:.2g}"
+    return f"{100 * fraction:.{4 if fraction > 0.999 else 3}g}%"
 
 
 def is_statistical(finding: Finding) -> bool:
@@ -51,7 +55,7 @@ def facts(result: Result, reading: str | None = None) -> list[Fact]:
 def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Iterator[Fact]:
     if finding.violation:
         yield from _violation(finding.violation, statement, role)
-    if finding.worst and finding.violation and finding.worst.relative > 1.2 * finding.violation.relative:
+    if finding.worst and finding.violation and _is_much_worse(finding.worst, finding.violation):
         yield Fact("worst seen", _worst(finding.worst, statement))
     if finding.mend:
         yield Fact("to mend", [_mend(finding.mend)])
@@ -61,11 +65,12 @@ def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Ite
         yield Fact("undefined at", _values(finding.undefined_at, statement))
     if finding.constants:
         best = [Value(_name(name, statement), f"≈{value:.6g}") for name, value in finding.constants.items()]
-        yield Fact("best " * bool(finding.attained_at) + "constant" + "s" * (len(best) > 1), best)
+        label = "constants" if len(best) > 1 else "constant"
+        yield Fact(f"best {label}" if finding.attained_at else label, best)
     if finding.attained_at:
         yield Fact("attained at", _values(finding.attained_at, statement))
     if finding.coverage and not finding.verdict.fails and finding.verdict != Verdict.PROVED:
-        yield from _coverage(finding.coverage, finding.verdict)
+        yield from _coverage(finding.coverage, finding.verdict, statement)
     if finding.remedy:
         yield Fact("remedy", [finding.remedy])
     if finding.capped and not finding.remedy and finding.verdict in (Verdict.TESTED, Verdict.UNDECIDED):
@@ -134,7 +139,7 @@ def _gap(violation: Violation) -> str:
         return f"{gap}, where the sides should be equal"
     difference = "left − right" if link.data else "right − left"
     subject = f"the least eigenvalue of {difference}" if isinstance(link.args[0].sort, Matrix) else difference
-    strict = ", and the inequality is strict" * (gap == "0")
+    strict = ", and the inequality is strict" if gap == "0" else ""
     return f"{subject} {gap}" if gap.startswith("≈") else f"{subject} = {gap}{strict}"
 
 
@@ -154,66 +159,142 @@ def certification(violation: Violation) -> str:
     )
 
 
+def _is_much_worse(worst: Violation, violation: Violation) -> bool:
+    """Near 100% a relative gap can grow no further, so what it leaves over is compared too."""
+    return worst.relative > 1.2 * violation.relative or 1 - worst.relative < (1 - violation.relative) / 2
+
+
 def _worst(worst: Violation, statement: Statement | Malformed) -> Line:
-    size = f"a gap of {percentage(worst.relative)} of the size of the sides"
-    return (
-        [size, " at ", *_values(worst.witness, statement)]
-        if len(show_value([*worst.witness.values()])) < 60
-        else [size, ", at a less simple point"]
-    )
+    size = f"{percentage(worst.relative)} of the size of the sides"
+    if isinstance(worst.gap, str):
+        size = re.sub("^(≈?)-", r"\1", worst.gap) + f" ({size})"
+    if len(show_value([*worst.witness.values()])) < 60:
+        return [f"a gap of {size} at ", *_values(worst.witness, statement)]
+    return [f"a gap of {size}, at a point that the JSON result gives"]
 
 
 def _mend(mend: Mend) -> str:
+    side = (
+        "the bound on the opposite event's probability"
+        if mend.complemented
+        else "the side that should be larger"
+    )
+    if math.isinf(mend.factor):
+        return f"no factor up to 1e300 on {side} will do"
     if len(mend.growing) > 1:
         ratios = ", ".join(map(figure, mend.growing))
         return f"no constant factor seems to do: the ratio of the sides kept growing ({ratios})"
-    if mend.growing or mend.factor > 1e300:
-        return "no constant factor seems to do"
-    # Rounded down, the factor would not cover the worst point.
-    factor = f"{float(Context(4, ROUND_CEILING).create_decimal(f'{mend.factor:.10g}')):g}"
-    return (
-        f"at least a factor of {factor} on the side that should be larger;"
-        " that covers the points searched, and others may need more"
-    )
-
-
-def _coverage(coverage: Coverage, verdict: Verdict) -> Iterator[Fact]:
-    outcome = "no counterexample among " if verdict == Verdict.TESTED else ""
-    yield Fact("tried", [f"{outcome}{counted(coverage.points, 'admissible point')}{_sizes(coverage.sizes)}"])
-    if coverage.closest_margin is not None:
-        room = coverage.closest_margin
-        words = (
-            f"{percentage(room)} of the size of the sides"
-            if room > 0
-            else "none: the sides met, to within rounding"
+    # Rounded down, the factor would not cover the worst point. Near 1, its digits are those past the 1.
+    exact = Decimal(repr(mend.factor))
+    digits = 4 + max(0, -(exact - 1).adjusted() - 1)
+    factor = f"{float(Context(digits, ROUND_CEILING).create_decimal(exact)):.{min(digits + 2, 17)}g}"
+    if mend.suspected is not None:
+        return (
+            f"a factor of {factor} on {side} covers the points certified;"
+            f" floating point saw one that needs {figure(mend.suspected)}, and others may need more"
         )
-        yield Fact("closest margin", [words])
+    if mend.growing:  # a result of an earlier release, whose factor was capped
+        return f"a factor of {factor} or more on {side}"
+    return f"a factor of {factor} on {side} covers the worst point found; others may need more"
+
+
+def _coverage(coverage: Coverage, verdict: Verdict, statement: Statement | Malformed) -> Iterator[Fact]:
+    has_variables = not isinstance(statement, Statement) or bool(statement.variables)
+    yield Fact("tried", [_tried(coverage, verdict) if has_variables else _evaluated(coverage)])
+    if coverage.ties and has_variables:
+        within = "rounding or the error of sampling" if coverage.sampled else "rounding"
+        share = "all" if coverage.ties == coverage.points else f"{coverage.ties:,}"
+        yield Fact("", [f"at {share} of them it held by a tie, to within {within}"])
+    if coverage.undecided:
+        yield Fact("", [f"{counted(coverage.undecided, 'more point')} could not be decided"])
+    if coverage.ranges:
+        yield Fact("ranges", [_ranges(coverage.ranges, statement)])
+    if coverage.closest_margin is not None:
+        yield Fact("closest margin", [_closest(coverage.closest_margin, coverage.sampled)])
     if words := tightness(coverage):
         yield Fact("tightness", [words])
     if coverage.sampled:
-        yield Fact(
-            "sampled", ["probabilities or expectations were estimated, so a small gap could be missed"]
-        )
+        yield Fact("sampled", [_sampled(coverage.smallest_probability)])
 
 
-def _sizes(sizes: Mapping[str, tuple[int, int]]) -> str:
-    spans = [
-        f"{name} = {low:,}" if low == high else f"{name} from {low:,} to {high:,}"
-        for name, (low, high) in sizes.items()
-    ]
-    return f", with {'; '.join(spans)}" if spans else ""
+def _tried(coverage: Coverage, verdict: Verdict) -> str:
+    outcome = "no counterexample among " if verdict == Verdict.TESTED else ""
+    points = counted(coverage.points, "admissible point")
+    if coverage.exhaustive:
+        points = f"all {points}" if coverage.points > 1 else "the only admissible point"
+    arithmetic = "; each in exact or ball arithmetic" if coverage.rigorous else ""
+    spans = [f"{name} {_span(*map(_integer, ends))}" for name, ends in coverage.sizes.items()]
+    return f"{outcome}{points}{', with ' if spans else ''}{'; '.join(spans)}{arithmetic}"
+
+
+def _evaluated(coverage: Coverage) -> str:
+    how = "estimated" if coverage.sampled else "evaluated"
+    if coverage.rigorous:
+        how += " in exact or ball arithmetic"
+    tie = ", where it held by a tie that could not be settled" if coverage.ties else ""
+    return f"it has no variables, and was {how}{tie}"
+
+
+def _span(low: str, high: str) -> str:
+    return f"= {low}" if low == high else f"from {low} to {high}"
+
+
+def _integer(value: int) -> str:
+    return f"{value:,}" if abs(value) < 10**24 else f"{Decimal(value).normalize(Context(3)):g}"
+
+
+def _ranges(ranges: Mapping[str, tuple[float, float]], statement: Statement | Malformed) -> str:
+    symbols = statement.variables if isinstance(statement, Statement) else ()
+    arrays = {symbol.name for symbol in symbols if not isinstance(symbol.sort, Scalar)}
+    return "; ".join(
+        f"{'entries of ' if name in arrays else ''}{name} {_span(*map(_end, ends))}"
+        for name, ends in ranges.items()
+    )
+
+
+def _end(value: float) -> str:
+    """Three digits, or as many as keep it from passing for a round number, which may be an open end."""
+    for digits in range(3, 18):
+        text = f"{value:.{digits}g}"
+        if float(text) == value or text != f"{value:.2g}" or not 1e-4 < abs(value) < 1e6:
+            break
+    return repr(float(text)).removesuffix(".0") if 1e-4 < abs(value) < 1e6 else text
+
+
+def _closest(margin: float, is_sampled: bool) -> str:
+    if margin > 0:
+        return f"{'an estimated ' if is_sampled else ''}{percentage(margin)} of the size of the sides"
+    if is_sampled:
+        return "none: the estimates of two sides were equal or crossed, by too little to refute it"
+    return "none: the sides met, to within rounding"
+
+
+def _sampled(smallest: float | None) -> str:
+    if smallest is None:
+        return "probabilities or means were estimated, so a small gap could be missed"
+    return (
+        f"probabilities or means were estimated from {counted(round(1 / smallest), 'draw')} a point,"
+        f" so a small gap could be missed, and no probability below {smallest:.2g} could be seen"
+    )
 
 
 def tightness(coverage: Coverage | None) -> str:
     """How close the smaller side came to the larger, or nothing if that was not measured."""
     if coverage is None:
         return ""
-    if coverage.event_ratio is not None:
-        return f"inside the event, the smaller side reached {figure(coverage.event_ratio)} times the larger"
+    if coverage.event_ratio is not None and coverage.event_ratio > 0:
+        ratio = f"{'at least ' if coverage.event_ratio >= BEYOND else ''}{figure(coverage.event_ratio)}"
+        if coverage.event_ratio > 1:
+            return f"inside the event, the side that should be smaller reached {ratio} times the other"
+        return f"inside the event, the smaller side reached {ratio} times the larger"
     if coverage.tightest_ratio is None:
         return ""
     typical = "" if coverage.typical_ratio is None else f" (typically {figure(coverage.typical_ratio)})"
-    return f"the smaller side reached {figure(coverage.tightest_ratio)} times the larger{typical}"
+    if coverage.tightest_ratio == 1:
+        reached = "the ratio of the sides reached 1, to six digits"
+    else:
+        reached = f"the smaller side reached {figure(coverage.tightest_ratio)} times the larger"
+    return f"{'for the opposite event, ' if coverage.complemented else ''}{reached}{typical}"
 
 
 def flattened(step: Step, level: int = 0) -> Iterator[tuple[int, Step]]:
@@ -225,7 +306,7 @@ def flattened(step: Step, level: int = 0) -> Iterator[tuple[int, Step]]:
 
 def justification(step: Step) -> str:
     unnamed = "; ".join(lemma for lemma in step.lemmas if lemma not in step.note)
-    return (step.note or step.method) + f" [{unnamed}]" * bool(unnamed)
+    return (step.note or step.method) + (f" [{unnamed}]" if unnamed else "")
 
 
 def readings_by_verdict(result: Result) -> dict[Verdict, list[str]]:

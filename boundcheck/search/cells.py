@@ -22,12 +22,19 @@ _LENGTHS = (6, 9, 14, 22, 34, 60, 100, 250, 1000, 4000, 20_000, 70_000, 200_000)
 _SCATTER = 5000
 
 
+def _width(symbol: Term) -> int:
+    """At most how many values a size has."""
+    low, high = (end.value for end in symbol.args[0].args)
+    return _LENGTHS[-1] if low is None or high is None else int(high - low) + 1
+
+
 class Cells:
     def __init__(self, problem: Problem, meter: Meter, rng: np.random.Generator) -> None:
         self.problem, self.rng, self._numbers = problem, rng, Balls(meter=meter)
         known = {*problem.sizes, *problem.constants}
         own = [c for size in problem.sizes for c in domain_conditions(size) if c.free <= known]
         self._conditions = (*own, *problem.size_conditions)
+        self._bounds = {symbol: self._lower_bounds(symbol) for symbol in problem.sizes}
 
     def _frame(self, cell: Cell) -> Frame:
         values = {**self.problem.constants, **cell}
@@ -45,8 +52,7 @@ class Cells:
                     continue
         return True
 
-    def least(self, symbol: Term, earlier: Cell) -> Fraction:
-        """Where to start counting: the greatest lower bound that the domain and assumptions state."""
+    def _lower_bounds(self, symbol: Term) -> list[Term]:
         low = integer_ends(symbol.args[0])[0] if symbol.sort == INTEGER else symbol.args[0].args[0]
         bounds = [] if is_infinite(low) else [low]
         for link in self.problem.size_conditions:
@@ -54,11 +60,15 @@ class Cells:
             slope = gap.get((symbol,), 0)
             if slope > 0 or (slope and link.op == "eq"):
                 bounds.append((symbol * slope - link.args[1] + link.args[0]).subs(symbol, 0) / slope)
+        return [Term("ceil", [bound]) for bound in bounds]
+
+    def least(self, symbol: Term, earlier: Cell) -> Fraction:
+        """Where to start counting: the greatest lower bound that the domain and assumptions state."""
         frame, values = self._frame(earlier), []
         with self._numbers.active():
-            for bound in bounds:
+            for bound in self._bounds[symbol]:
                 try:
-                    values.append(frame.integer(Term("ceil", [bound])))
+                    values.append(frame.integer(bound))
                 except NoValue:
                     continue
         return Fraction(max(values, default=-2))
@@ -77,7 +87,7 @@ class Cells:
         sizes = self.problem.sizes
         reach = max(2, int(3000 ** (1 / max(1, len(sizes)))))
         grid = sorted(
-            islice(product(range(min(reach, 60)), repeat=len(sizes)), 5000),
+            islice(product(*(range(min(reach, 60, _width(size))) for size in sizes)), 5000),
             key=lambda o: (sum(o), max(o, default=0)),
         )
         cells = (self.offset_by(dict(zip(sizes, offsets, strict=True))) for offsets in grid)

@@ -34,7 +34,7 @@ Shape = tuple[int, ...]
 
 def fields(symbol: Term, frame: Frame) -> list[tuple[Kind, Shape]]:
     """The groups of coordinates that a variable needs."""
-    domain, shape = element_domain(symbol.args[0]), frame.shape(symbol.sort)
+    domain, shape = element_domain(symbol.args[0]), frame.declared_shape(symbol)
     lists, diagonal = shape[:-2], shape[:-1]
     match domain.op:
         case "real" | "int":

@@ -31,15 +31,16 @@ def _lower(first: Lead, second: Lead | None) -> Lead:
 
 
 class Explorer:
-    def __init__(self, problem: Problem, meter: Meter, rng: np.random.Generator) -> None:
-        self.problem, self.meter, self.rng = problem, meter, rng
-        self.ledger = Ledger(problem)
+    def __init__(self, problem: Problem, meter: Meter, rng: np.random.Generator, ledger: Ledger) -> None:
+        self.problem, self.meter, self.rng, self.ledger = problem, meter, rng, ledger
         self.violation: Lead | None = None  # the worst since this was last cleared
         self.deepest: Lead | None = None  # the worst of all
+        self.first: Lead | None = None  # the first admissible point
         self.tightest: Lead | None = None  # the least margin among random points that hold
         self.suspects: list[Lead] = []  # points that floats cannot decide, the most telling first
         self.is_blind = False  # most of the latest points were such
         self.unreachable: list[tuple[Cell, str]] = []  # sizes at which floats failed, and why
+        self._hit: Lead | None = None
         self._trusted = np.inf  # the extremity up to which floats are believed
         self._ceilings = list(np.log([np.inf, 3e4, 1000, 60]))  # for integers, lowered if they prove dear
         self._landscapes: dict[tuple[Fraction, ...], Landscape] = {}
@@ -70,6 +71,8 @@ class Explorer:
             doubtful = batch.violated & (batch.extremity() > self._trusted)
             batch.violated, batch.suspect = batch.violated & ~doubtful, batch.suspect | doubtful
         self.ledger.record(landscape, batch, is_random=is_random)
+        if self.first is None and batch.admissible.any():
+            self.first = Lead(landscape, batch, int(batch.admissible.argmax()))
         if batch.violated.any():
             lead = Lead(landscape, batch, int(np.where(batch.violated, batch.margin, 0).argmin()))
             self.violation, self.deepest = _lower(lead, self.violation), _lower(lead, self.deepest)
@@ -94,7 +97,7 @@ class Explorer:
         except NoValue as failure:
             self.unreachable.append((cell, str(failure)))
             # If even the first sizes are too dear, the fault lies with an integer that is not a size.
-            if isinstance(failure, TooLarge) and not self.ledger.points and len(self._ceilings) > 1:
+            if isinstance(failure, TooLarge) and not self.ledger.valued and len(self._ceilings) > 1:
                 del self._ceilings[0]
                 return self.visit(cell, work, near=near, hasty=hasty)
             return None
@@ -114,6 +117,7 @@ class Explorer:
 
     def _descend(self, starts: list[Lead], scores: Value, link: Term, end: float, hasty: bool) -> list[Lead]:
         landscape, points = starts[0].landscape, np.array([start.coordinates for start in starts])
+        self._hit = None
         for _ in descend(landscape, partial(self._score, landscape, link), points, scores, end):
             if hasty and self.violation:
                 break
@@ -121,10 +125,15 @@ class Explorer:
         self._suspect(
             landscape, batch, np.argsort(scores, kind="stable")[: min(3, (scores < _VANISHED).sum())]
         )
+        self.suspects[:0] = filter(None, [self._hit])
         return [Lead(landscape, batch, row) for row in range(len(points))]
 
     def _score(self, landscape: Landscape, link: Term, coordinates: Value) -> Value:
-        return self.assess(landscape, coordinates).score(link)
+        batch = self.assess(landscape, coordinates)
+        # A descent steps around a pole or a strict tie that it hits, so the first is kept.
+        if self._hit is None and (is_open := batch.suspect & ~(batch.margin > -TIE)).any():
+            self._hit = Lead(landscape, batch, int(is_open.argmax()))
+        return batch.score(link)
 
     def _target(self) -> Term:
         """One link at a time, since a link that is always tight would hide the others."""
@@ -193,11 +202,21 @@ class Explorer:
         ], scores[chosen]
 
     def _telling_rows(self, batch: Batch) -> list[int]:
-        """Points that may be undefined, then ties, then one that looks sound. Simple points come first."""
+        """Points that may be undefined, then ties, strict ones first, then one that looks sound."""
         unvalued = np.flatnonzero(batch.suspect & np.isnan(batch.margin))
         tied = np.flatnonzero(batch.suspect & ~np.isnan(batch.margin))
         some_tied, some_unvalued = (self.rng.permutation(rows)[:12] for rows in (tied, unvalued))
-        return [*unvalued[:2], *tied[:1], *some_tied, *some_unvalued, *np.flatnonzero(batch.admissible)[:1]]
+        strict = np.flatnonzero(batch.suspect & (batch.margin == -TIE))
+        if len(strict):  # the least extreme is the least likely to be mere rounding
+            strict = strict[[batch.extremity()[strict].argmin()]]
+        return [
+            *strict,
+            *unvalued[:2],
+            *tied[:1],
+            *some_tied,
+            *some_unvalued,
+            *np.flatnonzero(batch.admissible)[:1],
+        ]
 
     def _suspect(self, landscape: Landscape, batch: Batch, rows: Value) -> None:
         fresh = [Lead(landscape, batch, int(row)) for row in dict.fromkeys(rows) if not batch.violated[row]]

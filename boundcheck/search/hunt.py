@@ -1,41 +1,144 @@
 """The search for one statement's counterexamples. Its effort is counted in work, so it repeats exactly."""
 
 import math
+import time
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.certify.examination import examine
+from boundcheck.certify.outcomes import Holds
+from boundcheck.claims.evidence import Coverage
+from boundcheck.lowering.signals import Meter, NoValue, OutOfTime
 from boundcheck.search.cells import Cells
+from boundcheck.search.closed import decide_closed
+from boundcheck.search.enumeration import Enumeration
 from boundcheck.search.explorer import GLANCE, VISIT, Explorer
 from boundcheck.search.itinerary import itinerary
-from boundcheck.search.judging import Counterexample, Judge
+from boundcheck.search.judging import CERTIFYING, MOST_TO_PROBE, Counterexample, Judge
+from boundcheck.search.landmarks import Landmarks
 from boundcheck.search.landscape import Lead
+from boundcheck.search.members import members
+from boundcheck.search.plain import plain_points, without_idle_arrays
 from boundcheck.search.problem import Problem
 
 _CONFIRMING = 400_000  # work, beyond a share of the search's, for violations that then fail to be certified
 _RESIZING = 500_000
+_NEIGHBOURS = 0.02  # the share of a run that is kept for those of the closest point
+_GRACE = 1.0  # seconds
 _DONE = object()
+
+
+@dataclass
+class _Errand:
+    """Steps that are taken between visits, for as long as they keep within a share of the visits' work."""
+
+    steps: Iterator[Counterexample | None]
+    advance: float  # work that it may take in any case
+    share: float
+    spent: float = 0.0
 
 
 class Hunt:
     def __init__(self, problem: Problem, meter: Meter, seed: int) -> None:
-        self.problem, self.meter = problem, meter
+        self.problem, self.meter, self._seed = problem, meter, seed
         rng = np.random.default_rng(seed)
-        self.explorer, self.judge = Explorer(problem, meter, rng), Judge(problem, meter, rng)
-        self.cells = Cells(problem, meter, rng)
+        self.judge, self.cells = Judge(problem, meter, rng), Cells(problem, meter, rng)
+        self.explorer = Explorer(problem, meter, rng, self.judge.ledger)
         self.found: Counterexample | None = None
         self._itinerary = itinerary(self.explorer, self.cells)
+        self._landmarks = Landmarks(self.explorer, self.judge, self.cells)
+        self._is_finished = False  # a statement without variables has had its turn
         self._searching = self._confirming = self._probing = 0.0  # work so far
 
     def run(self, work: float) -> Counterexample | None:
         """Search on for about this much work, or until a counterexample is certified."""
-        end = self.meter.spent + work
-        while self.found is None and self.meter.spent < end and self._advance():
+        if not self.problem.variables and not self._is_finished:
+            self.found, self._is_finished = decide_closed(self.explorer, self.judge), True
+        end = self.meter.spent + work * (1 - _NEIGHBOURS)
+        if self._is_open and self._enumeration is not None and self._enumeration.is_tiny:
+            self._attend(self._errands[-1])
+        while self._is_open and self.meter.spent < end and self._advance():
             self._confirm()
+            if self._is_open:
+                for errand in self._errands:
+                    self._attend(errand)
             self.probe()
+        self._attend(_Errand(self._landmarks.neighbours(), GLANCE / 2 + work * _NEIGHBOURS, 0))
         return self.found
+
+    @property
+    def _is_open(self) -> bool:
+        if self.found is not None or self._is_finished:
+            return False
+        return self._enumeration is None or not self._enumeration.is_finished
+
+    @cached_property
+    def _enumeration(self) -> Enumeration | None:
+        table = members(self.problem, self.meter) if self.problem.variables else None
+        return None if table is None else Enumeration(self.judge, table, self._seed)
+
+    @cached_property
+    def _errands(self) -> list[_Errand]:
+        landmarks = _Errand(self._landmarks.steps(), GLANCE, 0.08)
+        if (enumeration := self._enumeration) is None:
+            return [landmarks]
+        advance = _CONFIRMING / 2 if enumeration.is_tiny else GLANCE
+        return [landmarks, _Errand(enumeration.steps(), advance, 10 if enumeration.is_complete else 0.2)]
+
+    def _attend(self, errand: _Errand) -> None:
+        while self._is_open and errand.spent < errand.advance + errand.share * self._searching:
+            before = self.meter.spent
+            try:
+                self.found = next(errand.steps)
+            except (StopIteration, NoValue):
+                return
+            self._confirm()
+            errand.spent += max(self.meter.spent - before, 100)
+
+    def worst_enumerated(self, work: float) -> list[Counterexample]:
+        """The worst violation among the points of a small domain, if it has one that can be certified."""
+        if self._enumeration is None or not self._enumeration.is_complete:
+            return []
+        return list(filter(None, [self._enumeration.worst(work)]))
+
+    def has_admissible_point(self) -> bool:
+        """Whether it is certain that some point meets the hypotheses."""
+        return bool(self.judge.admissible) or self._has_plain_point
+
+    @cached_property
+    def _has_plain_point(self) -> bool:
+        hypotheses = without_idle_arrays(self.problem.statement.expanded)
+        # A proof should not be lost because the search has used up the time.
+        meter = Meter(max(self.meter.deadline, time.monotonic() + _GRACE), allowance=CERTIFYING)
+        hunt = Hunt(Problem(hypotheses, self.problem.constants), meter, self._seed)
+        with suppress(NoValue, OutOfTime):
+            for point in plain_points(hunt.judge, hunt.cells):
+                if isinstance(examine(hypotheses, point, meter), Holds):
+                    return True
+                if meter.spent > CERTIFYING / 4:
+                    break
+            if hypotheses.variables != self.problem.variables:
+                hunt.run(VISIT)
+        return bool(hunt.judge.admissible)
+
+    def coverage(self) -> Coverage:
+        judge, ledger = self.judge, self.explorer.ledger
+        with suppress(OutOfTime):
+            if (tie := ledger.tie) is not None and not ledger.has_met:
+                is_large = tie.landscape.dimension > MOST_TO_PROBE
+                ledger.has_met = is_large or judge.sides_meet(judge.exact(tie, 0.0))
+        # Ties in floats are believed unless each one that balls looked into was beyond them too.
+        coverage = ledger.coverage(trusts_ties=judge.confirmed > 0 or not judge.lost)
+        if not self.problem.variables:
+            return replace(coverage, exhaustive=coverage.points > 0, rigorous=judge.confirmed > 0)
+        if self._enumeration is None or not self._enumeration.is_exhaustive:
+            return coverage
+        return replace(coverage, exhaustive=True, rigorous=self._enumeration.is_rigorous, undecided=None)
 
     def survey(self, work: float) -> None:
         """Search on in floats alone, for the worst violation."""
@@ -75,7 +178,7 @@ class Hunt:
 
     def _allowance(self, lead: Lead) -> float:
         """Work for one certificate: plenty, unless the point is so extreme as to be suspect."""
-        return _CONFIRMING * (0.5 if lead.batch.extremity()[lead.row] > 10 else 12)
+        return _CONFIRMING / 2 if lead.batch.extremity()[lead.row] > 10 else CERTIFYING
 
     def probe(self) -> None:
         """Spend a share of the work on points that floats cannot decide: most of it, if they decide few."""

@@ -1,30 +1,44 @@
 """From a point that floats suspect to a verdict on it, by way of exact rationals and `certify`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
-from boundcheck.certify.examination import MAX_ERROR, PRECISIONS, domain_conditions, examine, examine_in
+from boundcheck.certify.examination import (
+    MAX_ERROR,
+    PRECISIONS,
+    domain_conditions,
+    examine,
+    examine_in,
+    frame_at,
+)
 from boundcheck.certify.outcomes import Holds, NotDefined, Outcome, Outside, Unknown
 from boundcheck.claims.evidence import Sampling, Violation
-from boundcheck.claims.points import Point, as_witness, show_value, show_witness
+from boundcheck.claims.points import Point, as_witness, show_value
 from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.draws import Draws, NeedsSampling, NoTailBound
-from boundcheck.lowering.floats import Floats
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import TIE
 from boundcheck.lowering.signals import Meter, NoValue, TooLarge
-from boundcheck.search.landscape import Lead
+from boundcheck.search.landscape import WHOLE, Lead, WholeFloats
+from boundcheck.search.ledger import Ledger
 from boundcheck.search.problem import Problem
-from boundcheck.search.rounding import rounded
+from boundcheck.search.rounding import is_slow_to_round, rounded
 from boundcheck.search.settling import Settler, along_chord
+from boundcheck.search.tally import Standing
+from boundcheck.search.ties import presume, with_room
+from boundcheck.symbolic.sorts import INTEGER
+from boundcheck.symbolic.term import Term
 
 TOLERANCES = (0.3, 0.03, 2e-3, 1e-4, 1e-6, 1e-9, 1e-13, 0.0)
 _DRAWS = (20_000, 200_000, 2_000_000)
 _SAMPLING_WORK = 1_500_000
 _PROBE_WORK = 150_000
-_MOST_TO_PROBE = 200  # coordinates
+CERTIFYING = 4_800_000  # work for one point on which the verdict hangs
+MOST_TO_PROBE = 200  # coordinates
+_ORDINARY = 3  # orders of magnitude
 
 
 @dataclass(frozen=True)
@@ -39,13 +53,18 @@ class Judge:
     def __init__(self, problem: Problem, meter: Meter, rng: np.random.Generator) -> None:
         self.problem, self.meter, self._rng = problem, meter, rng
         self.settler = Settler(problem, meter)
-        self.held = 0  # points at which the statement is certain
+        self.ledger = Ledger(problem)
+        self.undecided = 0  # how often a point was tried in vain
+        self.confirmed = 0  # how often one held, or tied where a tie is believable
+        self.lost = 0  # how often a tie was put down to the limits of precision
+        self.unsettled = ""  # a tie that would make the statement fail, and that nothing could settle
         self.admissible: list[Point] = []
         self.undefined: Point | None = None
         self.obstacle = ""  # the latest reason why a point could not be decided
         self.doubt = ""  # a violation that is evident but cannot be certified
         self.certificate_work = 0.0  # what the latest violation took to certify
         self._looks = 0
+        self._has_insisted = False
 
     def exact(self, lead: Lead, tolerance: float) -> Point:
         self.meter.charge(150 + 90 * sum(value[0].size for value in lead.batch.values.values()))
@@ -67,14 +86,22 @@ class Judge:
             self.admissible = [*self.admissible[:30], point]
         if isinstance(outcome, Unknown):
             self.obstacle = outcome.reason
-        self.held += isinstance(outcome, Holds)
+        if isinstance(outcome, Holds):
+            self._enter(point, Standing.HELD)
         return outcome
+
+    def _enter(self, point: Point, standing: Standing) -> None:
+        self.ledger.tally.add_point(point, standing)
+        if standing == Standing.UNDECIDED:
+            self.undecided += 1
+        else:
+            self.confirmed += 1
 
     def estimates(self, points: list[Point], *, draws: int = 4000, with_domains: bool = False) -> list[float]:
         """Margins at equal sizes: TIE if a hypothesis is clearly missed, NaN where floats cannot tell."""
         if not points:
             return []
-        problem, numbers = self.problem, Floats(self.meter)
+        problem, numbers = self.problem, WholeFloats(self.meter)
         numbers.draws = Draws(int(self._rng.integers(2**32)), draws)
         domains = [
             condition for symbol in problem.free if with_domains for condition in domain_conditions(symbol)
@@ -96,14 +123,80 @@ class Judge:
 
     def probe(self, lead: Lead) -> Counterexample | None:
         """Decide one point that floats cannot."""
-        if lead.landscape.dimension > _MOST_TO_PROBE and self.admissible:
+        is_strict_tie = lead.margin == -TIE and _is_ordinary(lead) and not lead.landscape.draws.used
+        insists = is_strict_tie and not self._has_insisted
+        if lead.landscape.dimension > MOST_TO_PROBE and self.admissible and not insists:
             return None
-        return self.decide(self.exact(lead, self._rng.choice([1e-2, 1e-4, 1e-4, 1e-13])))
-
-    def decide(self, point: Point) -> Counterexample | None:
-        with self.meter.at_most(_PROBE_WORK):
-            outcome = self.examine(point, PRECISIONS[:2])
+        if any(is_slow_to_round(symbol, value) for symbol, value in lead.batch.values.items()):
+            return None
+        point = self._with_whole_integers(lead, self.exact(lead, self._rng.choice([1e-2, 1e-4, 1e-4, 1e-13])))
+        outcome = self._decided(point, CERTIFYING if insists else _PROBE_WORK)
+        self._has_insisted |= insists
+        if insists and isinstance(outcome, Unknown) and outcome.obstacle is not None:
+            self.unsettled = (
+                f"floating point cannot tell its sides apart{_at(point)}, where it fails if they are equal, "
+                f"and nothing else could ({outcome.reason})"
+            )
         return Counterexample(point, outcome) if isinstance(outcome, Violation) else None
+
+    def _with_whole_integers(self, lead: Lead, point: Point) -> Point:
+        """Undo the rounding of integers. Past 2^53 every float is even, so the last digits are drawn."""
+        moved = {}
+        for symbol in (symbol for symbol in self.problem.free if symbol.sort == INTEGER):
+            value = int(lead.batch.values[symbol][lead.row])
+            if abs(value) >= WHOLE:
+                value += int(self._rng.integers(-(10**6), 10**6))
+            if value != point[symbol]:
+                moved[symbol] = Fraction(value)
+        return self.settler.settled(point | moved, 0.0) if moved else point
+
+    def decide(self, point: Point, work: float = _PROBE_WORK) -> Counterexample | None:
+        outcome = self._decided(point, work)
+        return Counterexample(point, outcome) if isinstance(outcome, Violation) else None
+
+    def _decided(self, point: Point, work: float) -> Outcome:
+        with self.meter.at_most(work):
+            outcome = self.examine(point, PRECISIONS[:2])
+            if isinstance(outcome, Unknown) and outcome.obstacle is None:
+                return self._at_a_tie(point, outcome)
+        if isinstance(outcome, Unknown) and not isinstance(outcome.obstacle, NeedsSampling):
+            self._enter(point, Standing.UNDECIDED)
+        return outcome
+
+    def _at_a_tie(self, point: Point, outcome: Unknown) -> Outcome:
+        """Enter a point that 512 bits left open. The highest precision is kept for where a tie may matter."""
+        statement = self.problem.statement
+        holds = outcome.tied and not self.problem.is_strict and self.ledger.has_met and not self.lost
+        if not holds and not self.unsettled:
+            holds = presume(statement, point, self.meter, PRECISIONS[1]).holds
+            if not holds or not self.problem.variables:
+                if not isinstance(finest := self.examine(point, PRECISIONS[2:]), Unknown):
+                    return finest
+                holds = self.consider(point)
+        self.ledger.has_met |= holds and outcome.tied
+        self._enter(point, Standing.TIED if holds and outcome.admissible else Standing.UNDECIDED)
+        return outcome
+
+    def consider(self, point: Point, moved: Mapping[Term, Term] | None = None) -> bool:
+        """Whether the statement holds if what agrees to the highest precision is equal. Notes a failure."""
+        with self.meter.at_most(2 * _PROBE_WORK):
+            presumed = presume(self.problem.statement, point, self.meter, PRECISIONS[-1], moved)
+        self.lost += presumed.is_lost
+        if presumed.failure and not self.unsettled:
+            self.unsettled = (
+                f"{presumed.failure}{_at(point | dict(moved or {}))} if values that agree to "
+                f"{PRECISIONS[-1]:,} bits are equal, and ball arithmetic cannot show that they are"
+            )
+        return presumed.holds
+
+    def sides_meet(self, point: Point) -> bool:
+        """Whether the conclusion has no room at a point. Floats also tie where both sides underflow."""
+        numbers = Balls(meter=self.meter)
+        try:
+            with numbers.active(), self.meter.at_most(_PROBE_WORK / 10):
+                return frame_at(numbers, point)(with_room(self.problem.conclusion)) is not True
+        except NoValue as failure:
+            return isinstance(failure, TooLarge)
 
     def confirm(self, lead: Lead, keep: float = 0.0) -> Counterexample | None:
         """Certify a violation at the simplest nearby point that keeps this share of its margin."""
@@ -119,13 +212,13 @@ class Judge:
                 return Counterexample(point, outcome)
             if isinstance(outcome, Unknown) and isinstance(outcome.obstacle, TooLarge):
                 break
-        if (
-            isinstance(outcome, Outside | Unknown)
-            and _is_glaring(lead)
-            and not getattr(outcome, "tied", False)
-        ):
+        # A point that rounding pushed outside says less than one that was merely too hard to compute.
+        least = 1e-4 if isinstance(outcome, Outside) else 1e-9
+        is_open = isinstance(outcome, Outside) or (isinstance(outcome, Unknown) and not outcome.tied)
+        if is_open and lead.margin < -least and _is_ordinary(lead):
+            assert isinstance(outcome, Outside | Unknown)
             self.doubt = (
-                f"floating point finds it false near {show_witness(as_witness(point))[:200]}, "
+                f"floating point finds it false{_at(point, 'near')}, "
                 f"but no rational point there could be certified ({outcome.reason})"
             )
         return None
@@ -152,11 +245,14 @@ class Judge:
             None if anchor is None or equation is None else along_chord(equation, anchor, point, self.meter)
         )
 
-    def by_sampling(self, point: Point) -> Counterexample | None:
-        """Fresh samples of growing size, while a cheaper estimate still finds the statement false."""
+    def by_sampling(self, point: Point, seen_in: int = 0) -> Counterexample | None:
+        """Fresh samples of growing size, while a cheaper estimate still finds the statement false.
+
+        Estimates from fewer draws than the violation was `seen_in` do not call it off.
+        """
         for draws in _DRAWS:
             before = self.meter.spent
-            if not self.estimates([point], draws=draws // 4)[0] < 0:
+            if not self.estimates([point], draws=draws // 4)[0] < 0 and draws // 4 >= seen_in:
                 return None
             cost = 4 * (self.meter.spent - before)
             self._looks += 1
@@ -169,9 +265,26 @@ class Judge:
                 return Counterexample(point, outcome)
             if isinstance(outcome, Unknown) and isinstance(outcome.obstacle, NoTailBound):
                 self._note_discrepancy(point, sampling)
-            if self.doubt or not isinstance(outcome, Unknown) or 10 * cost > _SAMPLING_WORK:
+            if self.doubt or not isinstance(outcome, Unknown):
                 return None
+            if 10 * cost > _SAMPLING_WORK:
+                break
+        self._note_steady_estimates(point, draws // 4)
         return None
+
+    def _note_steady_estimates(self, point: Point, draws: int) -> None:
+        """Doubt a statement that sample after sample finds false by the same amount."""
+        margins: list[float] = []
+        for _ in range(4):
+            margins += self.estimates([point], draws=draws)
+            # A margin of −1 is an event that no draw met, which may be merely rare.
+            if not -0.999 < margins[-1] < 0 or np.ptp(margins) > -max(margins) / 4:
+                return
+        self.doubt = (
+            f"four samples of {draws:,} draws each find it false{_at(point)}, by about "
+            f"{-100 * np.mean(margins):.2g}% of the size of the sides, "
+            "but no bound on their error was narrow enough to refute it"
+        )
 
     def _note_discrepancy(self, point: Point, sampling: Sampling) -> None:
         numbers = Balls(meter=self.meter)
@@ -180,12 +293,18 @@ class Judge:
         if isinstance(seen, Violation):
             sides = f"{show_value(seen.left)} against {show_value(seen.right)}"[:200]
             self.doubt = (
-                f"at {show_witness(seen.witness)[:200]}, {sampling.draws:,} draws put the sides "
-                f"{seen.relative:.1%} apart ({sides}), but no tail bound is known for this expectation, "
+                f"{sampling.draws:,} draws put the sides {seen.relative:.1%} apart{_at(point)} "
+                f"({sides}), but no tail bound is known for this expectation, "
                 "so sampling cannot refute it"
             )
 
 
-def _is_glaring(lead: Lead) -> bool:
-    """Whether a violation is too large, at too ordinary a point, to be put down to rounding."""
-    return lead.margin < -1e-4 and bool(lead.batch.extremity()[lead.row] < 3)
+def _is_ordinary(lead: Lead) -> bool:
+    return bool(lead.batch.extremity()[lead.row] < _ORDINARY)
+
+
+def _at(point: Point, preposition: str = "at") -> str:
+    """The place, as the end of a clause. A variable may be given by a term."""
+    exact = as_witness({symbol: value for symbol, value in point.items() if not isinstance(value, Term)})
+    place = ", ".join(f"{s.name} = {show_value(exact.get(s.name, value))}" for s, value in point.items())
+    return f" {preposition} {place[:200]}" if place else ""

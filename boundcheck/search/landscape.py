@@ -24,6 +24,7 @@ from boundcheck.symbolic.term import Term
 
 Cell = Mapping[Term, Fraction]
 INADMISSIBLE = 3.0  # the score of a point that only just misses an assumption
+WHOLE = 2**53  # past this, floats skip integers
 _MOST_COORDINATES = 300_000
 # The old positions that an axis takes as its length goes from n to m.
 _RESIZINGS: tuple[Callable[[int, int], Value], ...] = (
@@ -32,6 +33,31 @@ _RESIZINGS: tuple[Callable[[int, int], Value], ...] = (
     lambda n, m: np.arange(m) * n // max(m, 1),  # or the shape
     lambda n, m: np.arange(m) % n,  # or repeat it, which for a matrix is a direct sum of copies
 )
+
+
+def _remainder(a: Value, b: Value) -> Value:
+    return np.where(np.abs(a) < WHOLE, np.mod(a, b), np.nan)[()]
+
+
+class WholeFloats(Floats):
+    """Floats that give no remainder of a number whose last digits they have lost."""
+
+    functions = {**Floats.functions, "mod": _remainder}  # noqa: RUF012
+
+
+def has_huge_integers(values: Values) -> Value:
+    """For each point, whether an integer variable is too large for floats to hold it."""
+    huge: Value = np.False_
+    for symbol, value in values.items():
+        if element_domain(symbol.args[0]).op == "int":
+            huge = huge | ~(np.abs(value) < WHOLE).all(axis=tuple(range(1, np.ndim(value))))
+    return huge
+
+
+def holds_in_floats(margin: Value, draws: Draws) -> tuple[Value, Value]:
+    """Where a statement holds with room, and where only to within rounding or the error of a sample."""
+    is_crossed = (margin < 0) & (margin > -TIE) & draws.used
+    return (margin > 0) & (margin < TIE), (margin == TIE) | is_crossed
 
 
 @dataclass
@@ -46,6 +72,7 @@ class Batch:
     shortfall: Value  # of the hypotheses that are missed
     violated: Value  # by more than rounding or sampling could explain
     suspect: Value  # floats cannot tell
+    is_huge: Value  # an integer is past those that floats hold
 
     def extremity(self) -> Value:
         """For each point, how many orders of magnitude its most extreme nonzero entry is from 1."""
@@ -132,8 +159,8 @@ class Landscape:
             steer(requirement, values, base, choice, slack)
         return values
 
-    def assess(self, coordinates: Value) -> Batch:
-        numbers, before = Floats(self.meter), self.meter.spent
+    def assess(self, coordinates: Value, *, checks_noise: bool = True) -> Batch:
+        numbers, before = WholeFloats(self.meter), self.meter.spent
         numbers.draws = self.draws
         count = len(coordinates)
         with numbers.active():
@@ -147,11 +174,12 @@ class Landscape:
                 else np.full(count, np.nan)
             )
             violated = admissible & (margin < 0) & (margin > -TIE)
-            if violated.any():
+            if checks_noise and violated.any():
                 violated[violated] = self._survives_noise(frame, values, violated)
-        suspect = admissible & ~violated & ~((margin > 0) & (margin < TIE))
+        is_huge = has_huge_integers(values)
+        suspect = admissible & ~violated & (is_huge | ~((margin > 0) & (margin < TIE)))
         self._calibrate(count, self.meter.spent - before)
-        return Batch(coordinates, frame, values, admissible, margin, shortfall, violated, suspect)
+        return Batch(coordinates, frame, values, admissible, margin, shortfall, violated, suspect, is_huge)
 
     def _calibrate(self, count: int, work: float) -> None:
         """Fit the work as an overhead plus a cost for each point, from the first batch and a larger one."""

@@ -7,6 +7,7 @@ from boundcheck.certify.examination import domain_conditions
 from boundcheck.certify.ratios import side_ratio
 from boundcheck.claims.statement import Statement
 from boundcheck.search.levers import requirements
+from boundcheck.search.ties import is_strict
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.laws.complements import complemented
 from boundcheck.symbolic.rewriting import conjuncts
@@ -21,6 +22,7 @@ class Problem:
         expanded = statement.expanded
         self.variables = expanded.variables
         self.sizes = _structural(expanded)  # fixed within a batch
+        self.shaping = _shaping(expanded)
         self.sides = _matrix_sides(expanded)
         self.free = tuple(symbol for symbol in self.variables if symbol not in self.sizes)
 
@@ -37,6 +39,8 @@ class Problem:
 
         self.conclusion = complemented(expanded.conclusion)
         self.links = conjuncts(self.conclusion)
+        self.is_complemented = self.conclusion != expanded.conclusion
+        self.is_strict = is_strict(self.conclusion)
         self.hazards = _hazards(self.conclusion)
         self.ratio = side_ratio(self.conclusion)
         self.literals = sorted(
@@ -57,6 +61,13 @@ def _structural(statement: Statement) -> tuple[Term, ...]:
     )
 
 
+def _shaping(statement: Statement) -> set[Term]:
+    """The variables that decide a shape, or what a list may hold."""
+    arrays = (symbol.args[0] for symbol in statement.variables if not isinstance(symbol.sort, Scalar))
+    shapes = (size for term in statement.walk() for size in sizes(term.sort))
+    return {symbol for part in (*arrays, *shapes) for symbol in part.free}
+
+
 def _matrix_sides(statement: Statement) -> set[Term]:
     """The sizes whose cost is at least quadratic."""
     sorts = (getattr(term.sort, "element", term.sort) for term in statement.walk())
@@ -70,12 +81,24 @@ def _hazards(conclusion: Term) -> list[Term]:
     """Conditions for being defined that may fail at isolated points, which sampling would never hit."""
     hazards = []
     for term in conclusion.walk():
-        guarded = term.args[-1] if term.op in ("div", "log", "sqrt") else None
-        if (
-            guarded is not None
-            and guarded.op in ("add", "sub")
-            and guarded.free
-            and guarded.free <= conclusion.free
-        ):
-            hazards.append(build("ne", guarded, 0) if term.op == "div" else guarded > 0)
-    return hazards
+        if term.op in ("div", "log", "sqrt"):
+            guarded = term.args[-1]
+        elif term.op == "pow" and (term.args[1].op == "neg" or (term.args[1].value or 0) < 0):
+            guarded = term.args[0]
+        else:
+            continue
+        for factor in _factors(guarded):
+            if isinstance(factor.sort, Scalar) and factor.free and factor.free <= conclusion.free:
+                is_signed = term.op in ("log", "sqrt") and factor == guarded
+                hazards.append(factor > 0 if is_signed else build("ne", factor, 0))
+    return list(dict.fromkeys(hazards))
+
+
+def _factors(term: Term) -> list[Term]:
+    """The parts that make a term vanish by vanishing, where that happens away from zero and the ends."""
+    match term:
+        case Term("mul", parts):
+            return [factor for part in parts for factor in _factors(part)]
+        case Term("pow" | "abs" | "neg" | "sqrt", (base, *_)):
+            return _factors(base)
+    return [term] if term.op in ("add", "sub", "sin", "cos") else []

@@ -11,6 +11,7 @@ from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.term import Term
 
 _FINEST = 2e-16
+_WIDEST = 32
 
 
 def simplest_between(low: Fraction, high: Fraction) -> Fraction:
@@ -152,6 +153,12 @@ _MATRICES: dict[str, Callable[[Value, float], Value]] = {
     "orthogonal": _orthogonal,
     "simplex": _simplex,
 }
+
+
+def is_slow_to_round(symbol: Term, value: Value) -> bool:
+    """Whether a typical value takes seconds, being factorised in fractions."""
+    is_factorised = element_domain(symbol.args[0]).op in ("psd", "pd", "projection", "orthogonal")
+    return is_factorised and value.shape[-1] > _WIDEST
 
 
 def rounded(symbol: Term, value: Value, tolerance: float) -> Value:

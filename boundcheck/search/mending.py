@@ -1,0 +1,165 @@
+"""After a counterexample: the worst one, and the factor that would mend the bound."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from boundcheck.certify.ratios import BEYOND, covering, ratio_at
+from boundcheck.claims.evidence import Mend
+from boundcheck.claims.points import Point
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.signals import NoValue
+from boundcheck.search.explorer import GLANCE, VISIT, Explorer
+from boundcheck.search.hunt import Hunt
+from boundcheck.search.judging import Counterexample
+from boundcheck.search.landscape import Cell, Lead
+from boundcheck.search.ledger import in_three_digits
+from boundcheck.search.rounding import rounded, simple_near
+from boundcheck.symbolic.domains import is_infinite
+from boundcheck.symbolic.sorts import Scalar
+from boundcheck.symbolic.term import Term
+
+_WORK = 250_000  # for each stage
+_LARGE = 1e4  # a ratio past which it is worth asking whether it has any bound
+_PUSH = 100
+
+
+def worst_and_mend(hunt: Hunt, found: Counterexample) -> tuple[Counterexample, Mend | None]:
+    """Floats are least accurate at the extremes, so a factor always comes from a certified point."""
+    if found.violation.sampling is not None:
+        return found, None
+    if hunt.explorer.deepest is None and hunt.problem.variables and found.violation.relative > 1e-9:
+        hunt.survey(_WORK * 0.3)
+    hunt.deepen(_WORK * 0.6)
+    growing = _at_doubled_sizes(hunt)
+    ledger, certified, before = hunt.explorer.ledger, [found], hunt.meter.spent
+    for lead in dict.fromkeys(filter(None, (hunt.explorer.deepest, ledger.steepest))):
+        with suppress(NoValue), hunt.meter.at_most(_WORK):
+            certified += filter(None, [hunt.judge.confirm(lead, keep=0.999)])
+    suspected = max(ledger.records, default=0) if hunt.meter.spent - before > _WORK else 0
+    certified += hunt.worst_enumerated(_WORK)
+    rated = [(_ratio(hunt, each.point), each) for each in certified]
+    # Rounding that keeps a margin near −1 may still lose most of the ratio.
+    for tolerance in (1e-6, 0.0):
+        is_short = max(ledger.records, default=0) > 1.001 * max(ratio for ratio, _ in rated)
+        if is_short and ledger.steepest is not None and not suspected:
+            finer = hunt.judge.decide(hunt.judge.exact(ledger.steepest, tolerance), _WORK / 4)
+            rated += [(_ratio(hunt, finer.point), finer)] if finer else []
+    for run in _with_doubled_counts(hunt, found):
+        along = [_ratio(hunt, each.point) for each in run]
+        # Short of what the search has seen, a rise says nothing of where the ratio ends.
+        if along[-1] > 1.02 * max(ledger.records, default=math.inf):
+            rated.append((along[-1], run[-1]))
+            growing = growing or _if_growing(along)
+    worst = max(rated, key=lambda pair: (pair[1].violation.relative, np.nan_to_num(pair[0])))[1]
+    if not ledger.is_mendable or not all(ratio > 1 for ratio, _ in rated):
+        return worst, None
+    ratio, steepest = max(rated, key=lambda pair: pair[0])
+    if math.isinf(ratio):
+        growing = ()
+    elif ratio >= _LARGE and (run_on := _pushed(hunt, ratio, steepest)):
+        (ratio, steepest), growing = run_on[-1], tuple(in_three_digits(each) for each, _ in run_on)
+    suspected = max(suspected, *growing[-1:], 0)
+    return worst, Mend(
+        covering(ratio),
+        growing,
+        steepest.violation.witness,
+        in_three_digits(min(suspected, BEYOND)) if min(suspected, BEYOND) > 1.01 * ratio else None,
+        hunt.problem.is_complemented,
+    )
+
+
+def _pushed(hunt: Hunt, ratio: float, start: Counterexample) -> list[tuple[float, Counterexample]]:
+    """Four violations, each further out than the last and with twice its ratio, if some move gives that."""
+    end = hunt.meter.spent + _WORK / 2
+    for move in _moves(hunt, start.point):
+        run = [(ratio, start)]
+        while len(run) < 4 and hunt.meter.spent < end:
+            further = hunt.judge.decide(hunt.judge.settler.settled(move(run[-1][1].point), 1e-9))
+            if further is None or not 2 * run[-1][0] < (greater := _ratio(hunt, further.point)) < math.inf:
+                break
+            run.append((greater, further))
+        if len(run) == 4:
+            return run
+    return []
+
+
+def _moves(hunt: Hunt, point: Point) -> Iterator[Callable[[Point], Point]]:
+    """Each variable outwards, towards zero or a simple number nearby, or with its small entries smaller."""
+
+    def changed(symbol: Term, change: Callable[[Value], Value], before: Point) -> Point:
+        return before | {symbol: change(before[symbol])}
+
+    def towards(anchor: Value, value: Value) -> Value:
+        return anchor + (value - anchor) / _PUSH
+
+    def sharpened(array: Value) -> Value:
+        return array * np.abs(array) / np.abs(array).max()
+
+    for symbol in (symbol for symbol in hunt.problem.free if np.any(point[symbol])):
+        changes: list[Callable[[Value], Value]] = [lambda value: value * _PUSH, partial(towards, Fraction(0))]
+        is_number = isinstance(symbol.sort, Scalar)
+        changes.append(partial(towards, simple_near(point[symbol], 1e-3)) if is_number else sharpened)
+        yield from (partial(changed, symbol, change) for change in changes)
+    # A matrix that is nearly singular is rounded to one that is.
+    with suppress(OverflowError):
+        coarse = {symbol: rounded(symbol, point[symbol], 1e-2) for symbol in hunt.problem.free}
+        yield lambda before: before | {s: towards(anchor, before[s]) for s, anchor in coarse.items()}
+
+
+def _at_doubled_sizes(hunt: Hunt) -> tuple[float, ...]:
+    """The ratios as one size doubles again and again, if they show no sign of levelling off."""
+    explorer, end = hunt.explorer, hunt.meter.spent + _WORK
+    for symbol in filter(_is_unbounded, hunt.problem.sizes):
+        lead, ratios = explorer.deepest, [explorer.ledger.records[-1:]]
+        while lead and len(ratios) < 4 and hunt.meter.spent < end:
+            cell = hunt.cells.changed(
+                lead.landscape.cell, symbol, 2 * max(lead.landscape.cell[symbol], Fraction(1))
+            )
+            lead = _moved(explorer, lead, cell) if cell else None
+            if explorer.ledger.records[-1:] <= [1.02 * ratio for ratio in ratios[-1]]:
+                break
+            ratios.append(explorer.ledger.records[-1:])
+        if growing := _if_growing([ratio for latest in ratios for ratio in latest]):
+            return growing
+    return ()
+
+
+def _with_doubled_counts(hunt: Hunt, found: Counterexample) -> Iterator[list[Counterexample]]:
+    """For each count, the witness and those that doubling it gives, for as long as they fail."""
+    for count in filter(_is_unbounded, hunt.problem.statement.expanded.counts):
+        run = [found]
+        for factor in (2, 4, 8):
+            if (longer := hunt.judge.decide(found.point | {count: factor * found.point[count]})) is None:
+                break
+            run.append(longer)
+        if run[1:]:
+            yield run
+
+
+def _is_unbounded(symbol: Term) -> bool:
+    return is_infinite(symbol.args[0].args[1])
+
+
+def _if_growing(ratios: list[float]) -> tuple[float, ...]:
+    """Four ratios at doubled sizes, unless they show a sign of levelling off."""
+    gains = [after - before for before, after in pairwise(ratios)]
+    is_growing = len(gains) == 3 and gains[2] >= 0.95 * gains[1] and gains[1] > 0.02 * ratios[1]
+    return tuple(map(in_three_digits, ratios)) if is_growing else ()
+
+
+def _moved(explorer: Explorer, lead: Lead, cell: Cell) -> Lead | None:
+    """The point at other sizes, improved there if that is cheap."""
+    if lead.landscape.cost < 500 and explorer.overhead < GLANCE:
+        return explorer.visit(cell, VISIT / 3, near=lead, hasty=False)
+    return explorer.carry(lead, cell, VISIT)
+
+
+def _ratio(hunt: Hunt, point: Point) -> float:
+    with hunt.meter.at_most(8 * _WORK):
+        return ratio_at(hunt.problem.statement, point, hunt.meter)

@@ -1,0 +1,90 @@
+"""Showing that some point meets the hypotheses, where the sizes are too large for the search to find one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice, product
+
+import numpy as np
+
+from boundcheck.certify.examination import frame_at
+from boundcheck.claims.points import Point
+from boundcheck.claims.statement import Statement
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.signals import NoValue, TooLarge
+from boundcheck.search.cells import Cells
+from boundcheck.search.judging import Judge
+from boundcheck.symbolic.build import build
+from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.sorts import Scalar
+from boundcheck.symbolic.term import Term
+
+_MOST_ENTRIES = 300_000
+_MOST_TRIES = 27
+
+
+def without_idle_arrays(statement: Statement) -> Statement:
+    """Hypotheses that can be met only if these can, without the arrays that nothing else mentions."""
+    variables: list[Term] = []
+    assumptions = list(statement.assumptions)
+    for symbol in reversed(statement.variables):
+        is_used = any(symbol in part.free for part in (*variables, *assumptions))
+        stand_in = None if is_used or isinstance(symbol.sort, Scalar) else _inhabited(symbol, symbol.args[0])
+        variables[:0] = [symbol] if stand_in is None else stand_in[0]
+        assumptions[:0] = [] if stand_in is None else stand_in[1]
+    return Statement(
+        tuple(variables), tuple(assumptions), statement.hypotheses.conclusion, statement.constants
+    )
+
+
+def _inhabited(symbol: Term, domain: Term) -> tuple[list[Term], list[Term]] | None:
+    """Numbers to find and conditions to meet, which show that a domain has a member."""
+
+    def whole(size: Term, least: int | None) -> list[Term]:
+        return [build("eq", build("floor", size), size), *([] if least is None else [size >= least])]
+
+    match domain:
+        case Term("real" | "int"):
+            return [symbol.rebuilt(domain)], []
+        case Term("vector" | "matrix" | "sym" | "psd" | "pd" | "orthogonal", sizes):
+            return [], [condition for size in sizes for condition in whole(size, 0)]
+        case Term("unit" | "simplex", (size,)):
+            return [], whole(size, 1)
+        case Term("projection", (size, *ranks)):
+            return [], [*whole(size, 0), *(c for rank in ranks for c in (*whole(rank, 0), rank <= size))]
+        case Term("list", (each, start, stop)) if (entry := _inhabited(symbol, each)) is not None:
+            return entry[0], [*whole(start, None), *whole(stop, None), *entry[1]]
+    return None
+
+
+def plain_points(judge: Judge, cells: Cells) -> Iterator[Point]:
+    """Zeros, ones and identities at the least sizes, moved to meet the assumptions where that can be done."""
+    problem = judge.problem
+    for cell in islice(cells.smallest(), 2):
+        mixed = product((1, 0, 2), repeat=len(problem.free))
+        uniform = [(level,) * len(problem.free) for level in (1, 0)]
+        for levels in dict.fromkeys([*uniform, *islice(mixed, _MOST_TRIES)]):
+            point = {**problem.constants, **cell}
+            with suppress(NoValue):
+                for symbol, level in zip(problem.free, levels, strict=True):
+                    point[symbol] = _plain(judge, symbol, point, Fraction(level))
+                yield judge.settler.settled(point, 0.1)
+
+
+def _plain(judge: Judge, symbol: Term, earlier: Point, level: Fraction) -> Value:
+    numbers, domain = Balls(meter=judge.meter), element_domain(symbol.args[0])
+    with numbers.active():
+        frame = frame_at(numbers, earlier)
+        shape = frame.declared_shape(symbol)
+        ranks = [frame.integer(rank) for rank in domain.args[1:] if domain.op == "projection"]
+    if np.prod(shape, dtype=float) > _MOST_ENTRIES:
+        raise TooLarge(f"more than {_MOST_ENTRIES:,} numbers for one point")
+    judge.meter.charge(np.prod(shape, dtype=float))
+    if domain.op in ("real", "int"):
+        return np.full(shape, level)[()]
+    if domain.op in ("unit", "simplex", "orthogonal", "projection", "pd"):
+        level = Fraction(1)
+    value, diagonal = np.full(shape, Fraction(0)), np.arange(min(*shape[-2:], *ranks))
+    value[..., diagonal, diagonal] = level
+    return value

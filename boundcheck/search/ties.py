@@ -1,0 +1,109 @@
+"""What to make of sides that balls cannot tell apart.
+
+Balls never show that two irrational values are equal. Either they are, and then a strict inequality or a
+division fails there, or their difference was lost beside a far larger number, as in tanh(10^9) < 1.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from flint import arb, fmpq
+
+from boundcheck.certify.examination import exclusion, frame_at
+from boundcheck.claims.points import Point
+from boundcheck.claims.statement import Statement
+from boundcheck.lowering.balls import Balls
+from boundcheck.lowering.numbers import Value
+from boundcheck.lowering.rationals import is_exact
+from boundcheck.lowering.signals import Meter, NoValue, Undefined
+from boundcheck.symbolic.term import Term
+
+_LIMITS = {"tanh": (-1, 1), "exp": (0,), "P": (0, 1)}  # that a function nears faster than any power
+
+
+@dataclass(frozen=True)
+class Presumption:
+    """What follows at a point if values that agree to the precision are equal. It certifies nothing."""
+
+    holds: bool = False
+    failure: str = ""  # how the statement would fail
+    is_lost: bool = False  # agreement means nothing here, since the numbers outran the precision
+
+
+class _Presuming(Balls):
+    """Balls that take a narrow ball for the zero or the integer inside it."""
+
+    def __init__(self, precision: int, meter: Meter) -> None:
+        super().__init__(precision, meter=meter)
+        self.is_lost = False
+        self._narrow, self._extreme = fmpq(1, 2 ** (precision // 2)), fmpq(2 ** (precision // 4))
+        floor = self.functions["floor"]
+        self.functions = {**self.functions, "floor": lambda value: floor(self._snapped(value))}
+
+    def _snapped(self, value: Value) -> Value:
+        if is_exact(value) or not value.rad() < self._narrow or (whole := value.unique_fmpz()) is None:
+            return value
+        return fmpq(whole)
+
+    def sign(self, value: Value) -> int | None:
+        sign = super().sign(value)
+        return super().sign(self._snapped(value)) if sign is None else sign
+
+    def whole(self, value: Value) -> int | None:
+        return super().whole(self._snapped(value))
+
+    def settle(self, term: Term, value: Value) -> Value:
+        for entry in value.flat if isinstance(value, np.ndarray) else [value]:
+            if isinstance(entry, arb | fmpq):
+                size = abs(entry)
+                self.is_lost |= not size < self._extreme or 0 < size * self._extreme < 1
+            if isinstance(entry, arb) and not entry.is_exact():
+                self.is_lost |= any(map(entry.contains, _LIMITS.get(term.op, ())))
+        return super().settle(term, value)
+
+
+def presume(
+    statement: Statement, point: Point, meter: Meter, precision: int, moved: Mapping[Term, Term] | None = None
+) -> Presumption:
+    """The variables in `moved` take the values of terms instead, which may be irrational."""
+    numbers = _Presuming(precision, meter)
+    try:
+        with numbers.active():
+            frame = frame_at(numbers, point)
+            frame = frame.bind({symbol: frame(term) for symbol, term in (moved or {}).items()})
+            if exclusion(statement.expanded, frame):
+                return Presumption()
+            truth = frame(statement.expanded.conclusion)
+        failure = "it is false" if truth is False else ""
+    except Undefined as error:
+        truth, failure = False, f"it is undefined ({error})"
+    except NoValue:
+        truth = None
+    if numbers.is_lost or truth is None:
+        return Presumption(is_lost=True)
+    return Presumption(truth, failure)
+
+
+def is_strict(statement: Term, *, negated: bool = False) -> bool:
+    """Whether equal sides may count against it."""
+    match statement:
+        case Term("not", (part,)):
+            return is_strict(part, negated=not negated)
+        case Term("and" | "or", parts):
+            return any(is_strict(part, negated=negated) for part in parts)
+        case Term("all" | "any", (body, *_)):
+            return is_strict(body, negated=negated)
+    return (statement.op in ("le", "eq")) == negated
+
+
+def with_room(statement: Term) -> Term:
+    """The statement made strict, so that it fails where it had held only because two sides meet."""
+    match statement:
+        case Term("le" | "eq", sides):
+            return Term("lt", sides)
+        case Term("and" | "or", parts):
+            return statement.rebuilt(*map(with_room, parts))
+        case Term("all" | "any", (body, *span)):
+            return statement.rebuilt(with_room(body), *span)
+    return statement
