@@ -156,10 +156,13 @@ def long_case(seed):
             tasks.append(Task(eigenvalues=rows[0] ** 2))
         else:
             tasks.append(Task(data=rows) if law == "data" else Task(covariance=rows.T @ rows, law=law))
+    N = int(10 ** generator.uniform(0, 7))
+    # Close to divergence, floats must take the steps one by one.
+    share = generator.choice([0.9 if N < 1000 else 0.25, 0.2, 0.01])
     return Scenario(
         tasks,
-        eta=generator.choice([0.5, 0.3, 0.01]) * min(map(critical_step, tasks)),
-        N=int(10 ** generator.uniform(0, 7)),
+        eta=share * min(map(critical_step, tasks)),
+        N=N,
         sigma=generator.choice([0, 0.5]),
         w_star=generator.standard_normal(d) / units ** generator.integers(2),
     )
