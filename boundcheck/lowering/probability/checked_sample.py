@@ -29,8 +29,9 @@ from boundcheck.symbolic.term import Term
 
 _CHECKED_RANKS = (0, 1, 0.5, 0.001, 0.999, 0.1, 0.9)  # the extremes first, since a rare event shows there
 _CHECKING_WORK = 100_000
-_SETTLING_WORK = 1_500_000
-_FAILURE = _SETTLING_WORK / 30  # what a draw that balls cannot settle takes from that, so as to give up soon
+_SETTLING_WORK = 2_500_000  # for the draws in doubt
+_SETTLING_PER_DRAW = 125
+_FAILURE = 50_000  # what a draw that balls cannot settle takes from that work, so as to give up soon
 _TOLERANCE = 1e-6
 
 
@@ -43,7 +44,7 @@ class _Draw:
 def checked_sample(average: Term, frame: Frame, draws: Draws) -> Value:
     """For a P or an E in a frame of balls: the value at each draw, or NaN where it stays in doubt."""
     require_room(draws.count, *frame.shape(average.sort))
-    runs, candidates, work = [], [], float(_SETTLING_WORK)
+    runs, candidates, work = [], [], float(min(_SETTLING_WORK, _SETTLING_PER_DRAW * draws.count))
     fixed, numbers = _fixed_values(average, frame), Floats(frame.numbers.meter)
     try:
         with numbers.active():

@@ -68,24 +68,26 @@ def _greatest_rank(matrix: Term) -> Term:
     return Term("min", limits)
 
 
-def unless_cut(term: Term, value: Value, frame: Frame) -> Value:
-    return np.where(lifted(is_cut(term, frame), rank(term.sort)), np.nan, value)
-
-
 class UncutFrame(Frame):
     """A frame of draws in floats that gives NaN where a cutoff acted, except in the parts that are fixed."""
 
-    __slots__ = ("_fixed",)
+    __slots__ = ("_fixed", "cut")
 
     def __init__(
         self, values: Mapping[Term, Value], batch: tuple[int, ...], parent: Frame, fixed: Collection[Term]
     ) -> None:
         super().__init__(parent.numbers, values, batch, parent)
         self._fixed = fixed
+        self.cut: set[Term] = set()  # the terms in which that has happened, here or in an inner frame
 
     def bind(self, values: Mapping[Term, Value], count: int | None = None) -> Frame:
-        return UncutFrame(values, super().bind({}, count).batch, self, self._fixed)
+        inner = UncutFrame(values, super().bind({}, count).batch, self, self._fixed)
+        inner.cut = self.cut
+        return inner
 
     def __call__(self, term: Term) -> Value:
         value = super().__call__(term)
-        return unless_cut(term, value, self) if has_cutoff(term) and term not in self._fixed else value
+        if not has_cutoff(term) or term in self._fixed or not np.any(cut := is_cut(term, self)):
+            return value
+        self.cut.add(term)
+        return np.where(lifted(cut, rank(term.sort)), np.nan, value)

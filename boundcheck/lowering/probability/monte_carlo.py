@@ -12,7 +12,7 @@ from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.draws import Draws
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.probability.cutoffs import UncutFrame, has_cutoff
+from boundcheck.lowering.probability.cutoffs import UncutFrame
 from boundcheck.lowering.probability.finite_means import has_finite_mean
 from boundcheck.lowering.probability.outcomes import outcome_values, sample_frames
 from boundcheck.lowering.probability.samplers import out_of_range
@@ -29,10 +29,11 @@ _MENDING = 1000  # work for each draw of the sample at one point, and a tenth of
 
 def sample_mean(average: Term, frame: Frame, draws: Draws) -> Value:
     body, total = average.args[0], 0.0
-    may_be_cut = any(has_cutoff(part) and is_random(part) for part in body.walk())
-    for sample in sample_frames(average, frame, draws):
-        values = _uncut_values(average, sample, draws) if may_be_cut else outcome_values(average, sample)
-        total = total + values.sum(axis=0)
+    fixed = set(fixed_parts(body))
+    for drawn in sample_frames(average, frame, draws):
+        sample = UncutFrame({symbol: drawn(symbol) for symbol in randoms(body)}, drawn.batch, frame, fixed)
+        values = outcome_values(average, sample)
+        total = total + (_mended(average, sample, values, draws) if sample.cut else values).sum(axis=0)
         if average.op == "P":
             _note_ratios(body, sample, draws)
     if np.isnan(total).any():
@@ -43,14 +44,9 @@ def sample_mean(average: Term, frame: Frame, draws: Draws) -> Value:
     return np.where(lifted(is_finite, rank(average.sort)), total / draws.count, np.nan)
 
 
-def _uncut_values(average: Term, sample: Frame, draws: Draws) -> Value:
+def _mended(average: Term, sample: Frame, values: Value, draws: Draws) -> Value:
     """Draws on which a cutoff acted are computed again in balls, as far as a little work allows."""
-    assert sample.parent is not None
-    body, meter = average.args[0], sample.numbers.meter
-    outcomes = {symbol: sample(symbol) for symbol in randoms(body)}
-    values = outcome_values(
-        average, UncutFrame(outcomes, sample.batch, sample.parent, set(fixed_parts(body)))
-    )
+    meter = sample.numbers.meter
     is_missing = np.isnan(values).any(axis=tuple(range(-rank(average.sort), 0)))
     if not is_missing.any() or any(symbol.op == "family" for symbol in average.free):
         return values

@@ -13,12 +13,12 @@ from boundcheck.lowering.floats import NoisyFloats
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import TIE
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.probability.cutoffs import has_cutoff, unless_cut
+from boundcheck.lowering.probability.cutoffs import has_cutoff, is_cut
 from boundcheck.lowering.probability.ties import ExactFrame
 from boundcheck.lowering.signals import Meter, Ragged, Undefined
 from boundcheck.lowering.structure import lifted
 from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.sorts import INTEGER, REAL, Matrix, Scalar
+from boundcheck.symbolic.sorts import INTEGER, REAL, Matrix, Scalar, rank
 from boundcheck.symbolic.term import COMPARISONS, Term
 
 DOUBT = 1e-9  # floats are not trusted to tell apart what is relatively closer than this
@@ -120,7 +120,7 @@ class WaryFrame(Frame):
 
     def _unless_tipped(self, term: Term, value: Value) -> Value:
         if has_cutoff(term):
-            value = unless_cut(term, value, self.twin)
+            value = np.where(lifted(is_cut(term, self.twin), rank(term.sort)), np.nan, value)
         if term.op == "rank":
             # A singular value that is all rounding error may be far above the cutoff.
             plain, noisy = (singular_values(frame(term.args[0])) for frame in (self.twin, self))

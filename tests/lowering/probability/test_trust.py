@@ -140,6 +140,12 @@ DIVERGENT = [
 ]
 
 
+@pytest.mark.parametrize("text", DIVERGENT)
+def test_a_mean_that_diverges_by_its_form_is_undefined(text):
+    with pytest.raises(Undefined):
+        Case(f"E({text})", LAWS).balls()
+
+
 @pytest.mark.parametrize(
     "text",
     [
