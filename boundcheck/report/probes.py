@@ -1,4 +1,4 @@
-"""The outcomes that `boundcheck probe --out FOLDER/probes` has left beside a report."""
+"""The outcomes that `boundcheck probe --out` has left in a report's folder, or in its subfolder `probes`."""
 
 import json
 from dataclasses import dataclass
@@ -29,13 +29,14 @@ class ProbeView:
 
 def probes(folder: Path, paper: str) -> list[ProbeView]:
     """A file that is missing or damaged is passed over: it must not cost an audit its report."""
+    path = folder / "probes" / "probes.json"
     try:
-        stored = json.loads(read_text(folder / "probes" / "probes.json", max_bytes=_MAX_BYTES))
+        stored = json.loads(read_text(path if path.exists() else folder / path.name, max_bytes=_MAX_BYTES))
         if stored["schema"] != 1:
             return []
         command = f"boundcheck probe --examples {int(stored['examples'])} --seed {int(stored['seed'])}"
         return [_view(probe, command) for probe in stored["probes"] if probe["paper"] == paper]
-    except DAMAGE:
+    except (OSError, *DAMAGE):
         return []
 
 

@@ -40,6 +40,12 @@ def test_a_paper_shows_its_own_probes(tmp_path):
         assert "<b>it" not in text
 
 
+def test_they_may_stand_in_the_folder_itself(tmp_path):
+    stored = {"schema": 1, "probes": [FAILED], "seed": 0, "examples": 1}
+    (tmp_path / "probes.json").write_text(json.dumps(stored))
+    assert [probe.id for probe in probes(tmp_path, "squares")] == ["too-tight"]
+
+
 @pytest.mark.parametrize("text", ["{", "[]", '{"schema": 1, "probes": [1], "seed": 0, "examples": 1}'])
 def test_a_damaged_file_is_passed_over(tmp_path, text):
     store(tmp_path, text)
