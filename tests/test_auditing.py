@@ -13,7 +13,8 @@ from boundcheck import running
 from boundcheck.auditing import Run, Source, audit, select
 from boundcheck.errors import InputError
 from boundcheck.parallel import Workers
-from tests.commands import QUICK, run_here
+from boundcheck.verification import verify_stored
+from tests.commands import PAPER, QUICK, run_here
 
 RELEASED = Path(__file__).parent / "data" / "released" / "folder"
 CLAIMS = """
@@ -162,6 +163,14 @@ def test_a_report_of_the_first_release_is_kept_without_its_path():
     check("second")
     assert on_the_page("mine") == {"square": "proved", "monotone": "refuted", "pole": "ill-posed"}
     assert "alice" not in files()["index.html"]
+    assert "again" not in check("mine", "--only", "square", claims=PAPER).stderr
+    assert (
+        verdicts("mine")
+        == on_the_page("mine")
+        == {"square": "proved", "monotone": "refuted", "pole": "ill-posed"}
+    )
+    assert not any("alice" in text for text in files().values())
+    assert all(verify_stored(claim).ok for claim in json.loads(files()["mine.json"])["claims"])
 
 
 def test_fixed_values_never_replace_the_report_on_the_whole_claims():

@@ -88,7 +88,9 @@ def _qualifications(result: Result, graph: ProofGraph) -> Iterator[str]:
     if result.verdict == Verdict.TESTED and finding.coverage:
         sampled = ", by sampling" if finding.coverage.sampled else ""
         yield f"no counterexample among {counted(finding.coverage.points, 'point')}{sampled}"
-    if finding.constants and result.verdict == Verdict.TESTED:
+    if finding.proved_constants:
+        yield "with " + ", ".join(f"{name} = {value}" for name, value in finding.proved_constants.items())
+    elif finding.constants:
         yield "best seen " + ", ".join(f"{name} ≈ {value:.6g}" for name, value in finding.constants.items())
     agreeing = len(readings_by_verdict(result)[result.verdict])
     if agreeing < len(result.findings):

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from boundcheck.claims.storage import checksum
 from tests.commands import PAPER, QUICK, command, run
 
 REPORT = {"index.html", "mine.json", "mine.md"}
@@ -68,7 +69,8 @@ def test_an_interrupted_run_keeps_the_old_report_and_resumes(folder):
     assert report(folder) == before
     # A mark that only a reused checkpoint can carry into the report.
     checkpoint = next((folder / "reports/.checkpoints").iterdir())
-    checkpoint.write_text(json.dumps(json.loads(checkpoint.read_text()) | {"reason": "from the checkpoint"}))
+    marked = json.loads(checkpoint.read_text()) | {"reason": "from the checkpoint"}
+    checkpoint.write_text(json.dumps(marked | {"checksum": checksum(marked)}))
     audit(folder)
     assert b"from the checkpoint" in report(folder)["mine.json"]
     assert {path.name for path in (folder / "reports").iterdir()} == REPORT

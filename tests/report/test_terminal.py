@@ -6,7 +6,8 @@ from dataclasses import replace
 from rich.console import Console
 
 from boundcheck.claims.audit import Audit
-from boundcheck.claims.evidence import Mend
+from boundcheck.claims.evidence import Mend, Step
+from boundcheck.claims.result import CHOICE
 from boundcheck.report.terminal import show
 from tests.report.samples import SPELLED, hostile, paper, reasoning, square, statistical, step
 
@@ -115,3 +116,12 @@ def test_a_claim_that_holds_takes_one_line_and_its_proof_comes_on_request():
 
 def test_an_id_cannot_pose_as_a_line_of_output():
     assert shown(step("a\n✓ proved  b", "refuted")).splitlines()[0] == r"✗ refuted  a\n✓ proved  b"
+
+
+def test_a_proved_line_gives_the_proofs_constants_and_not_the_best_seen():
+    result = step("a", "proved")
+    proof = Step(CHOICE, "goal", "g", certificate={"c": "3/100"})
+    result = replace(
+        result, findings={"as written": replace(result.finding, proof=proof, constants={"c": 0.15})}
+    )
+    assert shown(result, step("b", "proved")).splitlines()[0] == "✓ proved  a  x^2 <= x  with c = 3/100"
