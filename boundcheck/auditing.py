@@ -19,7 +19,8 @@ from boundcheck.narrowing import fixable, narrowed
 from boundcheck.parallel import CLAIM_MEMORY, Workers
 from boundcheck.privacy import shown_path
 from boundcheck.report.files import require_formats
-from boundcheck.report.folder import ReportFolder
+from boundcheck.report.folder import ReportFolder, StoredReport
+from boundcheck.result_files import entries
 from boundcheck.running import Settings, check_all
 from boundcheck.values import parse_values
 from boundcheck.writing import CHECKPOINTS, Outputs
@@ -184,17 +185,19 @@ class Run:
         folder.others(papers)
         for job in self._jobs:
             report = folder.stored(job.id, must_keep=job.is_partial)
-            if report is None:
-                continue
-            for claim in job.claims:
-                stored = report.claims.get(claim.id)
-                if stored and (result := recalled(claim, stored)):
-                    self._earlier[claim] = Earlier(result, stored, report.audit.options(claim.id))
-                elif stored and claim not in job.selected:
-                    self.notices.append(
-                        f"{claim.id}: has changed, so its old result is left out of the report"
-                    )
+            if report is not None:
+                self._remember(job, report)
         self._outputs.subfolder(folder.path / CHECKPOINTS)
+
+    def _remember(self, job: Job, report: StoredReport) -> None:
+        by_id = {entry[0]["id"]: entry for entry in entries(report.document)}
+        for claim in job.claims:
+            if claim.id not in by_id:
+                continue
+            if result := recalled(claim, by_id[claim.id][0]):
+                self._earlier[claim] = Earlier(result, by_id[claim.id], report.audit.options(claim.id))
+            elif claim not in job.selected:
+                self.notices.append(f"{claim.id}: has changed, so its old result is left out of the report")
 
     def results(self, workers: Workers, *, fresh: bool) -> Iterator[Result]:
         """Each selected claim's result as it comes."""
@@ -214,7 +217,7 @@ class Run:
     def _recall(self, workers: Workers) -> Iterator[Result]:
         found = (self._reusable(job, claim) for job in self._jobs for claim in job.selected)
         candidates = [each for each in found if each and each.result.verdict != Verdict.UNDECIDED]
-        stored = [each.stored for each in candidates]
+        stored = [each.entry for each in candidates]
         for position, problem in problems(stored, workers, self._settings.timeout):
             if problem is None:
                 yield self._keep(candidates[position])
@@ -222,7 +225,7 @@ class Run:
     def _reusable(self, job: Job, claim: Claim) -> Earlier | None:
         checkpoint = self._memory and self._memory.checkpoint(job.id, claim)
         if checkpoint and (result := recalled(claim, checkpoint)):
-            return Earlier(result, checkpoint, self._settings.options())
+            return Earlier(result, (checkpoint, {}), self._settings.options())
         earlier = self._earlier.get(claim)
         # A report's `tested` has no evidence to check, so that search is run again.
         if earlier and all(f.violation or f.proof for f in earlier.result.findings.values()):
@@ -277,7 +280,7 @@ class Run:
             for claim in job.claims
             if claim in self._earlier and claim not in self._results
         ]
-        stored = [self._earlier[claim].stored for _, claim in rest]
+        stored = [self._earlier[claim].entry for _, claim in rest]
         for position, problem in sorted(dict(problems(stored, workers, self._settings.timeout)).items()):
             claim = rest[position][1]
             if problem is None:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Verdict
 from boundcheck.claims.result import Finding, Result
-from boundcheck.memory import Stored
 from boundcheck.parallel import Lost, Workers, WorkLost, spread
 from boundcheck.privacy import without_paths
 from boundcheck.report.folder import StoredReport
-from boundcheck.verification import verify_stored
+from boundcheck.result_files import Entry, entries, verify_entry
 
 _LEAST_SECONDS = 120  # for each claim, as `verify` allows; it may have had longer than this run gives
 
@@ -20,15 +19,15 @@ class Earlier:
     """A stored result for a statement that has not changed, and the options that gave it."""
 
     result: Result
-    stored: Stored
+    entry: Entry
     options: Sequence[str]
 
 
 def problems(
-    claims: Sequence[Stored], workers: Workers, timeout: float
+    claims: Sequence[Entry], workers: Workers, timeout: float
 ) -> Iterator[tuple[int, str | Lost | None]]:
     """Each stored claim's position, and why it cannot be trusted, as they finish."""
-    for position, outcome in spread(verify_stored, claims, workers, limit=max(timeout, _LEAST_SECONDS)):
+    for position, outcome in spread(verify_entry, claims, workers, limit=max(timeout, _LEAST_SECONDS)):
         if isinstance(outcome, Lost):
             yield position, outcome
         else:
@@ -42,7 +41,7 @@ def confirmed_reports(
     sound, corrected, notices = [], [], []
     for report in reports:
         results = list(report.audit.results)
-        found = dict(problems([report.claims[result.id] for result in results], workers, timeout))
+        found = dict(problems(entries(report.document), workers, timeout))
         for position, result in enumerate(results):
             problem = found[position]
             if isinstance(problem, Lost):

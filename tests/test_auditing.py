@@ -13,7 +13,7 @@ from boundcheck import running
 from boundcheck.auditing import Run, Source, audit, select
 from boundcheck.errors import InputError
 from boundcheck.parallel import Workers
-from boundcheck.verification import verify_stored
+from boundcheck.result_files import verify
 from tests.commands import PAPER, QUICK, run_here
 
 RELEASED = Path(__file__).parent / "data" / "released" / "folder"
@@ -170,7 +170,7 @@ def test_a_report_of_the_first_release_is_kept_without_its_path():
         == {"square": "proved", "monotone": "refuted", "pole": "ill-posed"}
     )
     assert not any("alice" in text for text in files().values())
-    assert all(verify_stored(claim).ok for claim in json.loads(files()["mine.json"])["claims"])
+    assert verify("out/mine.json").ok
 
 
 def test_fixed_values_never_replace_the_report_on_the_whole_claims():
@@ -191,3 +191,14 @@ def test_an_audit_from_python():
         (result,) = audit(paper, out="out", formats="latex", effort=0.05, timeout=600).results
     assert (result.verdict, result.witness) == ("refuted", {"n": 2})
     assert files().keys() == {"index.html", "made.json", "made.md", "made.tex"}
+
+
+@pytest.mark.acceptance
+def test_wrong_verdicts_of_the_first_release_are_withdrawn_from_a_folder():
+    Path("out").mkdir()
+    shutil.copy(RELEASED.parents[1] / "wrong-results.json", "out/faults.json")
+    wrong = {each.id for each in verify("out/faults.json") if not each.ok}
+    assert "inference-empty/inference" in wrong
+    check("second")
+    assert {name for name, verdict in verdicts("faults").items() if verdict == "undecided"} == wrong
+    assert verify("out/faults.json").ok

@@ -3,7 +3,6 @@
 import math
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from boundcheck.claims.audit import Audit
@@ -28,16 +27,7 @@ def document(audits: Sequence[Audit]) -> dict[str, Any]:
     for paper, audit in zip(stored["papers"], audits, strict=True):
         if audit.earlier:
             paper["earlier"] = dict(audit.earlier)
-        graph = ProofGraph(audit.results)
-        paper["findings"] = asdict(graph.diagnosis(graph.steps))
-        paper["theorems"] = [
-            {
-                "id": name,
-                "verdict": str(graph.steps[name].verdict),
-                **asdict(graph.diagnosis(graph.proof(name))),
-            }
-            for name in graph.theorems
-        ]
+        paper |= ProofGraph(audit.results).summary()
     return {key: _strict(value) for key, value in stored.items()}
 
 

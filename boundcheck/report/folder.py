@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -29,7 +29,7 @@ class StoredReport:
 
     path: Path
     audit: Audit
-    claims: Mapping[str, Json]  # by id, as they are in the file
+    document: Json  # its claims are in the order of the audit's results
 
 
 class ReportFolder:
@@ -162,4 +162,4 @@ def _report(file: Path, stored: Json) -> StoredReport:
     earlier = {name: list(map(str, words)) for name, words in stored["papers"][0].get("earlier", {}).items()}
     results = list(map(without_paths, audit.results))
     audit = replace(audit, results=results, command=command, earlier=earlier)
-    return StoredReport(file, audit, {claim["id"]: claim for claim in stored["claims"]})
+    return StoredReport(file, audit, stored)
