@@ -1,5 +1,6 @@
 """A look at a few random points, to spare the search a goal that is false. It can only cost a proof."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import reduce
@@ -23,6 +24,7 @@ _CANDIDATES = 400  # for the integers, most of which the facts about them will r
 _SIZES = 3
 _POINTS = 48
 _WORK = 15_000
+_MOST_ENTRIES = 2500
 _VISIBLE = 1e-10
 _TINY = 1e-6
 _CLEAR = 1e-6  # a relative violation that is not rounding
@@ -60,6 +62,8 @@ def _fails(goal: Goal, sizes: Mapping[Term, Value], numbers: Floats, rng: np.ran
     values = dict(sizes)
     for symbol in (symbol for symbol in goal.symbols if symbol not in sizes):
         frame = Frame(numbers, values, (_POINTS,))
+        if math.prod(frame.shape(symbol.sort)) > _MOST_ENTRIES:
+            return False  # drawing the points would take the work that the proof needs
         coordinates = [
             np.concatenate(
                 [

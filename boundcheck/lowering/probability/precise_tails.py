@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import acb, acb_poly, arb, ctx, fmpq, fmpz
 from mpmath import mp
 from mpmath.libmp import NoConvergence
 
@@ -17,6 +17,7 @@ _MAX_EXACT_BITS = 40_000
 _MAX_TERMS = 1_000_000
 _MAX_EXTRA_BITS = 8_192
 _SMALL_SHAPE = 200  # past this, Arb's incomplete functions can be slow as well as wide
+_SLOW_RATIO = 0.999  # between successive terms, past which a tail is integrated instead of summed
 _MPMATH_SHAPE = 200_000
 
 
@@ -49,8 +50,12 @@ def _in_mpmath(law: str, x: Value, *parameters: Value) -> Tails:
 def _normal(numbers: Balls, x: Value) -> Tails:
     if x == 0:
         return fmpq(1, 2), fmpq(1, 2)
-    scaled = arb(x) / arb(2).sqrt()
-    return (-scaled).erfc() / 2, scaled.erfc() / 2
+    with ctx.workprec(numbers.precision + 2 * int(abs(x).floor()).bit_length()):
+        scaled = arb(x) / arb(2).sqrt()
+        # Arb's bound on the slope swamps a far tail, so the monotone function is taken at exact ends.
+        ends = scaled.lower(), scaled.upper()
+        below, above = ((sign * ends[0]).erfc().union((sign * ends[1]).erfc()) for sign in (-1, 1))
+    return below / 2, above / 2
 
 
 def _series(numbers: Balls, ratio: Callable[[int], Value], limit: Value = 0) -> Value:
@@ -150,8 +155,38 @@ def _binomial_below(numbers: Balls, k: int, n: int, p: Value) -> Tails:
         ways = arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()
         first = (ways + k * arb(p).log() + (n - k) * arb(1 - p).log()).exp()
         odds = arb((1 - p) / p)
-        below = first * _series(numbers, lambda j: odds * (k - j) / (n - k + j + 1) if j < k else 0)
+        if min(k, n - k) > _MAX_TERMS and odds * k / (n - k + 1) > _SLOW_RATIO:
+            below = first * (n - k) / (1 - p) * _beta_integral(numbers, k, n - k - 1, arb(p))
+        else:
+            below = first * _series(numbers, lambda j: odds * (k - j) / (n - k + j + 1) if j < k else 0)
         return below, 1 - below
+
+
+def _beta_integral(numbers: Balls, a: int, b: int, p: Value) -> Value:
+    """The integral from p to 1 of (t/p)^a ((1 - t)/(1 - p))^b, for large a and b and a peak near or below p.
+
+    Its logarithm is concave. It is a Taylor polynomial over a few standard deviations, and below its
+    tangent after that.
+    """
+    q, negligible = 1 - p, arb(2) ** -numbers.precision
+    slope, bend, depth = a / p - b / q, a / p**2 + b / q**2, numbers.precision
+    width = (2 * depth / (abs(slope) + (slope**2 + 2 * depth * bend).sqrt())).mid()
+    x, y = width / p, width / q
+    last_slope = a / (p + width) - b / (q - width)
+    if not (x < 0.5 and y < 0.5 and last_slope < 0):
+        raise TooLarge("a tail of more than a million terms")
+    coefficients = [arb(0)]
+    while not (error := 2 * (a * x ** (j := len(coefficients)) + b * y**j)) < negligible:
+        coefficients.append(-(a * (-x) ** j + b * y**j) / j)
+    logarithm = acb_poly(coefficients)
+
+    def integrand(place: Value, _: bool) -> Value:
+        numbers.meter.charge(3 + len(coefficients) * ctx.prec / 1000)
+        return logarithm(place).exp()
+
+    near = width * acb.integral(integrand, 0, 1).real * error.union(-error).exp()
+    rest = (a * x.log1p() + b * (-y).log1p()).exp() / -last_slope
+    return near + rest.union(0)
 
 
 _IN_BALLS: dict[str, Callable[..., Tails]] = {

@@ -2,6 +2,7 @@
 
 from boundcheck.prove.methods import (
     abel,
+    any_size,
     bisection,
     cases,
     chains,
@@ -25,6 +26,7 @@ METHODS = (
     structure.alternative,
     evaluation.intervals,
     evaluation.evaluation,
+    any_size.any_size,
     cases.branches,
     cases.sides,
     cases.end,
