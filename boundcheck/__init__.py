@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from boundcheck.language.claims import claim, expression, variables
     from boundcheck.loading import load
     from boundcheck.lowering.compiled import lower
+    from boundcheck.result_files import verify
     from boundcheck.symbolic.term import Term
     from boundcheck.testing import assert_holds
 
@@ -37,6 +38,7 @@ __all__ = [
     "lower",
     "to_sympy",
     "variables",
+    "verify",
 ]
 
 # Names are imported on first use, so that the command line and the pytest plugin start at once.
@@ -51,6 +53,7 @@ _HOMES = {
     "language.claims": ("claim", "expression", "variables"),
     "loading": ("load",),
     "lowering.compiled": ("lower",),
+    "result_files": ("verify",),
     "symbolic.term": ("Term",),
     "testing": ("assert_holds",),
 }

@@ -93,13 +93,23 @@ class Draft:
         try:
             return self._built_in(scope, parts, {})
         except ShapeError as error:
-            return self._with_equal_sizes(scope, parts) or Malformed(str(error), str(self.show))
+            return self._with_equal_sizes(scope, parts) or Malformed(
+                str(error), str(self.show), declarations=self._declarations()
+            )
         except Renumbered as error:
             return Malformed(str(error), str(self.show), ill_posed=False)
         except InputError:  # which is what a recurrence whose shapes disagree raises
             if statement := self._with_equal_sizes(scope, parts):
                 return statement
             raise
+
+    def _declarations(self) -> dict[str, Any]:
+        """All but `show` under the keys of a claim file, or nothing if a part of it is not text."""
+        values = [value for table in self.tables.values() for value in table.values()]
+        if not all(isinstance(part, str) for part in (*values, *self.assume, self.show)):
+            return {}
+        entries = {**{key: dict(table) for key, table in self.tables.items()}, "assume": list(self.assume)}
+        return {key: entry for key, entry in entries.items() if entry}
 
     def _with_equal_sizes(self, scope: Scope, parts: list[Any]) -> Statement | None:
         """The statement, if its shapes agree once the sizes that it assumes equal are read as one."""

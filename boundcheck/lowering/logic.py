@@ -70,6 +70,8 @@ def _decide(comparison: Term, frame: Frame, numbers: Pointwise) -> Truth:
         for side in comparison.args:
             if not is_symmetric(side):
                 require_symmetric(numbers, frame(side))
+        if not np.size(a):
+            return True  # there is no direction in which it could fail
         sign = 0 if left == right else numbers.definiteness(b - a)
     return None if sign is None else sign >= (0 if comparison.op == "le" else 1)
 
