@@ -6,7 +6,7 @@ import numpy as np
 
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.probability.samplers import Shape, batch_of, sampler
+from boundcheck.lowering.probability.samplers import MOST_DEGREES, Shape, batch_of, sampler
 from boundcheck.lowering.signals import TooLarge, require_room
 from boundcheck.models.rotated.draws import MAX_D, MAX_P, MAX_SCALE
 from boundcheck.models.rotated.sampler import draw
@@ -72,4 +72,5 @@ def _draw_wishart(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape
     freedom = np.maximum(np.nan_to_num(k)[..., None] - np.arange(n), 0)
     factor = np.tril(rng.standard_normal(shape), -1) * (freedom > 0)[..., None, :]
     factor[..., np.arange(n), np.arange(n)] = np.sqrt(2 * rng.standard_gamma(freedom / 2, shape[:-1]))
-    return np.where((k >= 0)[..., None, None], factor @ factor.mT, np.nan)
+    valid = (k >= 0) & (k <= MOST_DEGREES)
+    return np.where(valid[..., None, None], factor @ factor.mT, np.nan)
