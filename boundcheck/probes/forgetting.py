@@ -119,8 +119,8 @@ def _least_mean(scenario: Scenario, expectation: float, count: int, error: float
 def _rounding(scenario: Scenario, exact: Forgetting) -> float:
     """How far floats can part a simulation's expectation from the exact value, which may be 0."""
     steepest = max(float(task.eigenvalues.max()) for task in scenario.tasks)
-    start = float(np.linalg.norm(scenario.w0 - scenario.w_star))
+    start = float(np.linalg.norm(scenario.w0) + np.linalg.norm(scenario.w_star))
     root = math.sqrt(exact.excess)
-    # Each step moves the root of the risk by a few roundings of the error that it acts on.
+    # Each step moves the root of the risk by a few roundings of the weights and the error.
     drift = 8 * EPSILON * scenario.d * _steps(scenario) * (math.sqrt(steepest) * start + root)
     return exact.error + drift * (2 * root + drift) + _ROUNDING * exact.excess + SMALLEST

@@ -53,7 +53,7 @@ def _diagonal_after(scenario: Scenario, task: Task, diagonal: Array) -> Array:
     m2, m4 = _moments(task)
     c, noise = 2 * m2 + math.sqrt(max(m4, 2 * m2 * m2)), 3 * math.sqrt(m2 + 1) * scenario.sigma**2
     eta, eigenvalues = scenario.eta, task.eigenvalues
-    kept, gained = (1 - eta * eigenvalues) ** 2, eta**2 * eigenvalues
+    kept, gained = (1 - eta * eigenvalues) ** 2, eta * (eta * eigenvalues)
     for _ in range(scenario.N):
         diagonal = kept * diagonal + (c * (eigenvalues @ diagonal) + noise) * gained
     return diagonal

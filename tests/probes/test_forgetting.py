@@ -55,8 +55,19 @@ def test_a_mean_that_rare_runs_carry_raises_no_alarm():
         sgd.Scenario([sgd.Task(data=[[3, 4]])], w_star=[1, 2], N=2, eta=0.04),
         sgd.Scenario([sgd.Task(covariance=[[1, 2], [2, 4]])], w_star=[2, -1], N=2, eta=0.01),
         SCALAR.replace(tasks=[sgd.Task(eigenvalues=[1], law="rademacher")], eta=0.3, N=50),
+        SCALAR.replace(tasks=[sgd.Task(eigenvalues=[1e-200])], eta=1e199),
+        SCALAR.replace(tasks=[sgd.Task(data=[[1]])], w0=[1.000000000000001]),
     ],
-    ids=["at-the-optimum", "overflow", "tiny", "solved-in-one-step", "unseen-error", "no-randomness"],
+    ids=[
+        "at-the-optimum",
+        "overflow",
+        "tiny",
+        "solved-in-one-step",
+        "unseen-error",
+        "no-randomness",
+        "faint",
+        "near",
+    ],
 )
 def test_rounding_raises_no_alarm(scenario):
     result = sgd.assert_between(scenario, runs=2000)
