@@ -8,14 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from boundcheck.certify.constants import is_undefined_for_every_value
 from boundcheck.certify.evaluation import evaluation, false_assumption
 from boundcheck.claims.claim import Claim, Reading, Verdict
 from boundcheck.claims.evidence import Violation
-from boundcheck.claims.points import Witness
+from boundcheck.claims.points import Witness, as_point
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.errors import InputError
 from boundcheck.inquiry import Inquiry
+from boundcheck.lowering.signals import Meter
 from boundcheck.narrowing import narrowed
 from boundcheck.symbolic.text import excerpt
 
@@ -72,6 +74,13 @@ class _Checker:
             inquiry = Inquiry(statement, self._deadline, self._seed, effort, self._prove and claim.provable)
             with np.errstate(all="ignore"):
                 finding = inquiry.borrowed(list(findings.values())) or inquiry.finding()
+            if (
+                claim.role != "statement"
+                and claim.uses
+                and _is_undefined_in_an_assumption(statement, finding)
+            ):
+                reason = "a premise has no value at some points, and those could not be set apart"
+                finding = Finding(Verdict.UNDECIDED, reason, "State in the premise where it is defined.")
             findings[name] = self._unmixed(finding, claim.relies_on.get(name, ()))
         # A later reading's witness may defeat one that the search had left standing.
         for position, (name, statement) in enumerate(claim.readings.items()):
@@ -96,6 +105,13 @@ class _Checker:
             else:
                 finding = Finding(Verdict.UNDECIDED, reason, f"Keep one reading of {other.id}.")
         return finding
+
+
+def _is_undefined_in_an_assumption(statement: Statement, finding: Finding) -> bool:
+    if finding.undefined_at is None:
+        return False
+    point = as_point(finding.undefined_at, statement.expanded.variables)
+    return is_undefined_for_every_value(statement.hypotheses, point, finding.undefined_along, Meter())
 
 
 def _at_values(statement: Statement | Malformed, finding: Finding, at: Witness) -> Finding:

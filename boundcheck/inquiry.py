@@ -102,7 +102,7 @@ class Inquiry:
             if proof is not None:
                 hunt.run(_AFTER_PROOF * self._effort)
             # A proof counts only once some point is known to meet the hypotheses.
-            if proof is None or not hunt.judge.admissible:
+            if proof is None or not hunt.has_admissible_point():
                 hunt.run(_FULL_SEARCH * self._effort * (1 if hunt.judge.undefined is None else 0.3))
         except OutOfTime:
             self._capped = True
@@ -145,6 +145,8 @@ class Inquiry:
         if self._capped or search is None:
             reason = "the cap on time came before any values of the constants had been tested"
             return Finding(Verdict.UNDECIDED, reason, "Raise --timeout, or name the constants.")
+        if search.unsettled and search.best.values:
+            return Finding(Verdict.UNDECIDED, search.unsettled, "Check that by hand, or name the constants.")
         fault = "fails or is undefined" if search.met_undefined_point else "fails"
         emptied = " or leaves no admissible point" if search.limits_the_points else ""
         reason = (

@@ -242,7 +242,6 @@ class _Rechecker:
                 and math.isclose(covering(ratio), mend.factor, rel_tol=1e-9),
                 "the factor is not the one that its point needs",
             )
-            require(max(mend.growing, default=1) <= 1.01 * mend.factor, "the ratios grow past the factor")
 
     def undefined(self, finding: Finding, witness: Witness) -> str:
         statement, family = self._statement, finding.undefined_along

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -53,7 +53,7 @@ class Statement:
     @property
     def hypotheses(self) -> Statement:
         """The same variables and assumptions, with a conclusion that is always true."""
-        return Statement(self.variables, self.assumptions, number(0) <= 0)
+        return replace(self, conclusion=number(0) <= 0)
 
     def mapped(self, change: Callable[[Term], Term]) -> Statement:
         groups = (self.variables, self.assumptions, self.constants, self.given)

@@ -103,6 +103,7 @@ class ConstantSearch:
         self._clear: Value = None  # the nearest place beyond `_place` at which a search found nothing
         self._moves: list[tuple[Fraction, Value]] = []  # the size of each limit, and the place that it set
         self._hunts = 0
+        self.unsettled = ""  # why values that nothing ruled out were not accepted either
         self._publish()
 
     def run(self, work: float) -> None:
@@ -138,7 +139,7 @@ class ConstantSearch:
 
     def _bracket(self, work: float) -> None:
         """Leap ahead until a search finds nothing, then halve the distance back to the pool's limit."""
-        far, room = None, _ROOMY
+        far, room, end = None, _ROOMY, self._meter.spent + 4 * _BRACKETINGS * work
         for _ in range(_BRACKETINGS):
             place = self._with_room(self._place, room) if far is None else (self._place + far) / 2
             hunt = self._hunt_at(self._values_at(place))
@@ -153,7 +154,7 @@ class ConstantSearch:
                 far = place
                 self._clear = place if hunt.explorer.ledger.admissible else self._clear
             self._publish()
-            if far is not None and np.abs(far - self._place).max() < _TIGHT:
+            if self._meter.spent > end or (far is not None and np.abs(far - self._place).max() < _TIGHT):
                 return
 
     def survivor(self, work: float) -> Hunt | None:
@@ -163,6 +164,8 @@ class ConstantSearch:
             if limit := _Limit.seen_by(hunt, in_floats=False):
                 if not self._obey(limit, place):
                     return None
+            elif hunt.judge.unsettled:  # a strict inequality whose sides cannot be told apart
+                self.unsettled = hunt.judge.unsettled
             elif hunt.judge.admissible or hunt.explorer.ledger.admissible:
                 return hunt
         return None
