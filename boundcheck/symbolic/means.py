@@ -42,10 +42,10 @@ def stand_in(value: Term, name: str) -> Term:
     return Term("variable", [domain], f"{name}#{value.digest.hex()[:8]}")
 
 
-def frozen(mean: Term) -> tuple[Term, dict[Term, Term]]:
-    """A mean with a variable for each random variable that it holds fixed, and what those stand for."""
-    variables = {symbol: stand_in(symbol, symbol.name) for symbol in randoms(mean)}
-    return substitute(mean, variables), {variable: symbol for symbol, variable in variables.items()}
+def frozen(mean: Term, values: Iterable[Term]) -> tuple[Term, dict[Term, Term]]:
+    """A mean with a variable for each of some values that it holds fixed, and what those stand for."""
+    variables = {value: stand_in(value, "given") for value in values}
+    return substitute(mean, variables), {variable: value for value, variable in variables.items()}
 
 
 def applied(function: Callable[..., Term], *arguments: Term) -> Term:

@@ -46,7 +46,7 @@ def _requirements(term: Term, entries: bool) -> list[Term]:
         case Term(op, parts) if op in _STRICT:
             return of(*parts)
         case Term("div" | "mod", (top, bottom)):
-            return of(top) if bottom.value else [*of(top), is_defined(1 / bottom)]
+            return of(top) if bottom.value else [*of(top, bottom), *_not_zero(bottom)]
         case Term("pow", (base, exponent)) if exponent.sort == INTEGER and (exponent.value or 0) > 0:
             return of(base)
         case Term("I" | "zeros", sizes):
@@ -54,10 +54,15 @@ def _requirements(term: Term, entries: bool) -> list[Term]:
         case Term("item" | "entry", (owner, *keys)) if expand(owner).op != "tabulate":
             places = [each for axis, key in enumerate(keys) for each in in_range(key, owner, axis)]
             return [*requirements(owner), *of(*keys), *places]
-        case Term("tabulate", (body, index, start, stop)):
-            inside = for_all(of(body), ((index, start, stop),)) if entries else []
+        case Term("tabulate" | "sum" | "prod", (body, index, start, stop)):
+            is_computed = entries or term.op != "tabulate"
+            inside = for_all(of(body), ((index, start, stop),)) if is_computed else []
             return [*of(start, stop), *whole(start, stop), *inside]
     return [is_defined(term)]
+
+
+def _not_zero(divisor: Term) -> list[Term]:
+    return [] if is_evident(expand(divisor) > 0) else [is_defined(1 / divisor)]
 
 
 def tidied(term: Term, *conditions: Term) -> Term:

@@ -41,9 +41,18 @@ def random_point(seed, d, N):
     rng = np.random.default_rng(seed)
     X = rng.integers(-4, 5, (2, 2, d)) / 4
     return {
-        "d": d, "N": N, "n": 2, "X": X, "H": X.mT @ X, "x": X[0], "p": [0.25, 0.75],
-        "lam": -np.sort(-rng.integers(1, 40, (2, d)) / 8), "law": rng.integers(len(LAWS), size=2),
-        "eta": rng.uniform(0.02, 0.3), "sigma": rng.uniform(0, 2), "omega": rng.integers(-3, 4, d),
+        "d": d,
+        "N": N,
+        "n": 2,
+        "X": X,
+        "H": X.mT @ X,
+        "x": X[0],
+        "p": [0.25, 0.75],
+        "lam": -np.sort(-rng.integers(1, 40, (2, d)) / 8),
+        "law": rng.integers(len(LAWS), size=2),
+        "eta": rng.uniform(0.02, 0.3),
+        "sigma": rng.uniform(0, 2),
+        "omega": rng.integers(-3, 4, d),
     }
 
 

@@ -19,7 +19,7 @@ from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.laws.randomness import law_conditions
 from boundcheck.symbolic.means import frozen
 from boundcheck.symbolic.sorts import rank
-from boundcheck.symbolic.term import Term, is_random
+from boundcheck.symbolic.term import Term, is_random, randoms
 
 
 @kernel("P", "E")
@@ -27,7 +27,7 @@ def _average(term: Term, frame: Frame) -> Value:
     if not term.bound:
         return outcome_value(term, frame)
     if is_random(term):
-        closed, draws = frozen(term)
+        closed, draws = frozen(term, randoms(term))
         return frame.bind({variable: frame(symbol) for variable, symbol in draws.items()})(closed)
     valid = admit([each for symbol in term.bound for each in law_conditions(symbol.args[0])], frame)
     if not np.any(valid):

@@ -1,14 +1,16 @@
 """The exact form of a probability or an expectation."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from boundcheck.symbolic.laws.events import exact_chance
 from boundcheck.symbolic.laws.expectations import exact_mean
 from boundcheck.symbolic.laws.randomness import NoExactForm, guarded, law_conditions, random_parts
 from boundcheck.symbolic.means import frozen
+from boundcheck.symbolic.requirements import requirements
 from boundcheck.symbolic.rewriting import conjuncts, substitute
-from boundcheck.symbolic.sorts import sizes
-from boundcheck.symbolic.term import MEANS, Term, is_random
+from boundcheck.symbolic.sorts import Scalar, sizes
+from boundcheck.symbolic.term import MEANS, Term, is_random, randoms
 
 
 @lru_cache(maxsize=2_000)
@@ -19,9 +21,7 @@ def exact_form(average: Term) -> Term | None:
     except where a `known_if` in it says that it does not apply.
     """
     if is_random(average):
-        closed, draws = frozen(average)
-        form = exact_form(closed)
-        return form and substitute(form, draws)
+        return _given_its_arguments(average)
     try:
         needed = _not_reversed(average)
         body = _without_inner_means(average.args[0], average.free, needed)
@@ -30,6 +30,27 @@ def exact_form(average: Term) -> Term | None:
         return None
     # A condition on a draw, such as that a random subscript is in range, means nothing outside the P or E.
     return None if form == average or is_random(form) else form
+
+
+def _given_its_arguments(average: Term) -> Term | None:
+    """A value that is held fixed stays whole, so that `risk(sum(X)/n)` is a function of that one number."""
+    values = list(dict.fromkeys(_held_values(average.args[0], average.free)))
+    whole, held = frozen(average, values)
+    closed, draws = frozen(whole, randoms(whole))
+    if (form := exact_form(closed)) is None:
+        return None
+    needed = [condition for value in values for condition in requirements(value)]
+    return guarded("known_if", substitute(form, held | draws), needed)
+
+
+def _held_values(term: Term, outside: frozenset[Term]) -> Iterator[Term]:
+    """The largest random numbers that depend on nothing bound inside, and are defined whatever is drawn."""
+    if term.free <= outside and isinstance(term.sort, Scalar):
+        if is_random(term) and not any(map(is_random, requirements(term))):
+            yield term
+    elif not outside.isdisjoint(randoms(term)) and term.op != "random":
+        for arg in term.args:
+            yield from _held_values(arg, outside.difference(term.bound))
 
 
 def _not_reversed(average: Term) -> list[Term]:
