@@ -1,5 +1,7 @@
 """Rules for means and probabilities, which convert where they have an exact form with nothing random left."""
 
+from collections.abc import Callable
+
 import sympy
 
 from boundcheck.conversion.arithmetic import binomial, power, quotient
@@ -9,7 +11,7 @@ from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.laws.randomness import law_conditions
 from boundcheck.symbolic.term import MEANS, Term
 
-_SPECIAL = {
+_SPECIAL: dict[str, Callable[..., Value]] = {
     "at_least_once": lambda p, n: 1 - power(1 - p, n),
     "rising": lambda start, length: sympy.gamma(start + length) / sympy.gamma(start),
     "binomial_chance": lambda k, n, p: binomial(n, k) * power(p, k) * power(1 - p, n - k),

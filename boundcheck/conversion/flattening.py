@@ -13,6 +13,7 @@ from boundcheck.conversion.polynomials import Ring
 from boundcheck.conversion.scope import Value
 
 _HARMLESS_DEGREE = 4
+_MAX_SYMBOLS = 3
 _MAX_EXPONENT = 12  # a higher power of a sum stays, since its terms would cancel in floating point
 
 
@@ -28,7 +29,7 @@ def flattened(value: Value) -> Value:
     def visit(part: Value) -> Value:
         if not (part.is_Add or part.is_Mul or part.is_Pow) or part.is_Matrix:
             return part
-        if part.is_Add and len(symbols(part)) == 1 and (flat := _flat(part, *symbols(part))) is not None:
+        if part.is_Add and _is_slow(part, symbols(part)) and (flat := _flat(part, symbols(part))) is not None:
             return flat
         args = tuple(map(visit, part.args))
         return part if args == part.args else part.func(*args)
@@ -36,13 +37,23 @@ def flattened(value: Value) -> Value:
     return visit(value) if isinstance(value, sympy.Expr) else value
 
 
-def _flat(total: Value, symbol: Value) -> Value | None:
-    """A sum as flat polynomials over one denominator, if it is a rational function that needs it."""
-    if not (symbol.is_nonnegative or symbol.is_nonpositive) or not total.is_rational_function(symbol):
-        return None
-    if any(power.base.is_Add and abs(power.exp) > _MAX_EXPONENT for power in total.atoms(sympy.Pow)):
-        return None
-    top, bottom = (total, sympy.S.One) if total.is_polynomial(symbol) else total.as_numer_denom()
+def _is_slow(total: Value, symbols: frozenset[Value]) -> bool:
+    if len(symbols) > _MAX_SYMBOLS or not any(s.is_nonnegative or s.is_nonpositive for s in symbols):
+        return False
+    if not total.is_rational_function(*symbols):
+        return False
+    powers = total.atoms(sympy.Pow)
+    if any(power.base.is_Add and abs(power.exp) > _MAX_EXPONENT for power in powers):
+        return False
+    # With several symbols it is enough to flatten the parts, unless a root would stay inside one.
+    return len(symbols) == 1 or any(power.is_number for power in powers)
+
+
+def _flat(total: Value, symbols: frozenset[Value]) -> Value | None:
+    """A rational function as flat polynomials over one denominator, unless its degree is low."""
+    top, bottom = (total, sympy.S.One) if total.is_polynomial(*symbols) else total.as_numer_denom()
+    scale, bottom = bottom.as_content_primitive()  # the product of all denominators would overflow a float
+    top /= scale
     ring = Ring([top])
     polynomial = ring.polynomial(top)
     if polynomial.total_degree() <= _HARMLESS_DEGREE:
@@ -51,6 +62,6 @@ def _flat(total: Value, symbol: Value) -> Value | None:
     groups = defaultdict(list)
     for monomial in sympy.Add.make_args(ring.expression(polynomial)):
         rational, rest = monomial.as_coeff_Mul()
-        irrational, power = rest.as_independent(symbol, as_Add=False)
+        irrational, power = rest.as_independent(*symbols, as_Add=False)
         groups[irrational].append(rational * power)
     return sympy.Add(*(factor * sympy.Add(*terms) / bottom for factor, terms in groups.items()))

@@ -63,7 +63,7 @@ def without_cases(value: Value) -> Value:
 
 def connected(parts: Iterable[Callable[[], Value]], decisive: Value) -> Value:
     """`or` if True is decisive, and `and` if False is. Nothing after a decisive part is converted."""
-    truths = []
+    truths: list[Value] = []
     for part in parts:
         try:
             truth = part()

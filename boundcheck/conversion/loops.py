@@ -96,6 +96,10 @@ def _bounds(end: Value) -> tuple[Value, Value]:
     if isinstance(end, sympy.Add | sympy.Min | sympy.Max):
         lows, highs = zip(*map(_bounds, end.args), strict=True)
         return end.func(*lows), end.func(*highs)
+    scale, rest = end.as_coeff_Mul()
+    if scale != 1:
+        low, high = sorted(scale * bound for bound in _bounds(rest))
+        return low, high
     return -sympy.oo, sympy.oo
 
 

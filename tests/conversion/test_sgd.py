@@ -120,11 +120,26 @@ def test_a_bound_has_a_series():
     assert sympy.series(bound, eta, 0, 2).removeO() == sympy.Rational(5, 4) - eta * 85 / 32
 
 
+def test_a_bound_with_a_root_in_it_has_a_derivative():
+    values = {"N": 2, "H": [H1, H2], "omega": [-1, 2]}
+    slope = sympy.diff(to_sympy(MODEL.repaired_upper, **values), eta)
+    below, above = lower(MODEL.repaired_upper)(eta=[0.1 - 1e-6, 0.1 + 1e-6], sigma=1, **values)
+    assert slope.subs({eta: 0.1, to_sympy(MODEL.sigma): 1}).n() == pytest.approx((above - below) / 2e-6)
+
+
 def test_the_eigenvalues_of_an_operator():
     h = sympy.Symbol("h", positive=True)
     # By hand, at H = hI: 2h − 4ηh² on I itself, and 2h − 2ηh² on what has no trace.
     eigenvalues = to_sympy(MODEL.cal_T(1), H=[h * sympy.eye(2)] * 2).eigenvals(multiple=True)
     assert Counter(map(sympy.expand, eigenvalues)) == {2 * h - 4 * eta * h**2: 1, 2 * h - 2 * eta * h**2: 3}
+
+
+def test_equal_eigenvalues_cross_the_cutoff_together():
+    agrees_in_eta(ALIGNED.D1(1), {"N": 2, "lam": [[3, 3], [2, 1]], "eta": 0.2})
+
+
+def test_a_bound_keeps_its_coefficients_in_the_range_of_floats():
+    agrees_in_eta(MODEL.repaired_upper, random_point(0, 3, 3))
 
 
 def test_a_high_power_keeps_its_form_and_so_its_accuracy():
