@@ -54,6 +54,7 @@ from tests.generated.trees import (
 
 ZERO, ONE, TWO = map(number, range(3))
 _NODES = range(8, 50)
+_STEPS_AT_A_POINT, _STEPS_IN_ALL = 400, 1500
 
 
 def _squared(value: Node) -> Node:
@@ -209,8 +210,8 @@ KINDS: dict[Callable[[Scope], Case], float] = {
     _with_constant: 4,
     _for_all_large: 1.5,
     _two_readings: 1,
-    _inference: 4,
-    _induction: 2.5,
+    _inference: 3,
+    _induction: 1.5,
 }
 
 
@@ -238,8 +239,12 @@ def _equates_sizes(assumption: Node) -> bool:
 
 
 def _is_worth_checking(case: Case, may_be_undefined: bool) -> bool:
+    """It is cheap, and the interpreter can decide it."""
     found, _ = points([*case.having("constant"), *case.having("variable")], {})
-    outcomes = {outcome(case, point) for point in found[:: len(found) // 6 + 1]} - {Outcome.EXCLUDED}
+    steps = min(_STEPS_AT_A_POINT, _STEPS_IN_ALL // max(len(found), 1))
+    outcomes = {outcome(case, point, steps) for point in found[:: -1 - len(found) // 6]} - {Outcome.EXCLUDED}
+    if Outcome.UNKNOWN in outcomes:
+        return False
     if Outcome.UNDEFINED in outcomes:
         return may_be_undefined or bool(case.having("constant"))
-    return bool(outcomes - {Outcome.UNKNOWN})
+    return bool(outcomes)

@@ -23,7 +23,7 @@ _MISSING = object()  # an argument or a draw that is undefined
 
 @dataclass
 class _Work:
-    steps: int = 0
+    steps_left: int
     means: dict = field(default_factory=dict)
 
 
@@ -37,12 +37,12 @@ class Place(NamedTuple):
     members: dict  # of recurrences, under these draws
 
     @classmethod
-    def at(cls, point: dict[str, Any]) -> Place:
-        return cls(point, _Work(), {}, {}, {})
+    def at(cls, point: dict[str, Any], steps: int = _STEPS) -> Place:
+        return cls(point, _Work(steps), {}, {}, {})
 
     def __call__(self, node: Node) -> Any:
-        self.work.steps += 1
-        if self.work.steps > _STEPS:
+        self.work.steps_left -= 1
+        if self.work.steps_left < 0:
             raise Unknown
         return trusted(node.form.meaning(self, *node.parts))
 
@@ -155,8 +155,8 @@ class Outcome(StrEnum):
     UNKNOWN = "unknown"
 
 
-def outcome(case: Case, point: dict[str, Any]) -> Outcome:
-    place = Place.at(point)
+def outcome(case: Case, point: dict[str, Any], steps: int = _STEPS) -> Outcome:
+    place = Place.at(point, steps)
     try:
         if not all(map(place, case.assume)):
             return Outcome.EXCLUDED

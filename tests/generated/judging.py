@@ -1,20 +1,22 @@
 """Holding boundcheck's verdicts against the interpreter. Only this file imports boundcheck."""
 
 import json
+import sys
 import tomllib
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 import numpy as np
+import pytest
 
 from boundcheck import InputError, Result, check
 from boundcheck.claims.result import Finding
 from boundcheck.claims.storage import result_to_json
 from boundcheck.language.claim_files import paper_from
+from boundcheck.prove import prover
 from boundcheck.verification import verify_stored
 from tests.generated.arithmetic import Unknown
 from tests.generated.interpreter import Outcome, Place, outcome, outcome_of_witness, points
@@ -22,7 +24,7 @@ from tests.generated.trees import Case
 
 _EFFORT = 0.004
 # Allowances of work that `effort` does not scale. These claims are tiny, and seldom gain from more.
-_ALLOWANCES = {"boundcheck.prove.prover.WORK_PER_GOAL": 60_000, "boundcheck.search.refining._WORK": 3_000}
+_ALLOWANCES = {"WORK_PER_GOAL": 40_000, "VISIT": 4_000, "GLANCE": 2_000, "_WORK": 3_000}
 _TIMEOUT = 30
 MISREAD = "misread"  # the claim is well formed, yet it is refused or its shapes are said to disagree
 _FAILS = (Outcome.FALSE, Outcome.UNDEFINED)
@@ -39,12 +41,21 @@ class Judgement:
     faults: list[Fault] = field(default_factory=list)
 
 
+@contextmanager
+def _small_allowances() -> Iterator[None]:
+    """Only in the search and the prover's driver, which are not trusted in any case."""
+    modules = [prover, *(each for name, each in sys.modules.items() if name.startswith("boundcheck.search."))]
+    with pytest.MonkeyPatch.context() as patch:
+        for module in modules:
+            for name in _ALLOWANCES.keys() & vars(module).keys():
+                patch.setattr(module, name, _ALLOWANCES[name])
+        yield
+
+
 def judge(case: Case) -> Judgement:
     judgement = Judgement()
     try:
-        with ExitStack() as stack:
-            for name, work in _ALLOWANCES.items():
-                stack.enter_context(patch(name, work))
+        with _small_allowances():
             claims = paper_from(tomllib.loads(str(case)), "generated").checks()
             results = {claim.id: check(claim, effort=_EFFORT, timeout=_TIMEOUT) for claim in claims}
             # A counterexample keeps a claim from the prover, which must not be fooled on its own either.
@@ -52,8 +63,6 @@ def judge(case: Case) -> Judgement:
             unaided = check(own.claim, search=False, timeout=_TIMEOUT) if own.verdict.fails else None
             stored = [verify_stored(json.loads(json.dumps(result_to_json(r)))) for r in results.values()]
     except InputError as error:
-        if _may_be_refused(case, str(error)):
-            return Judgement(["refused"])
         return Judgement(["refused"], [Fault(MISREAD, str(error))])
     except Exception as error:
         return Judgement(["error"], [Fault(f"internal {type(error).__name__}", str(error))])
@@ -67,19 +76,12 @@ def judge(case: Case) -> Judgement:
     return judgement
 
 
-def _may_be_refused(case: Case, message: str) -> bool:
-    return "number" in message and any(
-        node.form.name.endswith((" from", "recurrence")) for node in case.nodes
-    )
-
-
 def faults_in(case: Case, result: Result) -> Iterator[Fault]:
     for reading, finding in zip(case.readings(), result.findings.values(), strict=True):
         if "failed with" in finding.reason:
             yield Fault("internal error", finding.reason)
         if finding.verdict == "ill-posed" and finding.undefined_at is None:
-            if not _may_be_refused(case, finding.reason):
-                yield Fault(MISREAD, finding.reason)
+            yield Fault(MISREAD, finding.reason)
             continue
         with suppress(Unknown):
             if objection := _OBJECTIONS[str(finding.verdict)](reading, finding):
