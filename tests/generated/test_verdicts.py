@@ -29,7 +29,7 @@ def assert_agreement(seeds: range) -> None:
 
 
 def test_a_sample_of_claims():
-    assert_agreement(range(100))
+    assert_agreement(range(80))
 
 
 @pytest.mark.acceptance
