@@ -29,4 +29,5 @@ class Draws:
     used: bool = False  # set by the kernels
     looks: int = 0  # in balls: how many P and E have taken their share of the error
     event_ratio: float | None = None  # in floats: the greatest small side / large side inside a P
+    looks_infinite: bool = False  # in floats: a sample of what a mean averages had a clearly heavy tail
     refusal: str = ""  # in floats: what a sample met that left a point without an estimate

@@ -29,6 +29,7 @@ _FAST_GROWING = ("exp", "log", "inv", "pinv", "logm", "expm", "factorial", "bino
 # (draws, how many of the largest are looked at, the most that their mean excess on a log scale may be).
 # That excess is about 1/a for a tail like t^-a, so a mean that diverges passes about once in 10,000 tries.
 _TAIL_TESTS = ((500, 50, 0.4), (4000, 100, 0.65))
+_CLEARLY_HEAVY = 0.85
 
 
 def has_finite_mean(mean: Term, frame: Frame, draws: Draws) -> Value:
@@ -116,6 +117,7 @@ def _has_every_moment(term: Term, ranges: Ranges) -> Value:
 def _looks_light(part: Term, order: float, mean: Term, ranges: Ranges, draws: Draws) -> Value:
     """Hill's estimate of the tail, unless the form shows trouble further out than a sample reaches."""
     frame, is_light, in_reach = ranges.frame, False, np.logical_not(_outgrows_gaussians(part, ranges))
+    excess = np.nan
     poles = [each for each in _linear_divisors(part) if each.free <= mean.args[0].free]
     for count, top, most in _TAIL_TESTS:
         if np.all(is_light | ~in_reach):
@@ -128,7 +130,9 @@ def _looks_light(part: Term, order: float, mean: Term, ranges: Ranges, draws: Dr
         for pole, seen in zip(poles, divisors, strict=True):
             may_vanish = (ranges(pole).low < 0) & (ranges(pole).high > 0)
             in_reach = in_reach & ~(may_vanish & (seen.min(axis=0) * seen.max(axis=0) > 0))
-        is_light = is_light | (order * _log_excess(values, top) < most)
+        excess = order * _log_excess(values, top)
+        is_light = is_light | (excess < most)
+    draws.looks_infinite |= bool(np.any(~is_light & (excess > _CLEARLY_HEAVY)))
     return is_light & in_reach
 
 

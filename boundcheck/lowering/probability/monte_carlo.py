@@ -74,7 +74,7 @@ def _in_balls(
         element = np.shape(value)[np.ndim(value) - rank(symbol.sort) :]
         return np.broadcast_to(value, sample.batch + element)[place]
 
-    numbers, variables = Balls(exact_bits=20_000, meter=sample.numbers.meter), randoms(average.args[0])
+    numbers, variables = Balls(meter=sample.numbers.meter), randoms(average.args[0])
     if not all(np.isfinite(at(symbol, places[0])).all() for symbol in (*average.free, *variables)):
         return
     with numbers.active():

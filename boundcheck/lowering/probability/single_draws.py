@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 from flint import arb, fmpq
 
+from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.probability.outcomes import outcome_value
@@ -14,6 +15,7 @@ from boundcheck.lowering.signals import Indeterminate
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.term import Term
 
+_EXACT_BITS = 20_000  # enough for a high power of a matrix of floats
 _ROUNDING = 1e-13
 _SHARP = 1e-10  # the relative radius of a ball that may stand for its centre
 _ON_A_GRID = ("normal", "uniform", "chi2")
@@ -41,7 +43,7 @@ def at_draw(frame: Frame, outcome: Mapping[Term, Value]) -> Frame:
         values[symbol] = exactly(frame.numbers, floats)
         if not is_drawn_exactly(symbol.args[0]):
             values[symbol] = values[symbol] + arb(0, _ROUNDING * float(np.abs(floats).max(initial=0)))
-    return frame.bind(values)
+    return Frame(Balls(exact_bits=_EXACT_BITS, meter=frame.numbers.meter), values, parent=frame)
 
 
 def recomputed(average: Term, frame: Frame, outcome: Mapping[Term, Value]) -> Value:

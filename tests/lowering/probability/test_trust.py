@@ -174,6 +174,13 @@ def test_a_finite_mean_has_an_estimate(text):
     assert np.isfinite(_estimate(case)[0])
 
 
+@pytest.mark.parametrize(("power", "expected"), [(1, False), (1.3, False), (2.5, True)])
+def test_only_a_clearly_heavy_tail_looks_infinite(power, expected):
+    numbers = Floats()
+    Case("E(1/(u + v)^a)", LAWS, a=power).value(numbers)
+    assert numbers.draws.looks_infinite == expected
+
+
 def test_infinite_parts_may_cancel():
     with pytest.raises(NeedsSampling):
         Case("E(1/u - 1/(u + u^2*v))", LAWS).balls()
