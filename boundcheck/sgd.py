@@ -1,6 +1,7 @@
 """Sequential SGD on linear regression tasks (Ding et al., 2024).
 
-`Model`, `AlignedModel` and `AnyTask` give terms to build claims from. The other names take and give numbers.
+`Model`, `AlignedModel`, `VariantModel` and `AnyTask` give terms to build claims from. The other names take
+and give numbers.
 """
 
 from boundcheck.models.sgd.exact import Forgetting, exact_forgetting, forgetting_grid
@@ -11,6 +12,7 @@ from boundcheck.models.sgd.simulation import Simulation, simulate
 from boundcheck.models.sgd.symbolic.aligned import AlignedModel
 from boundcheck.models.sgd.symbolic.any_task import AnyTask
 from boundcheck.models.sgd.symbolic.model import Model
+from boundcheck.models.sgd.symbolic.variant_model import VariantModel
 from boundcheck.models.sgd.task import Task
 from boundcheck.probes.forgetting import Comparison, assert_between
 from boundcheck.scenarios.reader import load_scenario
@@ -25,6 +27,7 @@ __all__ = [
     "Scenario",
     "Simulation",
     "Task",
+    "VariantModel",
     "assert_between",
     "exact_forgetting",
     "forgetting_grid",

@@ -47,17 +47,20 @@ def forgetting(
 
     axes = parse_axes(sweep or [])
     questions = study.Questions(
-        runs=simulate, learner=learner, epochs=epochs, seed=seed, orders=orders, best_eta=best_eta, axes=axes
+        runs=simulate,
+        learner=learner,
+        epochs=epochs,
+        seed=seed,
+        orders=orders,
+        best_eta=best_eta,
+        axes=axes,
+        saves_table=bool(csv or plot),
     )
     if simulate is None and not questions.simulates_one_pass:
         raise InputError("--learner and --epochs choose what is simulated; add --simulate RUNS")
     _check_outputs(csv, plot)
     with _naming_lack_of_memory(scenario):
         file = read_scenario(scenario)
-        if (csv or plot) and not file.scenario.shares_w_star:
-            raise InputError(
-                f"{scenario}: --csv and --plot give exact forgetting, which needs one w_star for all tasks"
-            )
         outputs = Outputs(force=force, inputs=file.inputs)
         csv, plot = (path and outputs.file(path) for path in (csv, plot))
         with Workers(jobs, scheduler) as workers:

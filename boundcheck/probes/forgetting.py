@@ -9,7 +9,7 @@ from boundcheck.errors import InputError
 from boundcheck.models.sgd.exact import SMALLEST, Forgetting, exact_forgetting
 from boundcheck.models.sgd.repaired import repaired_bounds
 from boundcheck.models.sgd.scenario import Scenario, whole_number
-from boundcheck.models.sgd.simulation import simulate
+from boundcheck.models.sgd.simulation import samples_drawn, simulate
 from boundcheck.models.sgd.task import EPSILON
 from boundcheck.probes.arguments import Bound, check_false_alarm, value_at
 from boundcheck.probes.fourth_moment import risk_root_mean_square
@@ -51,6 +51,7 @@ def assert_between(
     """Fail unless forgetting lies between the bounds, both exactly and as simulated.
 
     A bound is a number or a function of the scenario; by default it is the repaired one, where that applies.
+    A variant of SGD has no default, so it needs at least one.
     The simulation is held to the exact value, since most bounds are too wide to notice a fault in it. With
     true bounds, the chance of a failure is at most `false_alarm`.
     """
@@ -89,6 +90,11 @@ def _bounds(
 ) -> tuple[float, float]:
     if lower is None or upper is None:
         repaired = repaired_bounds(scenario)
+        if scenario.variants and lower is None and upper is None:
+            raise InputError(
+                f"there are no default bounds, since {repaired.reason}; give your own lower or upper, "
+                "or lower=0 to check only the simulation"
+            )
         if lower is None:
             lower = 0 if repaired.lower is None else repaired.lower
         if upper is None:
@@ -101,7 +107,7 @@ def _failure(finding: str, scenario: Scenario) -> AssertionError:
 
 
 def _steps(scenario: Scenario) -> int:
-    return len(scenario.tasks) * scenario.N
+    return math.ceil(samples_drawn(scenario))
 
 
 def _default_runs(scenario: Scenario) -> int:

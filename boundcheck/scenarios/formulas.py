@@ -1,38 +1,73 @@
-"""Numbers written as a formula in i = 1..d and d, in the language of claims."""
+"""Numbers written as a formula, in the language of claims."""
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from boundcheck.errors import InputError
-from boundcheck.models.sgd.task import Array
+from boundcheck.models.sgd.eigenpairs import Array
+
+if TYPE_CHECKING:
+    from boundcheck.symbolic.term import Term
 
 # In the meter's unit: a few seconds.
 _ALLOWANCE = 2e6
 
 
 def evaluate_formula(text: str, d: int | None, *, indexed: bool = True) -> Array:
-    """The formula at each i or, if not `indexed`, its one value."""
+    """The formula at each i = 1..d or, if not `indexed`, its one value."""
+    sizes = {"d": d} if d else {}
+    index = "i" if indexed else None
+    term, symbols = _parse(text, [index, *sizes] if index else list(sizes))
+    return _evaluate(text, term, symbols, sizes, index, d or 1)
+
+
+def evaluate_schedule(text: str, N: int, d: int, *, most: int) -> Array | float:
+    """The formula at each t = 1..N, or its one value if it has no t."""
+    sizes = {"N": N, "d": d}
+    term, symbols = _parse(text, ["t", *sizes])
+    if symbols["t"] not in term.free:
+        return float(_evaluate(text, term, symbols, sizes, None, 1)[0])
+    if most < N:
+        raise InputError(f"a schedule of N = {N:,} steps is past the limit of {most:,}")
+    return _evaluate(text, term, symbols, sizes, "t", N)
+
+
+def _parse(text: str, names: list[str]) -> tuple["Term", dict[str, "Term"]]:
     # The language loads SymPy, which scenarios without a formula need not wait for.
     from boundcheck.language.claims import expression, variables
-    from boundcheck.lowering.floats import Floats
-    from boundcheck.lowering.frame import Frame
-    from boundcheck.lowering.signals import Meter, NoValue
     from boundcheck.symbolic.rewriting import expand
     from boundcheck.symbolic.sorts import Scalar, ShapeError
 
-    i = np.arange(1.0, (d or 1) + 1 if indexed else 2)
-    arguments = ({"i": i} if indexed else {}) | ({"d": np.float64(d)} if d else {})
-    symbols = variables(**dict.fromkeys(arguments, "int"))
-    numbers = Floats(Meter(allowance=_ALLOWANCE))
+    symbols = variables(**dict.fromkeys(names, "int"))
     try:
         term = expand(expression(text, *symbols))
-        if not isinstance(term.sort, Scalar):
-            raise InputError(f"the formula {text!r} must give a number")
+    except ShapeError as error:
+        raise InputError(f"the formula {text!r} cannot be evaluated: {error}") from None
+    if not isinstance(term.sort, Scalar):
+        raise InputError(f"the formula {text!r} must give a number")
+    return term, dict(zip(names, symbols, strict=True))
+
+
+def _evaluate(
+    text: str, term: "Term", symbols: dict[str, "Term"], sizes: dict[str, int], index: str | None, last: int
+) -> Array:
+    from boundcheck.lowering.floats import Floats
+    from boundcheck.lowering.frame import Frame
+    from boundcheck.lowering.signals import Meter, NoValue
+    from boundcheck.symbolic.sorts import ShapeError
+
+    places = np.arange(1.0, last + 1 if index else 2)
+    arguments: dict[Term, Any] = {symbols[name]: np.float64(size) for name, size in sizes.items()}
+    if index:
+        arguments[symbols[index]] = places
+    numbers = Floats(Meter(allowance=_ALLOWANCE))
+    try:
         with numbers.active():
-            frame = Frame(numbers, dict(zip(symbols, arguments.values(), strict=True)), i.shape)
-            values = np.broadcast_to(frame(term), i.shape)
+            values = np.broadcast_to(Frame(numbers, arguments, places.shape)(term), places.shape)
     except (ShapeError, NoValue) as error:
         raise InputError(f"the formula {text!r} cannot be evaluated: {error}") from None
     if not np.isfinite(values).all():
-        place = f" at i = {np.isfinite(values).argmin() + 1:,}" if indexed else ""
+        place = f" at {index} = {np.isfinite(values).argmin() + 1:,}" if index else ""
         raise InputError(f"the formula {text!r} is undefined or out of range{place}")
     return values

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, groupby, permutations
 
+from boundcheck.errors import InputError
 from boundcheck.models.sgd.exact import excess_of_orders
 from boundcheck.models.sgd.scenario import Scenario
+from boundcheck.models.sgd.variants import cost
 from boundcheck.parallel import Workers, gather
 
 Order = tuple[int, ...]
@@ -26,10 +28,12 @@ class Ranking:
 
 def rank_orders(scenario: Scenario, workers: Workers) -> Ranking:
     """Every order where that is affordable, and otherwise those on the way of a local search."""
+    check_rankable(scenario)
     count = len(scenario.tasks)
     affordable = _BUDGET / _cost_of_a_task(scenario)
-    # Orders share their beginnings, so all of them together train fewer than e·M! tasks.
-    exhaustive = count <= 3 or (count <= MAX_RANKED_TASKS and math.e * math.factorial(count) <= affordable)
+    # Plain orders share their beginnings, so all of them together train fewer than e·M! tasks.
+    each = count if scenario.variants else math.e
+    exhaustive = count <= 3 or (count <= MAX_RANKED_TASKS and each * math.factorial(count) <= affordable)
     if exhaustive:
         results = _evaluate(scenario, list(permutations(range(count))), workers)
     else:
@@ -37,13 +41,20 @@ def rank_orders(scenario: Scenario, workers: Workers) -> Ranking:
     return Ranking(sorted(results.items(), key=lambda item: (item[1], item[0])), exhaustive)
 
 
+def check_rankable(scenario: Scenario) -> None:
+    if scenario.order == "random":
+        raise InputError('--orders: with order = "random", every order of the tasks is the same scenario')
+    if scenario.variants:
+        cost.check_study(
+            "--orders", math.factorial(min(len(scenario.tasks), 3)) * cost.least_seconds(scenario)
+        )
+
+
 def _cost_of_a_task(scenario: Scenario) -> float:
     """Roughly the seconds that training on one task takes. A formula, so that every machine agrees."""
-    d = scenario.d
-    if scenario.is_diagonal:
-        return 1e-4 + 4e-7 * d
-    rows = max(0 if task.data is None else len(task.data) for task in scenario.tasks)
-    return 3e-4 + 5e-10 * d**3 + 4e-10 * d * d * min(scenario.N * rows, d * d if d <= 90 else math.inf)
+    if scenario.variants:
+        return cost.least_seconds(scenario) / len(scenario.tasks)
+    return cost.closed_form_visit(scenario)
 
 
 def _evaluate(scenario: Scenario, orders: list[Order], workers: Workers) -> dict[Order, float]:

@@ -53,11 +53,16 @@ def _finish(axes: Axes, title: str, xlabel: str, ylabel: str) -> None:
 def _draw_stages(axes: Axes, exact: Forgetting, names: list[str]) -> None:
     table = exact.table
     for column, name, marker in zip(table.T, names, cycle(plotting.MARKERS)):
-        axes.plot(_drawable(column), marker=marker, label=f"task {name}" if name.isdigit() else name)
+        axes.plot(
+            _drawable(column),
+            marker=marker,
+            markevery=len(table) // 30 + 1,
+            label=f"task {name}" if name.isdigit() else name,
+        )
     axes.plot(_drawable(table.mean(axis=1)), "--", color=plotting.INK, label="mean")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     title = "Each task's risk as training goes on" + " (SGD diverges)" * bool(exact.diverging)
-    _finish(axes, title, "tasks trained", "expected excess risk")
+    _finish(axes, title, "visits to tasks", "expected excess risk")
 
 
 def _draw_sweep(axes: Axes, points: list[Point], swept: list[str]) -> None:

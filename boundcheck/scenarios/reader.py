@@ -14,12 +14,13 @@ from boundcheck.errors import InputError, suggestion
 from boundcheck.files import read_toml
 from boundcheck.models.sgd.scenario import MAX_DIMENSION, Scenario, check_size, whole_number
 from boundcheck.models.sgd.task import Array, Task, real_array
+from boundcheck.models.sgd.training import OPTIONS, checked_options
 from boundcheck.scenarios.arrays import SUFFIXES, read_array
 from boundcheck.scenarios.cells import number_in
 from boundcheck.scenarios.formulas import evaluate_formula
 from boundcheck.scenarios.tables import Doubt, Layout, Shape
 
-_KEYS = ("eta", "N", "sigma", "d", "w_star", "w0", "task")
+_KEYS = (*OPTIONS, "sigma", "d", "w_star", "w0", "order", "visits", "task")
 _SHAPES: dict[str, Shape] = {
     "eigenvalues": "vector",
     "covariance": "symmetric",
@@ -28,7 +29,7 @@ _SHAPES: dict[str, Shape] = {
     "w_star": "vector",
     "w0": "vector",
 }
-_TASK_KEYS = ("name", "law", "eigenvalues", "covariance", "basis", "data", "w_star")
+_TASK_KEYS = ("name", "law", "eigenvalues", "covariance", "basis", "data", "w_star", *OPTIONS)
 _FILE_KEYS = ("file", "header", "labels")
 
 
@@ -74,9 +75,11 @@ def _task_tables(document: dict[str, Any]) -> list[dict[str, Any]]:
     for number, table in enumerate(tables, 1):
         with _place(f"task {number}"):
             _check_keys(table, _TASK_KEYS, _KEYS, "is for all tasks, so it belongs above the first [[task]]")
-    for key in ("eta", "N", *(() if all("w_star" in table for table in tables) else ("w_star",))):
-        if key not in document:
-            raise InputError(f"{key} is missing; put it above the first [[task]]")
+    for key in ("eta", "N", "w_star"):
+        for table in tables:
+            given = document | table
+            if key not in given and not (key == "N" and isinstance(given["eta"], list)):
+                raise InputError(f"{key} is missing; put it above the first [[task]], or in every task")
     return tables
 
 
@@ -106,23 +109,34 @@ class _Reader:
         w_star = shared.get("w_star")
         if w_star is None or any("w_star" in own for own in arrays.values()):
             w_star = np.array([own.get("w_star", w_star) for own in arrays.values()])
-        eta, N, sigma = (self._scalar(key) for key in ("eta", "N", "sigma"))
-        return Scenario(tasks, eta=eta, N=N, sigma=sigma, w_star=w_star, w0=shared.get("w0"))
+        settings = self._numbers(self._document, (*OPTIONS, "sigma", "visits"))
+        order = self._document.get("order", "cyclic")
+        return Scenario(tasks, w_star=w_star, w0=shared.get("w0"), order=order, **settings)
 
-    def _scalar(self, key: str) -> Any:
-        value = _number(self._document.get(key, 0))
-        if not isinstance(value, str):
-            return value
-        with _place(key):
-            return float(evaluate_formula(value, self._d, indexed=False)[0])
+    def _numbers(self, table: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+        """Those of the keys that the table has. A formula for eta is left for the scenario, which knows N."""
+        numbers = {}
+        for key in keys:
+            if key not in table:
+                continue
+            value = _number(table[key])
+            with _place(key):
+                if key == "eta" and isinstance(value, list):
+                    value = _listed(value)
+                elif key != "eta" and isinstance(value, str):
+                    value = float(evaluate_formula(value, self._d, indexed=False)[0])
+            numbers[key] = value
+        return numbers
 
     def _task(self, place: str, arrays: dict[str, Array]) -> Task:
         table = self._tables[place]
+        with _place(place.removesuffix(": ")):
+            options = checked_options(**self._numbers(table, OPTIONS))
         # A task keeps its own copy, so ours is let go.
-        given = {key: arrays.pop(key) for key in list(arrays) if key != "w_star"}
+        given: dict[str, Any] = {key: arrays.pop(key) for key in list(arrays) if key != "w_star"}
         files = ", ".join(str(path) for key in given if (path := self._file(key, table[key])))
         with _place(place + files if files else place.removesuffix(": ")):
-            task = Task(law=table.get("law"), **given)
+            task = Task(law=table.get("law"), **(given | options))
         if task.raised:
             self.notes.append(
                 f"{files or place + 'covariance'}: rounding left its correlations an eigenvalue of "

@@ -9,10 +9,13 @@ from scipy.optimize import minimize_scalar
 from boundcheck.errors import InputError
 from boundcheck.models.sgd.exact import SMALLEST, excess_of_orders
 from boundcheck.models.sgd.scenario import MAX_ETA, Scenario
-from boundcheck.models.sgd.stability import critical_step
+from boundcheck.models.sgd.variants import cost
+from boundcheck.models.sgd.variants.stability import task_limit
 from boundcheck.parallel import Workers, gather
 
 _POINTS_PER_DECADE = 5
+# Roughly, in the scan and the refinements together.
+_EVALUATIONS = 80
 
 
 @dataclass(frozen=True)
@@ -27,15 +30,16 @@ class BestStep:
 
 def best_step(scenario: Scenario, workers: Workers) -> BestStep:
     """F can have several minima in η, so scan a logarithmic grid, then refine each dip in it."""
-    critical = min(map(critical_step, scenario.tasks))
+    check_tunable(scenario)
     if not any(task.trace for task in scenario.tasks):
         raise InputError("every covariance is zero, so no step size is better than another")
+    critical = min(task_limit(scenario, index) for index in _tuned(scenario))
     if critical > MAX_ETA:
         raise InputError(
             f"the covariances are so small that step sizes past {MAX_ETA:g} are stable; rescale them"
         )
     # At the lower end, all the steps together barely move w.
-    decades = np.log10(1e4 * scenario.N * len(scenario.tasks))
+    decades = np.log10(1e4 * max(training.N for training in scenario.training) * scenario.visits)
     slow = np.geomspace(10**-decades, 0.25, int(_POINTS_PER_DECADE * decades))
     etas = (critical * np.concatenate([slow, np.linspace(0.3, 0.9, 7), [0.95, 0.99, 1 - 1e-6]])).tolist()
     excess_at = partial(_excess_at, scenario)
@@ -53,6 +57,19 @@ def best_step(scenario: Scenario, workers: Workers) -> BestStep:
         etas[-1]: "this is the largest stable step size: forgetting is still falling there",
     }
     return BestStep(eta, float(excess), critical, ends.get(eta))
+
+
+def check_tunable(scenario: Scenario) -> None:
+    scenario.check_variable("eta")
+    if not _tuned(scenario):
+        raise InputError("every task that is visited has its own eta, so there is no common eta to vary")
+    if scenario.variants:
+        cost.check_study("--best-eta", _EVALUATIONS * cost.least_seconds(scenario))
+
+
+def _tuned(scenario: Scenario) -> list[int]:
+    """The tasks that are trained with the scenario's step size."""
+    return [index for index in scenario.visited if "eta" not in scenario.tasks[index].options]
 
 
 def _excess_at(scenario: Scenario, eta: float) -> float:

@@ -11,12 +11,14 @@ from boundcheck.errors import InputError
 from boundcheck.models.sgd.exact import Forgetting, digits_kept, exact_forgetting
 from boundcheck.models.sgd.printed import printed_bounds
 from boundcheck.models.sgd.repaired import Bounds, repaired_bounds
+from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.simulation import Simulation, simulate
+from boundcheck.models.sgd.variants import cost
 from boundcheck.parallel import Workers, gather
-from boundcheck.scenarios.orders import Ranking, rank_orders
+from boundcheck.scenarios.orders import Ranking, check_rankable, rank_orders
 from boundcheck.scenarios.reader import ScenarioFile
-from boundcheck.scenarios.step_size import BestStep, best_step
-from boundcheck.scenarios.sweeps import Axes, Point, sweep
+from boundcheck.scenarios.step_size import BestStep, best_step, check_tunable
+from boundcheck.scenarios.sweeps import Axes, Point, check_sweep, sweep
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +30,11 @@ class Questions:
     orders: bool
     best_eta: bool
     axes: Axes
+    saves_table: bool = False
+
+    @property
+    def needs_exact(self) -> bool:
+        return self.saves_table or self.orders or self.best_eta or bool(self.axes)
 
     @property
     def simulates_one_pass(self) -> bool:
@@ -36,11 +43,12 @@ class Questions:
 
 @dataclass(frozen=True, kw_only=True)
 class Study:
-    """An answer is None where it was not asked for. `exact` is None where the tasks differ in w*."""
+    """An answer is None where it was not asked for. `exact` is None where only simulating is affordable."""
 
     file: ScenarioFile
     questions: Questions
     exact: Forgetting | None
+    why_no_exact: str | None
     bounds: dict[str, Bounds]
     simulation: Simulation | None
     ranking: Ranking | None
@@ -62,8 +70,10 @@ class Study:
 
 def answer(file: ScenarioFile, questions: Questions, workers: Workers) -> Study:
     scenario, simulation = file.scenario, None
-    needs_exact = scenario.shares_w_star or questions.orders or questions.best_eta or questions.axes
+    if questions.axes:
+        check_sweep(file, questions.axes)
     try:
+        why_no_exact = _check(scenario, questions)
         if questions.runs is not None:
             simulation = simulate(
                 scenario,
@@ -73,7 +83,7 @@ def answer(file: ScenarioFile, questions: Questions, workers: Workers) -> Study:
                 seed=questions.seed,
                 mapper=partial(gather, workers=workers),
             )
-        exact = exact_forgetting(scenario) if needs_exact or simulation is None else None
+        exact = None if why_no_exact else exact_forgetting(scenario)
         ranking = rank_orders(scenario, workers) if questions.orders else None
         best = best_step(scenario, workers) if questions.best_eta else None
     except InputError as error:
@@ -82,6 +92,7 @@ def answer(file: ScenarioFile, questions: Questions, workers: Workers) -> Study:
         file=file,
         questions=questions,
         exact=exact,
+        why_no_exact=why_no_exact,
         bounds={"printed": printed_bounds(scenario), "repaired": repaired_bounds(scenario)},
         simulation=simulation,
         ranking=ranking,
@@ -90,11 +101,29 @@ def answer(file: ScenarioFile, questions: Questions, workers: Workers) -> Study:
     )
 
 
+def _check(scenario: Scenario, questions: Questions) -> str | None:
+    """Refuse early what cannot be answered. If only a simulation can go on, say why."""
+    try:
+        if scenario.variants:
+            cost.check_affordable(scenario)
+    except InputError as error:
+        if questions.runs is None or questions.needs_exact:
+            raise
+        return str(error)
+    if questions.orders:
+        check_rankable(scenario)
+    if questions.best_eta:
+        check_tunable(scenario)
+    return None
+
+
 def as_json(study: Study) -> Any:
     """Tasks are numbered from 1, as in the file. A number too large for a float is null."""
     scenario = study.file.scenario
-    document: dict[str, Any] = {"schema": 1, "eta": scenario.eta, "N": scenario.N, "d": scenario.d}
-    document |= {"sigma": scenario.sigma, "R2": scenario.R2, **_exact_fields(study)}
+    document: dict[str, Any] = {"schema": 1, "eta": scenario.common("eta"), "N": scenario.common("N")}
+    document |= {"d": scenario.d, "sigma": scenario.sigma, "R2": scenario.R2}
+    document |= {"variants": list(scenario.variants), "order": scenario.order, "visits": scenario.visits}
+    document |= _exact_fields(study)
     document["bounds"] = {}
     for name, bounds in study.bounds.items():
         given = {"lower": bounds.lower, "upper": bounds.upper, "digits": bounds.digits}
@@ -121,7 +150,7 @@ def as_json(study: Study) -> Any:
 
 
 def as_csv(study: Study) -> str:
-    """The sweep or, without one, the risk of each task after each task."""
+    """The sweep or, without one, the risk of each task after each visit."""
     rows = study.points or []
     if not rows and (exact := study.exact):
         tables = {"excess": exact.table, "bias": exact.bias_table, "variance": exact.variance_table}
@@ -141,10 +170,11 @@ def as_csv(study: Study) -> str:
 def _exact_fields(study: Study) -> dict[str, Any]:
     exact = study.exact
     if exact is None:
-        return dict.fromkeys(("excess", "bias", "variance")) | {"reason": study.bounds["repaired"].reason}
+        return dict.fromkeys(("excess", "bias", "variance")) | {"reason": study.why_no_exact}
     table, errors = exact.table, exact.bias_errors + exact.variance_errors
     tasks = [
         {"name": name, "law": task.law, "alpha": task.alpha, "beta": task.beta}
+        | vars(study.file.scenario.training[index])
         | {"excess": table[-1, index], "digits": digits_kept(table[-1, index], errors[-1, index])}
         | {"bias": exact.bias_table[-1, index], "variance": exact.variance_table[-1, index]}
         for index, (name, task) in enumerate(zip(study.file.names, study.file.scenario.tasks, strict=True))

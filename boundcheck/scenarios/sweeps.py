@@ -11,6 +11,7 @@ from boundcheck.errors import InputError, suggestion
 from boundcheck.models.sgd.exact import exact_forgetting
 from boundcheck.models.sgd.repaired import repaired_bounds
 from boundcheck.models.sgd.scenario import MAX_DIMENSION, MAX_STEPS, Scenario, whole_number
+from boundcheck.models.sgd.variants import cost
 from boundcheck.parallel import Workers, gather
 from boundcheck.scenarios.cells import number_in
 from boundcheck.scenarios.reader import ScenarioFile, load_scenario
@@ -56,14 +57,31 @@ def _values(name: str, text: str) -> list[float]:
     return sorted(set(values))
 
 
-def sweep(file: ScenarioFile, axes: Axes, workers: Workers) -> list[Point]:
-    """One row for each point of the grid, with the last axis changing fastest."""
+def check_sweep(file: ScenarioFile, axes: Axes) -> None:
+    """Raise, before any work, if some point of the grid is impossible or all are too much."""
+    largest = file.scenario
     if "d" in axes:
         try:
             load_scenario(file.path, d=int(axes["d"][0]))
-            load_scenario(file.path, d=int(axes["d"][-1]))
+            largest = load_scenario(file.path, d=int(axes["d"][-1]))
         except InputError as error:
             raise InputError(f"{error} (to sweep d, give every vector as a formula)") from None
+    try:
+        for name in axes.keys() - {"d"}:
+            largest.check_variable(name)
+        needed = 0.0
+        scenarios = (largest.replace(N=N) for N in axes["N"]) if "N" in axes else [largest]
+        for scenario in scenarios:
+            if scenario.variants:
+                cost.check_affordable(scenario)
+                needed += cost.least_seconds(scenario) * len(axes.get("eta", [0])) * len(axes.get("d", [0]))
+                cost.check_study("this grid", needed)
+    except InputError as error:
+        raise InputError(f"{file.path}: --sweep: {error}") from None
+
+
+def sweep(file: ScenarioFile, axes: Axes, workers: Workers) -> list[Point]:
+    """One row for each point of the grid, with the last axis changing fastest."""
     settings = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
     # A cluster's workers need not see the file, so each dimension is read here.
     points: dict[int, Point] = {}
@@ -80,8 +98,8 @@ def _point(scenario: Scenario, setting: dict[str, float]) -> Point:
     scenario = scenario.replace(**{name: value for name, value in setting.items() if name != "d"})
     result, bounds = exact_forgetting(scenario), repaired_bounds(scenario)
     return {
-        "eta": scenario.eta,
-        "N": scenario.N,
+        "eta": setting.get("eta", scenario.common("eta")),
+        "N": setting.get("N", scenario.common("N")),
         "d": scenario.d,
         "excess": result.excess,
         "bias": result.bias,

@@ -11,6 +11,7 @@ from rich.text import Text
 from boundcheck.errors import one_line
 from boundcheck.models.sgd.exact import SMALLEST, Forgetting, digits_kept
 from boundcheck.models.sgd.repaired import Bounds
+from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import limit_text
 from boundcheck.scenarios.orders import Ranking
 from boundcheck.scenarios.study import Study
@@ -28,10 +29,7 @@ def show(study: Study) -> None:
 
 def _parts(study: Study) -> Iterator[RenderableType]:
     scenario, names = study.file.scenario, [one_line(name) for name in study.file.names]
-    yield one_line(
-        f"{study.file.path}: {len(names)} task{'s' * (len(names) > 1)}, d = {scenario.d:,}, "
-        f"N = {scenario.N:,}, eta = {scenario.eta:g}, sigma = {scenario.sigma:g}"
-    )
+    yield from (one_line(line) for line in _setting(study, names))
     yield from (one_line(note) for note in study.file.notes)
     yield ""
     summary = Table.grid(padding=(0, 2))
@@ -40,23 +38,59 @@ def _parts(study: Study) -> Iterator[RenderableType]:
         summary.add_row(label, text)
     yield summary
     if study.exact:
-        yield from ("", "Expected excess risk of each task", _stages(study.exact, names))
+        yield from ("", "Expected excess risk of each task", _stages(study.exact, scenario, names))
     if study.ranking:
         yield from _ranking(study.ranking, names)
     if study.points:
-        headings = [*study.questions.axes, "forgetting", "repaired lower", "repaired upper"]
+        is_covered = not scenario.variants or any(
+            point["repaired_upper"] is not None for point in study.points
+        )
+        sides = ("lower", "upper") if is_covered else ()
+        headings = [*study.questions.axes, "forgetting", *(f"repaired {side}" for side in sides)]
         rows = [
             [f"{point[name]:.10g}" for name in study.questions.axes]
             + ["diverges" if point["diverges"] else _figure(point["excess"], min(point["digits"], 6))]
             + [
                 "withheld" if point[key] is None else _figure(point[key])
-                for key in ("repaired_lower", "repaired_upper")
+                for key in (f"repaired_{side}" for side in sides)
             ]
             for point in study.points
         ]
         yield from ("", "Sweep", _table(headings, rows))
-        if any(point["repaired_reason"] for point in study.points):
-            yield "The repaired bounds need eta ≤ 1/R²."
+        if is_covered and any(point["repaired_reason"] for point in study.points):
+            plain = " and one pass of plain SGD" if any(task.options for task in scenario.tasks) else ""
+            yield f"The repaired bounds need eta ≤ 1/R²{plain}."
+
+
+def _setting(study: Study, names: list[str]) -> Iterator[str]:
+    """A line for what all tasks share, then one for each task that has more to say."""
+    scenario = study.file.scenario
+    options = [_options(scenario, index) for index in range(len(names))]
+    shared = [option for option in options[0] if all(option in own for own in options)]
+    parts = [f"{len(names)} task{'s' * (len(names) > 1)}", f"d = {scenario.d:,}", *shared]
+    parts.append(f"sigma = {scenario.sigma:g}")
+    if not scenario.is_single_pass:
+        parts.append(f"visits = {scenario.visits:,} in {scenario.order} order")
+    yield f"{study.file.path}: {', '.join(parts)}"
+    for name, own in zip(names, options, strict=True):
+        if particular := [option for option in own if option not in shared]:
+            yield f"  task {name}: {', '.join(particular)}"
+
+
+def _options(scenario: Scenario, index: int) -> list[str]:
+    training, written = scenario.training[index], (scenario.options | scenario.tasks[index].options)["eta"]
+    if len(training.etas) == 1:
+        eta = f"{training.etas[0]:g}"
+    elif isinstance(written, str):
+        eta = written
+    else:
+        sizes = [f"{size:g}" for size in training.etas]
+        eta = f"[{', '.join(sizes if len(sizes) <= 4 else [*sizes[:2], '…', sizes[-1]])}]"
+    options = [f"N = {training.N:,}", f"eta = {eta}"]
+    for key in training.variants:
+        if key != "a schedule":
+            options.append(f"{key} = {getattr(training, key):,.15g}")
+    return options
 
 
 def _summary(study: Study, names: list[str]) -> Iterator[tuple[str, Text]]:
@@ -70,9 +104,12 @@ def _summary(study: Study, names: list[str]) -> Iterator[tuple[str, Text]]:
         yield "  bias", Text(_measured(exact.bias, exact.bias_errors[-1].mean(), 10))
         yield "  variance", Text(_measured(exact.variance, exact.variance_errors[-1].mean(), 10))
     else:
-        yield "Forgetting", Text("no exact value: the tasks do not share one w_star")
-    yield "Repaired bounds", _interval(study.bounds["repaired"], exact)
-    yield "Printed bounds", _interval(study.bounds["printed"], exact)
+        yield "Forgetting", Text(f"no exact value: {study.why_no_exact}")
+    if study.file.scenario.variants:
+        yield "Bounds", Text(f"withheld: {study.bounds['repaired'].reason}", "dim")
+    else:
+        yield "Repaired bounds", _interval(study.bounds["repaired"], exact)
+        yield "Printed bounds", _interval(study.bounds["printed"], exact)
     if simulation := study.simulation:
         asked = study.questions
         epochs = f", {asked.epochs} epochs" if asked.epochs > 1 else ""
@@ -81,7 +118,8 @@ def _summary(study: Study, names: list[str]) -> Iterator[tuple[str, Text]]:
         if warning := study.simulation_warning:
             yield "", Text(f"Do not trust this standard error: {warning}.", "yellow")
         if exact and not asked.simulates_one_pass:
-            yield "", Text("The other figures are for one pass of plain SGD.", "dim")
+            learner = "SGD on fresh samples" if study.file.scenario.variants else "one pass of plain SGD"
+            yield "", Text(f"The other figures are for {learner}.", "dim")
     if best := study.best:
         yield "Best step size", Text(f"eta = {best.eta:.6g}, with forgetting {_figure(best.excess)}")
         stable = f"SGD is stable up to {limit_text(best.critical)}"
@@ -115,16 +153,20 @@ def _interval(bounds: Bounds, exact: Forgetting | None) -> Text:
     return text
 
 
-def _stages(exact: Forgetting, names: list[str]) -> Table:
+def _stages(exact: Forgetting, scenario: Scenario, names: list[str]) -> Table:
     table, errors = exact.table, exact.bias_errors + exact.variance_errors
     if len(names) > _MOST_COLUMNS:
-        places = [[(0, index), (index + 1, index), (-1, index)] for index in range(len(names))]
+        stages = {"at the start": [0] * len(names)}
+        if scenario.order == "cyclic" and scenario.visits >= len(names):
+            stages["once trained"] = list(range(1, len(names) + 1))
+        stages["at the end"] = [-1] * len(names)
+        places = [[(rows[index], index) for rows in stages.values()] for index in range(len(names))]
         rows = [
             [name, *(_measured(table[place], errors[place], 4) for place in own)]
             for name, own in zip(names, places, strict=True)
         ]
-        return _table(["task", "at the start", "once trained", "at the end"], rows)
-    labels = ["at the start", *(f"after {name}" for name in names)]
+        return _table(["task", *stages], rows)
+    labels = ["at the start", *(_after(scenario, visit, names) for visit in range(scenario.visits))]
     rows = [
         [
             label,
@@ -133,6 +175,13 @@ def _stages(exact: Forgetting, names: list[str]) -> Table:
         for label, row, error in zip(labels, table, errors, strict=True)
     ]
     return _table(["", *(f"task {name}" if name.isdigit() else name for name in names), "mean"], rows)
+
+
+def _after(scenario: Scenario, visit: int, names: list[str]) -> str:
+    if scenario.order == "random":
+        return f"after visit {visit + 1:,}"
+    cycle, index = divmod(visit, len(names))
+    return f"after {names[index]}" + (f", cycle {cycle + 1:,}" if scenario.visits > len(names) else "")
 
 
 def _ranking(ranking: Ranking, names: list[str]) -> Iterator[RenderableType]:

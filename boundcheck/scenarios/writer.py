@@ -8,15 +8,15 @@ import numpy as np
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Task
 
-# Attributes that a file has under the same name, each with the value at which it is left out.
-_SCENARIO_KEYS: dict[str, object] = {"d": None, "eta": None, "N": None, "sigma": 0}
-_TASK_KEYS: dict[str, object] = {}
-
 
 def scenario_document(scenario: Scenario) -> dict[str, Any]:
     """The file's keys, with plain numbers, strings and lists that lose no digit."""
-    document = _attributes(scenario, _SCENARIO_KEYS)
-    tables = [_inputs(task) | _attributes(task, _TASK_KEYS) for task in scenario.tasks]
+    document: dict[str, Any] = {"d": scenario.d} | _options(scenario)
+    if scenario.sigma:
+        document["sigma"] = _plain(scenario.sigma)
+    if not scenario.is_single_pass:
+        document |= {"order": scenario.order, "visits": scenario.visits}
+    tables = [_inputs(task) | _options(task) for task in scenario.tasks]
     if scenario.w_star.ndim == 1:
         document["w_star"] = _plain(scenario.w_star)
     else:
@@ -38,9 +38,8 @@ def _lines(table: dict[str, Any]) -> str:
     return "\n".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items())
 
 
-def _attributes(owner: Scenario | Task, keys: dict[str, object]) -> dict[str, Any]:
-    values = {key: _plain(getattr(owner, key)) for key in keys}
-    return {key: value for key, value in values.items() if value != keys[key]}
+def _options(owner: Scenario | Task) -> dict[str, Any]:
+    return {key: _plain(value) for key, value in owner.options.items()}
 
 
 def _inputs(task: Task) -> dict[str, Any]:

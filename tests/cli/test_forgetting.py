@@ -23,6 +23,7 @@ name = "[red]$x^\\u001b[2J"
 eigenvalues = [1, 3]
 """
 FORMULAS = 'eta = 0.25\nN = 10\nd = 1\nw_star = "1/i"\n[[task]]\neigenvalues = "1/i"\n'
+TOO_LONG = FORMULAS.replace("d = 1", "d = 1000\nl2 = 1").replace("N = 10", "N = 1e9")
 
 
 @pytest.fixture
@@ -208,10 +209,66 @@ def test_a_cluster_gives_the_local_result(run, tmp_path):
         (REFERENCE, "--csv .", "is a folder"),
         (REFERENCE, f"--csv {'x' * 300}", "cannot be written"),
         (REFERENCE, "--csv s.toml", "would be overwritten"),
-        (REFERENCE + "w_star = [0, 0]", "", "can only be simulated"),
+        ('order = "random"' + REFERENCE, "--orders", "s.toml: --orders: with order"),
+        (REFERENCE.replace("0.05", '"0.1/t"'), "--best-eta", "s.toml: eta is a schedule"),
+        (REFERENCE.replace("0.05", '"0.1/t"'), "--sweep eta=1,2", "s.toml: --sweep: eta is a schedule"),
+        (REFERENCE + "average_last = 3", "--sweep N=2,3", "--sweep: task 2: average_last = 3"),
+        (FORMULAS + "N = 3", "--sweep N=2,3", "every task has its own N"),
+        (TOO_LONG, "", "times the limit on work"),
+        (TOO_LONG, "--simulate 2 --csv a.csv", "times the limit on work"),
+        ('order = "random"\nvisits = 9999\nreplay = 0.5' + REFERENCE, "", "times the limit on work"),
     ],
 )
 def test_bad_input_exits_with_2(run, scenario, arguments, message):
     status, out, err = run(scenario, arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_a_variant_has_a_value_and_no_bounds(run):
+    status, out, _ = run(REFERENCE + "replay = 0.25")
+    assert status == 0
+    assert "1.960763145" in out
+    assert ": replay = 0.25" in out
+    assert "withheld: the paper's setting does not cover replay" in out
+
+
+def test_every_question_about_a_variant(run):
+    def answer(scenario, arguments=""):
+        return json.loads(run(scenario, f"--json {arguments}")[1])
+
+    scenario = "visits = 3\nbatch = 2" + REFERENCE + "l2 = 1\nN = 2\nw_star = [1, -1]"
+    found = answer(scenario, "--orders --best-eta --sweep N=3,5 --csv a.csv --plot a.svg --simulate 2000")
+    assert (found["N"], found["visits"], len(found["after"])) == (None, 3, 4)
+    assert [task["N"] for task in found["tasks"]] == [3, 2]
+    assert (found["bounds"]["printed"], found["bounds"]["repaired"]) == (None, None)
+    assert found["simulated"]["trusted"]
+    longer = answer(scenario.replace("N = 3", "N = 5"))["excess"]
+    assert [float(row["excess"]) for row in csv.DictReader(Path("a.csv").read_text().splitlines())] == [
+        found["excess"],
+        longer,
+    ]
+    top, first, second = (part + "\n" for part in scenario.split("[[task]]"))
+    swapped = answer("[[task]]".join([top, second, first]))["excess"]
+    ranked = {tuple(row["order"]): row["excess"] for row in found["orders"]["ranked"]}
+    assert ranked == {(1, 2): found["excess"], (2, 1): swapped}
+    best = found["best_eta"]
+    for ratio in (0.98, 1.02):
+        assert answer(scenario.replace("0.05", str(ratio * best["eta"])))["excess"] > best["excess"]
+
+
+def test_a_task_that_is_moved_first_has_nothing_to_replay(run):
+    ranked = json.loads(run(REFERENCE + "replay = 0.25", "--json --orders")[1])["orders"]["ranked"]
+    plain = json.loads(run(REFERENCE, "--json --orders")[1])["orders"]["ranked"]
+    (moved,), (expected,) = (
+        [row["excess"] for row in rows if row["order"] == [2, 1]] for rows in (ranked, plain)
+    )
+    assert moved == pytest.approx(expected)
+
+
+def test_a_variant_past_the_limit_can_still_be_simulated(run, monkeypatch):
+    monkeypatch.setattr("boundcheck.models.sgd.variants.cost.MAX_SECONDS", 1e-9)
+    found = json.loads(run(REFERENCE + "l2 = 2", "--json --simulate 50")[1])
+    assert found["excess"] is None
+    assert "limit on work" in found["reason"]
+    assert found["simulated"]["mean"] > 0

@@ -127,3 +127,19 @@ def test_false_alarms_are_rarer_than_stated():
 
     probe()
     assert sum(alarms) <= 0.05 * len(alarms)
+
+
+def test_a_variant_needs_a_bound_and_fails_with_a_scenario_to_paste(tmp_path):
+    tasks = [
+        sgd.Task(eigenvalues=[1], eta=[0.1, 0.2, 1 / 30], N=3, average_last=2),
+        sgd.Task(data=[[1], [2]], w_star=[3], replay=0.25, l2=0.5),
+    ]
+    scenario = sgd.Scenario(tasks, eta="0.1/t", N=2, batch=2, sigma=1, w_star=[1], order="random", visits=3)
+    excess = sgd.exact_forgetting(scenario).excess
+    with pytest.raises(InputError, match="no default bounds, since the paper's setting does not cover"):
+        sgd.assert_between(scenario)
+    assert sgd.assert_between(scenario, upper=excess, runs=2000).simulated == pytest.approx(excess, rel=0.05)
+    with pytest.raises(AssertionError, match="above the upper") as failure:
+        sgd.assert_between(scenario, upper=0.99 * excess)
+    (tmp_path / "pasted.toml").write_text(str(failure.value).partition("\n\n")[2])
+    assert sgd.exact_forgetting(sgd.load_scenario(tmp_path / "pasted.toml")).excess == excess

@@ -58,7 +58,8 @@ class DenseModel:
 
     def train(self, state: DenseState, index: int) -> DenseState:
         scenario, task, frame = self._scenario, self._scenario.tasks[index], self._frames[index]
-        angle, drift = sensitivity(task, scenario)
+        training = scenario.training[index]
+        angle, drift = sensitivity(task, training)
         entering = state.errors + angle * _traces(state.moments[:2])
         moments = _rotate(state.moments, frame.basis.T)
         if self._envelopes:
@@ -66,10 +67,10 @@ class DenseModel:
             entering = np.zeros(2)
         moments, identity, growth, noise, rounding = self._steps_of(index).apply(moments)
         # A step that seems to leave nothing may have left its rounding.
-        residue = (32 * EPSILON) ** scenario.N
+        residue = (32 * EPSILON) ** training.N
         made = rounding[:2] + drift * np.abs(_diagonals(moments[:2]))
         if scenario.sigma:
-            scale = scenario.eta * scenario.sigma**2
+            scale = training.noise_scale(scenario.sigma)
             moments[1] += scale * noise
             made[1] += scale * (rounding[2] + angle * np.abs(np.diag(noise)))
         own_errors = entering * ((np.abs(identity) + residue) @ frame.eigenvalues) + made @ frame.eigenvalues
@@ -93,12 +94,17 @@ class DenseModel:
         return np.array(columns).T
 
     def _steps_of(self, index: int) -> "SpectralSteps | DataSteps":
-        scenario, task, frame = self._scenario, self._scenario.tasks[index], self._frames[index]
+        task, frame, training = (
+            self._scenario.tasks[index],
+            self._frames[index],
+            self._scenario.training[index],
+        )
+        eta, N, batch = training.eta_at(0), training.N, training.batch
         if index not in self._steps:
             self._steps[index] = (
-                SpectralSteps(task, frame.eigenvalues, scenario.eta, scenario.N)
+                SpectralSteps(task, frame.eigenvalues, eta, N, batch=batch)
                 if task.data is None or frame.to_basis is None
-                else DataSteps(task.data, frame.to_basis, frame.eigenvalues, scenario.eta, scenario.N)
+                else DataSteps(task.data, frame.to_basis, frame.eigenvalues, eta, N, batch=batch)
             )
         return self._steps[index]
 
@@ -106,8 +112,8 @@ class DenseModel:
 class SpectralSteps:
     """In the eigenbasis, each entry off the diagonal is only ever multiplied by its own factor."""
 
-    def __init__(self, task: Task, eigenvalues: Array, eta: float, N: int) -> None:
-        x, moment = eta * eigenvalues, task.fourth_moment
+    def __init__(self, task: Task, eigenvalues: Array, eta: float, N: int, *, batch: int = 1) -> None:
+        x, moment = eta * eigenvalues, task.fourth_moment.of_mean(batch)
         self._factors = power(x[:, None] + np.outer(1 - moment.cross * x, x), N)
         self._diagonal = DiagonalSteps(eigenvalues, moment, eta, N)
 
@@ -135,11 +141,14 @@ class DataSteps:
         eta: float,
         N: int,
         *,
+        batch: int = 1,
         by_squaring: bool = False,
     ) -> None:
         count, d = len(rows), len(eigenvalues)
         self._x, self._N = eta * eigenvalues, N
-        self._rows = rows @ (to_basis * np.sqrt(eta / np.sqrt(count)))
+        self._rows = rows @ (to_basis * np.sqrt(eta / np.sqrt(float(count * batch))))
+        # What a step takes from each entry, before the fourth moment adds to it.
+        self._rates = self._x[:, None] + np.outer(1 - (1 - 1 / batch) * self._x, self._x)
         self._pairs = np.triu_indices(d)
         self._scales = np.where(np.equal(*self._pairs), 1.0, np.sqrt(2))
         step_work, operator_work = _data_work(count, d, N, by_squaring=by_squaring)
@@ -179,7 +188,7 @@ class DataSteps:
     def _operator(self) -> Array:
         """The identity less one step, in orthonormal coordinates of the symmetric matrices."""
         i, j = self._pairs
-        operator = np.diag(self._x[i] + self._x[j])
+        operator = np.diag(self._rates[i, j])
         for block in np.array_split(self._rows, len(self._rows) // 2000 + 1):
             products = block[:, i] * block[:, j] * self._scales
             operator -= products.T @ products
@@ -208,12 +217,19 @@ class DataSteps:
         return stack
 
     def _step(self, stack: Array) -> Array:
-        rates, source = np.add.outer(self._x, self._x), np.diag(self._x)
+        source = np.diag(self._x)
         for _ in range(self._N):
             for moment in stack:
-                moment += fourth_moment_sum(self._rows, moment) - rates * moment
+                moment += fourth_moment_sum(self._rows, moment) - self._rates * moment
             stack[-1] += source
         return stack
+
+
+def mean(states: list[DenseState]) -> DenseState:
+    """The state after one of these, chosen at random."""
+    moments = np.mean([state.moments for state in states], axis=0)
+    errors = np.mean([state.errors for state in states], axis=0)
+    return DenseState(moments, errors + len(states) * EPSILON * _traces(moments[:2]))
 
 
 def can_square(count: int, d: int, N: int) -> bool:

@@ -132,7 +132,7 @@ class DiagonalModel:
         np.abs(state, out=state)
         state[2:] += errors[:2]
         if self._scenario.sigma:
-            scale = self._scenario.eta * self._scenario.sigma**2
+            scale = self._scenario.training[index].noise_scale(self._scenario.sigma)
             state[1] += scale * steps.noise[0]
             state[3] += scale * steps.noise[1]
         return state
@@ -142,9 +142,20 @@ class DiagonalModel:
 
     def _steps_of(self, index: int) -> DiagonalSteps:
         scenario, task = self._scenario, self._scenario.tasks[index]
-        steps = self._steps.get(index) or DiagonalSteps(
-            task.eigenvalues, task.fourth_moment, scenario.eta, scenario.N, one_by_one=self._one_by_one
-        )
+        steps = self._steps.get(index)
+        if steps is None:
+            training = scenario.training[index]
+            moment = task.fourth_moment.of_mean(training.batch)
+            steps = DiagonalSteps(
+                task.eigenvalues, moment, training.eta_at(0), training.N, one_by_one=self._one_by_one
+            )
         if scenario.d * len(scenario.tasks) <= 1_000_000:
             self._steps[index] = steps
         return steps
+
+
+def mean(states: list[Array]) -> Array:
+    """The state after one of these, chosen at random."""
+    state: Array = np.mean(states, axis=0)
+    state[2:] += len(states) * EPSILON * state[:2]
+    return state

@@ -9,7 +9,7 @@ import numpy as np
 from flint import ctx
 
 from boundcheck.errors import InputError
-from boundcheck.models.sgd import precise
+from boundcheck.models.sgd import dense, diagonal, precise
 from boundcheck.models.sgd.dense import DenseModel
 from boundcheck.models.sgd.diagonal import DiagonalModel, can_step
 from boundcheck.models.sgd.eigenpairs import SMALLEST as SMALLEST
@@ -17,11 +17,17 @@ from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import diverging_tasks
 from boundcheck.models.sgd.task import Array
 from boundcheck.models.sgd.unlike_units import UnlikeUnitsModel, has_unlike_units
+from boundcheck.models.sgd.variants import cost
+from boundcheck.models.sgd.variants import stability as variant_stability
+from boundcheck.models.sgd.variants.recursion import Recursion
 
 TOLERANCE = 5e-10
 # More than all that underflow can take from an entry of the second moment.
 _UNDERFLOW = 1e-318
 _MOST_DIGITS = 12
+
+# Ways to the tables, the fastest first, each with the rough seconds that it takes.
+Attempts = Iterator[tuple[float, Callable[[], Array]]]
 
 
 class Model(Protocol):
@@ -38,7 +44,7 @@ class Model(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Forgetting:
-    """Expected excess risks. In each table, entry [m, k] is that of task k after training on m tasks.
+    """Expected excess risks. In each table, entry [m, k] is that of task k after m visits to tasks.
 
     An entry too large for a float is infinite. `diverging` maps the index of each task on which SGD
     diverges to the largest step size at which it would not.
@@ -79,19 +85,24 @@ class Forgetting:
 
 
 def exact_forgetting(scenario: Scenario) -> Forgetting:
-    """The expected excess risk of one pass of SGD, on every task and after every task."""
-    diverging = diverging_tasks(scenario)
-    best = _tables(_fast_model(scenario), scenario)
-    for seconds, attempt in _slower_attempts(scenario):
+    """The expected excess risk on every task, after every visit to a task."""
+    attempts = _variant_attempts(scenario) if scenario.variants else _plain_attempts(scenario)
+    _, first = next(attempts)
+    best = first()
+    for seconds, attempt in attempts:
         final = best[:, -1].sum(axis=1)
         # A lone tiny entry of the table is worth less of a wait than the bias or the variance is.
         if is_accurate(best[:2], best[2:]) or (seconds > 1 and is_accurate(final[:2], final[2:])):
             break
         tables = attempt()
         best = np.where(np.tile(tables[2:] < best[2:], (2, 1, 1)), tables, best)
-    if not diverging and not np.isfinite(best).all():
+    diverging = (
+        variant_stability.diverging_tasks(scenario) if scenario.variants else diverging_tasks(scenario)
+    )
+    if scenario.has_closed_form and not diverging and not np.isfinite(best).all():
+        N = max(training.N for training in scenario.training)
         raise InputError(
-            f"N = {scenario.N:,} is too many steps to take one by one in dimension {scenario.d:,}, "
+            f"N = {N:,} is too many steps to take one by one in dimension {scenario.d:,}, "
             "and at a step size this close to divergence there is no shorter way; lower N or eta"
         )
     best[:2][np.isinf(best[2:])] = np.inf
@@ -100,6 +111,8 @@ def exact_forgetting(scenario: Scenario) -> Forgetting:
 
 def excess_of_orders(scenario: Scenario, orders: Sequence[Sequence[int]]) -> Array:
     """F for each order of the task indices. Neighbours in the list share the work on their common start."""
+    if scenario.variants:
+        return np.array([exact_forgetting(scenario.reordered(order)).excess for order in orders])
     model = _fast_model(scenario)
     results = np.empty(len(orders))
     underflow = _UNDERFLOW * max(task.trace for task in scenario.tasks)
@@ -126,6 +139,8 @@ def forgetting_grid(
     for order in orders:
         if sorted(order) != list(range(len(scenario.tasks))):
             raise InputError(f"{tuple(order)} is not an order of the indices 0 to {len(scenario.tasks) - 1}")
+    scenario.check_variable("eta")
+    scenario.check_variable("N")
     return np.array([[excess_of_orders(scenario.replace(eta=eta, N=N), orders) for N in Ns] for eta in etas])
 
 
@@ -145,8 +160,28 @@ def _fast_model(scenario: Scenario) -> Model:
     return DiagonalModel(scenario) if scenario.is_diagonal else DenseModel(scenario)
 
 
-def _slower_attempts(scenario: Scenario) -> Iterator[tuple[float, Callable[[], Array]]]:
-    """Other ways to the tables, each with the rough seconds that it takes."""
+def _variant_attempts(scenario: Scenario) -> Attempts:
+    cost.check_affordable(scenario)
+    in_floats, in_balls = cost.seconds(scenario, in_balls=False), cost.seconds(scenario, in_balls=True)
+    patience = precise.PATIENCE
+    if scenario.has_closed_form:
+        yield 0, lambda: _tables(_fast_model(scenario), scenario)
+    else:
+        patience = max(patience, min(in_floats, in_balls))
+    if in_floats <= min(patience, in_balls):
+        yield in_floats, lambda: _recursion_tables(scenario)
+    if in_balls <= patience:
+        for bits in precise.PRECISIONS:
+            yield in_balls, partial(_recursion_tables, scenario, bits)
+
+
+def _recursion_tables(scenario: Scenario, bits: int | None = None) -> Array:
+    with np.errstate(all="ignore"), ctx.workprec(bits or ctx.prec):
+        return _cleaned(Recursion(scenario, in_balls=bits is not None).tables(), scenario)
+
+
+def _plain_attempts(scenario: Scenario) -> Attempts:
+    yield 0, lambda: _tables(_fast_model(scenario), scenario)
     d, N, count = scenario.d, scenario.N, len(scenario.tasks)
     in_balls = precise.seconds(scenario)
     if scenario.is_diagonal and can_step(d, N) and (stepping := 2e-8 * count * N * (d + 500)) < in_balls:
@@ -170,18 +205,28 @@ def _tables_in_balls(scenario: Scenario, bits: int) -> Array:
 
 
 def _tables(model: Model, scenario: Scenario) -> Array:
-    """Bias, variance and the error of each, before and after every task."""
+    """Bias, variance and the error of each, before and after every visit."""
     with np.errstate(all="ignore"):
         state = model.start()
         stages = [model.risks(state)]
-        for index in range(len(scenario.tasks)):
-            state = model.train(state, index)
+        for visit in range(scenario.visits):
+            states = [model.train(state, index) for index in scenario.choices(visit)]
+            state = states[0] if len(states) == 1 else _mean(states)
             stages.append(model.risks(state))
     tables = np.stack(stages, axis=1)
     if not isinstance(model, precise.PreciseModel):
         tables[2:] += [_UNDERFLOW * task.trace for task in scenario.tasks]
+    return _cleaned(tables, scenario)
+
+
+def _mean(states: list[Any]) -> Any:
+    """Only the fast models are given a random order."""
+    return dense.mean(states) if isinstance(states[0], dense.DenseState) else diagonal.mean(states)
+
+
+def _cleaned(tables: Array, scenario: Scenario) -> Array:
     tables[~np.tile(np.isfinite(tables[:2] + tables[2:]), (2, 1, 1))] = np.inf
     # An overflow turns even a part that is zero throughout into NaN.
-    tables[0::2] = tables[0::2] if scenario.initial_error.any() else 0
+    tables[0::2] = tables[0::2] if (scenario.w0 != scenario.w_star).any() else 0
     tables[1::2] = tables[1::2] if scenario.sigma else 0
     return np.maximum(tables, 0)

@@ -10,6 +10,7 @@ import numpy as np
 from boundcheck.models.sgd.eigenpairs import in_like_units
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import EPSILON, Array, Task
+from boundcheck.models.sgd.training import Training
 
 
 class Frame(NamedTuple):
@@ -29,11 +30,11 @@ def frames(scenario: Scenario) -> tuple[list[Frame], Array]:
     ], error if subspace is None else error @ subspace
 
 
-def sensitivity(task: Task, scenario: Scenario) -> tuple[float, float]:
+def sensitivity(task: Task, training: Training) -> tuple[float, float]:
     """Relative errors from a computed eigendecomposition: in directions, and in their decay over N steps."""
     if not task.blur:
         return 4 * EPSILON, 0.0
-    horizon = scenario.N * scenario.eta
+    horizon = training.N * training.eta_at(0)
     # Eigenvectors are uncertain where eigenvalues are close, but then training treats them alike.
     settling = min(horizon, 1 / float(task.eigenvalues[task.eigenvalues > 0].min()))
     angle = task.blur * (settling + (1 / task.gap if task.depends_on_basis else 0))

@@ -161,7 +161,7 @@ class PreciseModel:
         if rows is None:
             i = j = np.arange(task.d)
             moved = self._iterate(_diagonal_step(task, x), x, moments[:, i, j])
-            factors = 1 - np.add.outer(x, x) + np.outer(x, x) * _coefficients(task)[0]
+            factors = 1 - np.add.outer(x, x) + np.outer(x, x) * coefficients(task)[0]
             moments = moments * ball_power(factors, self._scenario.N)
         else:
             i, j = np.triu_indices(task.d)
@@ -189,14 +189,14 @@ class PreciseModel:
         ].T
 
 
-def _coefficients(task: Task) -> Balls:
+def coefficients(task: Task) -> Balls:
     """The `cross`, `square` and `coupling` of the fourth moment, which are multiples of 1/(d + 2)."""
     cross, square, _, coupling = task.fourth_moment
     return np.array([arb(round(value * (task.d + 2))) / (task.d + 2) for value in (cross, square, coupling)])
 
 
 def _diagonal_step(task: Task, x: Balls) -> Balls:
-    _, square, coupling = _coefficients(task)
+    _, square, coupling = coefficients(task)
     linear = x.sum() if task.fourth_moment.linear else 0
     step: Balls = np.diag(1 - x * (2 - x * square - linear)) + np.outer(x, x) * coupling
     return step

@@ -59,8 +59,8 @@ def repaired_bounds(scenario: Scenario) -> Bounds:
 
 
 def failed_hypothesis(scenario: Scenario) -> str | None:
-    if not scenario.shares_w_star:
-        return "the tasks do not share one w_star"
+    if scenario.variants:
+        return f"the paper's setting does not cover {', '.join(scenario.variants)}"
     # A step size of exactly 1/R² must not be refused for its rounding.
     if scenario.eta * scenario.R2 > 1 + 1e-14:
         return f"needs eta ≤ 1/R² = {limit_text(1 / scenario.R2)}, but eta = {scenario.eta:.15g}"
@@ -141,7 +141,7 @@ def _blurred(
     scenario: Scenario, passes: list[_Pass], decays: list[Array], end: float
 ) -> tuple[list[_Pass], float]:
     """The same ingredients, each enlarged by the error that the changes of basis may have left in it."""
-    angles, drifts = zip(*(sensitivity(task, scenario) for task in scenario.tasks), strict=True)
+    angles, drifts = zip(*map(sensitivity, scenario.tasks, scenario.training), strict=True)
     rounding, drift = max(angles), 1 + sum(drifts)
     shrinks = [float(decay.max()) for decay in decays]
     weight_errors, carried = [], 0.0

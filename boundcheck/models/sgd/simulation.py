@@ -6,12 +6,14 @@ from functools import partial
 from typing import Literal, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import linalg
 
 from boundcheck.errors import InputError, suggestion
 from boundcheck.models.sgd.scenario import Scenario, whole_number
 from boundcheck.models.sgd.stability import diverging_tasks
 from boundcheck.models.sgd.task import EPSILON, Array, Task
+from boundcheck.models.sgd.variants import stability as variant_stability
 
 Learner = Literal["sgd", "normalised", "min-norm"]
 Batch = tuple[int, int]
@@ -63,7 +65,7 @@ def simulate(
     seed: int = 0,
     mapper: Callable[[Callable[[Batch], Array], list[Batch]], Iterable[Array]] = map,
 ) -> Simulation:
-    """Train `runs` times, on N fresh samples of each task.
+    """Train `runs` times, on fresh samples at each visit to a task.
 
     `"sgd"` steps by η and `"normalised"` by 1/‖x‖², for `epochs` passes over the samples, reshuffled each
     time. `"min-norm"` moves to the nearest least-squares fit of them. The runs come in batches with
@@ -76,6 +78,9 @@ def simulate(
     epochs = whole_number("epochs", epochs, most=10**6)
     if learner == "min-norm" and epochs > 1:
         raise InputError("the min-norm learner fits each task at once, so it takes no epochs")
+    changed_steps = [name for training in scenario.training for name in training.variants]
+    if changed_steps and (learner != "sgd" or epochs > 1):
+        raise InputError(f"{changed_steps[0]} can be simulated only with the learner sgd and one epoch")
     batches = _batches(scenario, runs, learner, epochs)
     samples, distances = np.hstack(
         list(mapper(partial(_run_batch, scenario, learner, epochs, seed), batches))
@@ -96,6 +101,14 @@ def draw(task: Task, shape: tuple[int, ...], generator: np.random.Generator) -> 
     return inputs
 
 
+def samples_drawn(scenario: Scenario) -> float:
+    """By one run, on average."""
+    each = [training.N * training.batch for training in scenario.training]
+    if scenario.order == "random":
+        return scenario.visits * sum(each) / len(each)
+    return sum(each[visit % len(each)] for visit in range(scenario.visits))
+
+
 def _draw_in_eigenbasis(task: Task, shape: tuple[int, ...], generator: np.random.Generator) -> Array:
     white: Array
     if task.law == "one-hot":
@@ -114,16 +127,22 @@ def _draw_in_eigenbasis(task: Task, shape: tuple[int, ...], generator: np.random
 
 def _batches(scenario: Scenario, runs: int, learner: str, epochs: int) -> list[Batch]:
     """The number and size of each batch, which depend on the work alone."""
-    N, d = scenario.N, scenario.d
-    stored = N * d if epochs > 1 or learner == "min-norm" else d
+    N, d = max(training.N for training in scenario.training), scenario.d
+    batch = max(training.batch for training in scenario.training)
+    keeps_samples = epochs > 1 or learner == "min-norm"
+    stored = d * (N if keeps_samples else batch)
     if stored > _MAX_DATA_SET_NUMBERS:
+        held = f"a data set of N = {N:,}" if keeps_samples else f"a batch of {batch:,}"
         raise InputError(
-            f"a data set of N = {N:,} samples in dimension {d:,} is past the memory limit of "
-            f"{_MAX_DATA_SET_NUMBERS:,} numbers"
+            f"{held} samples in dimension {d:,} is past the memory limit of {_MAX_DATA_SET_NUMBERS:,} numbers"
         )
     size = min(runs, max(1, min(50_000 // d + 1, _BATCH_NUMBERS // stored, 5000)))
-    per_step = d * (1 + min(N, d) / 50) if learner == "min-norm" else d + 1000 / size
-    work = runs * len(scenario.tasks) * N * epochs * per_step
+    # A step is taken apart for each task that the runs are on, and for each that they replay.
+    pieces = len(scenario.choices(0))
+    if any(training.replay for training in scenario.training):
+        pieces *= 2 * len(scenario.tasks)
+    per_sample = d * (1 + min(N, d) / 50) if learner == "min-norm" else d + 1000 * pieces / (size * batch)
+    work = runs * samples_drawn(scenario) * epochs * per_sample
     if work > _MAX_WORK:
         raise InputError(
             f"simulating {runs:,} runs of N = {N:,} steps in dimension {d:,} is {work / _MAX_WORK:,.1f} "
@@ -135,43 +154,97 @@ def _batches(scenario: Scenario, runs: int, learner: str, epochs: int) -> list[B
 def _run_batch(scenario: Scenario, learner: str, epochs: int, seed: int, batch: Batch) -> Array:
     number, size = batch
     generator = np.random.default_rng([seed, number])
-    targets = np.broadcast_to(scenario.w_star, (len(scenario.tasks), scenario.d))
+    targets = scenario.targets
     # Holding w − w* rather than w keeps an error far below the rounding of w*.
     errors = np.tile(scenario.w0 - targets[0], (size, 1))
+    # The task that each run is on, and those that it has been on.
+    current, history = np.zeros(size, dtype=np.uint8), np.zeros((size, scenario.visits), dtype=np.uint8)
     results = np.zeros((2, size))
     with np.errstate(all="ignore"):
-        for task, target, previous in zip(scenario.tasks, targets, [targets[0], *targets], strict=False):
-            errors += previous - target
-            if learner == "min-norm":
-                _interpolate(errors, *_data_set(scenario, task, size, generator))
-            else:
-                eta = scenario.eta if learner == "sgd" else None
-                _descend(errors, _stream(scenario, task, size, epochs, generator), eta)
+        for visit in range(scenario.visits):
+            choices = scenario.choices(visit)
+            history[:, visit] = generator.choice(choices, size) if len(choices) > 1 else choices[0]
+            for index in np.unique(history[:, visit]).tolist():
+                runs = np.flatnonzero(history[:, visit] == index)
+                moved = errors[runs] + (targets[current[runs]] - targets[index])
+                errors[runs] = _train(
+                    scenario, index, moved, history[runs, :visit], learner, epochs, generator
+                )
+            current = history[:, visit]
         for task, target in zip(scenario.tasks, targets, strict=True):
-            misses = errors + (targets[-1] - target)
+            misses = errors if scenario.shares_w_star else errors + (targets[current] - target)
             squares = (misses if task.basis is None else misses @ task.basis) ** 2
             results += [squares @ task.eigenvalues / 2, squares.sum(axis=1)]
     return np.where(np.isnan(results), np.inf, results / len(scenario.tasks))
 
 
-def _data_set(
-    scenario: Scenario, task: Task, size: int, generator: np.random.Generator
+def _train(
+    scenario: Scenario,
+    index: int,
+    errors: Array,
+    history: NDArray[np.uint8],
+    learner: str,
+    epochs: int,
+    generator: np.random.Generator,
+) -> Array:
+    """The errors after one visit, by runs that have visited the tasks in their row of `history`."""
+    training = scenario.training[index]
+    if training.variants:
+        start, total = errors.copy(), np.zeros_like(errors)
+        for step in range(training.N):
+            inputs, labels = _samples(scenario, index, history, generator)
+            residuals = np.einsum("rbi,ri->rb", inputs, errors) - labels
+            gradients = np.einsum("rb,rbi->ri", residuals, inputs) / training.batch
+            errors -= training.eta_at(step) * (gradients + training.l2 * (errors - start))
+            if step >= training.N - training.average_last:
+                total += errors
+        return total / training.average_last
+    if learner == "min-norm":
+        _interpolate(errors, *_data_set(scenario, index, len(errors), generator))
+    else:
+        eta = training.eta_at(0) if learner == "sgd" else None
+        _descend(errors, _stream(scenario, index, len(errors), epochs, generator), eta)
+    return errors
+
+
+def _samples(
+    scenario: Scenario, index: int, history: NDArray[np.uint8], generator: np.random.Generator
 ) -> tuple[Array, Array]:
-    shape = (size, scenario.N)
-    return draw(task, shape, generator), scenario.sigma * generator.standard_normal(shape)
+    """One step's inputs for every run, and their labels less xᵀw* of the visited task."""
+    training, (size, visits) = scenario.training[index], history.shape
+    shape = (size, training.batch)
+    labels = scenario.sigma * generator.standard_normal(shape)
+    if not training.replay or not visits:
+        return draw(scenario.tasks[index], shape, generator), labels
+    earlier = np.take_along_axis(history, generator.integers(visits, size=shape), axis=1)
+    sources = np.where(generator.random(shape) < training.replay, earlier, index)
+    inputs = np.empty((*shape, scenario.d))
+    for source in np.unique(sources).tolist():
+        chosen = sources == source
+        inputs[chosen] = drawn = draw(scenario.tasks[source], (int(chosen.sum()),), generator)
+        labels[chosen] += drawn @ (scenario.targets[source] - scenario.targets[index])
+    return inputs, labels
+
+
+def _data_set(
+    scenario: Scenario, index: int, size: int, generator: np.random.Generator
+) -> tuple[Array, Array]:
+    shape = (size, scenario.training[index].N)
+    return draw(scenario.tasks[index], shape, generator), scenario.sigma * generator.standard_normal(shape)
 
 
 def _stream(
-    scenario: Scenario, task: Task, size: int, epochs: int, generator: np.random.Generator
+    scenario: Scenario, index: int, size: int, epochs: int, generator: np.random.Generator
 ) -> Iterator[tuple[Array, Array]]:
     """An input and its label noise for every run, step after step."""
+    task, N = scenario.tasks[index], scenario.training[index].N
     if epochs == 1:
-        for _ in range(scenario.N):
+        for _ in range(N):
             yield draw(task, (size,), generator), scenario.sigma * generator.standard_normal(size)
         return
-    inputs, noise = _data_set(scenario, task, size, generator)
+    inputs, noise = _data_set(scenario, index, size, generator)
     for _ in range(epochs):
-        for sample in generator.permutation(scenario.N):
+        for sample in generator.permutation(N):
             yield inputs[:, sample], noise[:, sample]
 
 
@@ -216,11 +289,12 @@ def _pseudoinverse(samples: Array, cutoff: float) -> Array:
 def _known_trouble(scenario: Scenario, learner: str) -> str | None:
     """Heavy tails that theory predicts, and that a sample can miss."""
     if learner == "sgd":
-        return "SGD diverges, so rare runs carry the mean" if diverging_tasks(scenario) else None
-    for task in scenario.tasks:
+        diverges = variant_stability.diverging_tasks if scenario.variants else diverging_tasks
+        return "SGD diverges, so rare runs carry the mean" if diverges(scenario) else None
+    for task, training in zip(scenario.tasks, scenario.training, strict=True):
         rank = int(np.count_nonzero(task.eigenvalues))
         # The noise is divided by a chi-square, whose inverse has a variance past 4 degrees of freedom.
-        freedom = rank if learner == "normalised" else abs(rank - scenario.N) + 1
+        freedom = rank if learner == "normalised" else abs(rank - training.N) + 1
         if scenario.sigma and task.law == "gaussian" and rank and freedom <= 4:
             return "this learner divides the noise by numbers near zero, so its risk has infinite variance"
     return None
@@ -229,13 +303,26 @@ def _known_trouble(scenario: Scenario, learner: str) -> str | None:
 def _hidden_trouble(scenario: Scenario, samples: Array) -> str | None:
     """Along its steepest direction, a step multiplies the error by 1 − ηλg², so rare runs carry its mean.
 
-    That matters if there are too few runs to meet them, and their share is not lost in the standard error.
+    In a batch, g² is a mean of such squares, and l2 and replay are left out of this estimate.
+    It matters if there are too few runs to meet them, and their share is not lost in the standard error.
     """
     second = fourth = 0.0  # logarithms of the moments of the whole product
-    for task in (task for task in scenario.tasks if task.law == "gaussian"):
-        x = scenario.eta * float(task.eigenvalues.max())
-        second += scenario.N * np.log(1 - 2 * x + 3 * x**2)
-        fourth += scenario.N * np.log(1 - 4 * x + 18 * x**2 - 60 * x**3 + 105 * x**4)
+    for index in scenario.visited:
+        task, training = scenario.tasks[index], scenario.training[index]
+        if task.law != "gaussian":
+            continue
+        count, x = len(scenario.tasks), np.array(training.etas) * task.eigenvalues.max()
+        visits = (
+            scenario.visits / count
+            if scenario.order == "random"
+            else len(range(index, scenario.visits, count))
+        )
+        m2, m3, m4 = np.cumprod(1 + np.array([2, 4, 6]) / training.batch)
+        with np.errstate(all="ignore"):
+            second += visits * training.N * np.log(1 - 2 * x + m2 * x**2).mean()
+            fourth += (
+                visits * training.N * np.log(1 - 4 * x + 6 * m2 * x**2 - 4 * m3 * x**3 + m4 * x**4).mean()
+            )
     steepest = max(float(task.eigenvalues.max()) for task in scenario.tasks)
     share = steepest * np.sum((scenario.w0 - scenario.w_star) ** 2, axis=-1).max() * np.exp(second) / 2
     if fourth - 2 * second > np.log(len(samples)) and share > samples.std() / np.sqrt(len(samples)):

@@ -20,6 +20,7 @@ from boundcheck.models.sgd.eigenpairs import (
     rounding_level,
     standardised,
 )
+from boundcheck.models.sgd.training import Schedule, checked_options
 
 Law = Literal["gaussian", "sphere", "rademacher", "one-hot", "data"]
 
@@ -42,12 +43,23 @@ class FourthMoment(NamedTuple):
     linear: float
     coupling: float
 
+    def of_mean(self, batch: int) -> "FourthMoment":
+        """The same with x xᵀ averaged over a batch, in which a pair of distinct samples gives HSH."""
+        distinct = 1 - 1 / batch
+        return FourthMoment(
+            self.cross / batch + distinct,
+            self.square / batch + distinct,
+            self.linear / batch,
+            self.coupling / batch,
+        )
+
 
 class Task:
     """The law of a task's inputs, given by one of `eigenvalues`, `covariance` and `data`.
 
     The columns of `basis` are the eigenvectors; without it, `eigenvalues` is a diagonal covariance.
-    The rows of `data` are drawn uniformly with replacement.
+    The rows of `data` are drawn uniformly with replacement. The arguments from `w_star` on replace the
+    scenario's, for this task.
     """
 
     law: Law
@@ -69,7 +81,18 @@ class Task:
         data: ArrayLike | None = None,
         basis: ArrayLike | None = None,
         law: str | None = None,
+        w_star: ArrayLike | None = None,
+        eta: Schedule | None = None,
+        N: int | None = None,
+        batch: int | None = None,
+        l2: float | None = None,
+        average_last: int | None = None,
+        replay: float | None = None,
     ) -> None:
+        self.w_star = None if w_star is None else real_array("w_star", w_star, dimensions=(1,))
+        self.options = checked_options(
+            eta=eta, N=N, batch=batch, l2=l2, average_last=average_last, replay=replay
+        )
         if sum(given is not None for given in (eigenvalues, covariance, data)) != 1:
             raise InputError("a task needs exactly one of eigenvalues, covariance and data")
         if data is not None:
