@@ -21,12 +21,16 @@ from boundcheck.lowering.draws import Draws, NoTailBound
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.probability.checked_sample import checked_sample
+from boundcheck.lowering.probability.forms import admit
 from boundcheck.lowering.probability.intervals import Interval, of_balls
 from boundcheck.lowering.probability.nested import centred
 from boundcheck.lowering.probability.truncation import Truncation, truncations
+from boundcheck.lowering.probability.unrolling import with_means_apart
 from boundcheck.lowering.probability.wary import DOUBT
 from boundcheck.symbolic import means
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.laws.exact import exact_form
+from boundcheck.symbolic.laws.randomness import law_conditions
+from boundcheck.symbolic.term import MEANS, Term, is_random, randoms
 
 _STANDARD_ERRORS = 8
 _FLAT_IN_PLACES = ("if", "min", "max", "minimum", "maximum", "floor", "ceil")
@@ -34,14 +38,18 @@ _FLAT_IN_PLACES = ("if", "min", "max", "minimum", "maximum", "floor", "ceil")
 
 def enclosure(average: Term, frame: Frame, draws: Draws) -> Value:
     """A ball, or a matrix of them, for a P or an E in a frame of balls."""
-    if (nested := centred(average.args[0], frame)) is None:
+    body = average.args[0]
+    if body.op in MEANS and is_random(body) and exact_form(means.frozen(body, randoms(body))[0]) is None:
+        admit([each for symbol in body.bound for each in law_conditions(symbol.args[0])], frame)
+        return enclosure(means.average(body.op, body.args[0]), frame, draws)  # the tower rule
+    if (nested := centred(with_means_apart(body, frame, average.free), frame)) is None:
         ends = _look(average, frame, draws, draws.seed)
     else:
 
-        def look(body: Term) -> Interval:
+        def look(part: Term) -> Interval:
             # No other look has this seed, since each has a number of its own.
             seed = draws.seed + (draws.looks + 1) * 2**32
-            return _look(means.average(average.op, body), nested.frame, draws, seed)
+            return _look(means.average(average.op, part), nested.frame, draws, seed)
 
         if average.op == "P":
             ends = Interval(look(nested.surely(nested.body)).low, look(nested.possibly(nested.body)).high)

@@ -42,7 +42,7 @@ def admit(conditions: Iterable[Term], frame: Frame, *, failure: str = "a failure
 def _guarded(term: Term, frame: Frame) -> Value:
     value, condition = term.args
     try:
-        valid = admit(conjuncts(condition), frame, failure="a mean that exists only if")
+        valid = admit(conjuncts(condition), frame, failure="a value that exists only if")
     except Undefined:
         if term.op == "provided":
             raise

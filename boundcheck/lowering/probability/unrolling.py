@@ -1,13 +1,18 @@
-"""Short recurrences written out, so that rules for plain terms can bound their members."""
+"""Short recurrences and folds written out, so that rules for plain terms apply to them."""
+
+from functools import reduce
 
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.recurrences import Key, Members
 from boundcheck.lowering.signals import NoValue, TooLarge, Unsupported
+from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.rewriting import substitute
-from boundcheck.symbolic.term import MEANS, Term, is_random, number
+from boundcheck.symbolic.term import MEANS, SYMBOLS, Term, is_random, number
 
 _MOST_MEMBERS = 40
 _DEEPEST = 150
+_MOST_TERMS = 12
+_JOINED_BY = {"sum": "add", "minimum": "min", "maximum": "max", "all": "and", "any": "or"}
 
 
 def unrolled(body: Term, frame: Frame, known: frozenset[Term]) -> Term:
@@ -22,6 +27,31 @@ def unrolled(body: Term, frame: Frame, known: frozenset[Term]) -> Term:
         return body
     written = substitute(body, values)
     return written if written.depth <= _DEEPEST else body
+
+
+def with_means_apart(term: Term, frame: Frame, known: frozenset[Term]) -> Term:
+    """Write out each short fold whose index a sampled mean depends on, so that each can be enclosed."""
+    if term.op in (*MEANS, *SYMBOLS) or not any(map(_is_sampled, term.walk())):
+        return term
+    if not term.bound:
+        return term.rebuilt(*(with_means_apart(part, frame, known) for part in term.args))
+    if term.op not in _JOINED_BY:
+        return term
+    body, index, start, stop = term.args
+    if not (stop - start).free <= known or not any(_is_sampled(p) and index in p.free for p in body.walk()):
+        return term
+    try:
+        span = range(frame.integer(start), frame.integer(stop))
+    except NoValue:  # a guard may keep it from being reached
+        return term
+    if not 0 < len(span) <= _MOST_TERMS:
+        return term
+    terms = (with_means_apart(substitute(body, {index: number(at)}), frame, known) for at in span)
+    return reduce(lambda total, part: Term(_JOINED_BY[term.op], [total, part]), terms)
+
+
+def _is_sampled(term: Term) -> bool:
+    return term.op in MEANS and not is_random(term) and exact_form(term) is None
 
 
 class _System:
