@@ -95,23 +95,30 @@ def _reasoning(result: Result, related: Mapping[str, Json]) -> Iterator[str]:
     derived = reasoning_claims(about.claim, [others[name].claim for name in about.claim.follows_from])
     expected = {claim.role: claim for claim in derived}
     require(result.claim.role in expected, f"its claim has no {result.claim.role} to check")
+    claim = expected[result.claim.role]
+    readings = list(claim.readings)
     if result.verdict.stands:
-        _require_unmixed(expected[result.claim.role], result.reading, others)
+        standing = [name for name, finding in result.findings.items() if finding.verdict == result.verdict]
+        readings = [name for name in standing if not _mixing(claim, name, others)][:1]
+        require(readings, _mixing(claim, result.reading, others))
     if result.verdict in (Verdict.PROVED, Verdict.REFUTED):
-        yield from _as_now_stated(result, expected[result.claim.role])
+        yield from _as_now_stated(result, claim, readings)
 
 
-def _require_unmixed(expected: Claim, reading: str, others: Mapping[str, Result]) -> None:
+def _mixing(expected: Claim, reading: str, others: Mapping[str, Result]) -> str:
+    """Why a reading does not count, if it rests on one that fails where another stands."""
     for claim, name in expected.relies_on.get(reading, ()):
         other = others.get(claim.id)
-        if other is not None and other.verdict.stands and name in other.findings:
-            verdict = other.findings[name].verdict
-            require(not verdict.fails, f"it rests on the reading '{name}' of {claim.id}, which is {verdict}")
+        if other is None or not other.verdict.stands or name not in other.findings:
+            continue
+        if (verdict := other.findings[name].verdict).fails:
+            return f"it rests on the reading '{name}' of {claim.id}, which is {verdict}"
+    return ""
 
 
-def _as_now_stated(result: Result, expected: Claim) -> Iterator[str]:
+def _as_now_stated(result: Result, expected: Claim, readings: Sequence[str]) -> Iterator[str]:
     """Evidence for another statement is worth nothing, but the verdict may be right all the same."""
-    for name in [result.reading] if result.verdict == Verdict.PROVED else expected.readings:
+    for name in readings:
         statement = expected.readings.get(name)
         if statement == result.claim.readings.get(name):
             continue

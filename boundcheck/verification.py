@@ -202,8 +202,9 @@ class _Rechecker:
         if self._statement.constants:
             require(all(abs(drift.power) == 1 for drift in stored.family.values()), "a drift is not t or 1/t")
             found = defeat_every_value(self._statement, point, stored.family, Meter())
-            require(found, f"the {role} does not defeat every value of the constants")
-            require(found == replace(stored, witness=found and found.witness), f"the {role} is misdescribed")
+            if found is None:
+                raise EvidenceError(f"the {role} does not defeat every value of the constants")
+            require(found == replace(stored, witness=found.witness), f"the {role} is misdescribed")
             return "witness, for every constant"
         require(not stored.family, f"the {role} has a family, though there is no constant to defeat")
         require(stored.precision in PRECISIONS, f"the {role} was not certified at {stored.precision} bits")
@@ -268,7 +269,7 @@ class _Rechecker:
         from boundcheck.prove.replay import ProofError, replay
 
         statement = self._statement.expanded
-        goals, steps = [statement], (proof,)
+        goals, steps = [statement], [proof]
         if statement.constants:
             require(proof.method == CHOICE, "the proof's first step does not name the constants")
             choice = {c: _value(proof.certificate[c.name], statement.given) for c in statement.constants}
@@ -279,7 +280,7 @@ class _Rechecker:
                 goals = obligations(statement, choice)
             except ValueError as error:
                 raise EvidenceError(f"the proof's constants will not do: {error}") from None
-            steps = proof.steps
+            steps = list(proof.steps)
             require(len(steps) == len(goals), "the proof does not replay: steps are missing or left over")
         try:
             for goal, step in zip(goals, steps, strict=True):
