@@ -83,7 +83,7 @@ def test_a_mean_that_diverges_gets_no_bound(text):
 MEAN_OF_MAX = 1.5 / math.sqrt(math.pi)  # of three Gaussians
 VARIANCE_OF_MAX = 1 + math.sqrt(3) / (2 * math.pi) - MEAN_OF_MAX**2
 WALK = {"m[0]": "0", "m[t + 1] for t in range(3)": "max(m[t], z[t]) if t > 0 else z[0]"}
-BELOW = {"below(a)": "P(max(v, abs(2*w + 1)/3) < a)"}
+BELOW = {"below(a)": "P(v*w^2 < 0 or max(v, abs(2*w + 1)/3) < a)"}
 
 
 @pytest.mark.parametrize(
