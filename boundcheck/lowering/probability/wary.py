@@ -135,6 +135,9 @@ class WaryFrame(Frame):
 
     def _with_ties(self, term: Term, value: Value) -> Value:
         """A comparison or a step function is certain right at its jump, if what it is given is exact."""
+        if term.op == "eq" and term.args[0] == term.args[1]:  # as exact forms say "is defined"
+            side = self(term.args[0])
+            return TIE + np.sum(0 * side, axis=tuple(range(-rank(term.args[0].sort), 0)))
         is_jump = term.op in (*COMPARISONS, *_STEPS) and isinstance(term.args[0].sort, Scalar)
         # Inside a recurrence, the members at hand are noisy ones.
         if not is_jump or not np.isnan(value).any() or any(each.op == "family" for each in term.free):

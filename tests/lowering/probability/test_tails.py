@@ -83,7 +83,10 @@ def test_a_mean_that_diverges_gets_no_bound(text):
 MEAN_OF_MAX = 1.5 / math.sqrt(math.pi)  # of three Gaussians
 VARIANCE_OF_MAX = 1 + math.sqrt(3) / (2 * math.pi) - MEAN_OF_MAX**2
 WALK = {"m[0]": "0", "m[t + 1] for t in range(3)": "max(m[t], z[t]) if t > 0 else z[0]"}
-BELOW = {"below(a)": "P(v*w^2 < 0 or max(v, abs(2*w + 1)/3) < a)"}
+BELOW = {
+    "inside(a)": "P(max(v, abs(2*w + 1)/3) < a)",
+    "below(a)": "P(v*w^2 < 0 or max(v, abs(2*w + 1)/3) < a)",
+}
 
 
 @pytest.mark.parametrize(
@@ -99,6 +102,7 @@ BELOW = {"below(a)": "P(v*w^2 < 0 or max(v, abs(2*w + 1)/3) < a)"}
         ("E(max(z)/E(max(z)))", 1, 0.2),
         ("E(1 if max(u, v)^2 < E(cos(x*y))^2 else 0)", 1 / 2, 0.15),
         ("E(sum((cos(i*x*y) - E(cos(i*x*y)))^2 for i in range(2)))", (1 + 5**-0.5) / 2 - 1 / 2, 0.2),
+        ("E(sqrt(inside(u)))", 1 / 2, 0.03),
         ("E(below(u))", 1 / 3, 0.03),
         ("P(max(u, v) <= E(cos(x*y)))", 1 / 2, 0.1),
         ("P(not (x*y > 0 and max(u, v) > P(x*y > 0)))", 5 / 8, 0.05),
