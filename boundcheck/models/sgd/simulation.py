@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +54,13 @@ class Simulation:
     @property
     def trusted(self) -> bool:
         return self.warning is None
+
+
+class _Past(NamedTuple):
+    """The task of each run at each earlier visit, and which of those runs are meant."""
+
+    tasks: NDArray[np.uint8]
+    runs: NDArray[np.intp]
 
 
 def simulate(
@@ -167,9 +174,8 @@ def _run_batch(scenario: Scenario, learner: str, epochs: int, seed: int, batch: 
             for index in np.unique(history[:, visit]).tolist():
                 runs = np.flatnonzero(history[:, visit] == index)
                 moved = errors[runs] + (targets[current[runs]] - targets[index])
-                errors[runs] = _train(
-                    scenario, index, moved, history[runs, :visit], learner, epochs, generator
-                )
+                past = _Past(history[:, :visit], runs)
+                errors[runs] = _train(scenario, index, moved, past, learner, epochs, generator)
             current = history[:, visit]
         for task, target in zip(scenario.tasks, targets, strict=True):
             misses = errors if scenario.shares_w_star else errors + (targets[current] - target)
@@ -182,17 +188,17 @@ def _train(
     scenario: Scenario,
     index: int,
     errors: Array,
-    history: NDArray[np.uint8],
+    past: _Past,
     learner: str,
     epochs: int,
     generator: np.random.Generator,
 ) -> Array:
-    """The errors after one visit, by runs that have visited the tasks in their row of `history`."""
+    """The errors after one visit, by runs with this past."""
     training = scenario.training[index]
     if training.variants:
         start, total = errors.copy(), np.zeros_like(errors)
         for step in range(training.N):
-            inputs, labels = _samples(scenario, index, history, generator)
+            inputs, labels = _samples(scenario, index, past, generator)
             residuals = np.einsum("rbi,ri->rb", inputs, errors) - labels
             gradients = np.einsum("rb,rbi->ri", residuals, inputs) / training.batch
             errors -= training.eta_at(step) * (gradients + training.l2 * (errors - start))
@@ -208,15 +214,15 @@ def _train(
 
 
 def _samples(
-    scenario: Scenario, index: int, history: NDArray[np.uint8], generator: np.random.Generator
+    scenario: Scenario, index: int, past: _Past, generator: np.random.Generator
 ) -> tuple[Array, Array]:
     """One step's inputs for every run, and their labels less xᵀw* of the visited task."""
-    training, (size, visits) = scenario.training[index], history.shape
-    shape = (size, training.batch)
+    training, visits = scenario.training[index], past.tasks.shape[1]
+    shape = (len(past.runs), training.batch)
     labels = scenario.sigma * generator.standard_normal(shape)
     if not training.replay or not visits:
         return draw(scenario.tasks[index], shape, generator), labels
-    earlier = np.take_along_axis(history, generator.integers(visits, size=shape), axis=1)
+    earlier = past.tasks[past.runs[:, None], generator.integers(visits, size=shape)]
     sources = np.where(generator.random(shape) < training.replay, earlier, index)
     inputs = np.empty((*shape, scenario.d))
     for source in np.unique(sources).tolist():

@@ -85,7 +85,7 @@ def resolve(options: Mapping[str, Any], d: int) -> Training:
     if isinstance(eta, tuple):
         if len(eta) != N:
             raise InputError(f"eta lists {len(eta):,} step sizes, but N = {N:,}; give one for each step")
-        if eta[0] and len(set(eta)) == 1:
+        if eta[0] and all(size == eta[0] for size in eta):
             eta = eta[0]
     training = Training(**{**options, "eta": eta, "N": N})
     if training.average_last > N:

@@ -125,7 +125,9 @@ def test_every_law_matches_its_simulation(seed):
     assert abs(simulation.mean - F) <= 4.5 * simulation.stderr + 1e-10 * F
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize(
+    "seed", [*range(8), *(pytest.param(n, marks=pytest.mark.acceptance) for n in range(8, 100))]
+)
 def test_floats_are_within_their_error_in_any_units(seed, monkeypatch):
     scenario = random_variant(seed, diagonal=seed % 3 == 0, units=1e9 if seed % 2 else 1)
     truth = in_balls(scenario)

@@ -110,4 +110,4 @@ def _leap(scenario: Scenario, index: int) -> float:
     side = _vectors(scenario, index) * (1 if scenario.is_diagonal else scenario.d)
     size = side * (side + 1) // 2 * (scenario.d if scenario.is_diagonal else 1)
     doublings = training.N.bit_length() + training.average_last.bit_length()
-    return size * _step(scenario, index, in_balls=True) + 1e-7 * doublings * size**3
+    return size * _step(scenario, index, in_balls=True) + 3e-8 * doublings * size**3

@@ -65,19 +65,15 @@ class Inputs:
     @cached_property
     def sizes(self) -> Array:
         """Entry ij of H, and of a fourth moment, is right to a few roundings of sizesᵢ·sizesⱼ."""
-        task = self.task
+        task, variances = self.task, np.abs(np.diag(self.H))
         if self.rows is not None:
             # By Hölder's inequality, with room for the rounding of a long sum.
             fourth_powers = sum((block**4).sum(axis=0) for block in row_blocks(self.rows)) / len(self.rows)
-            sizes: Array = (fourth_powers * (1 + len(self.rows) / 100)) ** 0.25
-            # A faint feature's fourth power underflows.
-            return np.where(sizes > 0, sizes, np.sqrt(np.diag(self.H)))
-        if task.basis is not None and (task.source is None or task.depends_on_basis):
+            variances = np.maximum(variances, np.sqrt(fourth_powers)) * np.sqrt(1 + len(self.rows) / 100)
+        elif task.basis is not None and (task.source is None or task.depends_on_basis):
             # Eigenvectors are orthogonal only up to a rounding of the largest feature.
             variances = np.full(task.d, self.eigenvalues.max())
-        else:
-            variances = np.abs(np.diag(self.H))
-        sizes = np.sqrt(2 * (np.sqrt(variances) if task.law == "one-hot" else variances))
+        sizes: Array = np.sqrt(2 * (np.sqrt(variances) if task.law == "one-hot" else variances))
         return sizes
 
     @cached_property

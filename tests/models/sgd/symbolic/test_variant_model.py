@@ -5,8 +5,7 @@ import pytest
 
 import boundcheck
 from boundcheck.errors import InputError
-from boundcheck.models.sgd.symbolic.variant_model import VariantModel
-from boundcheck.sgd import exact_forgetting
+from boundcheck.sgd import VariantModel, exact_forgetting
 from tests.models.sgd import enumeration
 from tests.models.sgd.rational import exact
 from tests.models.sgd.test_variants import KNOWN, TINY, TINY_SETTING, tiny
@@ -79,11 +78,12 @@ def check(model, statement):
     return boundcheck.check(claim, timeout=600, effort=0.1, prove=False)
 
 
-def test_a_false_bound_is_refuted():
-    model = VariantModel(laws=["gaussian"], tasks=2, replay="shared")
+@pytest.mark.parametrize("option", ["l2", pytest.param("replay", marks=pytest.mark.acceptance)])
+def test_a_false_bound_is_refuted(option):
+    model = VariantModel(laws=["gaussian"], tasks=2, **{option: "shared"})
     result = check(model, model.forgetting <= model.plain.forgetting)
     assert result.verdict == "refuted"
-    assert result.witness["replay"] > 0
+    assert result.witness[option] > 0
 
 
 def test_a_true_bound_stands():
