@@ -44,6 +44,8 @@ def _parse(text: str, names: list[str]) -> tuple["Term", dict[str, "Term"]]:
         term = expand(expression(text, *symbols))
     except ShapeError as error:
         raise InputError(f"the formula {text!r} cannot be evaluated: {error}") from None
+    except InputError as error:
+        raise InputError(f"{error}\n  A formula here may use: {', '.join(names) or 'only numbers'}") from None
     if not isinstance(term.sort, Scalar):
         raise InputError(f"the formula {text!r} must give a number")
     return term, dict(zip(names, symbols, strict=True))

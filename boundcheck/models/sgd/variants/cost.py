@@ -58,9 +58,8 @@ def check_affordable(scenario: Scenario) -> None:
     if (needed := least_seconds(scenario)) > MAX_SECONDS:
         steps = max(training.N for training in scenario.training)
         raise InputError(
-            f"with {', '.join(scenario.variants)}, exact forgetting for {scenario.visits:,} visits of up to "
-            f"N = {steps:,} steps in dimension {scenario.d:,} is {_past(needed, MAX_SECONDS)}; "
-            "lower N, d or visits"
+            f"with {', '.join(scenario.variants)}, exact forgetting at N = {steps:,}, d = {scenario.d:,} and "
+            f"visits = {scenario.visits:,} is {_past(needed, MAX_SECONDS)}; lower one of them"
         )
 
 
