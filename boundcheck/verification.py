@@ -31,6 +31,7 @@ from boundcheck.existence import (
 )
 from boundcheck.language.claims import claim, expression
 from boundcheck.lowering.signals import Meter
+from boundcheck.symbolic.numbering import RENUMBERED, is_renumbered
 from boundcheck.symbolic.term import Term, number
 
 
@@ -102,6 +103,8 @@ def _verify_wording(result: Result, reading: str, entry: Json) -> None:
         )
         names = [symbol.name for symbol in (*statement.constants, *statement.variables)]
         require(len(set(names)) == len(names), "two of its variables have one name, so the text misleads")
+        if finding.verdict != Verdict.UNDECIDED and any(map(is_renumbered, statement.walk())):
+            _require_one_meaning(entry["statement"])
     for key, violation in (("violation", finding.violation), ("worst", finding.worst)):
         require(
             violation is None or entry[key]["fails"] == str(violation.link),
@@ -113,6 +116,16 @@ def _verify_wording(result: Result, reading: str, entry: Json) -> None:
     require(
         entry.get("proved_constants", proved) == proved, "the constants called proved are not the proof's"
     )
+
+
+def _require_one_meaning(written: Json) -> None:
+    """An earlier release read a subscript on a renumbered list in one of its two ways, without saying so."""
+    try:
+        again = claim("stored", **written).default
+        refusal = again.reason if isinstance(again, Malformed) else ""
+    except InputError as error:  # no fault in itself: a statement from Python need not be readable as text
+        refusal = str(error)
+    require(RENUMBERED not in refusal, f"its statement has two meanings: {RENUMBERED}")
 
 
 def verify_finding(

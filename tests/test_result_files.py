@@ -3,13 +3,11 @@
 import copy
 import json
 import re
-from dataclasses import replace
 
 import pytest
 
 from boundcheck import InputError, Paper, claim
 from boundcheck.claims.audit import Audit
-from boundcheck.claims.statement import Malformed
 from boundcheck.claims.storage import audits_from_json, read_document
 from boundcheck.report.files import document
 from boundcheck.result_files import verify, verify_summaries
@@ -18,7 +16,6 @@ from tests.commands import run
 from tests.known import DATA, search
 
 UNIT, POSITIVE = {"x": "real[0, 1]"}, {"C": "real(0, inf)"}
-SHAPES = Malformed("cannot add", "x + y == x", declarations={"vars": {"x": "vector(2)", "y": "vector(3)"}})
 PAPER = Paper(
     "p",
     [
@@ -31,7 +28,7 @@ PAPER = Paper(
         claim("constant", "3*x <= C", vars=UNIT, exists=POSITIVE),
         claim("family", "x <= C*x^2", vars=UNIT, exists=POSITIVE),
         claim("never-defined", "sqrt(C - x) >= 0", vars={"x": "real"}, exists=POSITIVE),
-        replace(claim("shapes", "0 <= 1"), readings={"as written": SHAPES}),
+        claim("shapes", "x + y == x", vars={"x": "vector(2)", "y": "vector(3)"}),
     ],
 )
 LABELS = r"/(id|paper|uses/\d+)"
