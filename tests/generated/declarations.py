@@ -295,7 +295,12 @@ def _bias(scope: Scope) -> Node:
 
 COIN = Sort("coin")  # a law with few outcomes, of which there may be a list
 RANDINT = form("randint", law(INTEGER), "randint({}, {})", [literal(0, 0, 1, -1), literal(1, 2)], _randint, 2)
-recipe(law(INTEGER), [literal(0, 1), INTEGER], RANDINT)
+# A law that is impossible as written is refused, so only a variable may empty its range.
+recipe(
+    law(INTEGER),
+    [literal(0, 1), INTEGER],
+    lambda low, high: RANDINT(high if high == number(0) else low, high),
+)
 BINOMIAL = form("binomial", law(INTEGER), "binomial({}, {})", [SIZE, _bias], _binomial, 2)
 recipe(law(COIN), [literal(0, 1)], lambda low: RANDINT(low, number(low.parts[0] + 1)))
 recipe(law(COIN), [_bias], partial(BINOMIAL, number(1)))

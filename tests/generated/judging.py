@@ -143,35 +143,35 @@ def _against_test(case: Case, finding: Finding) -> str | None:
 def _against_witness(case: Case, finding: Finding) -> str | None:
     expected = _FAILS if case.having("constant") else (Outcome.FALSE,)
     for violation in filter(None, (finding.violation, finding.worst)):
-        path = (
-            [_moved(violation, 10**power) for power in (3, 12)] if violation.family else [violation.witness]
-        )
         for constants in _choices(case)[0]:
-            found = [outcome_of_witness(case, {**witness, **constants}) for witness in path]
-            if {*expected, Outcome.UNKNOWN}.isdisjoint(found):
-                return f"it is {found[-1]} at {_shown({**path[-1], **constants})}"
+            found, point = _along(case, {**violation.witness, **constants}, violation.family, expected)
+            if found not in (*expected, Outcome.UNKNOWN):
+                return f"it is {found} at {_shown(point)}"
     return None
 
 
-def _moved(violation: Any, t: int) -> dict[str, Any]:
-    """A member of the family of points that is said to defeat every constant."""
-    witness = dict(violation.witness)
-    for name, drift in violation.family.items():
-        anchor, value = Fraction(drift.anchor), np.array(witness[name], dtype=object)
-        witness[name] = np.asarray(anchor + (value - anchor) * Fraction(t) ** drift.power).tolist()
-    return witness
-
-
 def _against_ill_posed(case: Case, finding: Finding) -> str | None:
+    family = getattr(finding, "undefined_along", {})  # the first release has none, and is judged too
     for constants in _choices(case)[0]:
-        witness = {**finding.undefined_at, **constants}
-        found = outcome_of_witness(case, witness)
+        found, point = _along(case, {**finding.undefined_at, **constants}, family, (Outcome.UNDEFINED,))
         # A constant in a domain may exclude this point, and leave another at which it is undefined.
         if found == Outcome.EXCLUDED and constants and Outcome.UNDEFINED in _survey(case, constants)[0]:
             continue
         if found not in (Outcome.UNDEFINED, Outcome.UNKNOWN):
-            return f"it is {found} at {_shown(witness)}, yet: {finding.reason}"
+            return f"it is {found} at {_shown(point)}, yet: {finding.reason}"
     return None
+
+
+def _along(case: Case, witness: dict, family: dict, expected: tuple) -> tuple[Outcome, dict]:
+    """The outcome at a witness, or far along the family of points that is said to defeat every constant."""
+    for t in (Fraction(10**3), Fraction(10**12)):
+        point = dict(witness)
+        for name, drift in family.items():
+            anchor, value = Fraction(drift.anchor), np.array(witness[name], dtype=object)
+            point[name] = np.asarray(anchor + (value - anchor) * t**drift.power).tolist()
+        if (found := outcome_of_witness(case, point)) in (*expected, Outcome.UNKNOWN):
+            break
+    return found, point
 
 
 _OBJECTIONS = {
