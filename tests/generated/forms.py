@@ -77,7 +77,7 @@ form("%", INTEGER, "({} % {})", [INTEGER, INDEX], lambda a, b: a - b * floor(div
 form("//", INTEGER, "({} // {})", [INTEGER, INDEX], lambda a, b: floor(divide(a, b)))
 form("floor", INTEGER, "floor({})", [NUMBER], floor, 0.5)
 form("ceil", INTEGER, "ceil({})", [NUMBER], lambda a: -floor(-a), 0.5)
-form("factorial", INTEGER, "factorial({})", [INDEX], lambda n: math.factorial(natural(n)), 0.2)
+form("factorial", INTEGER, "factorial({})", [INDEX], lambda n: math.factorial(natural(n)), 0.7)
 form("choose", INTEGER, "binomial({}, {})", [INDEX, INDEX], lambda *both: math.comb(*map(natural, both)), 0.2)
 
 
@@ -206,7 +206,7 @@ form("opnorm", NUMBER, "opnorm({})", [SQUARE], _opnorm, 0.1)
 form("eigmin", NUMBER, "eigmin({0} + {0}.T)", [SQUARE], _extreme_eigenvalue(min), 0.1)
 form("eigmax", NUMBER, "eigmax({0} + {0}.T)", [SQUARE], _extreme_eigenvalue(max), 0.1)
 form("sqrtm", NUMBER, "tr(sqrtm({}))", [SQUARE], exact.trace_of(sqrt, exact.is_psd), 0.1)
-form("logm", NUMBER, "tr(logm({}))", [SQUARE], exact.trace_of(exact.log, exact.is_pd), 0.05)
+form("logm", NUMBER, "tr(logm({}))", [SQUARE], exact.trace_of(exact.log, exact.is_pd), 0.2)
 _trace_of_exp = exact.trace_of(math.exp, exact.is_symmetric)
 form("expm", NUMBER, "tr(expm({0} + {0}.T))", [SQUARE], lambda A: _trace_of_exp(A + A.T), 0.05)
 LOEWNER = form("A <= B", TRUTH, "({} <= {})", [SQUARE, SQUARE], exact.loewner(exact.is_psd), 0.4)

@@ -40,8 +40,12 @@ def test_twenty_thousand_claims(first):
 
 @pytest.mark.acceptance
 def test_every_form_is_generated():
-    seen = {node.form.name for seed in range(20_000) for node in generate(seed).nodes}
-    assert seen == set(FORMS)
+    unseen = set(FORMS)
+    for case in map(generate, range(20_000)):
+        unseen -= {node.form.name for node in case.nodes}
+        if not unseen:
+            break
+    assert not unseen
 
 
 def test_a_seed_gives_one_claim():
