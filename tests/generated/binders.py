@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from fractions import Fraction
 from functools import reduce
 
 from tests.generated.arithmetic import Listed, array, counted, entry, greatest, identity, least
@@ -219,6 +220,77 @@ def _some_member(scope: Scope, sort: Sort) -> Node:
 
 
 recipe(SEQUENCE, [lambda scope: recurrence(scope, NUMBER)], lambda family: family, 0.7)
+
+
+def _coupled_clauses(name: str, first: Node, push: Node, length: Node):
+    steps = f"[t + 1] for t in range({length})"
+    return [
+        ("let", f"{name}[0]", str(first)),
+        ("let", f"{name}_speed[0]", "1"),
+        ("let", f"{name}{steps}", f"{name}[t] + {name}_speed[t + 1]"),
+        ("let", f"{name}_speed{steps}", f"{name}_speed[t]/2 - {name}[t] + {push}"),
+    ]
+
+
+def _coupled_member(place, family: Node, index: Node):
+    _, first, push, length = family.parts
+    numbering = Listed(counted(0, place(length) + 1).entries, 0)
+    steps = entry(numbering, position(place, numbering, index))
+    value, speed = place.seeing({})(first), Fraction(1)
+    for t in range(int(steps)):
+        speed = speed / 2 - value + place.seeing({"t": t})(push)
+        value += speed
+    return value
+
+
+COUPLED = define("coupled recurrences", "{0}", None, _coupled_clauses)
+COUPLED_MEMBER = define("coupled w[t]", "{}[{}]", _coupled_member)
+
+
+@rule(NUMBER, weight=1.5)
+def _member_with_momentum(scope: Scope, sort: Sort) -> Node:
+    def declare(name: str) -> Node:
+        outer = scope.apart()
+        return COUPLED(
+            name, shallow(sort)(outer), shallow(sort)(_with_local(outer, "t", INTEGER)), scope.size()
+        )
+
+    family = scope.named("y", sort, declare)
+    return COUPLED_MEMBER(family, family.parts[3] if scope.chance(0.6) else INDEX(scope))
+
+
+def _grid_clauses(name: str, edge: Node, length: Node):
+    columns = f"for j in range({length} + 1)"
+    before = f"({name}[t, j - 1] if j > 0 else t)"
+    return [
+        ("let", f"{name}[0, j] {columns}", str(edge)),
+        ("let", f"{name}[t + 1, j] for t in range({length}) {columns}", f"{name}[t, j] + {before}"),
+    ]
+
+
+def _grid_member(place, family: Node, row: Node, column: Node):
+    _, edge, length = family.parts
+
+    def at(t: int, j: int):
+        if t == 0:
+            return place.seeing({"j": j})(edge)
+        return at(t - 1, j) + (at(t - 1, j - 1) if j > 0 else t - 1)
+
+    numbering = Listed(counted(0, place(length) + 1).entries, 0)
+    return at(*(int(entry(numbering, place(index))) for index in (row, column)))
+
+
+GRID = define("recurrence with two indices", "{0}", None, _grid_clauses)
+GRID_MEMBER = define("w[t, j]", "{}[{}, {}]", _grid_member)
+
+
+@rule(NUMBER)
+def _member_of_a_grid(scope: Scope, sort: Sort) -> Node:
+    def declare(name: str) -> Node:
+        return GRID(name, shallow(sort)(_with_local(scope.apart(), "j", INTEGER)), scope.size())
+
+    family = scope.named("q", sort, declare)
+    return GRID_MEMBER(family, scope.size(), scope.rng.choice([literal(0, 1)(scope), family.parts[2]]))
 
 
 def _formula(name: str, body: Node, start: int, length: Node):
