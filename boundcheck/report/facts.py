@@ -265,7 +265,7 @@ def _closest(margin: float, is_sampled: bool) -> str:
     if margin > 0:
         return f"{'an estimated ' if is_sampled else ''}{percentage(margin)} of the size of the sides"
     if is_sampled:
-        return "none: the estimates of two sides were equal or crossed, by too little to refute it"
+        return "none that sampling could show"
     return "none: the sides met, to within rounding"
 
 
