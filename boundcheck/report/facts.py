@@ -62,11 +62,15 @@ def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Ite
     if finding.reason:
         yield Fact("remark" if finding.verdict.stands else "reason", [finding.reason])
     if finding.undefined_at:
-        yield Fact("undefined at", _values(finding.undefined_at, statement))
-    if finding.constants:
+        label = "family through" if finding.undefined_along else "undefined at"
+        yield Fact(label, _values(finding.undefined_at, statement))
+    if proved := finding.proved_constants:
+        yield Fact("proved with", [Value(_name(name, statement), str(at)) for name, at in proved.items()])
+    if finding.constants and (finding.attained_at or not proved):
         best = [Value(_name(name, statement), f"≈{value:.6g}") for name, value in finding.constants.items()]
-        label = "constants" if len(best) > 1 else "constant"
-        yield Fact(f"best {label}" if finding.attained_at else label, best)
+        yield Fact("best seen" if finding.attained_at else "tried with", best)
+        if finding.attained_at:
+            yield Fact("", ["not proved: only the most demanding that no point tried rules out"])
     if finding.attained_at:
         yield Fact("attained at", _values(finding.attained_at, statement))
     if finding.coverage and not finding.verdict.fails and finding.verdict != Verdict.PROVED:

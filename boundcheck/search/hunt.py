@@ -169,8 +169,11 @@ class Hunt:
         lead, before = self.explorer.violation, self.meter.spent
         if lead is not None and self._confirming < _CONFIRMING + self._searching / 2:
             for candidate in dict.fromkeys([self._at_smaller_sizes(lead), lead]):
-                with suppress(NoValue), self.meter.at_most(self._allowance(candidate)):
-                    self.found = self.found or self.judge.confirm(candidate)
+                try:
+                    with self.meter.at_most(self._allowance(candidate)):
+                        self.found = self.found or self.judge.confirm(candidate)
+                except NoValue as failure:
+                    self.judge.give_up(candidate, failure)
             if self.found is None:
                 self.explorer.distrust(lead)
             self._confirming += self.meter.spent - before

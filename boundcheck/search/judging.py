@@ -25,7 +25,7 @@ from boundcheck.lowering.signals import Meter, NoValue, TooLarge
 from boundcheck.search.landscape import WHOLE, Lead, WholeFloats
 from boundcheck.search.ledger import Ledger
 from boundcheck.search.problem import Problem
-from boundcheck.search.rounding import is_slow_to_round, rounded
+from boundcheck.search.rounding import factorising_work, rounded
 from boundcheck.search.settling import Settler, along_chord
 from boundcheck.search.tally import Standing
 from boundcheck.search.ties import presume, with_room
@@ -68,6 +68,7 @@ class Judge:
 
     def exact(self, lead: Lead, tolerance: float) -> Point:
         self.meter.charge(150 + 90 * sum(value[0].size for value in lead.batch.values.values()))
+        self.meter.charge(_factorising_work(lead))
         free = {
             symbol: rounded(symbol, value[lead.row], tolerance) for symbol, value in lead.batch.values.items()
         }
@@ -127,7 +128,7 @@ class Judge:
         insists = is_strict_tie and not self._has_insisted
         if lead.landscape.dimension > MOST_TO_PROBE and self.admissible and not insists:
             return None
-        if any(is_slow_to_round(symbol, value) for symbol, value in lead.batch.values.items()):
+        if _factorising_work(lead) > _PROBE_WORK:
             return None
         point = self._with_whole_integers(lead, self.exact(lead, self._rng.choice([1e-2, 1e-4, 1e-4, 1e-13])))
         outcome = self._decided(point, CERTIFYING if insists else _PROBE_WORK)
@@ -223,6 +224,12 @@ class Judge:
             )
         return None
 
+    def give_up(self, lead: Lead, failure: NoValue) -> None:
+        """A violation was too costly even to round. If it is a glaring one, the statement is in doubt."""
+        if lead.margin < -1e-4 and _is_ordinary(lead) and not lead.landscape.draws.used:
+            sizes = _at(dict(lead.landscape.cell))
+            self.doubt = f"floating point finds it false{sizes}, but certifying that needs {failure}"
+
     def _roundings(self, lead: Lead) -> Iterator[tuple[float, Point, float]]:
         """Ever closer rational points, with their margins. Several share a batch where batches are dear."""
         group = 4 if lead.landscape.overhead > 1000 * lead.landscape.dimension else 1
@@ -297,6 +304,10 @@ class Judge:
                 f"({sides}), but no tail bound is known for this expectation, "
                 "so sampling cannot refute it"
             )
+
+
+def _factorising_work(lead: Lead) -> float:
+    return sum(factorising_work(symbol, value[lead.row]) for symbol, value in lead.batch.values.items())
 
 
 def _is_ordinary(lead: Lead) -> bool:

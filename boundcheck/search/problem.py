@@ -43,9 +43,8 @@ class Problem:
         self.is_strict = is_strict(self.conclusion)
         self.hazards = _hazards(self.conclusion)
         self.ratio = side_ratio(self.conclusion)
-        self.literals = sorted(
-            {float(t.value) for t in expanded.walk() if t.value and 1e-30 < t.value < 1e30}
-        )
+        numbers = (*(term.value for term in expanded.walk()), *map(abs, self.constants.values()))
+        self.literals = sorted({float(value) for value in numbers if value and 1e-30 < value < 1e30})
         self.has_equations = any(part.op == "eq" for link in self.hypotheses for part in link.walk())
 
 

@@ -11,7 +11,8 @@ from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.term import Term
 
 _FINEST = 2e-16
-_WIDEST = 32
+_FACTORISED = ("psd", "pd", "projection", "orthogonal")
+_WIDEST = 32  # up to this side, factorising costs little
 
 
 def simplest_between(low: Fraction, high: Fraction) -> Fraction:
@@ -155,10 +156,12 @@ _MATRICES: dict[str, Callable[[Value, float], Value]] = {
 }
 
 
-def is_slow_to_round(symbol: Term, value: Value) -> bool:
-    """Whether a typical value takes seconds, being factorised in fractions."""
-    is_factorised = element_domain(symbol.args[0]).op in ("psd", "pd", "projection", "orthogonal")
-    return is_factorised and value.shape[-1] > _WIDEST
+def factorising_work(symbol: Term, value: Value) -> float:
+    """What it takes to round a large matrix whose domain needs it factorised in fractions. Otherwise 0."""
+    if element_domain(symbol.args[0]).op not in _FACTORISED or value.shape[-1] <= _WIDEST or not value.size:
+        return 0
+    entries = np.count_nonzero(value)
+    return float(15 * entries * min(np.max(np.linalg.matrix_rank(value)), entries / value.shape[-1]))
 
 
 def rounded(symbol: Term, value: Value, tolerance: float) -> Value:
