@@ -46,7 +46,7 @@ def conclude(hunt: Hunt, proof: Step | None, *, capped: bool) -> Finding:
     if judge.unsettled and not hunt.problem.constants:
         # Rounding may be all that made floats pass the other points, so they are not counted.
         return Finding(Verdict.UNDECIDED, judge.unsettled, remedy)
-    if coverage.points and (is_met or hunt.has_admissible_point()):
+    if coverage.points and (is_met or judge.admissible):
         return Finding(Verdict.TESTED, coverage=coverage)
     return Finding(Verdict.UNDECIDED, *_why_nothing_was_tested(hunt, coverage, capped))
 
@@ -75,8 +75,8 @@ def _why_nothing_was_tested(hunt: Hunt, coverage: Coverage, capped: bool) -> tup
         return "the cap on time came before any point was decided", "Raise --timeout, or bound the sizes."
     if coverage.points:
         return (
-            "floating point found points that meet the domains and assumptions, but none could be certified",
-            "Build the assumptions into the domains or a let, or bound the sizes.",
+            "floating point found no counterexample, but no point that it tried could be checked exactly",
+            "Allow smaller sizes, or build the assumptions into the domains or a let.",
         )
     if judge.ledger.refusal:
         reason = f"no point could be decided: sampling met {judge.ledger.refusal}"

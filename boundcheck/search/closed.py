@@ -11,6 +11,7 @@ from boundcheck.search.tally import Standing
 _SAMPLING_WORK = 400_000
 _PILOT_DRAWS, _MOST_DRAWS = 500, 1_000_000
 _STANDARD_ERRORS = 4
+_FAR_APART = 0.2  # estimates that cross by this margin are no tie
 
 
 def decide_closed(explorer: Explorer, judge: Judge) -> Counterexample | None:
@@ -46,6 +47,8 @@ def _by_sampling(explorer: Explorer, judge: Judge) -> Counterexample | None:
         judge.ledger.refusal = landscape.draws.refusal
     elif judge.problem.is_strict and is_tied and margin != TIE:
         judge.unsettled = f"{draws:,} draws cannot tell its sides apart, and it is false if they are equal"
+    elif -TIE < margin < -_FAR_APART:
+        judge.unsettled = f"{draws:,} draws find it false, but they are too few to refute it"
     elif not judge.doubt:
         rows = {Standing.HELD: batch.admissible & (not is_tied), Standing.TIED: batch.admissible & is_tied}
         judge.ledger.count(batch.frame, batch.margin, rows, is_random=False)

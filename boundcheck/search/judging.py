@@ -1,6 +1,7 @@
 """From a point that floats suspect to a verdict on it, by way of exact rationals and `certify`."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -133,12 +134,27 @@ class Judge:
         point = self._with_whole_integers(lead, self.exact(lead, self._rng.choice([1e-2, 1e-4, 1e-4, 1e-13])))
         outcome = self._decided(point, CERTIFYING if insists else _PROBE_WORK)
         self._has_insisted |= insists
+        if lead.landscape.draws.looks_infinite and np.isnan(lead.margin) and _is_ordinary(lead):
+            self._note_infinite_mean(point, outcome)
         if insists and isinstance(outcome, Unknown) and outcome.obstacle is not None:
             self.unsettled = (
                 f"floating point cannot tell its sides apart{_at(point)}, where it fails if they are equal, "
                 f"and nothing else could ({outcome.reason})"
             )
         return Counterexample(point, outcome) if isinstance(outcome, Violation) else None
+
+    def _note_infinite_mean(self, point: Point, outcome: Outcome) -> None:
+        """Doubt a statement with a mean whose tail is clearly too heavy in two samples at one point."""
+        if self.doubt or not (isinstance(outcome, Unknown) and outcome.admissible):
+            return
+        for _ in range(2):
+            numbers = WholeFloats(self.meter)
+            draws = numbers.draws = Draws(int(self._rng.integers(2**32)))
+            with numbers.active(), suppress(NoValue, OverflowError):
+                frame_at(numbers, point)(self.problem.conclusion)
+            if not draws.looks_infinite:
+                return
+        self.doubt = f"a mean in it looks infinite{_at(point)}: the tail of its samples is too heavy"
 
     def _with_whole_integers(self, lead: Lead, point: Point) -> Point:
         """Undo the rounding of integers. Past 2^53 every float is even, so the last digits are drawn."""

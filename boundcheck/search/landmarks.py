@@ -76,6 +76,7 @@ class Landmarks:
         while (lead := self._explorer.closest() or self._explorer.first) is None:
             yield None
         constants = constants_in(self._problem.statement.expanded, self._judge.meter)
+        constants += [abs(value) for value in self._problem.constants.values() if value]
         if base := self._exact(lead, 1e-2):
             yield from self._at_ends(base)
             for value in self._values(constants):

@@ -17,6 +17,7 @@ from boundcheck.search.shrinking import shrunk_by_sampling, shrunk_counterexampl
 from boundcheck.search.simplifications import complexity
 
 _WORK = 250_000  # for each stage
+_MOST_ENTRIES = 1000  # past this, no point is simple enough to repay settling another
 
 
 def simplest(hunt: Hunt, found: Counterexample) -> Counterexample:
@@ -30,7 +31,7 @@ def simplest(hunt: Hunt, found: Counterexample) -> Counterexample:
 
 def _among_simple_points(hunt: Hunt, found: Counterexample) -> Counterexample:
     """A better start, if points of small integers and simple fractions fail at these or smaller sizes."""
-    if not hunt.problem.free:
+    if not hunt.problem.free or any(np.size(value) > _MOST_ENTRIES for value in found.point.values()):
         return found
     own, end = {size: found.point[size] for size in hunt.problem.sizes}, hunt.meter.spent + _WORK
     is_subtle = not hunt.judge.estimates([found.point])[0] < 0  # floats cannot see it

@@ -101,7 +101,7 @@ def with_room(statement: Term) -> Term:
     """The statement made strict, so that it fails where it had held only because two sides meet."""
     match statement:
         case Term("le" | "eq", sides):
-            return Term("lt", sides)
+            return Term("lt" if statement.op == "le" else "ne", sides)
         case Term("and" | "or", parts):
             return statement.rebuilt(*map(with_room, parts))
         case Term("all" | "any", (body, *span)):
