@@ -84,9 +84,9 @@ class Landmarks:
         for size in self._problem.sizes:
             near = self._explorer.closest() or lead
             highest = self._ends(size, size.args[0], {**self._problem.constants, **near.landscape.cell})[1]
-            for value in (highest, *(math.floor(c) + step for c in constants for step in (0, 1))):
-                if value is not None and value > _PLAIN:
-                    yield from self._at_size(near, size, Fraction(value))
+            for length in (highest, *(math.floor(c) + step for c in constants for step in (0, 1))):
+                if length is not None and length > _PLAIN:
+                    yield from self._at_size(near, size, Fraction(length))
 
     def neighbours(self) -> Steps:
         """Around the closest point: the next integers, the simplest fractions, and the ends."""
@@ -183,7 +183,7 @@ class Landmarks:
             changes = {s: base[s] * value for s in self._scalable if _is_extreme(size) and value > 0}
             for symbol, domain in self._intervals.items():
                 low, high = self._ends(symbol, domain, base)
-                slack = 2 * _HAIR * max(abs(value), 1)  # since an open end was moved inwards
+                slack = 2 * _HAIR * max(size, Fraction(1))  # since an open end was moved inwards
                 fits = (low is None or low - slack <= value) and (high is None or value <= high + slack)
                 if fits and (domain.op == "real" or value.denominator == 1):
                     changes[symbol] = base[symbol] * 0 + value

@@ -16,6 +16,7 @@ from boundcheck.search.landscape import WHOLE
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
+_LARGEST = Fraction(sys.float_info.max)
 _MOST_KEYS = 10_000_000  # later points go uncounted, which bounds the memory
 
 
@@ -88,7 +89,7 @@ def _inside(end: Value, inwards: float) -> float:
     """As a float, which for a point a hair inside an open end must not be that end."""
     if not isinstance(end, Fraction):
         return float(end) + 0.0
-    rounded = float(max(-sys.float_info.max, min(end, sys.float_info.max)))
+    rounded = float(max(-_LARGEST, min(end, _LARGEST)))
     is_a_hair_off = 0 < abs(Fraction(repr(rounded)) - end) * 10**25 < abs(end)
     if is_a_hair_off and (end > Fraction(repr(rounded))) == (inwards > 0):
         return math.nextafter(rounded, inwards)

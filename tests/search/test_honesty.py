@@ -1,0 +1,160 @@
+"""`tested` rests on points that were decided, and what is said about a result is true of it."""
+
+import math
+import re
+from fractions import Fraction
+
+import pytest
+
+from boundcheck import claim
+from boundcheck.report.facts import facts
+from tests.known import search
+
+NORMALS = {"x": "normal()", "y": "normal()"}
+
+
+def checked(show, effort=0.04, *, prove=False, assume=(), random=None, **domains):
+    made = claim("claim", show, vars=domains, assume=list(assume), random=random or {})
+    return search(made, effort=effort, prove=prove)
+
+
+def said(result):
+    return "\n".join(span for fact in facts(result) for span in fact.line if isinstance(span, str))
+
+
+@pytest.mark.parametrize(
+    ("show", "domains"),
+    [
+        ("sin(x)^2 + cos(x)^2 != 1", {"x": "real[1, 2]"}),
+        ("not (log(x^2) >= 2*log(x))", {"x": "real(1, 5)"}),
+        ("cos(pi*n/2)^2 > 0", {"n": "int[0, inf)"}),
+        ("1/sin(pi*n)^2 > 0", {"n": "int[1, inf)"}),
+        ("sin(x) > 0", {"x": "real[1, pi]"}),
+        ("log(6) < log(2) + log(3)", {}),
+        ("1 + exp(-10^6) <= 1", {}),
+        ("1 + exp(-x) <= 1", {"x": "real[10^6, 10^7]"}),
+    ],
+)
+def test_a_false_claim_that_hangs_on_a_tie_is_undecided(show, domains):
+    assert checked(show, **domains).verdict == "undecided"
+
+
+@pytest.mark.parametrize("show", ["tanh(x) < 1", "1 - exp(-x^2) < 1", "log(x^2) == 2*log(x)"])
+def test_an_identity_or_a_saturated_function_still_stands(show):
+    assert checked(show, x="real(0, inf)").verdict == "tested"
+
+
+def test_an_equation_of_vectors_is_tested_with_its_sides_meeting():
+    result = checked("2*x == x + x", x="vector(2)")
+    assert (result.verdict, result.finding.coverage.closest_margin) == ("tested", 0)
+
+
+@pytest.mark.parametrize(
+    ("show", "domains", "fails"),
+    [
+        ("n % 2 == 0", {"n": "int[10^20, inf)"}, lambda n: n % 2),
+        ("n != 2^53 + 1", {"n": "int[1, inf)"}, lambda n: n == 2**53 + 1),
+        ("a^3 + b^3 != 1729", {"a": "int[1, 100]", "b": "int[a, 100]"}, lambda a, b: a**3 + b**3 == 1729),
+        ("(3^n - 3) % n != 0 or n % 91 != 0", {"n": "int[2, 400]"}, lambda n: (3**n - 3) % n == n % 91 == 0),
+        ("x*y <= 10^90", {"x": "real", "y": "real"}, lambda x, y: x * y > 10**90),
+        ("x >= 10^-50", {"x": "real(0, 1)"}, lambda x: 0 < x * 10**50 < 1),
+        ("norm(x) <= 10^70", {"x": "vector(2)"}, lambda x: x[0] ** 2 + x[1] ** 2 > 10**140),
+        ("x^3 < 3", {"x": "real[1, 1.44224957030740839]"}, lambda x: x**3 > 3),
+        ("sum(1/10 for k in range(3000)) != 300", {}, lambda: True),
+    ],
+)
+def test_a_point_that_floats_miss_is_found(show, domains, fails):
+    result = checked(show, 0.3, **domains)
+    assert result.verdict == "refuted"
+    assert fails(**result.witness)
+
+
+def test_a_pole_at_an_integer_that_the_claim_does_not_spell_is_found():
+    result = checked("1/(3*n - 370368) <= 1", 0.2, n="int[1, 10^9]")
+    assert (result.verdict, result.witness) == ("ill-posed", {"n": 123456})
+
+
+@pytest.mark.parametrize(
+    ("show", "domains", "assume", "count"),
+    [
+        ("binomial(n, k) <= 2^n", {"n": "int[0, 12]", "k": "int[0, n]"}, [], 13 * 14 // 2),
+        ("sum(g) <= n", {"n": "int[1, 5]", "g": "list(int[0, 1], n)"}, [], 2 + 4 + 8 + 16 + 32),
+        ("i != j", {"i": "int[1, inf)", "j": "int"}, ["i < j", "j <= 9", "i <= 9"], math.comb(9, 2)),
+    ],
+)
+def test_a_small_domain_is_gone_through_at_any_effort(show, domains, assume, count):
+    result = checked(show, 0.001, assume=assume, **domains)
+    assert f"no counterexample among all {count} admissible points" in said(result)
+    assert "each in exact or ball arithmetic" in said(result)
+
+
+def test_a_point_is_counted_once():
+    coverage = checked("x + n >= 0", x="real[1/3, 1/3]", n="int[1, 7]").finding.coverage
+    assert (coverage.points, coverage.exhaustive) == (7, False)
+
+
+def test_ranges_reach_closed_ends_and_stay_inside_open_ones():
+    result = checked("x*y <= 7", x="real[-2, 3]", y="real(0, 1)")
+    ranges = result.finding.coverage.ranges
+    assert ranges["x"] == (-2, 3)
+    assert 0 < ranges["y"][0] < ranges["y"][1] < 1
+    assert re.search(r"x from -2 to 3; y from 1e-\d+ to 0\.9999", said(result))
+
+
+@pytest.mark.parametrize(
+    ("show", "meet"), [("exp(-x) <= 2*exp(-x)", False), ("2*x <= 1 + x^2", True), ("x <= x + 1/2", True)]
+)
+def test_the_sides_are_said_to_meet_only_to_within_rounding_and_not_by_underflow(show, meet):
+    text = said(checked(show, x="real[0, inf)"))
+    assert ("the sides met" in text or "a fraction" in text) == meet
+
+
+def test_a_sample_says_what_it_could_not_see():
+    result = checked("P(sin(x*y) > t) <= 3/4", random=NORMALS, t="real[0, 1]")
+    assert "500 draws a point" in said(result)
+    assert "no probability below 0.002" in said(result)
+    assert "sides met" not in said(result)
+
+
+@pytest.mark.parametrize(("relation", "verdict"), [("<=", "tested"), ("<", "undecided")])
+def test_a_sampled_tie_counts_against_a_strict_claim(relation, verdict):
+    assert checked(f"P(sin(x*y) > 0) {relation} 1/2", random=NORMALS).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("show", "domain", "factor"),
+    [
+        ("x <= 3", "real[0, 3*10^7]", 1e7),
+        ("1/(x^2 + 10^-6) <= 1", "real", 1e6),
+        ("x <= 5", "int[1, 300]", 60),
+    ],
+)
+def test_a_large_but_bounded_ratio_gets_its_factor(show, domain, factor):
+    result = checked(show, x=domain)
+    assert (result.finding.mend.factor, result.finding.mend.growing) == (pytest.approx(factor, rel=2e-3), ())
+    assert "no constant factor" not in said(result)
+
+
+def test_the_worst_gap_is_shown():
+    assert "a gap of 29999997 " in said(checked("x <= 3", x="real[0, 3*10^7]"))
+
+
+def test_no_factor_is_offered_where_the_ratio_has_no_bound():
+    growing = checked("1/(1 - x) <= 5", x="real[0, 1)")
+    assert "no constant factor seems to do" in said(growing)
+    needed = 1 / (1 - Fraction(growing.finding.mend.witness["x"])) / 5
+    assert growing.finding.mend.factor == pytest.approx(float(needed), rel=2e-3)
+    assert "no factor up to 1e300" in said(checked("x + 1 <= x^2", x="real[0, 1]"))
+
+
+@pytest.mark.parametrize(
+    ("domains", "assume", "verdict"),
+    [
+        ({"d": "int[300, inf)", "A": "psd(d)"}, [], "proved"),
+        ({"A": "psd(60)"}, ["tr(A) <= 1"], "proved"),
+        ({"A": "psd(60)"}, ["tr(A*A) < 0"], "undecided"),
+    ],
+)
+@pytest.mark.acceptance
+def test_a_proof_at_a_large_size_needs_only_some_admissible_point(domains, assume, verdict):
+    assert checked("tr(A) >= 0", prove=True, assume=assume, **domains).verdict == verdict
