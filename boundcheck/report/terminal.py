@@ -11,7 +11,7 @@ from rich.text import Text
 
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Verdict
-from boundcheck.claims.evidence import Step
+from boundcheck.claims.evidence import Coverage, Step
 from boundcheck.claims.graph import ProofGraph, Standing
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
@@ -86,8 +86,7 @@ def _qualifications(result: Result, graph: ProofGraph) -> Iterator[str]:
     if result.claim.at:
         yield f"at {summary.fixed_values(result)}"
     if result.verdict == Verdict.TESTED and finding.coverage:
-        sampled = ", by sampling" if finding.coverage.sampled else ""
-        yield f"no counterexample among {counted(finding.coverage.points, 'point')}{sampled}"
+        yield from _searched(finding.coverage)
     if finding.proved_constants:
         yield "with " + ", ".join(f"{name} = {value}" for name, value in finding.proved_constants.items())
     elif finding.constants:
@@ -101,6 +100,16 @@ def _qualifications(result: Result, graph: ProofGraph) -> Iterator[str]:
         yield "cut short by --timeout"
     if finding.reason:
         yield finding.reason
+
+
+def _searched(coverage: Coverage) -> Iterator[str]:
+    yield f"no counterexample among {counted(coverage.points, 'point')}"
+    if coverage.undecided:
+        yield f"{coverage.undecided:,} more could not be decided"
+    if coverage.sampled and coverage.smallest_probability:
+        yield f"sampled, down to a probability of {coverage.smallest_probability:.2g}"
+    elif coverage.sampled:
+        yield "sampled"
 
 
 def _print(console: Console, block: RenderableType) -> None:

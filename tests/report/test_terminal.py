@@ -125,3 +125,11 @@ def test_a_proved_line_gives_the_proofs_constants_and_not_the_best_seen():
         result, findings={"as written": replace(result.finding, proof=proof, constants={"c": 0.15})}
     )
     assert shown(result, step("b", "proved")).splitlines()[0] == "✓ proved  a  x^2 <= x  with c = 3/100"
+
+
+def test_a_tested_line_says_what_the_search_could_not_see():
+    result = step("a", "tested")
+    coverage = replace(result.finding.coverage, undecided=7, sampled=True, smallest_probability=1e-4)
+    result = replace(result, findings={"as written": replace(result.finding, coverage=coverage)})
+    line = shown(result, step("b", "proved")).splitlines()[0]
+    assert line.endswith("7 more could not be decided; sampled, down to a probability of 0.0001")
