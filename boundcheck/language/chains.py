@@ -9,6 +9,10 @@ _RECIPROCAL = {"TIMES": Token("DIVIDE", "/"), "DIVIDE": Token("TIMES", "*")}
 Link = tuple[Token, Node]  # an operand, with the sign before it
 
 
+class Summands(Tree[Token]):
+    """A part of a long sum, in brackets that were not written. It is read as the sum before it is."""
+
+
 def regroup(tree: Node) -> None:
     """The parser makes `a + b + c` a tree that is as deep as the sum is long. Brackets make it shallow."""
     waiting = [tree]
@@ -48,8 +52,10 @@ def _grouped(first: Node, links: list[Link]) -> Node:
 
 def _bracketed(links: list[Link]) -> Link:
     (sign, first), *rest = links
-    if sign.type == "MINUS":
-        return sign, _joined(first, [(_OPPOSITE[other.type], operand) for other, operand in rest])
+    if rest and sign.type in _OPPOSITE:
+        if sign.type == "MINUS":
+            rest = [(_OPPOSITE[other.type], operand) for other, operand in rest]
+        return sign, Summands("binary", _joined(first, rest).children, first.meta)
     if sign.type == "DIVIDE":  # only numbers divide, so 1/c may go first in the bracket
         one = Tree("number", [Token.new_borrow_pos("NUMBER", "1", sign)], first.meta)
         return _RECIPROCAL["DIVIDE"], _joined(one, links)

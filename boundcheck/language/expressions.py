@@ -12,14 +12,19 @@ from itertools import pairwise
 from lark import Token
 
 from boundcheck.language import hints
+from boundcheck.language.chains import Summands
 from boundcheck.language.functions import FOLD_OF, FUNCTIONS, MANY, OF_EACH_ENTRY
 from boundcheck.language.limits import MAX_DIGITS, limit_passed
 from boundcheck.language.loops import generated
 from boundcheck.language.names import Meaning, Names
 from boundcheck.language.subscripts import subscripted
 from boundcheck.language.syntax import Node, PlacedShapeError, Source, subtrees, tokens
+from boundcheck.symbolic.binders import index, parameter_like
 from boundcheck.symbolic.build import as_vector, build, joined, on_entries
+from boundcheck.symbolic.entrywise import acts_on_entries
+from boundcheck.symbolic.families import reads_members
 from boundcheck.symbolic.means import applied
+from boundcheck.symbolic.rewriting import fresh
 from boundcheck.symbolic.sorts import Operator, ShapeError
 from boundcheck.symbolic.term import MEANS, Term, number
 
@@ -111,10 +116,13 @@ class Builder:
         op = _SIGNS[sign]
         if op == "pow" and right.data == "name" and tokens(right) == ["T"] and self.meaning(right) is None:
             raise self.source.error(right, "unknown name 'T'; write .T for a transpose")
-        return build(op, self.term(left, entrywise=op == "pow"), self.term(right, entrywise=op == "div"))
+        first = self.term(left, entrywise=op == "pow")
+        by_entries = op == "div" or (isinstance(right, Summands) and acts_on_entries(op, [first]))
+        return build(op, first, self.term(right, entrywise=by_entries))
 
     def _entrywise(self, node: Node, left: Node, right: Node) -> Term:
-        return on_entries(_SIGNS[tokens(node)[0]], self.term(left, entrywise=True), self.term(right))
+        operands = self.term(left, entrywise=True), self.term(right, entrywise=isinstance(right, Summands))
+        return on_entries(_SIGNS[tokens(node)[0]], *operands)
 
     def _unary(self, node: Node, operand: Node) -> Term:
         term = self.term(operand)
@@ -182,7 +190,15 @@ class Builder:
             local = dict(zip(self.local, values, strict=True))
             return function(Builder(self.source, self.names, local).term(body))
 
-        return applied(with_values, *self.local.values())
+        values = list(self.local.values())
+        members = {name: value for name, value in self.local.items() if reads_members(value)}
+        if not members:
+            return applied(with_values, *values)
+        # A mean averages the members that are written inside it, so these must arrive as arguments.
+        taken = [index(name) for name in self.names.known] + [s for value in values for s in value.free]
+        parameters = {name: fresh(parameter_like(value.sort, name), taken) for name, value in members.items()}
+        mean = applied(with_values, *{**self.local, **parameters}.values())
+        return Term("call", [Term("define", [mean, *parameters.values()], ("mean",)), *members.values()])
 
     def _function(self, node: Node) -> tuple[range, Callable[..., Term]]:
         name = str(tokens(node)[0])

@@ -9,9 +9,9 @@ from boundcheck.symbolic.entrywise import ENTRYWISE, entrywise
 from boundcheck.symbolic.guards import guarded, is_evident
 from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.means import average
-from boundcheck.symbolic.requirements import range_of, requirements
+from boundcheck.symbolic.requirements import may_be_reversed, range_of, requirements
 from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.sorts import Matrix, Scalar, ShapeError
+from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import MEANS, Term, number
 
 MANY = 1000
@@ -54,8 +54,7 @@ def _length(operand: Term) -> Term:
     start, stop = extent(operand)
     length = tidy(stop - start)
     # A list or a slice whose range is reversed is empty.
-    may_be_reversed = not isinstance(operand.sort, Matrix) or any(t.op == "stack" for t in operand.walk())
-    if may_be_reversed and not is_evident(length >= 0):
+    if (isinstance(operand.sort, List) or may_be_reversed(operand)) and not is_evident(length >= 0):
         length = build("max", length, 0)
     return guarded("provided", length, requirements(operand))
 

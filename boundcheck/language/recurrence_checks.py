@@ -11,6 +11,7 @@ from boundcheck.lowering.recurrences import Key, Members, describe
 from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.symbolic.binders import FOLDS
 from boundcheck.symbolic.domains import integer_ends, is_infinite
+from boundcheck.symbolic.families import reads_members
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.term import Term
 
@@ -64,7 +65,13 @@ def _trial(system: Term, numbers: Balls, step: int) -> Frame:
 def _references(term: Term, frame: Frame) -> Iterator[Key]:
     """The members that a value needs whichever way its conditions go."""
     frame.numbers.meter.charge(1)
-    if not any(symbol.op == "family" for symbol in term.free):
+    if not reads_members(term):
+        return
+    # A subscript or an end that is read off the members cannot be worked out here.
+    places = term.args[1:] if term.op in ("own", "item", "tabulate", *FOLDS) else ()
+    if unknown := list(filter(reads_members, places)):
+        for place in unknown:
+            yield from _references(place, frame)
         return
     match term:
         case Term("own", (family, *keys)):

@@ -18,6 +18,7 @@ from boundcheck.language.systems import SystemBuilder
 from boundcheck.symbolic.binders import index, named, parameter_like
 from boundcheck.symbolic.build import as_term
 from boundcheck.symbolic.numbering import Renumbered, is_renumbered
+from boundcheck.symbolic.requirements import standing_for
 from boundcheck.symbolic.rewriting import fresh
 from boundcheck.symbolic.sorts import Law, ShapeError
 from boundcheck.symbolic.term import Term, is_random
@@ -211,7 +212,7 @@ class Scope:
         def function(*arguments: Term) -> Term:
             taken = [index(other) for other in self.known]
             parameters = [
-                fresh(parameter_like(given.sort, own), taken)
+                standing_for(given, fresh(parameter_like(given.sort, own), taken))
                 for own, given in zip(names, arguments, strict=True)
             ]
             if any(map(is_renumbered, arguments)):

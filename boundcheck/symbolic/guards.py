@@ -82,7 +82,18 @@ def is_total(term: Term) -> bool:
         return bool(term.args[1].value) and is_total(term.args[0])
     if term.op in ("I", "zeros"):
         return all(size.sort == INTEGER and is_evident(size >= 0) for size in term.args)
-    return term.op in ("number", "variable", "index") or (term.op in _TOTAL and all(map(is_total, term.args)))
+    if term.op in ("number", "variable", "index"):
+        return not is_partial(term)
+    return term.op in _TOTAL and all(map(is_total, term.args))
+
+
+def as_partial(parameter: Term) -> Term:
+    """A parameter for an argument that may be undefined or a reversed slice, which no variable can be."""
+    return Term(parameter.op, parameter.args, (parameter.name, "partial"))
+
+
+def is_partial(term: Term) -> bool:
+    return term.op in ("variable", "index") and isinstance(term.data, tuple)
 
 
 def is_defined(term: Term) -> Term:

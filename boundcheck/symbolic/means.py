@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from itertools import count
 
 from boundcheck.symbolic.domains import everything, unbounded
+from boundcheck.symbolic.requirements import standing_for
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import INTEGER, REAL, TRUTH, List, Matrix, Scalar, ShapeError, Sort
 from boundcheck.symbolic.term import Term, is_random, operation, randoms
@@ -51,7 +52,7 @@ def frozen(mean: Term, values: Iterable[Term]) -> tuple[Term, dict[Term, Term]]:
 def applied(function: Callable[..., Term], *arguments: Term) -> Term:
     """A function of terms at some arguments, whose draws none of the means that it builds may average."""
     variables = [
-        stand_in(each, f"#{next(_calls)}")
+        standing_for(each, stand_in(each, f"#{next(_calls)}"))
         if is_random(each) and isinstance(each.sort, Scalar | Matrix | List)
         else each
         for each in arguments

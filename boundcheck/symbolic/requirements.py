@@ -4,17 +4,40 @@ A length is worked out as a term is built, so `len(x[0:5])` comes to 5 and `rang
 members. Those values stand only `provided` that x has five entries, and that 1/c is an integer.
 """
 
-from boundcheck.symbolic.guards import for_all, guarded, is_defined, is_evident, is_total, whole
-from boundcheck.symbolic.rewriting import conjuncts, expand, unfold
+from boundcheck.symbolic.guards import (
+    as_partial,
+    for_all,
+    guarded,
+    is_defined,
+    is_evident,
+    is_partial,
+    is_total,
+    whole,
+)
+from boundcheck.symbolic.rewriting import conjuncts, expand, fresh, unfold
 from boundcheck.symbolic.sizes import extent, tidy
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import SYMBOLS, Term
+from boundcheck.symbolic.sorts import INTEGER, TRUTH, List, Matrix, Sort, sizes
+from boundcheck.symbolic.term import SYMBOLS, Term, number, operation
 
 # These are defined wherever their arguments are.
 _STRICT = (
     *("add", "sub", "neg", "mul", "abs", "min", "max", "floor", "ceil", "exp", "sin", "cos", "tanh"),
     *("transpose", "tr", "det", "inner", "norm", "opnorm", "diag", "pinv", "rank", "expm", "listed", "stack"),
 )
+
+
+@operation("defined", latex=r"#1 \text{ is defined}")
+def _defined(term: Term) -> Sort:
+    """(parameter,): stands for the requirements of an argument until `expand` puts that in."""
+    return TRUTH
+
+
+def spelled_out(defined: Term) -> Term:
+    """The conditions that a `defined` comes to, once its argument is known."""
+    if is_partial(defined.args[0]):
+        return defined
+    needed = requirements(defined.args[0]) or [number(0) <= 0]
+    return Term("and", needed) if needed[1:] else needed[0]
 
 
 def in_range(key: Term, owner: Term, axis: int = 0) -> list[Term]:
@@ -36,6 +59,8 @@ def _requirements(term: Term, entries: bool) -> list[Term]:
     def of(*parts: Term) -> list[Term]:
         return [each for part in parts for each in requirements(part, entries=entries)]
 
+    if is_partial(term):
+        return [Term("defined", [term])]
     if term.op in SYMBOLS or is_total(expand(term)):
         return []
     match term:
@@ -58,7 +83,27 @@ def _requirements(term: Term, entries: bool) -> list[Term]:
             is_computed = entries or term.op != "tabulate"
             inside = for_all(of(body), ((index, start, stop),)) if is_computed else []
             return [*of(start, stop), *whole(start, stop), *inside]
-    return [is_defined(term)]
+    return [_has_value(term)]
+
+
+def _has_value(term: Term) -> Term:
+    """Lists cannot be compared, so theirs is a condition on each entry."""
+    if not isinstance(term.sort, List):
+        return is_defined(term)
+    counter = fresh(Term("index", (), "i"), term.free)
+    return Term("all", [_has_value(Term("item", [term, counter])), counter, *extent(term)])
+
+
+def may_be_reversed(term: Term) -> bool:
+    """Whether a size of a matrix may be negative by its formula, as that of the empty `x[3:1]` is."""
+    if not isinstance(term.sort, Matrix) or all(is_evident(size >= 0) for size in sizes(term.sort)):
+        return False
+    return any(part.op in ("stack", "own") or is_partial(part) for part in term.walk())
+
+
+def standing_for(argument: Term, parameter: Term) -> Term:
+    """The parameter, marked if `len` and loops cannot treat its argument as they would a variable."""
+    return as_partial(parameter) if may_be_reversed(argument) or requirements(argument) else parameter
 
 
 def _not_zero(divisor: Term) -> list[Term]:

@@ -14,7 +14,8 @@ def fresh(symbol: Term, avoid: Iterable[Term]) -> Term:
     """This symbol, or a copy with primes, whose name is none of those to avoid."""
     taken = {other.name for other in avoid}
     names = (symbol.name + "'" * primes for primes in count())
-    return Term(symbol.op, symbol.args, next(name for name in names if name not in taken))
+    name = next(name for name in names if name not in taken)
+    return Term(symbol.op, symbol.args, (name, *symbol.data[1:]) if isinstance(symbol.data, tuple) else name)
 
 
 def substitute(term: Term, replacements: Mapping[Term, Term], *, sealed: Set[str] = frozenset()) -> Term:
@@ -43,7 +44,8 @@ def substitute(term: Term, replacements: Mapping[Term, Term], *, sealed: Set[str
         renamed = [substitute(symbol, inside, sealed=sealed) for symbol in bound]
         for position, symbol in enumerate(renamed):
             if symbol in incoming:
-                renamed[position] = fresh(symbol, [*incoming, *body.free, *renamed])
+                outgoing = [each for old in inside for each in old.free] if sealed else []
+                renamed[position] = fresh(symbol, [*incoming, *outgoing, *body.free, *renamed])
         renaming = {old: new for old, new in zip(bound, renamed, strict=True) if old != new}
         if sealed:  # a new name must reach the sealed parts too
             body = substitute(substitute(body, renaming), inside, sealed=sealed)
@@ -73,8 +75,10 @@ def unfold(term: Term) -> Term:
 @lru_cache(maxsize=200_000)
 def expand(term: Term) -> Term:
     """The term with every defined name replaced by its meaning and operators applied where they can be."""
+    from boundcheck.symbolic.guards import guarded
     from boundcheck.symbolic.mean_fields import averaged_if_fixed, has_means, with_means_apart
     from boundcheck.symbolic.operators import distribute
+    from boundcheck.symbolic.requirements import spelled_out
 
     if term.depth > _DEEP and term.op == "call":
         _expand_from_below(term)
@@ -87,6 +91,10 @@ def expand(term: Term) -> Term:
         body = expand(definition.args[0])
         return expand(substitute(body, dict(parameters))) if arguments else body
     expanded = term.rebuilt(*map(expand, term.args))
+    if term.op == "defined":
+        return spelled_out(expanded)
+    if term.op == "provided" and any(link.op == "defined" for link in conjuncts(term.args[1])):
+        return guarded("provided", expanded.args[0], conjuncts(expanded.args[1]))
     if term.op == "member" and has_means(term.args[0]):
         return averaged_if_fixed(expanded)
     return distribute(*expanded.args) if expanded.op == "apply" else expanded

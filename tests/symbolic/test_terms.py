@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import boundcheck
 from boundcheck.functions import Sum, define
 from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.rewriting import expand
+from boundcheck.symbolic.rewriting import expand, substitute
 from boundcheck.symbolic.storage import TermTable, read_terms
 from boundcheck.symbolic.symmetry import is_symmetric
 from boundcheck.symbolic.term import Term, number
@@ -95,3 +95,10 @@ def test_what_is_called_symmetric_is_symmetric(random):
     point = {"d": 2, "x": 3, "S": [[1, 2], [2, -5]], "R": [[7, 1], [1, 3]], "A": [[1, 4], [-2, 3]]}
     value = boundcheck.lower(term, "exact")(**point)
     assert not is_symmetric(term) or value[0, 1] == value[1, 0]
+
+
+def test_a_renamed_index_is_not_taken_for_one_that_is_being_replaced():
+    i, primed, t = index("i"), index("i'"), index("t")
+    total = Term("sum", [i * t, i, number(0), number(3)])
+    result = substitute(total, {t: i, primed: number(7)}, sealed={"system"})
+    assert result.args[0] == result.args[1] * i
