@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import polynomial
@@ -73,6 +74,7 @@ def literal(term: Term) -> Fraction | None:
     return term.value
 
 
+@lru_cache(maxsize=50_000)
 def is_total(term: Term) -> bool:
     """Whether a term is defined at every point, by its form."""
     if term.op == "pow":

@@ -4,6 +4,8 @@ A length is worked out as a term is built, so `len(x[0:5])` comes to 5 and `rang
 members. Those values stand only `provided` that x has five entries, and that 1/c is an integer.
 """
 
+from functools import lru_cache
+
 from boundcheck.symbolic.guards import (
     as_partial,
     for_all,
@@ -51,8 +53,13 @@ def requirements(term: Term, *, entries: bool = True) -> list[Term]:
 
     Without `entries`, they are those for a list or a comprehension that is empty.
     """
+    return list(_needed(term, entries))
+
+
+@lru_cache(maxsize=50_000)  # a definition that uses its argument twice would double the work at each call
+def _needed(term: Term, entries: bool) -> tuple[Term, ...]:
     found = dict.fromkeys(_requirements(term, entries))
-    return [condition for condition in found if not is_evident(expand(condition))]
+    return tuple(condition for condition in found if not is_evident(expand(condition)))
 
 
 def _requirements(term: Term, entries: bool) -> list[Term]:
