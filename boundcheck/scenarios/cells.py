@@ -14,7 +14,7 @@ from boundcheck.errors import InputError
 
 # What stands where a number should, even if it is not a usable one. Na is sodium.
 _NUMBER = re.compile(r"[-+(]?[.,]?\d[\d.,．/' ]*(e[-+]?\d+)?[%)]?", re.I)
-_MISSING = re.compile(r"(?!(?-i:Na)$)([-+]?(nan|inf(inity)?)|n/?a|null|none|#\S+[!?a]|)", re.I)
+_MISSING = re.compile(r"(?!(?-i:Na)$)([-+]?(nan|inf(inity)?)|n/?a|null|none|\?|#\S+[!?a]|)", re.I)
 _DATE = re.compile(r"(\d{1,2}([./])\d{1,2}\2(\d\d){1,2}|\d{4}([./])\d{1,2}\4\d{1,2})")
 _COMMENT = re.compile(r"\s*(```|#(?![,;\t]|[A-Z/0]+[!?]|N/A))")
 _DECIMAL_COMMA = re.compile(r"(?<![^\s;|])[-+]?[\d.]+,\d+(e[-+]?\d+)?(?![^\s;|])", re.I)

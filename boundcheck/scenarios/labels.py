@@ -16,15 +16,19 @@ _INDEX_NAME = re.compile(r"id|idx|index|row[_ .]?(id|names?)", re.I)
 _INDEX_OR_FEATURE_NAME = re.compile(r"i|no\.?|nr\.?|row", re.I)
 _ID_NAME = re.compile(
     r"(.*[ _.-])?(id|idx|index|key|code)|.*(?-i:[a-z]I[Dd])|.+[ _.-](no|nr)\.?|level_\d"
-    r"|(sample|subject|patient|participant|case|obs|observation|record|run|trial|fold)([ _.-]?(id|number))?",
+    r"|(sample|subject|patient|participant|customer|user|name|case|obs|observation|record|run|trial|fold)"
+    r"([ _.-]?(id|number))?",
     re.I,
 )
 _TARGET_NAME = re.compile(r"label|class|target", re.I)
 _DATE_NAME = re.compile(r"(.*[ _.-])?(date|datetime|timestamp|year)|date[ _.-].*", re.I)
 _TIME_NAME = re.compile(r"(t|time|day|week|month|epoch|step)([ _(\[].*)?", re.I)
 _MONTH = re.compile(r"(0?[1-9]|1[0-2])/(19|20)\d\d|(19|20)\d\d/(0?[1-9]|1[0-2])")
+_PADDED_MONTH = re.compile(r"(19|20)\d\d\.?(0[1-9]|1[0-2])")
 _DAY = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
-_QUANTITY = re.compile(r"[$€£¥<>~]\s?-?[\d.,]+|-?[\d.,]+\s?[^\d\s]{1,4}|true|false|yes|no", re.I)
+_QUANTITY = re.compile(
+    r"[$€£¥<>~]\s?-?[\d.,]+|-?[\d.,]+\s?[^\d\s]{1,4}|[-+(]?\d*\.\d+[^\d.].*|true|false|yes|no", re.I
+)
 # So many rows do not fall into order by chance.
 _MANY = 8
 
@@ -107,7 +111,7 @@ def counts(cells: list[str], starts: tuple[int, ...] = (0, 1)) -> bool:
 
 
 def _by_text(cells: list[str], *, is_first: bool, is_leading: bool) -> Suspect | None:
-    if all(map(_MONTH.fullmatch, cells)) or all(map(_DAY.fullmatch, cells)):
+    if any(all(map(form.fullmatch, cells)) for form in (_MONTH, _PADDED_MONTH, _DAY)):
         return Suspect(Confidence.LIKELY, f"{cells[0]!r} looks like a date")
     if all(map(str.isdigit, cells)) and any(len(cell) > 1 and cell[0] == "0" for cell in cells):
         return Suspect(Confidence.LIKELY, "its numbers have leading zeros")
@@ -142,7 +146,12 @@ def _by_name(name: str, column: Array, *, is_leading: bool) -> Suspect | None:
 def _by_values(cells: list[str], column: Array, *, is_named: bool, stands_out: bool) -> Suspect | None:
     """`stands_out` says that the column comes first, and that others have fractions."""
     count = len(column)
-    if count < 3 or not _is_whole(column).all():
+    if not _is_whole(column).all():
+        return None
+    if count < 3:
+        is_index = counts(cells) or _are_years(column) or (len(set(column)) == 2 and column.min() >= 0)
+        if stands_out and not is_named and is_index:
+            return Suspect(Confidence.POSSIBLE, "it has a whole number before fractions")
         return None
     is_distinct = len(set(column)) == count
     if (

@@ -56,12 +56,14 @@ class Doubt(InputError):
 
 
 def parse_table(sheet: Sheet, shape: Shape, d: int | None, layout: Layout) -> Table:
-    if shape == "vector" and _is_column_with_decimal_commas(sheet, d):
+    if _is_column_with_decimal_commas(sheet, shape, d):
         sheet = replace(sheet, delimiter=";")
     heading, sheet, notes = _after_headings(sheet)
     grid = _Grid(sheet, heading, may_be_triangle=shape == "symmetric", has_header=layout.header)
     if layout.header is None and not grid.header and _has_numbers_as_header(grid, shape, d):
         grid = _Grid(sheet, [], may_be_triangle=False, has_header=True)
+    if shape == "rows" and d is None and layout.labels is None:
+        _require_separating_commas(grid)
     if grid.first.line != sheet[0].line:
         notes.append(f"line {sheet[0].line} is read as the names of the columns")
     if layout.labels is None:
@@ -84,14 +86,19 @@ def parse_table(sheet: Sheet, shape: Shape, d: int | None, layout: Layout) -> Ta
     return Table(values, [grid.header[index] for index in kept] if grid.header else [], notes)
 
 
-def _is_column_with_decimal_commas(sheet: Sheet, d: int | None) -> bool:
-    """Whether each of d lines is one number. Row numbers before whole numbers look the same."""
+def _is_column_with_decimal_commas(sheet: Sheet, shape: Shape, d: int | None) -> bool:
+    """Whether each line is one number, and should be. Row numbers before whole numbers look the same."""
+    if shape != "vector" and d != 1:
+        return False
     wholes = []
     for text in map(sheet.text, range(len(sheet))):
         if match := re.fullmatch(r"([-+]?\d+)(,\d+)?([eE][-+]?\d+)?", text.strip()):
             wholes.append(match[1])
         elif re.match(r"\s*[-+(]?[.,]?\d", text):
             return False
+    if shape != "vector":
+        names = [cell for cell in sheet[0].cells if not is_number(cell)] if wholes else []
+        return len(names) < 2 and not counts(wholes)
     return len(wholes) > 1 and d in (None, len(wholes)) and not counts(wholes)
 
 
@@ -142,6 +149,7 @@ class _Grid:
         self.sample = [self._trimmed(row).cells for row in sample]
         self.first, self.last = self._trimmed(sample[0]), self._trimmed(self._rows[-1])
         self.is_quoted = bool(re.fullmatch(r'\s*"[^"]*"[^"]+', sheet.text(0)))
+        self.names_above = sum(map(bool, heading))
         self.header = self._header(heading, is_aligned=all(len(row.cells) == len(heading) for row in sample))
 
     def __iter__(self) -> Iterator[Row]:
@@ -245,11 +253,24 @@ def _has_numbers_as_header(grid: _Grid, shape: Shape, d: int | None) -> bool:
     return False
 
 
+def _require_separating_commas(grid: _Grid) -> None:
+    """`1,5` is two features or one, and only a header or the dimension tells which."""
+    if grid.sheet.delimiter != "," or grid.header or grid.width != 2 * max(1, grid.names_above):
+        return
+    if all(re.fullmatch(r"([-+]?\d+,\d+([eE][-+]?\d\d?)?,)+", ",".join([*row, ""])) for row in grid.sample):
+        raise InputError(
+            f"line {grid.first.line} is ambiguous: its commas could separate values or be decimal commas; "
+            f"set d = {grid.width} if they separate values, and otherwise save it with decimal points"
+        )
+
+
 def _found_labels(grid: _Grid, shape: Shape, d: int | None) -> tuple[set[int], list[str]]:
     """The columns of labels, where the scenario does not name them, and notes on the choice."""
     if grid.width == 1:
         return set(), []
     suspects = suspect_columns(grid.header, grid.sample, is_quoted=grid.is_quoted)
+    if not grid.header and grid.names_above == grid.width - 1 > 1:
+        suspects.setdefault(0, Suspect(Confidence.LIKELY, "the header has one name too few"))
     labels = {index for index, suspect in suspects.items() if suspect.confidence == Confidence.SURE}
     doubts = {index: suspect for index, suspect in suspects.items() if index not in labels}
     if grid.width == (d if shape == "rows" else grid.count) and shape != "vector":
@@ -258,7 +279,8 @@ def _found_labels(grid: _Grid, shape: Shape, d: int | None) -> tuple[set[int], l
         doubts |= {index: suspects[index] for index in named if not is_word(grid.first.cells[index])}
         labels -= set(doubts)
     notes = []
-    if shape == "rows":
+    is_named_row = shape == "vector" and grid.count == 1 and grid.names_above >= max(2, grid.width - 1)
+    if shape == "rows" or is_named_row:
         labels |= _settled(grid, labels, doubts, d)
         notes = [f"{grid.name_of(i)} is read as a feature, since d = {d}" for i in doubts if i not in labels]
     elif not labels and grid.width == (2 if shape == "vector" else grid.count + 1):

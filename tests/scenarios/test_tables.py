@@ -101,6 +101,11 @@ def test_what_has_one_reading_is_read(read, content):
         (table(",X,a,b,c", "1,1 2,2 3,3 4,4"), "column 2 ('X')"),
         (table("a,b,c,species", None, "cat dog cat cat"), "'species'"),
         (table("a,b,c,target", None, "0 1 1 0"), "'target'"),
+        (table("when,a,b,c", "202403 202401 202401 202312"), "'when'"),
+        (table("when,a,b,c", "2024.03 2024.01 2024.01 2023.12"), "'when'"),
+        (table("customer,a,b,c", "10153 31722 20519 10153"), "'customer'"),
+        (table("a,b,c", "17 17 4 4"), "one name too few"),
+        (table("mass,a,b,c", "1.5D+00 2.5D-01 1.0D+00 3.0D+00"), "'mass'"),
         (table("2019,2020,2021"), "line 1"),
         (table("1,2,3"), "line 1"),
         (table("400.5,410.5,425.5"), "line 1"),
@@ -114,6 +119,45 @@ def test_a_doubt_is_named_and_the_line_that_it_offers_settles_it(read, content, 
     with pytest.raises(InputError, match=re.escape(named)) as refusal:
         read(content)
     assert rows_of(read(content, re.search(r"write (data = .*)", str(refusal.value))[1])) == ROWS
+
+
+@pytest.mark.parametrize("labels", [["0"], ["1"], ["2019"], ["17", "42"]])
+def test_an_index_before_one_or_two_rows_is_a_doubt(read, labels):
+    content = "\n".join(f"{label},0.5,1.5" for label in labels)
+    with pytest.raises(InputError, match="first column is ambiguous"):
+        read(content)
+    assert rows_of(read(content, top="d = 3"))[0] == [int(labels[0]), 0.5, 1.5]
+
+
+@pytest.mark.parametrize("content", ["year,a,b\n2020,0.5,1.5", "patient_id,a,b\n7,0.5,1.5", "a,b\n7,0.5,1.5"])
+def test_a_vector_in_one_row_may_have_a_label(read, content):
+    with pytest.raises(InputError, match=r"first column.* is ambiguous"):
+        read(content, 'eigenvalues = "x.csv"')
+    assert read(content, 'eigenvalues = "x.csv"', "d = 2").scenario.tasks[0].eigenvalues.tolist() == [
+        0.5,
+        1.5,
+    ]
+
+
+@pytest.mark.parametrize("heading", ["", "x\n"])
+def test_the_dimension_tells_decimal_commas_from_two_columns(read, heading):
+    content = heading + "1,5\n-0,25\n7,75"
+    with pytest.raises(InputError, match="decimal commas; set d = 2"):
+        read(content)
+    assert rows_of(read(content, top="d = 1")) == [[1.5], [-0.25], [7.75]]
+    assert rows_of(read(content, top="d = 2")) == [[1, 5], [0, 25], [7, 75]]
+
+
+def test_a_header_tells_whether_commas_separate(read):
+    assert rows_of(read("a,b\n1,5\n7,75\n3,2")) == [[1, 5], [7, 75], [3, 2]]
+    assert rows_of(read("id,b\n4,5\n7,75\n3,2", top="d = 1")) == [[5], [75], [2]]
+    with pytest.raises(InputError, match="decimal commas; set d = 4"):
+        read("a,b\n1,5,2,5\n7,75,3,25")
+
+
+def test_a_first_row_of_question_marks_is_no_heading(read):
+    with pytest.raises(InputError, match="line 2, value 1 is '\\?'"):
+        read("a,b\n?,?\n0.5,1.5")
 
 
 def test_the_scenario_may_keep_what_looks_like_labels(read):
