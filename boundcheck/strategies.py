@@ -41,6 +41,8 @@ _COORDINATES = {
     Kind.SLACK: st.sampled_from([0.0, -2 * EDGE, -4.0]),
     Kind.CHOICE: st.sampled_from([0.5, 1.5, 2.5]),
 }
+# Many bounds say something only where one number is thousands of times another, so the far end comes often.
+_ONE_POSITIVE = _COORDINATES[Kind.POSITIVE] | st.integers(10, 12).map(float)
 
 
 def from_domain(domain: str, *, exact: bool = False) -> st.SearchStrategy[Any]:
@@ -71,8 +73,12 @@ def admissible(
         # Hypothesis replays its choices, so nothing may be carried over from an earlier point.
         rng = np.random.default_rng(0)
         landscape = Landscape(problem, cell or {}, meter, rng)
-        kinds = [kind for kind, shape in landscape.layout for _ in range(math.prod(shape))]
-        batch = landscape.assess(np.array([[draw(_COORDINATES[kind]) for kind in kinds]], dtype=float))
+        coordinates = [
+            draw(_ONE_POSITIVE if (kind, shape) == (Kind.POSITIVE, ()) else _COORDINATES[kind])
+            for kind, shape in landscape.layout
+            for _ in range(math.prod(shape))
+        ]
+        batch = landscape.assess(np.array([coordinates], dtype=float))
         assume(batch.admissible[0])
         point = Judge(problem, meter, rng).exact(Lead(landscape, batch, 0), 1e-3)
         assume(not isinstance(Judge(hypotheses, meter, rng).examine(point), Outside | Unknown))

@@ -62,6 +62,20 @@ def test_hypothesis_finds_and_shrinks_a_counterexample_with_them():
     assert find(admissible(ORDERED, largest=2), fails, settings=settings(QUICK, max_examples=500))["d"] == 2
 
 
+def test_one_count_is_often_thousands_of_times_another():
+    wide = claim("wide", "66*sqrt(n/p) >= 0", vars={"n": "int[1, inf)", "p": "int[17*n, inf)"})
+    ratios = []
+
+    @settings(QUICK, max_examples=100)
+    @given(admissible(wide))
+    def collect(point):
+        ratios.append(point["p"] / point["n"])
+
+    collect()
+    assert sum(ratio > 4356 for ratio in ratios) >= 8
+    assert max(ratios) < 200_000
+
+
 def test_a_bad_domain_is_named():
     with pytest.raises(InputError, match="empty"):
         from_domain("real[1, 0]")
