@@ -11,7 +11,6 @@ from boundcheck.conversion.flattening import flattened
 from boundcheck.conversion.variables import scope_with
 from boundcheck.errors import InputError
 from boundcheck.language.claims import variables
-from boundcheck.symbolic.build import as_term
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sorts import List
 from boundcheck.symbolic.sympy_input import SympyReader
@@ -28,7 +27,7 @@ def to_sympy(term: Any, /, **values: Any) -> Any:
     `InputError` where SymPy has no form without one more value, and `ArithmeticError` where the values
     leave the term undefined.
     """
-    expanded = expand(as_term(term))
+    expanded = expand(SympyReader()(term))
     scope = scope_with(expanded, values)
     if isinstance(expanded.sort, List):
         return arrays.as_array(scope(expanded), expanded, scope)

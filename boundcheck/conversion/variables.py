@@ -1,6 +1,7 @@
 """Variables: the values that are given for some, and symbols for the others."""
 
 import numbers
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -33,6 +34,8 @@ _DIAGONAL_SIGN = {"psd": "nonnegative", "projection": "nonnegative", "pd": "posi
 
 def scope_with(term: Term, arguments: Mapping[str, Any]) -> Scope:
     """As in `lower`, vectors are flat, sizes are read off the arrays, and other names are ignored."""
+    if repeated := [name for name, count in Counter(s.name for s in term.free).items() if count > 1]:
+        raise InputError(f"two different variables are both named '{min(repeated)}'; rename one")
     given = sorted((symbol for symbol in term.free if symbol.name in arguments), key=str)
     arrays = {symbol: _array(symbol, arguments[symbol.name]) for symbol in given}
     values = {symbol: array.item() for symbol, array in arrays.items() if isinstance(symbol.sort, Scalar)}

@@ -18,10 +18,10 @@ from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.rationals import is_exact, sharpened, to_fraction
 from boundcheck.lowering.sampled import with_error
 from boundcheck.lowering.signals import Unsupported
-from boundcheck.symbolic.build import as_term
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sizes import as_size
 from boundcheck.symbolic.sorts import TRUTH, List, Sort, ends_in_column, rank, sizes
+from boundcheck.symbolic.sympy_input import SympyReader
 from boundcheck.symbolic.term import Term
 
 _EXACT_BITS = 10**8
@@ -51,7 +51,7 @@ def lower(
         raise ValueError(f"draws={draws!r} is not a positive integer")
     if not isinstance(seed, Integral):
         raise ValueError(f"seed={seed!r} is not an integer")
-    term = expand(as_term(expression))
+    term = expand(SympyReader()(expression))
 
     def in_floats(**arguments: Any) -> Any:
         sample = Draws(int(seed), int(draws))

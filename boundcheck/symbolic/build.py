@@ -37,7 +37,7 @@ def as_term(value: Any) -> Term:
     if isinstance(value, sympy.Basic | sympy.MatrixBase):
         from boundcheck.symbolic.sympy_input import SympyReader
 
-        return SympyReader()(value)
+        return SympyReader(is_operand=True)(value)
     raise TypeError(f"cannot make a term of {value!r}")
 
 

@@ -56,10 +56,16 @@ _SIMPLIFIED = (
 
 
 class SympyReader:
-    """Reads the expressions of one statement. `declared` gives the term that a name stands for, if any."""
+    """Reads the expressions of one statement. `declared` gives the term that a name stands for, if any.
 
-    def __init__(self, declared: Callable[[str], object] = lambda name: None) -> None:
-        self._declared = declared
+    An operand is read without the rest of its statement, so it takes only symbols that their domains tell
+    apart. `Symbol("y")` and `Symbol("y", real=True)` are the one pair that would become the same variable.
+    """
+
+    def __init__(
+        self, declared: Callable[[str], object] = lambda name: None, *, is_operand: bool = False
+    ) -> None:
+        self._declared, self._is_operand = declared, is_operand
         self._named: dict[str, Any] = {}
         self._indices: dict[Any, Term] = {}
 
@@ -127,6 +133,11 @@ class SympyReader:
             if not isinstance(variable, Term) or variable.sort != Matrix(rows, cols):
                 raise _refusal(symbol, f"it is {Matrix(rows, cols)}, but is declared as something else")
             return variable
+        if self._is_operand and not symbol.is_real:
+            raise InputError(
+                f"SymPy does not know that {symbol} is real, so it cannot be part of a term; create it with "
+                "real=True, or convert its expression with boundcheck.from_sympy"
+            )
         variable = declared or Term("variable", [domain_of(symbol)], name)
         if not isinstance(variable, Term) or not isinstance(variable.sort, Scalar):
             raise _refusal(symbol, "a Symbol is a number; use a MatrixSymbol or an IndexedBase")
@@ -212,7 +223,13 @@ class SympyReader:
         if isinstance(node, MatrixElement):
             owner = self._read(node.parent)
             is_single = isinstance(owner.sort, Scalar) and all(key.value == 0 for key in keys)
-            return owner if is_single else Term("entry", [owner, *keys])
+            if is_single:
+                return owner
+            # As in SymPy's explicit matrices, -1 is the last row or column.
+            for axis, key in enumerate(node.args[1:]):
+                if key.is_negative:
+                    keys[axis] = tidy(self._read(sympy.S(node.parent.shape[axis])) + keys[axis])
+            return Term("entry", [owner, *keys])
         label = node.base.label
         entry = self._declared(label.name)
         if not isinstance(entry, Term):

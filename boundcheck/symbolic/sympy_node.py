@@ -54,6 +54,8 @@ class SympyNode(_Expr):
 
     # Printers that would write wrong code, and the length that SymPy asks of whatever takes a subscript.
     _sympyrepr = _mathml_content = _mathml_presentation = __len__ = _refuse
+    # `expression.has(term)` asks for this. Were it just False, `limit` and `fps` would see a constant.
+    _has_matcher = _refuse
 
 
 def _close() -> None:

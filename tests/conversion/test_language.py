@@ -200,3 +200,9 @@ def test_a_round_trip_keeps_the_value(text):
     back = from_sympy(to_sympy(term(text)))
     for point in ({"x": 0.5, "y": -2, "n": 4}, {"x": 3, "y": 1, "n": -2}):
         assert lower(back)(**point) == pytest.approx(lower(term(text))(**point))
+
+
+def test_two_variables_of_one_name_do_not_cancel():
+    (first,), (second,) = boundcheck.variables(x="real[0, 1]"), boundcheck.variables(x="real[0, 2]")
+    with pytest.raises(InputError, match="both named 'x'"):
+        to_sympy(first - second)

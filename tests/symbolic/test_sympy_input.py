@@ -184,3 +184,17 @@ def test_matrices_and_lists():
     expected = np.trace(M.T @ M @ M - 2 * np.linalg.inv(M)) + v @ M @ v + 12 + 5
     assert lower(term)(A=M, u=v, a=[5, 7]) == pytest.approx(expected)
     assert lower(sympy.Matrix([[x, 1], [2, y]]))(x=3, y=4).tolist() == [[3, 1], [2, 4]]
+
+
+def test_symbols_of_one_name_stay_apart_across_operators():
+    (t,), real = variables(t="real"), Symbol("y", real=True)
+    for merging in (lambda: t + y - real, lambda: t + real - y, lambda: t + Dummy("y") - Dummy("y")):
+        with pytest.raises(InputError):
+            merging()
+    with pytest.raises(InputError, match="both named 'y'"):
+        claim("c", t + real - Symbol("y", positive=True) <= t)
+    assert check(claim("c", t + real <= t)).verdict == "refuted"
+
+
+def test_a_negative_subscript_of_a_matrix_counts_from_the_end():
+    assert lower(from_sympy(MatrixSymbol("B", 2, 3)[-1, -3]), "exact")(B=[[1, 2, 3], [4, 5, 6]]) == 4

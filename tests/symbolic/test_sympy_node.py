@@ -96,6 +96,8 @@ def outcome(call):
         "integrate(TERM, X)",
         "limit(TERM, X, 0)",
         "series(TERM, X)",
+        "limit(X**2, x, 0)",
+        "fps(exp(X), x)",
         "simplify(x / x)",
         "expand(TERM)",
         "lambdify([x, y], TERM)",
