@@ -76,7 +76,7 @@ def worst_and_mend(hunt: Hunt, found: Counterexample) -> tuple[Counterexample, M
 
 def _pushed(hunt: Hunt, ratio: float, start: Counterexample) -> list[tuple[float, Counterexample]]:
     """Four violations, each further out than the last and with twice its ratio, if some move gives that."""
-    end = hunt.meter.spent + _WORK / 2
+    end = hunt.meter.spent + _WORK / 6
     for move in _moves(hunt, start.point):
         run = [(ratio, start)]
         while len(run) < 4 and hunt.meter.spent < end:

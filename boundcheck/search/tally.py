@@ -16,7 +16,6 @@ from boundcheck.search.landscape import WHOLE
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
-_LARGEST = Fraction(sys.float_info.max)
 _MOST_KEYS = 10_000_000  # later points go uncounted, which bounds the memory
 
 
@@ -50,15 +49,20 @@ class Tally:
                 self._cover(symbol, seen.min(), seen.max())
 
     def add_point(self, point: Point, standing: Standing) -> None:
-        entries = [np.ravel(point[symbol]) for symbol in self._variables]
-        flat = [entry for group in entries for entry in group]
-        if all(abs(entry) <= WHOLE for entry in flat):
-            self._store(standing, _hashed(np.array([flat], dtype=float)))
+        groups = [np.ravel(point[symbol]).tolist() for symbol in self._variables]
+        floats = [list(map(_as_float, group)) for group in groups]
+        row = [entry for group in floats for entry in group]
+        if max(map(abs, row), default=0) < WHOLE:
+            self._store(standing, _hashed(np.array([row])))
         else:
-            self._store(standing, np.array([hash(tuple(flat)) % 2**64], np.uint64))
-        for symbol, group in zip(self._variables, entries, strict=True):
-            if group.size and standing != Standing.UNDECIDED:
-                self._cover(symbol, group.min(), group.max())
+            self._store(standing, np.array([hash(tuple(map(tuple, groups))) % 2**64], np.uint64))
+        if standing == Standing.UNDECIDED:
+            return
+        for symbol, group, near in zip(self._variables, groups, floats, strict=True):
+            # Comparing fractions is slow, and most points lie well within what is covered.
+            low, high = self.ranges.get(symbol.name, (math.inf, -math.inf))
+            if group and not low <= min(near) <= max(near) <= high:
+                self._cover(symbol, min(group), max(group))
 
     def counts(self) -> dict[Standing, int]:
         """Each point once, under the best standing that it ever had."""
@@ -85,11 +89,18 @@ class Tally:
         self.ranges[symbol.name] = min(first, low), max(last, high)
 
 
+def _as_float(value: Fraction) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return sys.float_info.max if value > 0 else -sys.float_info.max
+
+
 def _inside(end: Value, inwards: float) -> float:
     """As a float, which for a point a hair inside an open end must not be that end."""
     if not isinstance(end, Fraction):
         return float(end) + 0.0
-    rounded = float(max(-_LARGEST, min(end, _LARGEST)))
+    rounded = _as_float(end)
     is_a_hair_off = 0 < abs(Fraction(repr(rounded)) - end) * 10**25 < abs(end)
     if is_a_hair_off and (end > Fraction(repr(rounded))) == (inwards > 0):
         return math.nextafter(rounded, inwards)
