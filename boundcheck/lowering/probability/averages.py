@@ -18,6 +18,7 @@ from boundcheck.lowering.structure import lifted
 from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.laws.randomness import law_conditions
 from boundcheck.symbolic.means import frozen
+from boundcheck.symbolic.requirements import whatever_is_drawn
 from boundcheck.symbolic.sorts import rank
 from boundcheck.symbolic.term import Term, is_random, randoms
 
@@ -50,6 +51,8 @@ def _by_best_method(term: Term, frame: Frame) -> Value:
         if (value := method(term, frame)) is not None:
             return value
     numbers = frame.numbers
+    if isinstance(numbers, Balls):  # a sample shows such a fault only as a point that floats cannot decide
+        admit(whatever_is_drawn(term.args[0]), frame, failure="a value that exists only if")
     if term.op == "E" and isinstance(numbers, Balls):
         require_finite(term, frame)
     if numbers.draws is None or not (numbers.batched or isinstance(numbers, Balls)):
