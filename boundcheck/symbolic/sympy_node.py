@@ -22,6 +22,7 @@ _DISPLAY = ("_repr_latex_", "_repr_png_", "_repr_svg_", "_repr_disabled")
 _COMPARISON = ("is_Number", "is_NumberSymbol", "is_Integer", "is_Rational", "is_Float", "is_Relational")
 _UNKNOWN = ("is_extended_real", "is_comparable")
 _CONVERSIONS = ("__int__", "__float__", "__complex__", "__round__", "__trunc__")
+_LOOKUPS = frozenset({"Expr.series", "Expr.is_constant", "limit_seq"})
 _ARITHMETIC = ("__floordiv__", "__rfloordiv__", "__rmod__", "__divmod__", "__rdivmod__")
 
 
@@ -37,7 +38,9 @@ class SympyNode(_Expr):
 
     _op_priority = 100.0  # makes SymPy's operators defer to the reflected ones
     _iterable = False
+    op: str
     free: frozenset[Any]
+    _mhash: int
 
     @property
     def free_symbols(self) -> set[Any]:
@@ -45,6 +48,12 @@ class SympyNode(_Expr):
         if sys._getframe(1).f_globals.get("__name__", "").startswith("sympy."):
             _refuse()
         return set(self.free)
+
+    def __hash__(self) -> int:
+        # These ask nothing of their variable. They look it up, and take the expression for a constant.
+        if self.op == "variable" and sys._getframe(1).f_code.co_qualname in _LOOKUPS:
+            _refuse()
+        return self._mhash
 
     def _sympystr(self, printer: object) -> str:
         return str(self)

@@ -185,8 +185,7 @@ class Term(SympyNode):
     def __ne__(self, other: object) -> bool:
         return self is not other
 
-    def __hash__(self) -> int:
-        return self._mhash
+    __hash__ = SympyNode.__hash__
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         if self.depth <= _SHALLOW:
