@@ -73,6 +73,8 @@ def parse_table(sheet: Sheet, shape: Shape, d: int | None, layout: Layout) -> Ta
         labels = {grid.index_of(label) for label in layout.labels}
     if labels and grid.count > 1 and any(_SUMMARY_NAME.fullmatch(grid.last.cells[i]) for i in labels):
         raise InputError(f"line {grid.last.line} looks like a summary of the rows above; remove it")
+    if 0 in labels and is_word(grid.first.cells[0]):
+        _refuse_labels_like_comments(sheet)
     kept = [index for index in range(grid.width) if index not in labels]
     if not kept:
         raise InputError("has no column of numbers beside its labels")
@@ -251,6 +253,17 @@ def _has_numbers_as_header(grid: _Grid, shape: Shape, d: int | None) -> bool:
             {"if it holds names": "header = true", "if it holds values": "header = false"},
         )
     return False
+
+
+def _refuse_labels_like_comments(sheet: Sheet) -> None:
+    """Among rows that start with a name, `#7,0.5,1.5` is more likely to be a row than a comment."""
+    row = re.compile(rf"#\d+{re.escape(sheet.delimiter)} *[-+.]?\d")
+    for number, line in enumerate(sheet.lines, 1):
+        if row.match(line):
+            raise InputError(
+                f"line {number} is ambiguous: it could be a comment or a row with a label; put the label in "
+                "quotes, or a space after the #"
+            )
 
 
 def _require_separating_commas(grid: _Grid) -> None:

@@ -155,6 +155,13 @@ def test_a_header_tells_whether_commas_separate(read):
         read("a,b\n1,5,2,5\n7,75,3,25")
 
 
+def test_a_label_that_starts_like_a_comment_costs_no_row(read):
+    with pytest.raises(InputError, match="line 3 is ambiguous: it could be a comment"):
+        read(table("name,a,b,c", "Ann #7 Cy Di"))
+    assert rows_of(read(table("name,a,b,c", 'Ann "#7" Cy Di'))) == ROWS
+    assert rows_of(read(table("a,b,c") + "\n#7,1,2")) == ROWS
+
+
 def test_a_first_row_of_question_marks_is_no_heading(read):
     with pytest.raises(InputError, match="line 2, value 1 is '\\?'"):
         read("a,b\n?,?\n0.5,1.5")
