@@ -1,4 +1,4 @@
-"""Means that are certainly infinite, though no exact form covers the whole of their body."""
+"""Means that are certainly infinite or undefined, though no exact form covers the whole of their body."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -16,17 +16,33 @@ from boundcheck.symbolic.laws.randomness import literal
 from boundcheck.symbolic.means import average
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term, is_random, number
+from boundcheck.symbolic.text import excerpt
 
 Factor = tuple[Term, Fraction]  # the size of a number, to a power
 _MOST_PARTS = 300
+_UNGUARDED = ("add", "sub", "mul", "div", "neg", "abs", "pow", "sqrt", "exp", "log", "min", "max", "tanh")
 
 
 def require_finite(mean: Term, frame: Frame) -> None:
     """For an E in a frame of balls: raises `Undefined` if it has no value, as far as its form shows."""
     body = mean.args[0]
+    if body.size >= _MOST_PARTS:
+        return
+    ranges = Ranges(frame, mean.free)
     with np.errstate(all="ignore"):
-        if body.size < _MOST_PARTS and _diverges(body, Ranges(frame, mean.free)):
-            raise Undefined("an expectation that does not exist")
+        for part in _always_evaluated(body):
+            if part.op in ("sqrt", "log") and _has_density_everywhere(part.args[0], ranges):
+                raise Undefined(f"draws at which {excerpt(part.args[0])} is negative under `{part.op}`")
+        if _diverges(body, ranges):
+            raise Undefined("a mean that diverges")
+
+
+def _always_evaluated(term: Term) -> Iterator[Term]:
+    """Random parts that no condition guards."""
+    if is_random(term) and term.op in _UNGUARDED:
+        yield term
+        for part in term.args:
+            yield from _always_evaluated(part)
 
 
 def _diverges(term: Term, ranges: Ranges) -> bool:
@@ -99,13 +115,20 @@ def _is_never_zero(term: Term, ranges: Ranges) -> bool:
 
 
 def _has_density_everywhere(term: Term, ranges: Ranges) -> bool:
-    """Whether it is a Gaussian number plus something independent, so that its inverse has no mean."""
+    """Whether, like a Gaussian number, it has a positive density on the whole line, so 1/x has no mean."""
     match term if _is_of_numbers(term) else None:
         case Term("add" | "sub", (left, right)) if are_independent(left, right):
             return _has_density_everywhere(left, ranges) or _has_density_everywhere(right, ranges)
-        case Term("mul", (left, right)) if is_random(left) != is_random(right):
-            scale, scaled = (right, left) if is_random(left) else (left, right)
-            return abs(ranges(scale)).low > 0 and _has_density_everywhere(scaled, ranges)
+        case Term("mul", (left, right)) if are_independent(left, right):
+            if _has_density_everywhere(left, ranges):
+                return _is_never_zero(right, ranges)
+            return _has_density_everywhere(right, ranges) and _is_never_zero(left, ranges)
+        case Term("neg", (operand,)):
+            return _has_density_everywhere(operand, ranges)
+        case Term("pow", (base, exponent)) if (power := literal(exponent) or 0) > 0 and power % 2 == 1:
+            return _has_density_everywhere(base, ranges)
+        case Term("sum" | "minimum" | "maximum", (body, _, start, stop)) if is_gaussian(body):
+            return not is_random(stop - start) and ranges.length(start, stop).low >= 1
         case Term("div", (top, bottom)) if not is_random(bottom):
             return _has_density_everywhere(top, ranges)
     return is_gaussian(term)

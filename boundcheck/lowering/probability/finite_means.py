@@ -30,6 +30,7 @@ _FAST_GROWING = ("exp", "log", "inv", "pinv", "logm", "expm", "factorial", "bino
 # That excess is about 1/a for a tail like t^-a, so a mean that diverges passes about once in 10,000 tries.
 _TAIL_TESTS = ((500, 50, 0.4), (4000, 100, 0.65))
 _CLEARLY_HEAVY = 0.85
+_CONTINUOUS = ("add", "sub", "mul", "neg", "abs", "sqrt", "exp", "norm", "opnorm")
 
 
 def has_finite_mean(mean: Term, frame: Frame, draws: Draws) -> Value:
@@ -118,7 +119,7 @@ def _looks_light(part: Term, order: float, mean: Term, ranges: Ranges, draws: Dr
     """Hill's estimate of the tail, unless the form shows trouble further out than a sample reaches."""
     frame, is_light, in_reach = ranges.frame, False, np.logical_not(_outgrows_gaussians(part, ranges))
     excess = np.nan
-    poles = [each for each in _linear_divisors(part) if each.free <= mean.args[0].free]
+    poles = [each for each in _plain_divisors(part) if each.free <= mean.args[0].free]
     for count, top, most in _TAIL_TESTS:
         if np.all(is_light | ~in_reach):
             break
@@ -151,24 +152,38 @@ def _log_excess(values: Value, top: int) -> Value:
     return np.log(largest[1:] / largest[0]).mean(axis=0)
 
 
-def _linear_divisors(term: Term, is_divisor: bool = False) -> Iterator[Term]:
-    """Factors of denominators that are linear in continuous draws, as in 1/(x + 10), which has no mean."""
+def _plain_divisors(term: Term, is_divisor: bool = False) -> Iterator[Term]:
+    """Factors of denominators that take every value in their range, as in 1/(x + 10), which has no mean."""
     match term:
         case _ if not is_random(term) or term.op in ("if", "tanh", "sin", "cos", "log", "min", "max"):
             return
-        case _ if is_divisor and _is_linear(term):
+        case _ if is_divisor and _fills_its_range(term):
             yield term
         case Term("div", (top, bottom)):
-            yield from _linear_divisors(top, is_divisor)
-            yield from _linear_divisors(bottom, not is_divisor)
+            yield from _plain_divisors(top, is_divisor)
+            yield from _plain_divisors(bottom, not is_divisor)
         case Term("pow", (base, exponent)) if (power := literal(exponent)) and abs(power) >= 1:
-            yield from _linear_divisors(base, is_divisor != (power < 0))
+            yield from _plain_divisors(base, is_divisor != (power < 0))
         case Term("mul" | "abs" | "neg", parts):
             for part in parts:
-                yield from _linear_divisors(part, is_divisor)
+                yield from _plain_divisors(part, is_divisor)
         case Term("add" | "sub", parts) if not is_divisor:
             for part in parts:
-                yield from _linear_divisors(part)
+                yield from _plain_divisors(part)
+
+
+def _fills_its_range(term: Term) -> bool:
+    """Intervals are too wide where a draw occurs twice, as in x² - x + 1, and hide a discrete law's gaps."""
+    if not is_random(term) or _is_linear(term):
+        return True
+    match term:
+        case Term("add" | "sub" | "mul", (left, right)) if not are_independent(left, right):
+            return False
+        case Term("pow", (base, exponent)):
+            return (literal(exponent) or 0) > 0 and isinstance(base.sort, Scalar) and _fills_its_range(base)
+        case Term("sum" | "minimum" | "maximum", (body, *_)):
+            return _fills_its_range(body)
+    return term.op in _CONTINUOUS and all(map(_fills_its_range, term.args))
 
 
 def _is_linear(term: Term) -> bool:
@@ -189,7 +204,7 @@ def _outgrows_gaussians(term: Term, ranges: Ranges) -> Value:
     inside = ranges.inside(term) if term.bound else ranges
     parts = term.args[:1] if term.op == "div" else () if term.op == "log" else term.args
     outgrows: Value = reduce(np.logical_or, (_outgrows_gaussians(part, inside) for part in parts), np.False_)
-    if term.op == "exp" and _degree(term.args[0]) > 2:
+    if term.op in ("exp", "pow") and _degree(term.args[-1]) > 2:
         outgrows = np.True_
     return outgrows & ~ranges(term).is_bounded
 

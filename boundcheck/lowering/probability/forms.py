@@ -1,6 +1,6 @@
 """Kernels for the operations that only exact forms use."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from flint import arb
@@ -24,7 +24,35 @@ class FormDoesNotApply(Unsupported):
     """The exact form says nothing at this point."""
 
 
-def admit(conditions: Iterable[Term], frame: Frame, *, failure: str = "a failure of") -> Value:
+class Unmet(Undefined):
+    """A value stands under a condition that fails. For a mean, that is usually the one for it to converge."""
+
+    def __init__(self, condition: Term) -> None:
+        super().__init__(f"a value that exists only if {excerpt(condition)}")
+        self.condition = condition
+
+    def __str__(self) -> str:
+        if self.place is None or self.place.op != "E":
+            return super().__str__()
+        # A way to converge that has no variable in it, such as -1 > -1, tells a reader nothing.
+        ways = [excerpt(way) for way in _alternatives(self.condition) if way.free or way.op == "le"]
+        unless = f" unless {' or '.join(ways)}" if ways else ""
+        return f"{excerpt(self.place)} has no finite value{unless}"
+
+
+def _alternatives(condition: Term) -> list[Term]:
+    if condition.op != "or":
+        return [condition]
+    return [way for part in condition.args for way in _alternatives(part)]
+
+
+def _impossible(condition: Term) -> Undefined:
+    return Undefined(f"a failure of {excerpt(condition)}")
+
+
+def admit(
+    conditions: Iterable[Term], frame: Frame, *, failure: Callable[[Term], Undefined] = _impossible
+) -> Value:
     """Where the conditions hold. A pointwise system raises unless they all do."""
     valid: Value = True
     for condition in conditions:
@@ -34,7 +62,7 @@ def admit(conditions: Iterable[Term], frame: Frame, *, failure: str = "a failure
         elif truth is None:
             raise Indeterminate(f"whether {condition}")
         elif not truth:
-            raise Undefined(f"{failure} {excerpt(condition)}")
+            raise failure(condition)
     return valid
 
 
@@ -42,7 +70,7 @@ def admit(conditions: Iterable[Term], frame: Frame, *, failure: str = "a failure
 def _guarded(term: Term, frame: Frame) -> Value:
     value, condition = term.args
     try:
-        valid = admit(conjuncts(condition), frame, failure="a value that exists only if")
+        valid = admit(conjuncts(condition), frame, failure=Unmet)
     except Undefined:
         if term.op == "provided":
             raise
@@ -56,7 +84,7 @@ def _guarded(term: Term, frame: Frame) -> Value:
 def _pole(term: Term, frame: Frame) -> Value:
     residue, gap = term.args
     if not frame.numbers.batched and frame(gap > 0) is False and frame(build("ne", residue, ZERO)):
-        raise Undefined("an expectation that does not exist")
+        raise Undefined("a mean that diverges")
     return frame(Term("known_if", [residue / gap, gap > 0]))
 
 

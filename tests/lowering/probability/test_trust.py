@@ -137,6 +137,7 @@ def test_the_grid_of_floats_is_no_part_of_a_law(event, expected):
 DIVERGENT = [
     *("1/u^2", "1/(1 - u)", "1/(3*u - 1)", "log(u)^2/u", "1/(u*v)", "x^2 + 1e-6/u", "abs(x/y)", "1/(x + 10)"),
     *("max(1/u, x)", "1/c + sin(x*y)", "(v/sqrt(u))^2", "y*exp(x^2)"),
+    *("1/(x*y + 10)", "1/(max(z) + 10)", "1/(sum(z) + 5)", "1/(1000 - x^3)"),
 ]
 
 
@@ -151,7 +152,8 @@ def test_a_mean_that_diverges_by_its_form_is_undefined(text):
     [
         *DIVERGENT,
         *("1/(u + v)^2", "1/abs(u - v)", "exp(x*y)", "exp(x^3/100)", "1/abs(det(X))", "y + 1e-9/min(u, v)"),
-        *("opnorm(inv(W.T*W))", "sin(x*y)/(x + y/2 + 20)"),
+        *("opnorm(inv(W.T*W))", "sin(x*y)/(x + y/2 + 20)", "1/(norm(z) - 8)", "1/(x^2 + y^2 - 60)"),
+        *("2^(x^3/100)", "1/(opnorm(X) - 9)"),
     ],
 )
 def test_a_mean_that_diverges_has_no_estimate(text):
@@ -164,6 +166,7 @@ def test_a_mean_that_diverges_has_no_estimate(text):
     [
         *("1/(u + v)", "exp(max(z))", "exp(x*y/4)", "log(sum(exp(z)))", "opnorm(inv(G.T*G))", "sin(x*y)/x"),
         *("opnorm(inv(X.T*X + I(2)/100))^4", "1/(x*y) if x*y > 1 else 0", "m[4]^6"),
+        *("1/(x^2 - x + 1)", "1/(norm(z) + u)", "(1/2)^(x^4)"),
     ],
 )
 def test_a_finite_mean_has_an_estimate(text):
@@ -181,9 +184,43 @@ def test_only_a_clearly_heavy_tail_looks_infinite(power, expected):
     assert numbers.draws.looks_infinite == expected
 
 
-def test_infinite_parts_may_cancel():
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "1/u - 1/(u + u^2*v)",
+            "1/(x*x + 10)",
+            "1/(0*x*y + 10 + sin(x))",
+            "1/(sum(z[0:0]) + 10 + sin(x*y))",
+        ),
+        *("log(1 + x/10) if x > 0 else 0", "sqrt(max(x*y, 0))", "log(abs(x*y + 1))", "sqrt(x^2 + y^4)"),
+    ],
+)
+def test_a_pole_that_is_cancelled_or_guarded_leaves_a_mean_defined(text):
     with pytest.raises(NeedsSampling):
-        Case("E(1/u - 1/(u + u^2*v))", LAWS).balls()
+        Case(f"E({text})", LAWS).balls()
+
+
+@pytest.mark.parametrize("text", ["sqrt(x + 10)", "u*log(1 + x/10)^2", "max(sqrt(x*y + 30), 1)"])
+def test_a_mean_is_undefined_if_rare_draws_leave_a_domain(text):
+    with pytest.raises(Undefined, match="is negative under"):
+        Case(f"E({text})", LAWS).balls()
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("E(1/u)", "E(1/u) has no finite value"),
+        ("E(exp(x^2))", "E(exp(x^2)) has no finite value"),
+        ("E(a/u)", "E(a/u) has no finite value unless a == 0"),
+        ("E(u^a)", "E(u^a) has no finite value unless a > -1"),
+        ("E(1/(x + 10))", "a mean that diverges in E(1/(x + 10))"),
+    ],
+)
+def test_the_reason_names_the_mean_that_diverges(text, reason):
+    with pytest.raises(Undefined) as caught:
+        Case(text, LAWS, a=-2.0).balls()
+    assert str(caught.value) == reason
 
 
 @pytest.mark.parametrize(
