@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -14,7 +15,7 @@ from boundcheck.claims.result import Result
 from boundcheck.errors import InputError, printable, suggestion
 from boundcheck.language.claims import located
 from boundcheck.loading import load
-from boundcheck.memory import Memory, recalled
+from boundcheck.memory import Memory, fingerprint, recalled
 from boundcheck.narrowing import fixable, narrowed
 from boundcheck.parallel import CLAIM_MEMORY, Workers
 from boundcheck.privacy import shown_path
@@ -147,6 +148,23 @@ def _set_apart(job: Job, folder: ReportFolder) -> Job:
     return replace(job, source=replace(job.source, paper=renamed))
 
 
+def _difference(source: Source, report: StoredReport) -> str:
+    """Why a report under a paper's id is not of an earlier draft of that file, if that can be told."""
+    claims, earlier = source.paper.checks(), [result.claim for result in report.audit.results]
+    now, before = (set(map(fingerprint, each)) for each in (claims, earlier))
+    if before <= now or not (source.path and source.path.is_file()):
+        return ""
+    if (named := report.audit.command[2:3]) and named != source.command[2:3]:
+        with suppress(OSError):  # the file has moved
+            if not source.path.samefile(named[0]):
+                return f"it was made from {named[0]}"
+    # A report holds no absolute path, so often only the claims are left to go by.
+    ids_in_common = {claim.id for claim in claims} & {claim.id for claim in earlier}
+    is_alike = now & before or (ids_in_common and source.paper.title == report.audit.title)
+    may_be_rewritten = source.path.stat().st_mtime >= report.path.stat().st_mtime
+    return "" if is_alike or may_be_rewritten else "it has none of these statements"
+
+
 class Run:
     """Making one refuses whatever would stop its report. Exhaust `results`, and then `write`."""
 
@@ -183,11 +201,21 @@ class Run:
         papers = [job.id for job in self._jobs]
         folder.reserve(papers)
         folder.others(papers)
+        self._read_reports(folder)
+        self._outputs.subfolder(folder.path / CHECKPOINTS)
+
+    def _read_reports(self, folder: ReportFolder) -> None:
+        self.notices, self._earlier = [], {}
         for job in self._jobs:
             report = folder.stored(job.id, must_keep=job.is_partial)
-            if report is not None:
-                self._remember(job, report)
-        self._outputs.subfolder(folder.path / CHECKPOINTS)
+            if report is None:
+                continue
+            if not self._outputs.force and (difference := _difference(job.source, report)):
+                raise InputError(
+                    f"{report.path}: is the report of another paper named '{job.id}', since {difference};"
+                    " rename one of them, write elsewhere, or replace it with --force"
+                )
+            self._remember(job, report)
 
     def _remember(self, job: Job, report: StoredReport) -> None:
         by_id = {entry[0]["id"]: entry for entry in entries(report.document)}
@@ -198,6 +226,9 @@ class Run:
                 self._earlier[claim] = Earlier(result, by_id[claim.id], report.audit.options(claim.id))
             elif claim not in job.selected:
                 self.notices.append(f"{claim.id}: has changed, so its old result is left out of the report")
+        gone = sorted(by_id.keys() - {claim.id for claim in job.source.paper.checks()})
+        if gone:
+            self.notices.append(f"{report.path}: left out, as no longer in the paper: {', '.join(gone)}")
 
     def results(self, workers: Workers, *, fresh: bool) -> Iterator[Result]:
         """Each selected claim's result as it comes."""
@@ -261,13 +292,17 @@ class Run:
         """The report: these results, and all else that the folder holds, once it has been verified."""
         if not (self._out and self._memory):
             return []
-        self._carry_over(workers)
         # A second look, since another run may have finished in the meantime.
         folder = ReportFolder(self._out, self._outputs, latex=self._latex)
+        self._read_reports(folder)
+        self._carry_over(workers)
         others = folder.others([job.id for job in self._jobs])
         sound, corrected, notices = confirmed_reports(others, workers, self._settings.timeout)
         self.notices += notices
-        written = folder.write([*(self._audit(job, job.claims) for job in self._jobs), *corrected], sound)
+        changed = [*(self._audit(job, job.claims) for job in self._jobs), *corrected]
+        written = folder.write(changed, sound)
+        for section in folder.edited_sections(changed):
+            self.notices.append(f"{section}: was edited, so it is left as it is and may be out of date")
         for job in self._jobs:
             self._memory.forget(job.id, job.selected if job.is_partial else None)
         return written

@@ -1,10 +1,12 @@
 """Telling the files that boundcheck wrote from a user's own, by their contents alone.
 
 A document or a picture carries a seal: a comment with a checksum of the rest, so that one which a user has
-edited is theirs. JSON and CSV have no comments, and are known by their first fields.
+edited is theirs. JSON and CSV have no comments, and are known by their fields.
 """
 
+import csv
 import hashlib
+import io
 import re
 import zlib
 from pathlib import Path
@@ -28,12 +30,15 @@ _DATA = (
     RESULTS.pattern + rb'.*?"versions": *\{\s*"boundcheck":',
     rb'\{\s*"schema": *\d+,\s*"figure": *"(ding|goldfarb)-\w+",\s*"paper":',
     rb'\{\s*("schema": *\d+,\s*)?"probes": *\[\s*\{\s*"id": *"[\w-]+",\s*"outcome":',
+)
+_HEADERS = (
     rb"after,task,excess,bias,variance\n",
     rb"eta,N,d,excess,bias,variance,digits,diverges,repaired_lower,repaired_upper,repaired_reason\n",
     rb"epochs,d,N,w_star,eta,order,forgetting,stderr\n",
     rb"transform,p,trials(,(\w+),\2_stderr)+\n",
     rb"method,w,run,tasks_learnt,task,accuracy,penalty\n",
 )
+_WORDED_COLUMNS = {"diverges", "repaired_reason", "w_star", "order", "transform", "method"}
 # What the first release wrote has no seal. Nor has its command a seed, as every sealed report's has.
 _UNSEALED = (
     rb"# .*\n## Reproducing this\n\nSeed \d+; boundcheck [^\n]*\n\n`+text\nboundcheck (?!.* --seed ).*`\n\Z",
@@ -57,12 +62,29 @@ def is_ours(path: Path) -> bool:
         forms = (_plain_lines(_seal(seals[-1], file_format)) for file_format in _COMMENTS)
         if any(_checksum(content.replace(form, b"")) == seals[-1] for form in forms):
             return True
+    if any(re.match(header, content) for header in _HEADERS):
+        return _has_only_our_rows(content)
     patterns = _DATA if seals else (*_DATA, *_UNSEALED)
     return any(re.match(pattern, content, re.DOTALL) for pattern in patterns)
 
 
+def _has_only_our_rows(table: bytes) -> bool:
+    """A remark, a formula or a further cell makes a table the user's."""
+    try:
+        columns, *rows = csv.reader(io.StringIO(table.decode()))
+        for row in rows:
+            for column, cell in zip(columns, row, strict=True):
+                if cell and column not in _WORDED_COLUMNS:
+                    float(cell)
+    except (ValueError, csv.Error):
+        return False
+    return True
+
+
 def was_edited(path: Path) -> bool:
-    return bool(_SEAL.search(_content(path))) and not is_ours(path)
+    content = _content(path)
+    began_as_ours = _SEAL.search(content) or any(re.match(header, content) for header in _HEADERS)
+    return bool(began_as_ours) and not is_ours(path)
 
 
 def head(path: Path) -> bytes:

@@ -1,6 +1,7 @@
 """What an output folder keeps from one run to the next."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -79,6 +80,44 @@ def test_a_second_paper_and_a_partial_run_keep_the_rest(names, stems):
     assert files() == before
 
 
+def test_another_paper_of_the_same_name_does_not_replace_a_report(tmp_path):
+    for folder in "ab":
+        Path(folder).mkdir()
+    other = tmp_path / "b" / "paper.toml"
+    other.write_text('[[claim]]\nid = "third"\nshow = "1 < 2"')
+    os.utime(other, (0, 0))
+    check(tmp_path / "a" / "paper")
+    before = files()
+    with pytest.raises(InputError, match=r"paper\.json: is the report of another paper.*--force"):
+        run_here("check", other, "--out", "out", *QUICK)
+    assert files() == before
+    run_here("check", other, "--out", "out", *QUICK, "--force")
+    assert verdicts("paper") == {"third": "proved"}
+
+
+def test_a_paper_may_be_edited_and_moved_but_an_edited_copy_is_another():
+    for folder in "ab":
+        Path(folder).mkdir()
+    check("a/paper")
+    edited = CLAIMS.replace("<= 0", ">= 0")
+    with pytest.raises(InputError, match=r"it was made from a/paper\.toml"):
+        check("b/paper", claims=edited)
+    Path("a/paper.toml").unlink()
+    check("b/paper", claims=edited)
+    done = check("./b/paper", claims='[[claim]]\nid = "third"\nshow = "1 < 2"')
+    assert "no longer in the paper: false, true" in done.stderr
+    assert verdicts("paper") == {"third": "proved"}
+
+
+def test_a_partial_run_keeps_what_another_finished_in_the_meantime():
+    Path("first.toml").write_text(CLAIMS)
+    slow = Run(select([Source.audited("first.toml")], ["true"]), running.Settings(0, 600, 0.05), Path("out"))
+    list(slow.results(Workers(1), fresh=False))
+    check("first", "--only", "false")
+    slow.write(Workers(1))
+    assert verdicts("first") == BOTH
+
+
 def test_another_papers_checkpoints_and_the_users_folder_stay():
     Path("out/.checkpoints").mkdir(parents=True)
     check("first")
@@ -130,7 +169,7 @@ def test_an_old_latex_section_follows_the_report_unless_it_was_edited():
     check("first", claims=CLAIMS.replace("<= 0", ">= 0"))
     assert "2 claims: 2 proved" in files()["first.tex"]
     Path("out/first.tex").write_text(edited := files()["first.tex"].replace("We checked", "I checked"))
-    check("first")
+    assert "first.tex: was edited" in check("first").stderr
     assert files()["first.tex"] == edited
 
 
@@ -183,6 +222,11 @@ def test_fixed_values_never_replace_the_report_on_the_whole_claims():
     assert "--at 'n = 3' --only false" in files()["first-at.md"]
     with pytest.raises(InputError, match="--at: no claim has a variable 'm'"):
         check("first", "--at", "m = 3")
+
+
+def test_lets_have_their_values_at_a_fixed_point_where_the_claim_holds():
+    done = run_here("check", "m < m + 1", "--for", "x in real", "--let", "m = x^2", "--at", "x = 3", *QUICK)
+    assert re.search(r"where +m = 9", done.stdout)
 
 
 def test_an_audit_from_python():

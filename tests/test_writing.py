@@ -33,6 +33,12 @@ def test_a_sealed_file_is_ours_until_it_is_edited(tmp_path, name):
         Outputs().file(saved(tmp_path / name, content[:100] + b"x" + content[100:]))
 
 
+@pytest.mark.parametrize("row", [b"2,1,0.5,0.5,0.0,too high", b"total,,=SUM(C2:C3),,", b"# second run"])
+def test_a_table_with_a_users_additions_is_theirs(tmp_path, row):
+    with pytest.raises(InputError, match=r"risks\.csv: was edited"):
+        Outputs().file(saved(tmp_path / "risks.csv", (RELEASED / "risks.csv").read_bytes() + row))
+
+
 def test_other_line_ends_are_no_edit(tmp_path):
     assert is_ours(saved(tmp_path / "a.md", OURS.replace(b"\n", b"\r\n")))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from boundcheck.claims.evidence import Step
 from boundcheck.claims.result import Evaluated, Finding, Result
-from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.claims.statement import Malformed
 from boundcheck.report.facts import facts, formula
 from boundcheck.report.lets import let_values
 from boundcheck.report.names import in_own_words, named_proof
@@ -21,7 +21,7 @@ def details(result: Result) -> list[Fact]:
     statement, finding = result.statement, result.finding
     reworded = replace(finding, reason=in_own_words(finding.reason, statement))
     shown = facts(replace(result, findings={**result.findings, result.reading: reworded}))
-    if values := _lets(statement, finding, shown):
+    if values := _lets(result, shown):
         after = max((place for place, fact in enumerate(shown, 1) if fact.label in _POINTS), default=0)
         shown.insert(after, Fact("where", values))
     return [*_evaluation(finding), *shown]
@@ -31,10 +31,13 @@ def proof(result: Result) -> Step | None:
     return result.finding.proof and named_proof(result.finding.proof, result.statement)
 
 
-def _lets(statement: Statement | Malformed, finding: Finding, shown: list[Fact]) -> list[Value]:
+def _lets(result: Result, shown: list[Fact]) -> list[Value]:
     """Without those that are shown already, as a side."""
+    statement, finding = result.statement, result.finding
     violation = finding.violation
     witness = violation.witness if violation else finding.undefined_at
+    if witness is None and finding.evaluation:
+        witness = result.claim.at
     if witness is None or isinstance(statement, Malformed):
         return []
     sides = [span for fact in shown if fact.label == "sides" for span in fact.line]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from boundcheck.authorship import RESULTS, head, is_ours, sealed
+from boundcheck.authorship import RESULTS, head, is_ours, sealed, was_edited
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.storage import DAMAGE, Json, audits_from_json, read_document
 from boundcheck.errors import InputError
@@ -128,6 +128,10 @@ class ReportFolder:
         contents[self.path / INDEX] = sealed(encoded(html), "html")
         self._outputs.write(contents)
         return list(contents)
+
+    def edited_sections(self, audits: Sequence[Audit]) -> list[Path]:
+        """The LaTeX that `write` cannot bring up to date."""
+        return list(filter(was_edited, (self.path / f"{self.stem(audit.paper)}.tex" for audit in audits)))
 
     def _files(self, audit: Audit) -> Iterator[tuple[str, bytes]]:
         stem = self.stem(audit.paper)
