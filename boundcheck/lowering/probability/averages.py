@@ -8,9 +8,9 @@ from boundcheck.lowering.frame import Frame, kernel
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.probability.cells import probability_by_cells
 from boundcheck.lowering.probability.confidence import enclosure
-from boundcheck.lowering.probability.divergence import require_finite
+from boundcheck.lowering.probability.divergence import require_value
 from boundcheck.lowering.probability.enumeration import enumerated
-from boundcheck.lowering.probability.forms import FormDoesNotApply, admit
+from boundcheck.lowering.probability.forms import FormDoesNotApply, Unmet, admit
 from boundcheck.lowering.probability.monte_carlo import sample_mean
 from boundcheck.lowering.probability.outcomes import outcome_value
 from boundcheck.lowering.signals import NoValue
@@ -52,9 +52,8 @@ def _by_best_method(term: Term, frame: Frame) -> Value:
             return value
     numbers = frame.numbers
     if isinstance(numbers, Balls):  # a sample shows such a fault only as a point that floats cannot decide
-        admit(whatever_is_drawn(term.args[0]), frame, failure="a value that exists only if")
-    if term.op == "E" and isinstance(numbers, Balls):
-        require_finite(term, frame)
+        admit(whatever_is_drawn(term.args[0]), frame, failure=Unmet)
+        require_value(term, frame)
     if numbers.draws is None or not (numbers.batched or isinstance(numbers, Balls)):
         raise NeedsSampling("a sample, since no exact law is known,")
     numbers.draws.used = True

@@ -15,7 +15,7 @@ from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.laws.randomness import literal
 from boundcheck.symbolic.means import average
 from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term, is_random, number
+from boundcheck.symbolic.term import COMPARISONS, Term, is_random, number
 from boundcheck.symbolic.text import excerpt
 
 Factor = tuple[Term, Fraction]  # the size of a number, to a power
@@ -23,8 +23,8 @@ _MOST_PARTS = 300
 _UNGUARDED = ("add", "sub", "mul", "div", "neg", "abs", "pow", "sqrt", "exp", "log", "min", "max", "tanh")
 
 
-def require_finite(mean: Term, frame: Frame) -> None:
-    """For an E in a frame of balls: raises `Undefined` if it has no value, as far as its form shows."""
+def require_value(mean: Term, frame: Frame) -> None:
+    """For a P or an E in a frame of balls: raises `Undefined` if it has no value, as far as its form shows."""
     body = mean.args[0]
     if body.size >= _MOST_PARTS:
         return
@@ -33,13 +33,13 @@ def require_finite(mean: Term, frame: Frame) -> None:
         for part in _always_evaluated(body):
             if part.op in ("sqrt", "log") and _has_density_everywhere(part.args[0], ranges):
                 raise Undefined(f"draws at which {excerpt(part.args[0])} is negative under `{part.op}`")
-        if _diverges(body, ranges):
+        if mean.op == "E" and _diverges(body, ranges):
             raise Undefined("a mean that diverges")
 
 
 def _always_evaluated(term: Term) -> Iterator[Term]:
     """Random parts that no condition guards."""
-    if is_random(term) and term.op in _UNGUARDED:
+    if is_random(term) and term.op in (*_UNGUARDED, *COMPARISONS, "not"):
         yield term
         for part in term.args:
             yield from _always_evaluated(part)

@@ -93,6 +93,7 @@ BELOW = {
     ("text", "expected", "radius"),
     [
         ("E(sqrt(u^2 + v^2))", (math.sqrt(2) + math.asinh(1)) / 3, 0.02),
+        ("E(0 if x*y > u else 0)", 0, 1e-100),
         ("E(max(z))", MEAN_OF_MAX, 0.06),
         ("E(m[3])", MEAN_OF_MAX, 0.06),
         ("E(1000 + max(z))", 1000 + MEAN_OF_MAX, 6),

@@ -201,10 +201,10 @@ def test_a_pole_that_is_cancelled_or_guarded_leaves_a_mean_defined(text):
         Case(f"E({text})", LAWS).balls()
 
 
-@pytest.mark.parametrize("text", ["sqrt(x + 10)", "u*log(1 + x/10)^2", "max(sqrt(x*y + 30), 1)"])
+@pytest.mark.parametrize("text", ["E(sqrt(x + 10))", "E(u*log(1 + x/10)^2)", "P(sqrt(x*y + 30) > 1)"])
 def test_a_mean_is_undefined_if_rare_draws_leave_a_domain(text):
     with pytest.raises(Undefined, match="is negative under"):
-        Case(f"E({text})", LAWS).balls()
+        Case(text, LAWS).balls()
 
 
 @pytest.mark.parametrize(
