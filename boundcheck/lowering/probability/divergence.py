@@ -24,7 +24,7 @@ _UNGUARDED = ("add", "sub", "mul", "div", "neg", "abs", "pow", "sqrt", "exp", "l
 
 
 def require_value(mean: Term, frame: Frame) -> None:
-    """For a P or an E in a frame of balls: raises `Undefined` if it has no value, as far as its form shows."""
+    """For a P or an E in a frame of balls: raises `Undefined` if its form shows that it has no value."""
     body = mean.args[0]
     if body.size >= _MOST_PARTS:
         return

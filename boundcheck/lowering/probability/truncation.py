@@ -42,7 +42,7 @@ def truncations(mean: Term, frame: Frame, count: int, error: float) -> tuple[Int
             limits &= ranges(written)
         moments = np.fmin(log_moments(written, ranges, _ORDERS), _ORDERS * abs(limits).log().high)
         low, high, widest = float(limits.low), float(limits.high), float(abs(limits).high)
-        if widest <= _SCALES[0]:  # the range alone encloses it
+        if widest == 0:  # the range alone encloses it
             return limits, []
         level = _best_level(moments, 7 * math.log(2 / max(error, 1e-300)) / (3 * count))
         if not _SCALES[0] < min(level, widest) < _SCALES[1]:

@@ -153,7 +153,7 @@ def test_only_the_draws_that_rounding_could_tip_are_in_doubt():
 
 def test_a_draw_without_a_value_gives_no_enclosure():
     with pytest.raises(Unsupported):
-        Case("P(log(x*y) <= 0)", TWO_NORMALS).balls(Draws(0, 2000, 1e-9))
+        Case("P(log(sin(x*y)) <= 0)", TWO_NORMALS).balls(Draws(0, 2000, 1e-9))
 
 
 @pytest.mark.parametrize(
