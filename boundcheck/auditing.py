@@ -125,6 +125,9 @@ def audit(
 
     `paper` is a `Paper`, or what `load` takes. The answer's `results` hold a `Result` for each claim checked.
     """
+    if not isinstance(paper, Paper | str | Path):
+        kind = type(paper).__name__
+        raise InputError(f'audit takes a Paper or a path, not a {kind}; write Paper("name", claims)')
     only, formats = ([each] if isinstance(each, str) else each for each in (only, formats))
     source = Source(paper) if isinstance(paper, Paper) else Source.audited(paper)
     selected, folder = select([source], only), None if out is None else Path(out)
@@ -282,7 +285,7 @@ class Run:
             paper.text,
             paper.notes,
             command=[*job.source.command, *options, *job.narrowing] if job.source.command else (),
-            seed=self._settings.seed,
+            seed=int(self._settings.seed),
             versions=self._versions,
             figures=paper.figures,
             earlier={c.id: self._options[c] for c in checked if self._options.get(c, options) != options},

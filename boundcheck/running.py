@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from numbers import Integral
 
 import boundcheck.vocabulary  # noqa: F401
 from boundcheck.checking import check
@@ -27,6 +28,8 @@ class Settings:
     prove: bool = True
 
     def __post_init__(self) -> None:
+        if not isinstance(self.seed, Integral) or self.seed < 0:
+            raise InputError(f"seed={self.seed!r} must be a whole number, 0 or more")
         for name, value in (("timeout", self.timeout), ("effort", self.effort)):
             if not 0 < value < math.inf:
                 raise InputError(f"{name}={value!r} must be a positive number")

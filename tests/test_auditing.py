@@ -237,6 +237,27 @@ def test_an_audit_from_python():
     assert files().keys() == {"index.html", "made.json", "made.md", "made.tex"}
 
 
+def test_an_audit_from_python_names_a_bad_argument():
+    claim = boundcheck.claim("true", "1 < 2")
+    with pytest.raises(InputError, match="not a list; write Paper"):
+        audit([claim])
+    with pytest.raises(InputError, match="seed=-1"):
+        audit(boundcheck.Paper("made", [claim]), seed=-1)
+
+
+def test_a_summary_gives_the_constant_for_which_a_claim_is_true():
+    check("first", claims='[[claim]]\nid = "c"\nexists = { C = "int[2, 2]" }\nshow = "C > 1"')
+    assert "true for every admissible value, with C = 2" in files()["index.html"]
+
+
+def test_a_paper_stays_on_the_page_when_its_markdown_is_edited():
+    check("paper")
+    check("Paper")
+    Path("out/Paper-2.md").write_text(files()["Paper-2.md"] + "My notes.")
+    check("paper")
+    assert on_the_page("Paper-2") == BOTH
+
+
 @pytest.mark.acceptance
 def test_wrong_verdicts_of_the_first_release_are_withdrawn_from_a_folder():
     Path("out").mkdir()

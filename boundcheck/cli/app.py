@@ -59,6 +59,10 @@ def main() -> None:
     except (WorkLost, OSError) as error:
         # Lost work decides nothing, so it must not share the status of a refutation.
         _stop(str(error), 3)
+    except SystemExit as ending:
+        if isinstance(ending.__context__, BrokenPipeError):
+            sys.exit(3)  # Typer and Rich answer a closed pipe with 1, which here means refuted
+        raise
 
 
 def _stop(message: str, status: int) -> NoReturn:

@@ -46,7 +46,8 @@ class ReportFolder:
 
     def _has_markdown(self, stem: str) -> bool:
         """This tells a report from results that a user has copied or redirected into the folder."""
-        return is_ours(self.path / f"{stem}.md")
+        file = self.path / f"{stem}.md"
+        return is_ours(file) or was_edited(file)
 
     def _open(self, file: Path) -> None:
         try:

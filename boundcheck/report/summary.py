@@ -57,6 +57,8 @@ def outcome(result: Result) -> str:
         }[result.verdict]
     if result.claim.at:
         words += f" at {fixed_values(result)}"
+    if result.finding.proved_constants:
+        words += f", with {proved_constants(result)}"
     if (readings := len(result.findings)) > 1:
         agreeing = len(readings_by_verdict(result)[result.verdict])
         words += f", under {'each' if agreeing == readings else agreeing} of its {readings} readings"
@@ -67,6 +69,10 @@ def fixed_values(result: Result) -> str:
     """Those to which a claim was narrowed."""
     values = (Value(Formula(name), as_shown(value)) for name, value in result.claim.at.items())
     return ", ".join(map(value_text, values))
+
+
+def proved_constants(result: Result) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in result.finding.proved_constants.items())
 
 
 def sentence(words: str) -> str:

@@ -51,7 +51,7 @@ def show(audits: Sequence[Audit], console: Console, *, detailed: bool, proofs: b
         blocks += _proofs(graph, theorems) if theorems else []
     if detailed and len(results) > 1:
         has_more = not proofs and any(result.verdict.stands for result in results)
-        blocks.append(_counts(results).append(". --proofs shows why they hold." if has_more else "", "dim"))
+        blocks.append(_counts(results).append(". --proofs shows the evidence." if has_more else "", "dim"))
     for position, block in enumerate(blocks):
         continues_a_list = isinstance(block, _Brief) and isinstance(blocks[position - 1], _Brief)
         if position and not continues_a_list:
@@ -88,7 +88,7 @@ def _qualifications(result: Result, graph: ProofGraph) -> Iterator[str]:
     if result.verdict == Verdict.TESTED and finding.coverage:
         yield from _searched(finding.coverage)
     if finding.proved_constants:
-        yield "with " + ", ".join(f"{name} = {value}" for name, value in finding.proved_constants.items())
+        yield f"with {summary.proved_constants(result)}"
     elif finding.constants:
         yield "best seen " + ", ".join(f"{name} ≈ {value:.6g}" for name, value in finding.constants.items())
     agreeing = len(readings_by_verdict(result)[result.verdict])

@@ -1,5 +1,7 @@
 import io
 import json
+import os
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
@@ -9,6 +11,7 @@ import pytest
 from boundcheck.cli.app import main
 from boundcheck.models.rotated import estimate
 from boundcheck.parallel import WorkLost
+from tests.commands import command
 
 
 def status(monkeypatch, arguments):
@@ -54,3 +57,11 @@ def test_a_pipe_that_is_not_utf8(monkeypatch, encoding):
     check = "check é*η^2>=0 --for é∈real[0,1] --for η∈real --no-search --timeout 600"
     assert "+ proved" in printed(check)
     assert json.loads(printed(f"{check} --json"))["claims"][0]["statement"]["show"] == "é*η^2 >= 0"
+
+
+def test_a_closed_pipe_is_not_taken_for_a_refutation():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(command("--version"), stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (3, b"")
