@@ -27,6 +27,9 @@ _BY_SIGN = {
 _BY_CONTEXT = {
     r"=‸=?>|‸==?>": f"write >= to compare; for an implication, {_IMPLICATION}",
     r"-‸>|‸implies\b": f"there is no implication: {_IMPLICATION}",
+    r"\^T\s+‸": "write .T for a transpose and * for a product, as in x.T*y",
+    r"^[Rℝ]‸\^": "write vector(d) or matrix(m, n)",
+    r"^‸\{": "write a range, as in int[0, 1]",
     r"<‸>": "write != for 'is not equal to'",
     r"<‸<|>‸>": "there is no 'much less than'; name a constant under --exists (exists, in a file)",
     r"‸\|\|[^|]+\|\|": "write norm(x)",
@@ -41,6 +44,9 @@ _FUNCTIONS = {
     "Cov": "write E((x - E(x))*(y - E(y)))",
     "mean": "write sum(x)/len(x), or E(x) for an expectation",
     "pow": "write x^y",
+    "power": "write x^y",
+    "lambda_max": "write eigmax(A)",
+    "lambda_min": "write eigmin(A)",
     "transpose": "write A.T",
     "relu": "write max(x, 0)",
     "Pr": "write P(...)",
@@ -78,6 +84,10 @@ def for_syntax(text: str, position: int, functions: Collection[str], *, may_mult
 
 
 def for_name(name: str, known: Collection[str]) -> str:
+    if name.lower() in ("oo", "inf", "infty", "infinity"):
+        return "; write inf"
+    if (entry := re.fullmatch(r"(\w+)_(\w+)", name)) and entry[1] in known:
+        return f"; write {entry[1]}[{entry[2]}] for an entry, counting from 0, or declare it"
     if factors := _factors(name, known):
         return f"; write {'*'.join(factors)} for a product"
     # Any two letters are alike enough to be suggested for one another.

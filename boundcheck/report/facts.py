@@ -70,7 +70,7 @@ def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Ite
         best = [Value(_name(name, statement), f"≈{value:.6g}") for name, value in finding.constants.items()]
         yield Fact("best seen" if finding.attained_at else "tried with", best)
         if finding.attained_at:
-            yield Fact("", ["not proved: only the most demanding that no point tried rules out"])
+            yield Fact("", ["an estimate: the most demanding that no point tried rules out"])
     if finding.attained_at:
         yield Fact("attained at", _values(finding.attained_at, statement))
     if finding.coverage and not finding.verdict.fails and finding.verdict != Verdict.PROVED:

@@ -1,6 +1,7 @@
 """Exact expected forgetting: the fastest method first, then slower ones until the digits are there."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
@@ -20,6 +21,7 @@ from boundcheck.models.sgd.unlike_units import UnlikeUnitsModel, has_unlike_unit
 from boundcheck.models.sgd.variants import cost
 from boundcheck.models.sgd.variants import stability as variant_stability
 from boundcheck.models.sgd.variants.recursion import Recursion
+from boundcheck.precision import working_precision
 
 TOLERANCE = 5e-10
 # More than all that underflow can take from an entry of the second moment.
@@ -176,7 +178,7 @@ def _variant_attempts(scenario: Scenario) -> Attempts:
 
 
 def _recursion_tables(scenario: Scenario, bits: int | None = None) -> Array:
-    with np.errstate(all="ignore"), ctx.workprec(bits or ctx.prec):
+    with np.errstate(all="ignore"), working_precision(ctx, bits) if bits else nullcontext():
         return _cleaned(Recursion(scenario, in_balls=bits is not None).tables(), scenario)
 
 
@@ -200,7 +202,7 @@ def _plain_attempts(scenario: Scenario) -> Attempts:
 
 
 def _tables_in_balls(scenario: Scenario, bits: int) -> Array:
-    with ctx.workprec(bits):
+    with working_precision(ctx, bits):
         return _tables(precise.PreciseModel(scenario), scenario)
 
 

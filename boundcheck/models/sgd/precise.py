@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Array, Task
+from boundcheck.precision import working_precision
 
 Balls = NDArray[Any]
 
@@ -119,7 +120,7 @@ def _solve(matrix: Balls, right: Balls, scales: Array) -> Balls:
 
 def _eigenpairs(matrix: Balls, *, guard: int) -> tuple[Balls, Balls]:
     """Largest first, from mpmath with guard bits, since Arb's own routine fails on repeated eigenvalues."""
-    with mpmath.workprec(ctx.prec + guard):
+    with working_precision(mpmath.mp, ctx.prec + guard):
         entries = [[mpmath.mpf(tuple(map(int, entry.mid().man_exp()))) for entry in row] for row in matrix]
         values, vectors = mpmath.eigsy(mpmath.matrix(entries))
     eigenvalues = np.array([arb(value) for value in values], dtype=object)[::-1]
@@ -139,7 +140,7 @@ def _rounding() -> Any:
 
 
 class PreciseModel:
-    """A state is the bias and variance parts of S, or of its diagonal. Use it within `ctx.workprec`."""
+    """A state is the bias and variance parts of S, or of its diagonal. Use it within `working_precision`."""
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario

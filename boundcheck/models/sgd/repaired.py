@@ -24,6 +24,7 @@ from boundcheck.models.sgd.frames import frames, sensitivity
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import limit_text
 from boundcheck.models.sgd.task import EPSILON, Array
+from boundcheck.precision import working_precision
 
 _MAX_PAIRWISE_DIMENSION = 2000
 
@@ -72,7 +73,7 @@ def _attempts(scenario: Scenario) -> Iterator[tuple[Array, Array]]:
     yield _in_floats(scenario)
     if precise.seconds(scenario) <= precise.PATIENCE:
         for bits in precise.PRECISIONS:
-            with ctx.workprec(bits):
+            with working_precision(ctx, bits):
                 result = _in_balls(scenario)
             yield result
 

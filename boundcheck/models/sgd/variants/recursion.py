@@ -35,7 +35,7 @@ class _Branch(NamedTuple):
 
 
 class Recursion:
-    """Use it within `ctx.workprec` if it is `in_balls`."""
+    """Use it within `working_precision` if it is `in_balls`."""
 
     def __init__(self, scenario: Scenario, *, in_balls: bool = False) -> None:
         self._scenario, self._in_balls = scenario, in_balls
