@@ -1,12 +1,12 @@
 """Subscripts and slices of lists, vectors and matrices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import as_term, as_vector
 from boundcheck.symbolic.guards import for_all, guarded, is_evident
-from boundcheck.symbolic.requirements import in_range, span, tidied
+from boundcheck.symbolic.requirements import in_range, requirements, span, tidied
 from boundcheck.symbolic.sizes import extent as extent
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
@@ -34,10 +34,12 @@ def subscript(term: Term, *keys: Any) -> Term:
     second = rest[0]
     if isinstance(first, tuple):
         if isinstance(second, tuple):
-            return Term("stack", [_each(first, lambda i: subscript(term, i, slice(*second)).T)])
-        return as_vector(_each(first, lambda i: Term("entry", [term, i, second])))
+            return Term(
+                "stack", [_each(first, lambda i: _line(second, lambda j: Term("entry", [term, i, j])))]
+            )
+        return _line(first, lambda i: Term("entry", [term, i, second]), _place(second, term, 1))
     if isinstance(second, tuple):
-        return as_vector(_each(second, lambda j: Term("entry", [term, first, j]))).T
+        return _line(second, lambda j: Term("entry", [term, first, j]), _place(first, term, 0)).T
     return Term("entry", [term, first, second])
 
 
@@ -59,6 +61,18 @@ def _position(key: Term, start: Term, stop: Term) -> Term:
 def _each(ends: tuple[Term, Term], entry: Callable[[Term], Term]) -> Term:
     low, high = ends
     return over("tabulate", lambda k: entry(tidy(low + k)), number(0), span(low, high))
+
+
+def _place(key: Term, matrix: Term, axis: int) -> list[Term]:
+    return [*requirements(key), *in_range(key, matrix, axis)]
+
+
+def _line(ends: tuple[Term, Term], entry: Callable[[Term], Term], needed: Sequence[Term] = ()) -> Term:
+    """Part of a row or a column. If it may be empty, its length says what is needed for that one to exist."""
+    body, index, start, stop = _each(ends, entry).args
+    if not is_evident(start < stop):
+        stop = guarded("provided", stop, needed)
+    return as_vector(Term("tabulate", [body, index, start, stop]))
 
 
 def _sublist(entries: Term, ends: tuple[Term, Term]) -> Term:
