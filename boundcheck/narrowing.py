@@ -4,7 +4,7 @@ Each fixed variable becomes a `let` of the same name, so the statement itself sh
 and its proof or witness is evidence about that statement like any other.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -47,6 +47,22 @@ def narrowed(claim: Claim, at: Mapping[str, Any] | str) -> Claim:
         readings, fixed = _narrowed_readings(claim, values)
     # What was expected of the whole claim, or hangs on it, says nothing about a part of it.
     return replace(claim, readings=readings, at={**claim.at, **fixed}, expect=None, repairs=None)
+
+
+def fixed_entries(statement: Statement, name: str) -> Iterator[list[Fraction | None]]:
+    """The numbers that each thing of this name stands for in a narrowed statement, in reading order."""
+
+    def entries(term: Term) -> list[Fraction | None]:
+        if term.op in ("stack", "tabulate", "item", "define", "variable", "int"):
+            return entries(term.args[0])
+        return [e for part in term.args for e in entries(part)] if term.op == "listed" else [term.value]
+
+    for term in statement.walk():
+        is_kept = (
+            term in statement.variables and term.args[0].op == "int" and len(set(term.args[0].args)) == 1
+        )
+        if (term.op == "define" or is_kept) and term.name == name:
+            yield entries(term)
 
 
 def _require_variables(claim: Claim, values: Witness) -> None:
@@ -104,9 +120,16 @@ def _lengths(sort: Sort) -> list[Term]:
     return list(sizes(sort))
 
 
+def _needed(term: Term) -> set[Term]:
+    """The variables that give a term its value. `free` also has those that their domains mention."""
+    if term.op == "variable":
+        return {term}
+    return {symbol for part in term.args for symbol in _needed(part)} & term.free
+
+
 def _implied_size(length: Term, measured: int, point: Point) -> Point:
     """The one unknown in a length such as T + 1, if the array's own length settles it."""
-    unknown = [symbol for symbol in length.free if symbol not in point]
+    unknown = [symbol for symbol in _needed(length) if symbol not in point]
     if len(unknown) != 1 or not isinstance(unknown[0].sort, Scalar):
         return {}
     known = {s: number(value) for s, value in point.items() if isinstance(s.sort, Scalar)}
@@ -121,7 +144,7 @@ def _implied_size(length: Term, measured: int, point: Point) -> Point:
 def _require_member(symbol: Term, point: Point) -> None:
     """Conditions that involve a free variable are left for the narrowed statement to assume."""
     given = f"{symbol} = {_brief(as_witness(point)[symbol.name])}"
-    free_sizes = {other for size in sizes(symbol.sort) for other in size.free} - point.keys()
+    free_sizes = {other for size in sizes(symbol.sort) for other in _needed(size)} - point.keys()
     if free_sizes:
         raise InputError(f"the shape of {symbol} depends on {min(free_sizes, key=str)}; fix that too")
     numbers = Balls(512, exact_bits=20_000)
@@ -133,7 +156,7 @@ def _require_member(symbol: Term, point: Point) -> None:
                 wanted = " × ".join(map(str, shape[:-1] if ends_in_column(symbol.sort) else shape))
                 raise InputError(f"{given} has the wrong shape: {symbol.args[0]} has {wanted} entries here")
             for condition in map(expand, membership(symbol, symbol.args[0])):
-                if condition.free <= point.keys() and frame(condition) is not True:
+                if _needed(condition) <= point.keys() and frame(condition) is not True:
                     raise InputError(f"{given} is not in {symbol.args[0]}")
     except NoValue as failure:
         raise InputError(f"{given} is not in {symbol.args[0]}, which meets {failure}") from None
@@ -164,7 +187,7 @@ def _with_value(statement: Statement, name: str, value: Exact, fixed: set[str]) 
         meaning = named(name, _term(value, symbol.sort))
     conditions = []
     for condition in membership(symbol, symbol.args[0]):
-        if free := {other for other in condition.free if other.name not in fixed}:
+        if free := {other for other in _needed(expand(condition)) if other.name not in fixed}:
             conditions += [*preconditions(condition, free), condition]
 
     def changed(terms: tuple[Term, ...]) -> tuple[Term, ...]:
@@ -185,6 +208,8 @@ def _term(value: Any, sort: Sort) -> Term:
         return number(Fraction(value))
     if isinstance(sort, Matrix):
         row = REAL if sort.is_column else Matrix(sort.cols, number(1))
+        if sort.is_column:  # a matrix of one column is written as rows
+            value = np.array(value, dtype=object).ravel().tolist()
         return Term("stack", [_term(value, List(row, number(0), sort.rows))])
     ranges = []
     while isinstance(sort, List):

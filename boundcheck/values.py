@@ -19,6 +19,7 @@ from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError, ends_in_
 
 _WORK = 1_000_000
 _EXACT_BITS = 20_000
+_MOST_DIGITS = 4000  # Python will not print many more
 
 
 def parse_values(text: str) -> dict[str, Exact]:
@@ -58,6 +59,8 @@ def exact_value(value: object) -> Exact:
         exact = Fraction(str(value))
     else:
         raise InputError(f"{value!r} is not a number, a list of numbers, or text for one")
+    if max(abs(exact.numerator), exact.denominator) >= 10**_MOST_DIGITS:
+        raise InputError(f"the value has more than the limit of {_MOST_DIGITS:,} digits")
     return int(exact) if exact.denominator == 1 else exact
 
 
