@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+import numpy as np
+
 import boundcheck.vocabulary  # noqa: F401
 from boundcheck.certify.agreement import reads_as
 from boundcheck.certify.constants import defeat_every_value, is_undefined_for_every_value
@@ -15,8 +17,8 @@ from boundcheck.certify.examination import MAX_ERROR, PRECISIONS, examine
 from boundcheck.certify.outcomes import Holds, NotDefined
 from boundcheck.certify.ratios import BEYOND, covering, ratio_at
 from boundcheck.certify.second_opinion import second_opinion
-from boundcheck.claims.claim import Verdict
-from boundcheck.claims.evidence import Mend, Step, Violation
+from boundcheck.claims.claim import Claim, Verdict
+from boundcheck.claims.evidence import Coverage, Mend, Step, Violation
 from boundcheck.claims.points import Point, Witness, as_point, witness_to_json
 from boundcheck.claims.result import CHOICE, Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
@@ -31,8 +33,12 @@ from boundcheck.existence import (
 )
 from boundcheck.language.claims import claim, expression
 from boundcheck.lowering.signals import Meter
+from boundcheck.narrowing import fixed_entries
 from boundcheck.symbolic.numbering import RENUMBERED, is_renumbered
 from boundcheck.symbolic.term import Term, number
+
+# Only a result that was written with a checksum has these in its coverage.
+_LATER_COVERAGE = {"ranges", "ties", "undecided", "exhaustive", "rigorous", "smallest_probability"}
 
 
 class EvidenceError(ValueError):
@@ -87,11 +93,25 @@ def _evidence(stored: Json) -> Iterator[str]:
     has_tree = any(isinstance(statement, Statement) for statement in result.claim.readings.values())
     require(has_tree or not stored["terms"], "it holds the terms of a statement that it says cannot be built")
     require(result.claim.provable or result.verdict != Verdict.PROVED, "a special case is called a proof")
+    _verify_fixed_values(result.claim)
     # Results from before there was a checksum are held to everything above.
     require(
         stored.get("checksum", checksum(stored)) == checksum(stored),
         "it has been edited since it was written: its checksum does not match",
     )
+    require(
+        "checksum" in stored or _LATER_COVERAGE.isdisjoint(stored.get("coverage", ())),
+        "it has been edited since it was written: its checksum is gone",
+    )
+
+
+def _verify_fixed_values(narrowed: Claim) -> None:
+    """A variable that no reading uses leaves no trace, so any value will do for it."""
+    statements = [each for each in narrowed.readings.values() if isinstance(each, Statement)]
+    for name, value in narrowed.at.items():
+        meanings = [entries for each in statements for entries in fixed_entries(each, name)]
+        given = np.array(value, dtype=object).ravel().tolist()
+        require(not meanings or not given or given in meanings, f"{name} was not fixed at the value shown")
 
 
 def _verify_wording(result: Result, reading: str, entry: Json) -> None:
@@ -152,6 +172,8 @@ def verify_finding(
         yield rechecker.undefined(finding, finding.undefined_at)
     if finding.proof is not None:
         yield rechecker.proof(finding.proof)
+    if finding.coverage is not None:
+        rechecker.coverage(finding.coverage)
     if finding.constants or finding.attained_at is not None:
         rechecker.best_constants(finding)
     if finding.evaluation:
@@ -188,7 +210,11 @@ def _verify_malformed(statement: Malformed) -> Iterator[str]:
         rebuilt = claim("stored", statement.show, **statement.declarations).default
     except InputError as error:
         raise EvidenceError(f"its statement cannot be read: {error}") from None
-    require(isinstance(rebuilt, Malformed), "it is called ill-posed, but its shapes agree")
+    if not isinstance(rebuilt, Malformed):
+        raise EvidenceError("it is called ill-posed, but its shapes agree")
+    # The place that comes first depends on how the file was laid out.
+    cause = rebuilt.reason.rpartition(": ")[2]
+    require(statement.reason.endswith(cause), "the reason given is not why its shapes disagree")
     yield "shapes that disagree"
 
 
@@ -243,6 +269,9 @@ class _Rechecker:
     def mend(self, mend: Mend, violations: Sequence[Violation]) -> None:
         require(mend.factor > 1 or mend.growing, "a factor of 1 or less mends nothing")
         require(list(mend.growing) == sorted(mend.growing), "the ratios that are said to grow do not")
+        if mend.growing and mend.witness is not None:
+            reached = max(mend.factor, mend.suspected or 0)
+            require(min(mend.growing[-1], BEYOND) <= 1.02 * reached, "the ratios grow past any that was seen")
         for violation in violations:
             ratio = ratio_at(self._statement, self._point(violation.witness), Meter())
             # Large factors have been stored in three digits, and capped.
@@ -262,6 +291,7 @@ class _Rechecker:
         # A point may also give values to the constants, as an example.
         named = [c for c in statement.expanded.constants if c.name in witness]
         point = self._point(witness, named)
+        require(all(abs(drift.power) == 1 for drift in family.values()), "a drift is not t or 1/t")
         if statement.constants:
             variables = {symbol: point[symbol] for symbol in statement.expanded.variables}
             require(
@@ -302,9 +332,30 @@ class _Rechecker:
             raise EvidenceError(f"the proof does not replay: {error}") from None
         return "proof"
 
+    def coverage(self, coverage: Coverage) -> None:
+        """Only a new search could confirm it, but it must be one that a search could have had."""
+        counts = (coverage.points, coverage.ties or 0, coverage.undecided or 0)
+        require(
+            all(count == int(count) >= 0 for count in counts) and counts[1] <= counts[0],
+            "its counts of points cannot be right",
+        )
+        statement = self._statement.expanded
+        domains = {symbol.name: symbol.args[0] for symbol in (*statement.constants, *statement.variables)}
+        for name, (low, high) in (*coverage.sizes.items(), *coverage.ranges.items()):
+            require(name in domains, f"it says what {name} covered, which is no variable")
+            require(
+                low <= high and _is_within(low, domains[name]) and _is_within(high, domains[name]),
+                f"{name} cannot have covered {low} to {high}",
+            )
+
     def best_constants(self, finding: Finding) -> None:
         names = {constant.name for constant in self._statement.constants}
         require(finding.constants.keys() == names and names, "the best constants are not the statement's")
+        for constant in self._statement.expanded.constants:
+            is_possible = _is_within(finding.constants[constant.name], constant.args[0])
+            require(
+                is_possible or not finding.verdict.stands, f"the best {constant} is not in {constant.args[0]}"
+            )
         if finding.attained_at is not None:
             require(
                 is_limiting(self._statement, finding.constants, self._point(finding.attained_at)),
@@ -321,6 +372,14 @@ class _Rechecker:
                 and reads_as(stored.right, found.right),
                 f"{found.link} does not have the values given for it",
             )
+
+
+def _is_within(value: float, domain: Term) -> bool:
+    """Whether a rounded number lies between those ends of an interval that are plain numbers."""
+    if domain.op not in ("real", "int") or abs(value) > 1e300:  # a larger one may have been capped
+        return True
+    (low, high), slack = (end.value for end in domain.args), abs(value) / 100 + 1e-300
+    return (low is None or low <= value + slack) and (high is None or value - slack <= high)
 
 
 def _value(text: str, given: Sequence[Term]) -> Term:

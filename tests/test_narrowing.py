@@ -8,7 +8,7 @@ import pytest
 
 from boundcheck import InputError, claim
 from boundcheck.certify.evaluation import evaluation
-from boundcheck.claims.storage import result_from_json, result_to_json
+from boundcheck.claims.storage import checksum, result_from_json, result_to_json
 from boundcheck.narrowing import narrowed
 from boundcheck.values import parse_values
 from boundcheck.verification import verify_stored
@@ -125,3 +125,34 @@ def test_arrays_of_every_shape_keep_their_meaning(domain, value, side, expected)
 def test_bad_values_are_named(at, message):
     with pytest.raises(InputError, match=message):
         narrowed(DRIFT, at)
+
+
+NESTED = {"M": "int[1, inf)", "T": "int[1, M]", "t": "int[1, T]", "g": "vector(T)"}
+
+
+@pytest.mark.parametrize(
+    ("at", "problem"),
+    [("t = 5, T = 3", r"t = 5 is not in int\[1, T\]"), ("T = 10^5000", "more than the limit")],
+)
+def test_a_value_is_checked_though_a_domain_further_up_is_free(at, problem):
+    with pytest.raises(InputError, match=problem):
+        narrowed(claim("c", "t <= T", vars=NESTED), at)
+
+
+def test_a_size_is_read_off_though_its_own_domain_is_free():
+    result = checked(claim("c", "M <= 1", vars=NESTED), "g = [1, 2]")
+    assert (result.verdict, result.witness["T"]) == ("refuted", 2)
+
+
+def test_a_matrix_of_one_column_is_given_as_rows():
+    assert checked(claim("c", "A[1, 0] == 2", vars={"A": "matrix(2, 1)"}), "A = [[1], [2]]").verdict.stands
+
+
+@pytest.mark.parametrize("change", [{"x": "1/3"}, {"g": [1, 3]}, {"d": 2}])
+def test_the_values_shown_are_those_that_were_fixed(change):
+    declared = {"x": "real", "d": "int[1, 9]", "A": "sym(d)", "g": "list(real, range(1, 3))"}
+    stated = claim("c", "x*A*A + g[1]*I(d) >= 0", vars=declared)
+    stored = result_to_json(checked(stated, "x = 1/2, d = 1, g = [1, 2]"))
+    stored["at"] |= change
+    stored["checksum"] = checksum(stored)
+    assert "not fixed at the value shown" in verify_stored(stored).problem

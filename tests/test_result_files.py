@@ -8,7 +8,7 @@ import pytest
 
 from boundcheck import InputError, Paper, claim
 from boundcheck.claims.audit import Audit
-from boundcheck.claims.storage import audits_from_json, read_document
+from boundcheck.claims.storage import audits_from_json, checksum, read_document
 from boundcheck.report.files import document
 from boundcheck.result_files import verify, verify_summaries
 from boundcheck.verification import verify_stored
@@ -83,14 +83,13 @@ def test_only_labels_can_be_changed(written):
 
 def test_evidence_is_held_to_the_statement_and_not_only_to_its_checksum(written):
     bare = [{key: stored[key] for key in stored if key != "checksum"} for stored in written["claims"]]
-    assert all(verify_stored(stored).ok for stored in bare)
     accepted = [
         stored["id"] + path
         for stored in bare
         for path, changed in altered(stored)
         if not re.fullmatch(LABELS, path)
         and not re.fullmatch(ACCOUNT, stored["id"] + path)
-        and verify_stored(changed).ok
+        and verify_stored(changed | {"checksum": checksum(changed)}).ok
     ]
     assert accepted == []
 

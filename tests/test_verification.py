@@ -4,7 +4,8 @@ import tomllib
 
 import pytest
 
-from boundcheck.claims.storage import result_from_json, result_to_json
+from boundcheck import claim
+from boundcheck.claims.storage import checksum, result_from_json, result_to_json
 from boundcheck.language.claim_files import paper_from
 from boundcheck.lowering.multiprecision import Multiprecision
 from boundcheck.verification import verify_stored
@@ -91,3 +92,32 @@ def test_the_command_gives_status_1_for_failing_evidence_and_2_for_another_file(
     (tmp_path / "other.json").write_text("[1, 2")
     done = run("verify", tmp_path / "other.json")
     assert (done.returncode, "other.json, line 1, column 6" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        ({"points": -1}, "cannot be right"),
+        ({"points": 3, "ties": 4}, "cannot be right"),
+        ({"ranges": {"x": [0, 7]}}, "cannot have covered"),
+        ({"sizes": {"d": [1, 64]}}, "no variable"),
+    ],
+)
+def test_an_impossible_coverage_fails_whatever_its_checksum(change, problem):
+    stored = result_to_json(search(claim("c", "x^2 <= x", vars={"x": "real[0, 1]"}), effort=0.01))
+    assert verify_stored(stored).ok
+    stored["coverage"] |= change
+    assert problem in verify_stored(stored | {"checksum": checksum(stored)}).problem
+
+
+def test_a_checksum_cannot_just_be_removed(stored):
+    stored["square"]["coverage"]["points"] *= 10
+    del stored["square"]["checksum"]
+    assert "checksum is gone" in verify_stored(stored["square"]).problem
+
+
+def test_shapes_disagree_for_the_reason_given():
+    stored = result_to_json(search(claim("c", "x + y == x", vars={"x": "vector(2)", "y": "vector(3)"})))
+    assert verify_stored(stored).ok
+    stored["reason"] = "show: the index k is free"
+    assert "not why its shapes" in verify_stored(stored | {"checksum": checksum(stored)}).problem
