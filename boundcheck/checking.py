@@ -21,6 +21,8 @@ from boundcheck.lowering.signals import Meter
 from boundcheck.narrowing import narrowed
 from boundcheck.symbolic.text import excerpt
 
+_SPECIAL_CASE = "only a special case was searched, in which the random recurrences have one or two outcomes"
+
 
 def check(
     claim: Claim,
@@ -81,6 +83,8 @@ class _Checker:
             ):
                 reason = "a premise has no value at some points, and those could not be set apart"
                 finding = Finding(Verdict.UNDECIDED, reason, "State in the premise where it is defined.")
+            if finding.verdict == Verdict.TESTED and not claim.provable:
+                finding = replace(finding, reason="; ".join(filter(None, (_SPECIAL_CASE, finding.reason))))
             findings[name] = self._unmixed(finding, claim.relies_on.get(name, ()))
         # A later reading's witness may defeat one that the search had left standing.
         for position, (name, statement) in enumerate(claim.readings.items()):
@@ -88,7 +92,17 @@ class _Checker:
             if isinstance(statement, Statement) and is_open:
                 inquiry = Inquiry(statement, self._deadline, self._seed, self._effort, may_prove=False)
                 findings[name] = inquiry.borrowed(list(findings.values())[position + 1 :]) or findings[name]
-        return findings
+        return {name: self._given(claim.lemmas.get(name, ()), finding) for name, finding in findings.items()}
+
+    def _given(self, lemmas: Sequence[Reading], finding: Finding) -> Finding:
+        """A witness need not meet a lemma that was taken as a general truth, if that is none."""
+        if not finding.verdict.fails:
+            return finding
+        for lemma, reading in lemmas:
+            if (verdict := self.result(lemma).findings[reading].verdict).fails:
+                reason = f"it fails without {lemma.id}, which was taken as a general truth but is {verdict}"
+                return Finding(Verdict.UNDECIDED, reason, f"State {lemma.id} in this claim's variables.")
+        return finding
 
     def _unmixed(self, finding: Finding, relied_on: Sequence[Reading]) -> Finding:
         """Reasoning from one reading of a claim may not borrow the verdict that another reading earns it."""

@@ -30,7 +30,7 @@ from boundcheck.search.constants import BestConstants, ConstantSearch, Values
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.problem import Problem
 from boundcheck.search.rounding import simple_near
-from boundcheck.symbolic.term import number
+from boundcheck.symbolic.term import Term, number
 
 # Work, in the meter's units.
 _FIRST_LOOK = 200_000
@@ -39,6 +39,8 @@ _FULL_SEARCH = 2_200_000
 _LARGE_SIZE = 20
 _PROOF_SHARE = 0.4  # of the time that is left
 _TRIAL_VALUES = tuple(map(Fraction, ("1", "20", "1/20", "1/2", "2", "0", "1000", "-1")))
+_FAR = Fraction(2000)  # its square is still within the reach of the search for constants
+_MOST_EDGES = 6
 
 
 def _with_longer_loops(statement: Statement, witnesses: list[Witness]) -> Iterator[Witness]:
@@ -118,13 +120,16 @@ class Inquiry:
             search.run(0.6 * work)
             if search.may_be_unbounded and (failure := self._defeat(search, work / 5)):
                 return failure
-            choices = ({c: number(value) for c, value in each.items()} for each in _to_prove(search.best))
+            candidates = _to_prove(search.best) or _corners(self._statement)
+            choices = ({c: number(value) for c, value in each.items()} for each in candidates)
             finding = next(filter(None, map(self._proved_with, choices)), None)
             if finding is None and search.best.values:
                 if hunt := search.survivor(0.2 * work):
                     finding = conclude(hunt, None, capped=False)
                 elif failure := self._defeat(search, work / 5):
                     return failure
+            if finding is not None and not search.best.values:
+                return finding
             if finding is not None:
                 return self._with_best(finding, search)
         except OutOfTime:
@@ -162,6 +167,10 @@ class Inquiry:
             reason = "the constants that were needed kept moving as the sizes grew, so none may serve for all"
             remedy = "Bound the sizes, or name the constants."
             finding = replace(finding, verdict=Verdict.UNDECIDED, reason=reason, remedy=remedy)
+        elif finding.verdict == Verdict.TESTED and search.fails_far_out():
+            reason = "the constants that were found fail much further out, so none may serve for all"
+            remedy = "Bound the variables, or name the constants."
+            finding = replace(finding, verdict=Verdict.UNDECIDED, reason=reason, remedy=remedy)
         elif not search.is_limited and finding.verdict != Verdict.PROVED:
             self._remarks.append(
                 "no point that was tried limits the constants, so those given are an example"
@@ -174,14 +183,16 @@ class Inquiry:
 
     def _with_dependent_constants(self) -> Finding:
         """For all `given` there are constants. One value of those can refute it, and a formula prove it."""
-        statement, findings = self._statement.expanded, []
+        statement, findings = self._statement.expanded, dict[str, Finding]()
         with suppress(OutOfTime):
             if proved := next(filter(None, map(self._proved_with, formulas(statement))), None):
                 return proved
         trials = list(islice(_trials(statement), 3))
-        for point in trials:
+        edges = [point for point in _edges(statement, trials[0]) if point not in trials] if trials else []
+        for point in (*trials, *edges[:_MOST_EDGES]):
             part = with_values(statement, {symbol: number(value) for symbol, value in point.items()})
-            inquiry = Inquiry(part, self._meter.deadline, self._seed, self._effort / 2, may_prove=False)
+            effort = self._effort / (2 if point in trials else 8)
+            inquiry = Inquiry(part, self._meter.deadline, self._seed, effort, may_prove=False)
             finding, values = inquiry.finding(), as_witness(point)
             if finding.violation:
                 witness = {**values, **finding.violation.witness}
@@ -189,11 +200,10 @@ class Inquiry:
                 return replace(finding, violation=violation)
             if finding.undefined_at is not None:
                 return replace(finding, undefined_at={**values, **finding.undefined_at})
-            findings.append(finding)
-        tried = "; ".join(show_witness(as_witness(point)) for point in trials)
-        if findings and all(finding.verdict.stands for finding in findings):
-            remark = f"constants were found for each value of the premises' that was tried ({tried})"
-            return Finding(Verdict.TESTED, remark, coverage=findings[0].coverage)
+            findings[show_witness(values)] = finding
+        if findings and all(finding.verdict.stands for finding in findings.values()):
+            remark = f"constants were found for these values of the premises': {'; '.join(findings)}"
+            return Finding(Verdict.TESTED, remark, coverage=next(iter(findings.values())).coverage)
         reason = "no constants were found that serve whatever the premises' constants are"
         return Finding(
             Verdict.UNDECIDED, reason, "Make the premises' constants variables, and name the claim's."
@@ -246,12 +256,34 @@ def _to_prove(best: BestConstants) -> list[Values]:
     return best.safe
 
 
+def _ends(symbol: Term) -> list[Fraction]:
+    return [end.value for end in symbol.args[0].args if end.value is not None]
+
+
+def _corners(statement: Statement) -> list[Values]:
+    """The constants at ends of their domains, which the search for them only approaches."""
+    constants = statement.expanded.constants
+    corners = islice(product(*map(_ends, constants)), 4)
+    return [dict(zip(constants, corner, strict=True)) for corner in corners]
+
+
+def _is_possible(point: Point) -> bool:
+    return isinstance(examine(Statement(tuple(point), (), number(0) <= 0), point, Meter()), Holds)
+
+
+def _edges(statement: Statement, usual: Point) -> Iterator[Point]:
+    """One premise's constant at a time: at a closed end, where its sign changes, and far out."""
+    for symbol in statement.given:
+        for value in dict.fromkeys((*_ends(symbol), Fraction(0), Fraction(-1), _FAR, 1 / _FAR, -_FAR)):
+            if _is_possible(point := usual | {symbol: value}):
+                yield point
+
+
 def _trials(statement: Statement) -> Iterator[Point]:
     """Some values for the variables on which the constants depend."""
-    anywhere = Statement(statement.given, (), number(0) <= 0)
     alike = ((value,) * len(statement.given) for value in _TRIAL_VALUES)
     mixed = islice(product(_TRIAL_VALUES, repeat=len(statement.given)), 512)
     for values in dict.fromkeys((*alike, *mixed)):
         point = dict(zip(statement.given, values, strict=True))
-        if isinstance(examine(anywhere, point, Meter()), Holds):
+        if _is_possible(point):
             yield point

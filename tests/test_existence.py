@@ -9,6 +9,7 @@ from boundcheck import claim, load
 from boundcheck.certify.constants import defeat_every_value, is_undefined_for_every_value
 from boundcheck.claims.evidence import Drift
 from boundcheck.claims.points import as_point
+from boundcheck.claims.reasoning import reasoning_claims
 from boundcheck.claims.storage import result_to_json
 from boundcheck.lowering.signals import Meter
 from boundcheck.prove import replay
@@ -124,3 +125,65 @@ def test_a_proof_that_does_not_replay_is_not_a_proof(monkeypatch, exists):
     result = search(stated, prove=True, effort=0.02)
     assert (result.verdict, result.finding.proof) == ("tested", None)
     assert "does not replay" in result.finding.reason
+
+
+HALVING = {"x[0]": "s", "x[t + 1] for t in range(T)": "x[t]/2"}
+SETTING = {"T": "int[1, 2]", "s": "real[0, inf)"}
+
+
+def inference(conclusion, premise):
+    (derived,) = reasoning_claims(conclusion, [premise])
+    return checked(derived, 0.03)[0]
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize(
+    ("own", "premises"),
+    [("real(0, 100]", "real(0, inf)"), ("real(0, inf)", "real[0, inf)")],
+)
+def test_a_premises_constant_is_tried_at_its_ends_and_far_out(own, premises):
+    # The first fails at C = 1000, and the second at C = 0.
+    form = "x[T] <= {}*x[0]" if own.endswith("]") else "{}*x[T] <= x[0]"
+    shared = {"vars": SETTING, "let": HALVING, "assume": ["x[0] > 0"]}
+    premise = claim("p", form.format("C"), exists={"C": premises}, **shared)
+    result = inference(claim("c", form.format("K"), exists={"K": own}, **shared), premise)
+    assert not result.verdict.stands
+
+
+def test_a_premise_keeps_an_assumption_that_the_claim_makes_of_a_constant():
+    shared = {"let": HALVING, "assume": ["j >= 1"]}
+    premise = claim("p", "x[j] <= x[0]/2", vars=SETTING | {"j": "int[0, 1]"}, **shared)
+    conclusion = claim("c", "x[0] <= 0", vars=SETTING, exists={"j": "int[0, 1]"}, **shared)
+    assert not inference(conclusion, premise).verdict.stands
+
+
+@pytest.mark.parametrize(("domain", "verdict"), [("real[1, 2]", "refuted"), ("real", "undecided")])
+def test_a_false_lemma_is_no_general_truth(domain, verdict):
+    lemma = claim("p", "y^2 >= y", vars={"y": domain})
+    assert inference(claim("c", "a^2 >= a", vars={"a": "real[0, 2]"}), lemma).verdict == verdict
+
+
+@pytest.mark.parametrize(("show", "verdict"), [("E(w[T]^2) <= 1", "refuted"), ("E(2*w[T]) <= 2", "tested")])
+def test_the_free_values_of_a_random_recurrence_are_random(show, verdict):
+    walk = {"w[0]": "0", "w[t + 1] for t in range(T)": "w[t] + z[t]"}
+    shared = {"vars": {"T": "int[1, 2]"}, "random": {"z": "list(normal(), T)"}, "let": walk}
+    result = inference(claim("c", show, **shared), claim("p", "abs(E(w[T])) <= 1", **shared))
+    assert result.verdict == verdict
+    assert ("special case" in result.finding.reason) == (verdict == "tested")
+
+
+def test_a_bounded_constant_is_defeated_by_a_point_that_is_not_the_simplest():
+    bounded = {"assume": ["x[0] > 0", "x[1] <= 2000*x[0]"], "exists": {"K": "real(0, 100]"}}
+    result, _ = checked(claim("c", "x[1] <= K*x[0]", vars={"x": "list(real, 2)"}, **bounded), 0.05)
+    assert result.verdict == "refuted"
+    assert result.witness["x"][1] > 100 * result.witness["x"][0]
+
+
+def test_a_constant_may_need_the_closed_end_of_its_domain():
+    stated = claim("c", "C*x >= x", vars={"x": "real(0, inf)"}, exists={"C": "real(0, 1]"})
+    assert checked(stated, 0.03)[0].proved_constants == {"C": 1}
+
+
+def test_a_constant_that_serves_only_within_the_reach_of_floats_is_not_tested():
+    stated = claim("c", "log(log(x)) <= C", vars={"x": "real[2, inf)"}, exists={"C": "real(0, inf)"})
+    assert not checked(stated, 0.05)[0].verdict.stands

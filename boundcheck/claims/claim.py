@@ -49,6 +49,8 @@ class Claim:
     at: Witness = field(default_factory=dict)  # the values to which the statements have been narrowed
     # For each reading of such a claim, the readings of other claims under which alone it is worth anything.
     relies_on: Mapping[str, tuple["Reading", ...]] = field(default_factory=dict)
+    # And the premises that it takes as general truths, so that they are not among its assumptions.
+    lemmas: Mapping[str, tuple["Reading", ...]] = field(default_factory=dict)
 
     @property
     def default(self) -> Statement | Malformed:

@@ -13,17 +13,19 @@ from boundcheck.claims.claim import Claim, Reading
 from boundcheck.claims.emptiness import conditions_for_members
 from boundcheck.claims.statement import Malformed, Statement, in_dependency_order
 from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.build import joined
+from boundcheck.symbolic.build import build, joined
 from boundcheck.symbolic.domains import everything, integer_ends, is_infinite
 from boundcheck.symbolic.families import family_extent, family_named
+from boundcheck.symbolic.means import average
 from boundcheck.symbolic.membership import membership
 from boundcheck.symbolic.preconditions import preconditions
 from boundcheck.symbolic.rewriting import fresh, rewrite, substitute, unfold
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, ShapeError
-from boundcheck.symbolic.term import SYMBOLS, Term
+from boundcheck.symbolic.term import SYMBOLS, Term, is_random, number, randoms
 
 _MOST_COMBINATIONS = 64  # of the premises' readings, for one reading of a claim
+_MEANS = ("P", "E")
 Role = Literal["inference", "base", "step"]
 
 
@@ -37,14 +39,13 @@ def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]
     if not roles:
         return
     statements = [s for c in (claim, *premises) for s in c.readings.values() if isinstance(s, Statement)]
-    # Freed values are not random, so for random ones this tests a special case.
+    # Freed values have two outcomes at most, so for random ones this tests a special case.
     systems = _recurrences(*(part for statement in statements for part in statement.parts))
-    is_random = any(symbol.op == "random" for system in systems for symbol in system.free)
     combinations, base = dict(_combinations(claim, premises)), None
     for role in roles:
-        readings, relies_on = {}, {}
+        readings, relies_on, lemmas = {}, {}, {}
         for name, (own, taken) in combinations.items():
-            readings[name] = _reading(claim, own, taken, role)
+            readings[name], lemmas[name] = _reading(claim, own, taken, role)
             relied = [*(taken or ()), (base, name)] if base else taken or []
             relies_on[name] = tuple((other, read) for other, read in relied if len(other.readings) > 1)
         check = Claim(
@@ -54,8 +55,9 @@ def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]
             uses=claim.follows_from,
             role=role,
             expect=claim.expect if claim.expect and claim.expect.fails else None,
-            provable=not (premises and is_random),
+            provable=not (premises and any(map(is_random, systems))),
             relies_on=relies_on,
+            lemmas=lemmas,
         )
         base = check if role == "base" else None
         yield check
@@ -84,38 +86,42 @@ def _combinations(
             yield f"{own}, with the premises read otherwise", (own, None)
 
 
-def _reading(claim: Claim, name: str, premises: list[Reading] | None, role: Role) -> Statement | Malformed:
-    statement = claim.readings[name]
+def _reading(
+    claim: Claim, name: str, premises: list[Reading] | None, role: Role
+) -> tuple[Statement | Malformed, tuple[Reading, ...]]:
+    """The statement, and the premises that stand apart from it."""
+    statement, lemmas = claim.readings[name], tuple[Reading, ...]()
     if isinstance(statement, Malformed):
-        return statement
+        return statement, ()
     try:
         if premises is None:
             raise _Inexpressible(f"its premises can be read in more than {_MOST_COMBINATIONS} ways")
         if premises:
-            statement = _inference(statement, [(p.id, p.readings[read]) for p, read in premises])
+            statement, lemmas = _inference(statement, premises)
         if role == "inference":
-            return statement
+            return statement, lemmas
         base, step = _induction(statement, str(claim.induction))
-        return base if role == "base" else step
+        return base if role == "base" else step, lemmas
     except (_Inexpressible, ShapeError) as problem:
-        return Malformed(str(problem), str(statement.conclusion), ill_posed=False)
+        return Malformed(str(problem), str(statement.conclusion), ill_posed=False), ()
 
 
-def _inference(statement: Statement, premises: list[tuple[str, Statement | Malformed]]) -> Statement:
+def _inference(statement: Statement, premises: list[Reading]) -> tuple[Statement, tuple[Reading, ...]]:
     """A premise does not say what its constants are, so the inference must hold for all of their values."""
     given: list[Term] = []
     known = []
-    for name, premise in premises:
-        if isinstance(premise, Malformed):
-            raise _Inexpressible(f"the premise '{name}' is ill-posed")
+    for other, reading in premises:
+        if isinstance(premise := other.readings[reading], Malformed):
+            raise _Inexpressible(f"the premise '{other.id}' is ill-posed")
         apart, constants = _with_own_constants(premise, statement, given)
         given += constants
-        known.append(_as_assumption(name, apart, statement))
+        known.append(_as_assumption(other.id, apart, statement))
+    lemmas = tuple(reading for reading, fact in zip(premises, known, strict=True) if fact is None)
     facts = [part for part in (*statement.assumptions, *known) if part is not None]
     names = [family.name for system in _recurrences(*facts, statement.conclusion) for family in system.bound]
     if twice := _repeated(names):
         raise _Inexpressible(f"the claim and its premises define '{twice}' by different recurrences")
-    conclusion, freed = _freed(statement.conclusion), [_freed(fact) for fact in facts]
+    *freed, conclusion = _with_free_values([*facts, statement.conclusion])
     free_values = {s for fact in freed for s in fact.free if s.op == "variable" and s.name in names}
     # A premise that is undefined at some free values is not met there.
     loose = free_values.union(given)
@@ -129,7 +135,9 @@ def _inference(statement: Statement, premises: list[tuple[str, Statement | Malfo
     if twice := _repeated([symbol.name for symbol in (*variables, *statement.constants)]):
         raise _Inexpressible(f"the claim and its premises mean different things by '{twice}'")
     given = [symbol for symbol in variables if symbol in given] if statement.constants else []
-    return Statement(tuple(variables), tuple(assumptions), conclusion, statement.constants, tuple(given))
+    return Statement(
+        tuple(variables), tuple(assumptions), conclusion, statement.constants, tuple(given)
+    ), lemmas
 
 
 def _repeated(names: list[str]) -> str | None:
@@ -173,7 +181,9 @@ def _with_own_constants(
 
 def _as_assumption(name: str, premise: Statement, within: Statement) -> Term | None:
     """What a premise says about the variables of another statement, or None for a lemma that stands apart."""
-    guards = [~part for part in premise.assumptions if part not in within.assumptions]
+    # The same words may be about a variable of the premise and a constant of the claim.
+    own = set(premise.variables).difference(within.variables)
+    guards = [~part for part in premise.assumptions if part not in within.assumptions or part.free & own]
     fact = joined("or", [*guards, premise.conclusion])
     systems = _recurrences(fact)
     in_systems = {symbol for system in systems for symbol in system.free}
@@ -212,19 +222,42 @@ def _recurrences(*terms: Term) -> set[Term]:
     return {part for term in terms for part in term.walk() if part.op == "system" and _is_recursive(part)}
 
 
-def _freed(term: Term) -> Term:
+def _with_free_values(parts: list[Term]) -> list[Term]:
+    """Random members take one of two free values, since with one, E(w^2) would pass for E(w)^2.
+
+    That needs means that average the recurrences and nothing else. Otherwise each member has one value.
+    """
+    fixed = [_freed(part) for part in parts]
+    terms = [term for part in parts for term in part.walk()]
+    has_other_draws = any(is_random(t.args[0]) for part in fixed for t in part.walk() if t.op in _MEANS)
+    if has_other_draws or any(is_random(term) for term in terms if term.op in _MEANS):
+        return fixed
+    symbols = [term for term in terms if term.op in (*SYMBOLS, "define")]
+    coin = fresh(Term("random", [Term("binomial_law", [number(1), number(1) / 2])], "coin"), symbols)
+    tossed = [_freed(part, coin) for part in parts]
+    return fixed if any(map(is_random, tossed)) else tossed
+
+
+def _freed(term: Term, coin: Term | None = None) -> Term:
     def free(part: Term) -> Term:
+        if part.op in _MEANS and coin in randoms(part.args[0]):
+            return average(part.op, part.args[0])
         if part.op != "member" or not _is_recursive(part.args[0]):
             return part
-        system, *keys = part.args
-        domain = everything(family_named(system, part.name).sort)
-        for axis in reversed(range(len(keys))):
-            domain = Term("list", [domain, *family_extent(system, part.name, axis)])
-        return reduce(
-            lambda owner, key: Term("item", [owner, key]), keys, Term("variable", [domain], part.name)
-        )
+        if coin is None or not is_random(part.args[0]):
+            return _free_value(part, part.name)
+        heads, tails = _free_value(part, part.name), _free_value(part, f"{part.name}'")
+        return build("if", build("eq", coin, 1), heads, tails)
 
     return rewrite(term, free)
+
+
+def _free_value(member: Term, name: str) -> Term:
+    system, *keys = member.args
+    domain = everything(family_named(system, member.name).sort)
+    for axis in reversed(range(len(keys))):
+        domain = Term("list", [domain, *family_extent(system, member.name, axis)])
+    return reduce(lambda owner, key: Term("item", [owner, key]), keys, Term("variable", [domain], name))
 
 
 def _instance(body: Term, counter: Term, value: Term) -> Term:

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
 from boundcheck.certify.constants import defeat_every_value, is_undefined_for_every_value
-from boundcheck.certify.examination import domain_conditions
+from boundcheck.certify.examination import PRECISIONS, domain_conditions, examine
 from boundcheck.claims.evidence import Drift, Violation
 from boundcheck.claims.points import Point
 from boundcheck.claims.statement import Statement
@@ -45,6 +45,7 @@ _TIGHT, _ROOMY = 1e-3, 1.5  # room to spare, in coordinates
 _LARGE_SIZE = 200
 _DRIFT = 0.05  # in coordinates, for each doubling of a size
 _MOST_ENTRIES = 5000
+_FAR_OUT, _FAR_ROOM, _FAR_WORK = Fraction(2**3000), 0.1, 100_000
 Values = dict[Term, Fraction]
 
 
@@ -328,6 +329,19 @@ class ConstantSearch:
         smaller, other = earlier[-1]
         return bool(np.abs(place - other).max() > _DRIFT * math.log2(size / smaller))
 
+    def fails_far_out(self) -> bool:
+        """Whether values with some room fail beyond the reach of floats, as C does for log(log(x)) <= C."""
+        values = self._values_at(self._with_room(self._safe_places[0], _FAR_ROOM))
+        for point, family in product(islice(self.limiting_points(), 1), _families(self.problem)):
+            if len(family) != 1:
+                continue
+            moved = {s: _far_along(value, family.get(s.name)) for s, value in point.items()}
+            meter = Meter(allowance=_FAR_WORK)
+            outcome = examine(self._statement, values | moved, meter, precisions=PRECISIONS[:1])
+            if isinstance(outcome, Violation):
+                return True
+        return False
+
     @property
     def may_be_unbounded(self) -> bool:
         """Whether no values were left, or those left are set by a point at the edge of the search."""
@@ -340,8 +354,11 @@ class ConstantSearch:
             hunt = self._trial(self._values_at(place), work / 2)
             if hunt.found is None:
                 continue
-            point = _Limit(hunt, point=simplest(hunt, hunt.found).point).exact(0)
-            for family in _families(self.problem):
+            # The simplest may fail only just, so that a slightly more generous value saves it.
+            points = [_Limit(hunt, point=simplest(hunt, hunt.found).point).exact(0)]
+            if hunt.explorer.deepest is not None:
+                points.append(_Limit(hunt, hunt.explorer.deepest).exact(1e-2))
+            for point, family in product(points, _families(self.problem)):
                 with suppress(NoValue), self._meter.at_most(work / 4):
                     if violation := defeat_every_value(self._statement, point, family, self._meter):
                         return violation
@@ -367,6 +384,12 @@ class ConstantSearch:
     @property
     def met_undefined_point(self) -> bool:
         return any(limit.is_undefined for limit in self._pool)
+
+
+def _far_along(value: Value, drift: Drift | None) -> Value:
+    if drift is None:
+        return value
+    return (value - Fraction(drift.anchor)) * _FAR_OUT**drift.power + Fraction(drift.anchor)
 
 
 def _families(problem: Problem) -> Iterator[dict[str, Drift]]:
