@@ -4,12 +4,13 @@ Eigenvalues come from the exact characteristic polynomial, since FLINT's `eig` f
 A matrix of balls is treated as its rational midpoint plus a perturbation of known norm.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz
 
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Pointwise
@@ -18,6 +19,9 @@ from boundcheck.lowering.roots import real_roots
 from boundcheck.lowering.signals import Indeterminate, TooLarge, Undefined
 
 _MAX_SIZE = 200
+_SLIGHT = 1000  # work that the charge for converting a matrix covers
+_LONGEST_CALL = 3_000_000  # work, since a call of FLINT cannot be interrupted
+_MOST_BITS = 2_000_000  # of a common denominator
 
 
 def to_array(matrix: Any) -> Value:
@@ -30,6 +34,67 @@ def _to_flint(numbers: Pointwise, matrix: Value) -> Any:
     numbers.meter.charge(10 + matrix.size * min(matrix.shape))
     entries = [sharpened(entry) for entry in matrix.flat]
     return (fmpq_mat if all(map(is_exact, entries)) else arb_mat)(*matrix.shape, entries)
+
+
+def _pay(numbers: Pointwise, work: float) -> None:
+    """For one call of FLINT, in advance. The estimates are fitted to timings on dense matrices."""
+    if work > _LONGEST_CALL:
+        raise TooLarge("a matrix that is too large, or has entries too long, to be handled rigorously")
+    if work > _SLIGHT:
+        numbers.meter.charge(work)
+
+
+def _bits(entries: Iterable[Any]) -> float:
+    """The length of the longest of some fractions, once their denominators are cleared."""
+    common, excess = fmpz(1), -math.inf
+    for entry in filter(None, entries):
+        common = common.lcm(entry.q)
+        excess = max(excess, entry.p.bit_length() - entry.q.bit_length())
+        if common.bit_length() > _MOST_BITS:
+            return math.inf
+    return max(0.0, common.bit_length() + excess)
+
+
+def _multiplying(bits: float) -> float:
+    """The work of one product of numbers this long."""
+    return float(bits**1.6 / 120_000)
+
+
+def _elimination_work(matrix: Any) -> float:
+    """FLINT clears denominators row by row, and a minor is as long as its rows together."""
+    rows, columns = matrix.nrows(), matrix.ncols()
+    side = min(rows, columns)
+    if isinstance(matrix, arb_mat):
+        return float(rows * columns * side * _multiplying(ctx.prec))
+    lengths = sorted(map(_bits, matrix.tolist()), reverse=True)
+    return float(rows * columns * side * _multiplying(sum(lengths[:side])))
+
+
+def _for_elimination(numbers: Pointwise, matrix: Value, share: float = 1) -> Any:
+    """Paid for, at this share of an inverse's work. In balls, if fractions would take too long."""
+    flint_matrix = _to_flint(numbers, matrix)
+    if (work := share * _elimination_work(flint_matrix)) > _LONGEST_CALL:
+        flint_matrix = arb_mat(flint_matrix)
+        work = share * _elimination_work(flint_matrix)
+    _pay(numbers, work)
+    return flint_matrix
+
+
+def _characteristic_polynomial(numbers: Pointwise, exact: Any) -> Any:
+    """FLINT clears all denominators at once, and works modulo enough primes for side × bits."""
+    side, bits = exact.nrows(), _bits(exact.entries())
+    if side > 3:  # smaller ones have a formula
+        _pay(numbers, side**3 * bits * (side / 10_000 + bits / 1_000_000))
+    return exact.charpoly()
+
+
+def product(numbers: Pointwise, left: Value, right: Value) -> Value:
+    """Of two matrices of fractions."""
+    factors = fmpq_mat(left.tolist()), fmpq_mat(right.tolist())
+    bits = max(map(_bits, (*factors[0].tolist(), *factors[1].transpose().tolist())))
+    # Each entry takes a product for each term, and a gcd that costs about thirty.
+    _pay(numbers, len(left) * right.shape[1] * (len(right) + 30) * _multiplying(bits))
+    return to_array(factors[0] * factors[1])
 
 
 def require_symmetric(numbers: Pointwise, matrix: Value, known: bool = False) -> None:
@@ -57,7 +122,9 @@ def _widened(value: Value, radius: Value) -> Value:
 def _distinct_eigenvalues(numbers: Pointwise, exact: Any) -> list[Value]:
     numbers.meter.charge(60 * exact.nrows() ** 2)
     values = []
-    for factor, _ in exact.charpoly().factor()[1]:
+    polynomial = _characteristic_polynomial(numbers, exact)
+    _pay(numbers, 12 * polynomial.degree() ** 2 * _multiplying(polynomial.numer().height_bits()))
+    for factor, _ in polynomial.factor()[1]:
         if factor.degree() == 1:
             values.append(-factor[0] / factor[1])
             continue
@@ -86,7 +153,7 @@ def definiteness(numbers: Pointwise, matrix: Value) -> int | None:
     if isinstance(exact, arb_mat):
         return numbers.sign(_extreme_eigenvalue(numbers, matrix, True, "min"))
     # All roots are real, so none is negative exactly when det(x + A) has no negative coefficient.
-    coefficients = (-exact).charpoly().coeffs()
+    coefficients = _characteristic_polynomial(numbers, -exact).coeffs()
     return -1 if any(c < 0 for c in coefficients) else int(coefficients[0] != 0)
 
 
@@ -136,7 +203,7 @@ def _logarithm(numbers: Pointwise, matrix: Value, symmetric: bool) -> Value:
 
 
 def _inverse(numbers: Pointwise, matrix: Value, symmetric: bool = False) -> Value:
-    flint_matrix = _to_flint(numbers, matrix)
+    flint_matrix = _for_elimination(numbers, matrix)
     try:
         return to_array(flint_matrix.inv())
     except ZeroDivisionError:
@@ -146,22 +213,23 @@ def _inverse(numbers: Pointwise, matrix: Value, symmetric: bool = False) -> Valu
 
 
 def _pseudo_inverse(numbers: Pointwise, matrix: Value, symmetric: bool = False) -> Value:
-    flint_matrix = _to_flint(numbers, matrix)
+    flint_matrix = _for_elimination(numbers, matrix)
     if isinstance(flint_matrix, arb_mat):
         if matrix.shape[0] < matrix.shape[1]:
             return _pseudo_inverse(numbers, matrix.T).T
-        return _inverse(numbers, matrix.T @ matrix) @ matrix.T
+        balls = to_array(flint_matrix)
+        return numbers.matmul(_inverse(numbers, numbers.matmul(balls.T, balls)), balls.T)
     # With rows R that span the row space and C = A Rᵀ, the pseudo-inverse is Rᵀ (CᵀC)⁻¹ Cᵀ.
     echelon, rank = flint_matrix.rref()
     if rank == 0:
         return matrix.T
     rows = to_array(echelon)[:rank]
-    columns = matrix @ rows.T
-    return rows.T @ _inverse(numbers, columns.T @ columns) @ columns.T
+    columns = numbers.matmul(matrix, rows.T)
+    return reduce(numbers.matmul, (rows.T, _inverse(numbers, numbers.matmul(columns.T, columns)), columns.T))
 
 
 def _rank(numbers: Pointwise, matrix: Value, symmetric: bool) -> Value:
-    flint_matrix = _to_flint(numbers, matrix)
+    flint_matrix = _for_elimination(numbers, matrix, 0.1)
     if isinstance(flint_matrix, fmpq_mat):
         return fmpq(flint_matrix.rank())
     _pseudo_inverse(numbers, matrix)  # succeeds on balls only at full rank
@@ -185,11 +253,16 @@ def nonnegative_root(numbers: Pointwise, square: Value) -> Value:
 def _exponential(numbers: Pointwise, matrix: Value, symmetric: bool) -> Value:
     if all(entry == 0 for entry in matrix.flat):
         return numbers.identity(len(matrix))
-    return to_array(arb_mat(_to_flint(numbers, matrix)).exp())
+    balls = arb_mat(_to_flint(numbers, matrix))
+    # Each bit of the norm takes a squaring. Past twice the precision, FLINT gives up at once.
+    norm = sum((abs(entry) for entry in balls.entries()), arb(1))
+    squarings = min(2 * ctx.prec, float(norm.upper().log()) / math.log(2))
+    _pay(numbers, 2 * math.sqrt(ctx.prec) * _elimination_work(balls) + squarings * len(matrix) ** 3 / 2)
+    return to_array(balls.exp())
 
 
 FUNCTIONS: dict[str, Callable[[Pointwise, Value, bool], Value]] = {
-    "det": lambda numbers, matrix, _: _to_flint(numbers, matrix).det(),
+    "det": lambda numbers, matrix, _: _for_elimination(numbers, matrix, 0.1).det(),
     "inv": _inverse,
     "pinv": _pseudo_inverse,
     "rank": _rank,
