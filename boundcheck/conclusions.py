@@ -46,7 +46,10 @@ def conclude(hunt: Hunt, proof: Step | None, *, capped: bool) -> Finding:
     if judge.unsettled and not hunt.problem.constants:
         # Rounding may be all that made floats pass the other points, so they are not counted.
         return Finding(Verdict.UNDECIDED, judge.unsettled, remedy)
-    if coverage.points and (is_met or judge.admissible):
+    if coverage.points and coverage.undecided and ledger.refusal and hunt.has_few_points:
+        reason = f"its points are few, and some could not be decided: sampling met {ledger.refusal}"
+        return Finding(Verdict.UNDECIDED, reason, remedy, coverage=coverage)
+    if coverage.points and (is_met or hunt.has_admissible_point()):
         return Finding(Verdict.TESTED, coverage=coverage)
     return Finding(Verdict.UNDECIDED, *_why_nothing_was_tested(hunt, coverage, capped))
 
@@ -81,6 +84,9 @@ def _why_nothing_was_tested(hunt: Hunt, coverage: Coverage, capped: bool) -> tup
     if judge.ledger.refusal:
         reason = f"no point could be decided: sampling met {judge.ledger.refusal}"
         return reason, "Restate the claim so that what is averaged is bounded, or has an exact law."
+    if coverage.sampled and coverage.undecided:
+        reason = "no point could be decided: sampling could neither confirm it nor refute it"
+        return reason, "Restate the claim so that it has an exact law, or events that are less rare."
     if judge.obstacle or coverage.undecided:
         cause = judge.obstacle or "floating point gave it no value, or could not tell its sides apart"
         remedy = (

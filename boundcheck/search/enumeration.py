@@ -15,7 +15,7 @@ from boundcheck.lowering.logic import TIE
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import NoValue
 from boundcheck.search.judging import CERTIFYING, Counterexample, Judge
-from boundcheck.search.landscape import WholeFloats, has_huge_integers, holds_in_floats
+from boundcheck.search.landscape import NO_HIT, WholeFloats, has_huge_integers, holds_in_floats
 from boundcheck.search.members import Members
 from boundcheck.search.tally import Standing
 
@@ -77,7 +77,7 @@ class Enumeration:
     def _settle(self, rows: Value, margins: Value) -> Iterator[Counterexample | None]:
         """The points that floats did not pass. Of sampled ones, only the worst is worth a certificate."""
         if self._draws.used:
-            self._is_whole &= not (np.isnan(margins) | (margins == -TIE)).any()
+            self._is_whole &= bool((margins > NO_HIT).all())
             if (worst := np.where(margins > -TIE, margins, 0)).min() < 0:
                 yield self._judge.by_sampling(self._members.point(rows[worst.argmin()]))
             return
@@ -130,11 +130,9 @@ class Enumeration:
             margins = np.where(defined, frame(problem.conclusion), np.nan)
         # A tie in a strict assumption excludes a point, but rounding may have made it, so failures go on.
         excluded |= tied & ((margins > 0) | self._draws.used)
-        standings = holds_in_floats(np.where(excluded, np.nan, margins), self._draws)
-        self._judge.ledger.count(
-            frame,
-            margins,
-            {Standing.HELD: standings[0], Standing.TIED: standings[1]},
-            is_random=True,
-        )
+        held, tied = holds_in_floats(np.where(excluded, np.nan, margins), self._draws)
+        standings = {Standing.HELD: held, Standing.TIED: tied}
+        if self._draws.used:  # otherwise the rest are decided exactly
+            standings[Standing.UNDECIDED] = ~(held | tied | excluded)
+        self._judge.ledger.count(frame, margins, standings, is_random=True)
         return np.where(excluded, np.inf, margins)

@@ -23,6 +23,8 @@ _STARTS = 10
 _LEAST_PILOT = 5
 _PILOT_NUMBERS = 4000  # coordinates in a first batch
 _ORDINARY = 8  # orders of magnitude
+_TIGHT = 1e-5
+_SHORT = 8  # an axis up to this long is searched well as a whole
 _VANISHED = 1e-9  # a margin this small is probably an equality
 
 
@@ -40,6 +42,7 @@ class Explorer:
         self.suspects: list[Lead] = []  # points that floats cannot decide, the most telling first
         self.is_blind = False  # most of the latest points were such
         self.unreachable: list[tuple[Cell, str]] = []  # sizes at which floats failed, and why
+        self.vanishing: list[tuple[Term, Lead]] = []  # where descents left a strict link next to no room
         self._hit: Lead | None = None
         self._trusted = np.inf  # the extremity up to which floats are believed
         self._ceilings = list(np.log([np.inf, 3e4, 1000, 60]))  # for integers, lowered if they prove dear
@@ -126,6 +129,10 @@ class Explorer:
             landscape, batch, np.argsort(scores, kind="stable")[: min(3, (scores < _VANISHED).sum())]
         )
         self.suspects[:0] = filter(None, [self._hit])
+        if link.op in ("lt", "ne") and (is_tight := scores < _TIGHT).any():
+            # The least extreme is the least likely to be on its way to an open end.
+            row = int(np.where(is_tight, batch.extremity(), np.inf).argmin())
+            self.vanishing = [(link, Lead(landscape, batch, row)), *self.vanishing[:20]]
         return [Lead(landscape, batch, row) for row in range(len(points))]
 
     def _score(self, landscape: Landscape, link: Term, coordinates: Value) -> Value:
@@ -172,6 +179,12 @@ class Explorer:
         pilot = self._pilot(landscape, is_dear)
         if is_new and is_dear:
             landscape.overhead = near.landscape.overhead if near else self.overhead
+        # Where even the first sizes are large, a small counterexample can only be found inside a large one.
+        if next(iter(self._landscapes.values())).longest_axis > _SHORT:
+            count = 4 * pilot if is_new else landscape.affordable((end - self.meter.spent) / 4, 2000)
+            yield landscape.propose_padded(max(count, 4 * _LEAST_PILOT))
+            if self.violation is not None:
+                return
         first = landscape.propose(pilot if is_new else landscape.affordable(end - self.meter.spent, 2000))
         yield first if near is None else np.vstack([first, landscape.carried(near)])
         owed = 4 * pilot if is_new and not is_dear else 0

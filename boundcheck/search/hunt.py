@@ -25,10 +25,12 @@ from boundcheck.search.landscape import Lead
 from boundcheck.search.members import members
 from boundcheck.search.plain import plain_points, without_idle_arrays
 from boundcheck.search.problem import Problem
+from boundcheck.search.zeros import zeros
 
 _CONFIRMING = 400_000  # work, beyond a share of the search's, for violations that then fail to be certified
 _RESIZING = 500_000
 _NEIGHBOURS = 0.02  # the share of a run that is kept for those of the closest point
+_ZEROS = 0.04  # the share that may be added to it, to solve for poles and strict ties
 _GRACE = 1.0  # seconds
 _DONE = object()
 
@@ -60,7 +62,7 @@ class Hunt:
         if not self.problem.variables and not self._is_finished:
             self.found, self._is_finished = decide_closed(self.explorer, self.judge), True
         end = self.meter.spent + work * (1 - _NEIGHBOURS)
-        if self._is_open and self._enumeration is not None and self._enumeration.is_tiny:
+        if self._is_open and self.has_few_points:
             self._attend(self._errands[-1])
         while self._is_open and self.meter.spent < end and self._advance():
             self._confirm()
@@ -69,6 +71,8 @@ class Hunt:
                     self._attend(errand)
             self.probe()
         self._attend(_Errand(self._landmarks.neighbours(), GLANCE / 2 + work * _NEIGHBOURS, 0))
+        if not self.problem.constants:
+            self._attend(_Errand(zeros(self.explorer, self.judge), work * _ZEROS, 0))
         return self.found
 
     @property
@@ -76,6 +80,10 @@ class Hunt:
         if self.found is not None or self._is_finished:
             return False
         return self._enumeration is None or not self._enumeration.is_finished
+
+    @property
+    def has_few_points(self) -> bool:
+        return self._enumeration is not None and self._enumeration.is_tiny
 
     @cached_property
     def _enumeration(self) -> Enumeration | None:

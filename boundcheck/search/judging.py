@@ -22,8 +22,9 @@ from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.draws import Draws, NeedsSampling, NoTailBound
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import TIE
+from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Meter, NoValue, TooLarge
-from boundcheck.search.landscape import WHOLE, Lead, WholeFloats
+from boundcheck.search.landscape import NO_HIT, WHOLE, Lead, WholeFloats
 from boundcheck.search.ledger import Ledger
 from boundcheck.search.problem import Problem
 from boundcheck.search.rounding import factorising_work, rounded
@@ -32,10 +33,13 @@ from boundcheck.search.tally import Standing
 from boundcheck.search.ties import presume, with_room
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.text import shortened
 
 TOLERANCES = (0.3, 0.03, 2e-3, 1e-4, 1e-6, 1e-9, 1e-13, 0.0)
 _DRAWS = (20_000, 200_000, 2_000_000)
 _SAMPLING_WORK = 1_500_000
+_MOST_STRICT_LOOKS = 3
+_EXPECTED_HITS = 10  # a sample that should hold this many has none with probability below 1e-4
 _PROBE_WORK = 150_000
 CERTIFYING = 4_800_000  # work for one point on which the verdict hangs
 MOST_TO_PROBE = 200  # coordinates
@@ -64,7 +68,7 @@ class Judge:
         self.obstacle = ""  # the latest reason why a point could not be decided
         self.doubt = ""  # a violation that is evident but cannot be certified
         self.certificate_work = 0.0  # what the latest violation took to certify
-        self._looks = 0
+        self._looks = self._strict_looks = 0
         self._has_insisted = False
 
     def exact(self, lead: Lead, tolerance: float) -> Point:
@@ -136,6 +140,9 @@ class Judge:
         self._has_insisted |= insists
         if lead.landscape.draws.looks_infinite and np.isnan(lead.margin) and _is_ordinary(lead):
             self._note_infinite_mean(point, outcome)
+        if lead.landscape.draws.used and lead.margin == -TIE and self._strict_looks < _MOST_STRICT_LOOKS:
+            self._strict_looks += 1
+            self._note_unmet_event(point, _DRAWS[0])
         if insists and isinstance(outcome, Unknown) and outcome.obstacle is not None:
             self.unsettled = (
                 f"floating point cannot tell its sides apart{_at(point)}, where it fails if they are equal, "
@@ -194,14 +201,19 @@ class Judge:
         self._enter(point, Standing.TIED if holds and outcome.admissible else Standing.UNDECIDED)
         return outcome
 
-    def consider(self, point: Point, moved: Mapping[Term, Term] | None = None) -> bool:
+    def consider(
+        self, point: Point, moved: Mapping[Term, Term] | None = None, blurred: Term | None = None
+    ) -> bool:
         """Whether the statement holds if what agrees to the highest precision is equal. Notes a failure."""
         with self.meter.at_most(2 * _PROBE_WORK):
-            presumed = presume(self.problem.statement, point, self.meter, PRECISIONS[-1], moved)
+            presumed = presume(self.problem.statement, point, self.meter, PRECISIONS[-1], moved, blurred)
         self.lost += presumed.is_lost
         if presumed.failure and not self.unsettled:
+            shown = point | dict(moved or {})
+            if blurred is not None:
+                shown[blurred] = float(point[blurred])
             self.unsettled = (
-                f"{presumed.failure}{_at(point | dict(moved or {}))} if values that agree to "
+                f"{presumed.failure}{_at(shown)} if values that agree to "
                 f"{PRECISIONS[-1]:,} bits are equal, and ball arithmetic cannot show that they are"
             )
         return presumed.holds
@@ -290,24 +302,46 @@ class Judge:
                 self._note_discrepancy(point, sampling)
             if self.doubt or not isinstance(outcome, Unknown):
                 return None
+            is_enclosed = outcome.obstacle is None
             if 10 * cost > _SAMPLING_WORK:
                 break
-        self._note_steady_estimates(point, draws // 4)
+        self._note_steady_estimates(point, draws // 4, is_enclosed=is_enclosed)
         return None
 
-    def _note_steady_estimates(self, point: Point, draws: int) -> None:
+    def _note_steady_estimates(self, point: Point, draws: int, *, is_enclosed: bool) -> None:
         """Doubt a statement that sample after sample finds false by the same amount."""
         margins: list[float] = []
         for _ in range(4):
             margins += self.estimates([point], draws=draws)
-            # A margin of −1 is an event that no draw met, which may be merely rare.
-            if not -0.999 < margins[-1] < 0 or np.ptp(margins) > -max(margins) / 4:
+            if is_enclosed and margins[-1] <= NO_HIT:
+                self._note_unmet_event(point, 4 * draws)
+                return
+            if not -TIE < margins[-1] < 0 or np.ptp(margins) > -max(margins) / 4:
                 return
         self.doubt = (
             f"four samples of {draws:,} draws each find it false{_at(point)}, by about "
             f"{-100 * np.mean(margins):.2g}% of the size of the sides, "
             "but no bound on their error was narrow enough to refute it"
         )
+
+    def _note_unmet_event(self, point: Point, count: int) -> None:
+        """Doubt a bound that needs an outcome which no draw has, unless it is a tail that has grown thin."""
+        numbers = WholeFloats(self.meter)
+        draws = numbers.draws = Draws(int(self._rng.integers(2**32)), count)
+        with numbers.active(), suppress(NoValue, OverflowError), self.meter.at_most(2 * _SAMPLING_WORK):
+            frame = frame_at(numbers, point)
+            for link in (link for link in self.problem.links if link.op in ("le", "lt")):
+                small, large = link.args
+                for chance, bound, extreme, verb in ((large, small, 0, "met"), (small, large, 1, "missed")):
+                    if chance.op != "P" or (
+                        bound.free and abs(frame(bound) - extreme) * count < _EXPECTED_HITS
+                    ):
+                        continue
+                    if frame(link) < 0 and frame(chance) == extreme and draws.used:
+                        self.doubt = (
+                            f"none of {count:,} draws {verb} its event{_at(point)}, "
+                            "but they are too few to refute it"
+                        )
 
     def _note_discrepancy(self, point: Point, sampling: Sampling) -> None:
         numbers = Balls(meter=self.meter)
@@ -331,7 +365,13 @@ def _is_ordinary(lead: Lead) -> bool:
 
 
 def _at(point: Point, preposition: str = "at") -> str:
-    """The place, as the end of a clause. A variable may be given by a term."""
-    exact = as_witness({symbol: value for symbol, value in point.items() if not isinstance(value, Term)})
-    place = ", ".join(f"{s.name} = {show_value(exact.get(s.name, value))}" for s, value in point.items())
-    return f" {preposition} {place[:200]}" if place else ""
+    """The place, as the end of a clause. A variable may be given by a term, or roughly by a float."""
+    place = ", ".join(_assignment(symbol, value) for symbol, value in point.items())
+    return f" {preposition} {shortened(place, 200)}" if place else ""
+
+
+def _assignment(symbol: Term, value: Value) -> str:
+    if isinstance(value, float):
+        return f"{symbol.name} ≈ {value:.12g}"
+    shown = value if isinstance(value, Term) else as_witness({symbol: value})[symbol.name]
+    return f"{symbol.name} = {show_value(shown)}"

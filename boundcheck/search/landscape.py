@@ -25,6 +25,7 @@ from boundcheck.symbolic.term import Term
 Cell = Mapping[Term, Fraction]
 INADMISSIBLE = 3.0  # the score of a point that only just misses an assumption
 WHOLE = 2**53  # past this, floats skip integers
+NO_HIT = -0.999  # a sampled margin below this has one side next to nothing, as when no draw met an event
 _MOST_COORDINATES = 300_000
 # The old positions that an axis takes as its length goes from n to m.
 _RESIZINGS: tuple[Callable[[int, int], Value], ...] = (
@@ -56,7 +57,7 @@ def has_huge_integers(values: Values) -> Value:
 
 def holds_in_floats(margin: Value, draws: Draws) -> tuple[Value, Value]:
     """Where a statement holds with room, and where only to within rounding or the error of a sample."""
-    is_crossed = (margin < 0) & (margin > -TIE) & draws.used
+    is_crossed = (margin < 0) & (margin > NO_HIT) & draws.used
     return (margin > 0) & (margin < TIE), (margin == TIE) | is_crossed
 
 
@@ -120,6 +121,7 @@ class Landscape:
         self.dimension = self.spans[-1].stop if self.spans else 0
         if self.dimension > _MOST_COORDINATES:
             raise TooLarge(f"more than {_MOST_COORDINATES:,} numbers for one point")
+        self.longest_axis = max((length for _, shape in self.layout for length in shape), default=0)
         is_integer = [
             element_domain(s.args[0]).op == "int" for s, group in self._fields.items() for _ in group
         ]
@@ -143,6 +145,9 @@ class Landscape:
     def propose(self, count: int, styles: Sequence[proposals.Style] = proposals.STYLES) -> Value:
         self.meter.charge(len(self.layout) * 50 * len(styles) + count * self.dimension / 25)
         return proposals.propose(self.rng, self.layout, count, styles, self.problem.literals)
+
+    def propose_padded(self, count: int) -> Value:
+        return proposals.padded(self.rng, self.layout, self.propose(count, proposals.PLAIN_STYLES))
 
     def _decode(self, coordinates: Value, base: Frame) -> Values:
         count = len(coordinates)

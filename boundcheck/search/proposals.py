@@ -105,6 +105,7 @@ def _from_logs(kind: Kind, logs: Value, signs: Value) -> Value:
 
 
 STYLES: tuple[Style, ...] = (simple, ordinary, extreme, nearly_simple, patterned)
+PLAIN_STYLES: tuple[Style, ...] = (simple, ordinary)
 
 
 def propose(
@@ -139,6 +140,19 @@ def propose(
         latest[kind, shape] = field
         columns.append(field)
     return np.concatenate([np.zeros((count, 0)), *columns], axis=1)
+
+
+def padded(rng: Rng, layout: Sequence[tuple[Kind, Shape]], rows: Value) -> Value:
+    """The points with only a small leading block of each array kept, and zeros or the identity around it."""
+    count, first = len(rows), 0
+    kept, floor = rng.choice([1, 2, 2, 2, 3], (count, 1)), rng.choice([-_END, -_END, 0], (count, 1))
+    for kind, shape in layout:
+        field = rows[:, first : first + math.prod(shape)]
+        first += math.prod(shape)
+        if shape:
+            is_outside = np.indices(shape).max(axis=0).ravel() >= kept
+            np.copyto(field, floor if kind in (Kind.POSITIVE, Kind.FRACTION) else 0.0, where=is_outside)
+    return rows
 
 
 def _near_literals(rng: Rng, kind: Kind, field: Value, rows: Value, literals: Sequence[float]) -> None:

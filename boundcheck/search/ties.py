@@ -19,6 +19,7 @@ from boundcheck.lowering.rationals import is_exact
 from boundcheck.lowering.signals import Meter, NoValue, Undefined
 from boundcheck.symbolic.term import Term
 
+BLUR_BITS = 2200  # of a zero that was solved for: at the highest precision, its ball counts as narrow
 _LIMITS = {"tanh": (-1, 1), "exp": (0,), "P": (0, 1)}  # that a function nears faster than any power
 
 
@@ -64,14 +65,24 @@ class _Presuming(Balls):
 
 
 def presume(
-    statement: Statement, point: Point, meter: Meter, precision: int, moved: Mapping[Term, Term] | None = None
+    statement: Statement,
+    point: Point,
+    meter: Meter,
+    precision: int,
+    moved: Mapping[Term, Term] | None = None,
+    blurred: Term | None = None,
 ) -> Presumption:
-    """The variables in `moved` take the values of terms instead, which may be irrational."""
+    """The variables in `moved` take the values of terms instead, which may be irrational.
+
+    The one that is `blurred` stands for an irrational number that agrees with its value to `BLUR_BITS`.
+    """
     numbers = _Presuming(precision, meter)
     try:
         with numbers.active():
             frame = frame_at(numbers, point)
             frame = frame.bind({symbol: frame(term) for symbol, term in (moved or {}).items()})
+            if blurred is not None:
+                frame = frame.bind({blurred: frame(blurred) + arb(0, 1) / 2**BLUR_BITS})
             if exclusion(statement.expanded, frame):
                 return Presumption()
             truth = frame(statement.expanded.conclusion)

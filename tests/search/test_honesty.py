@@ -4,6 +4,7 @@ import math
 import re
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from boundcheck import claim
@@ -37,6 +38,60 @@ def said(result):
 )
 def test_a_false_claim_that_hangs_on_a_tie_is_undecided(show, domains):
     assert checked(show, **domains).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("show", "place"),
+    [
+        ("sin(x) < 1", math.pi / 2),
+        ("x*log(x) > -1/e", 1 / math.e),
+        ("1/(x^2 - 2) != 0", math.sqrt(2)),
+        ("abs(1/(exp(x) - 3)) >= 0", math.log(3)),
+    ],
+)
+def test_an_irrational_tie_or_pole_is_located(show, place):
+    result = checked(show, 0.1, x="real(0, 2)")
+    assert result.verdict == "undecided"
+    assert f"x ≈ {place:.12g}" in said(result)
+
+
+@pytest.mark.parametrize(
+    ("show", "domain", "assume"),
+    [
+        ("sin(x) < 1", "real[1, pi/2)", []),
+        ("(x^2 - 2)^2 > 0", "real[1, 2]", ["x^2 != 2"]),
+        ("(x^2 - 2)^2 + 10^-50 > 0", "real[1, 2]", []),
+    ],
+)
+def test_an_irrational_tie_that_is_excluded_or_just_missed_does_no_harm(show, domain, assume):
+    assert checked(show, 0.1, assume=assume, x=domain).verdict == "tested"
+
+
+def test_a_small_counterexample_is_found_inside_large_matrices():
+    result = checked("tr(A*B) <= tr(A)*tr(B)/2", A="psd(64)", B="psd(64)")
+    a, b = (np.array(result.witness[name]) for name in "AB")
+    assert 2 * (a * b).sum() > a.trace() * b.trace()
+
+
+def test_a_true_claim_about_large_matrices_is_tested():
+    assert checked("tr(A*B) <= opnorm(A)*tr(B)", A="psd(50)", B="psd(50)").verdict == "tested"
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize(
+    ("show", "domain", "verdict"),
+    [
+        ("P(sin(x) + sin(y) > t) >= 10^-7", "real[0, 3]", "undecided"),
+        ("P(sin(x) + sin(y) > t) > 0", "real[0, 3]", "undecided"),
+        ("P(sin(x) + sin(y) <= t) < 1", "real[0, 3]", "undecided"),
+        ("P(x*y > t) > 1e-7", "int[30, 33]", "undecided"),
+        ("E(exp(x*y/2)*(1 if x*y > 30*t else 0)) >= 0.1", "int[0, 3]", "undecided"),
+        ("P(sin(x)*y > t) >= exp(-t^2)/100", "real[0, 10]", "tested"),
+        ("P(sin(x)*y > t) < exp(-t^2/2)", "int[0, 100]", "tested"),
+    ],
+)
+def test_an_outcome_that_no_draw_has_is_excused_only_in_a_thinning_tail(show, domain, verdict):
+    assert checked(show, 0.2, random=NORMALS, t=domain).verdict == verdict
 
 
 @pytest.mark.parametrize("show", ["tanh(x) < 1", "1 - exp(-x^2) < 1", "log(x^2) == 2*log(x)"])
@@ -114,6 +169,14 @@ def test_a_sample_says_what_it_could_not_see():
     assert "500 draws a point" in said(result)
     assert "no probability below 0.002" in said(result)
     assert "sides met" not in said(result)
+
+
+@pytest.mark.acceptance
+def test_an_event_that_no_draw_meets_is_not_excused_without_an_enclosure():
+    """The inner mean is at most 1, so the probability is 0 from there on."""
+    random, let = {**NORMALS, "u": "uniform(0, 1)"}, {"f(a)": "E(cos(a*x*u))"}
+    made = claim("claim", "P(f(y) > t) >= 0.1", vars={"t": "real[-2, 2]"}, random=random, let=let)
+    assert search(made, effort=0.05, prove=False).verdict == "undecided"
 
 
 @pytest.mark.parametrize(("relation", "verdict"), [("<=", "tested"), ("<", "undecided")])
