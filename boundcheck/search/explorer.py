@@ -14,6 +14,7 @@ from boundcheck.search.descent import descend
 from boundcheck.search.landscape import Batch, Cell, Landscape, Lead
 from boundcheck.search.ledger import Ledger
 from boundcheck.search.problem import Problem
+from boundcheck.search.ties import strict_gap
 from boundcheck.symbolic.term import Term
 
 GLANCE = 8_000  # work for a first look at one choice of sizes
@@ -129,7 +130,7 @@ class Explorer:
             landscape, batch, np.argsort(scores, kind="stable")[: min(3, (scores < _VANISHED).sum())]
         )
         self.suspects[:0] = filter(None, [self._hit])
-        if link.op in ("lt", "ne") and (is_tight := scores < _TIGHT).any():
+        if (is_tight := scores < _TIGHT).any() and strict_gap(link) is not None:
             # The least extreme is the least likely to be on its way to an open end.
             row = int(np.where(is_tight, batch.extremity(), np.inf).argmin())
             self.vanishing = [(link, Lead(landscape, batch, row)), *self.vanishing[:20]]

@@ -17,6 +17,7 @@ from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.rationals import is_exact
 from boundcheck.lowering.signals import Meter, NoValue, Undefined
+from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
 
 BLUR_BITS = 2200  # of a zero that was solved for: at the highest precision, its ball counts as narrow
@@ -106,6 +107,16 @@ def is_strict(statement: Term, *, negated: bool = False) -> bool:
         case Term("all" | "any", (body, *_)):
             return is_strict(body, negated=negated)
     return (statement.op in ("le", "eq")) == negated
+
+
+def strict_gap(link: Term) -> Term | None:
+    """A number whose vanishing makes a strict link fail, if the link compares numbers."""
+    match link:
+        case Term("lt" | "ne", (left, right)) if isinstance(left.sort, Scalar):
+            return right - left
+        case Term("all", (body, *span)) if (gap := strict_gap(body)) is not None:
+            return Term("prod", [gap, *span])
+    return None
 
 
 def with_room(statement: Term) -> Term:

@@ -18,7 +18,7 @@ from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.search.explorer import GLANCE, VISIT, Explorer
 from boundcheck.search.judging import MOST_TO_PROBE, Counterexample, Judge
 from boundcheck.search.rounding import simplest_between
-from boundcheck.search.ties import BLUR_BITS
+from boundcheck.search.ties import BLUR_BITS, strict_gap
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
 
@@ -36,10 +36,10 @@ def zeros(explorer: Explorer, judge: Judge) -> Iterator[Counterexample | None]:
     for (link, lead), symbol in product(starts, reals):
         if judge.unsettled or lead.landscape.draws.used or lead.landscape.dimension > MOST_TO_PROBE:
             continue
-        if symbol in link.free and isinstance(link.args[0].sort, Scalar):
+        if symbol in link.free and (gap := strict_gap(link)) is not None:
             found = None
             with suppress(NoValue, OverflowError), judge.meter.at_most(VISIT + GLANCE):
-                found = _at_zero(judge, link.args[1] - link.args[0], judge.exact(lead, 1e-9), symbol)
+                found = _at_zero(judge, gap, judge.exact(lead, 1e-9), symbol)
             yield found
 
 

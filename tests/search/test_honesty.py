@@ -44,6 +44,7 @@ def test_a_false_claim_that_hangs_on_a_tie_is_undecided(show, domains):
     ("show", "place"),
     [
         ("sin(x) < 1", math.pi / 2),
+        ("all(sin(x) < k for k in range(1, 4))", math.pi / 2),
         ("x*log(x) > -1/e", 1 / math.e),
         ("1/(x^2 - 2) != 0", math.sqrt(2)),
         ("abs(1/(exp(x) - 3)) >= 0", math.log(3)),
