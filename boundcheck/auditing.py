@@ -257,6 +257,8 @@ class Run:
                 yield self._keep(candidates[position])
 
     def _reusable(self, job: Job, claim: Claim) -> Earlier | None:
+        if claim.hangs_on_others:  # they may have changed while it has not
+            return None
         checkpoint = self._memory and self._memory.checkpoint(job.id, claim)
         if checkpoint and (result := recalled(claim, checkpoint)):
             return Earlier(result, (checkpoint, {}), self._settings.options())
@@ -318,9 +320,10 @@ class Run:
             for claim in job.claims
             if claim in self._earlier and claim not in self._results
         ]
-        stored = [self._earlier[claim].entry for _, claim in rest]
+        kept = [claim for _, claim in rest if not claim.hangs_on_others]
+        stored = [self._earlier[claim].entry for claim in kept]
         for position, problem in sorted(dict(problems(stored, workers, self._settings.timeout)).items()):
-            claim = rest[position][1]
+            claim = kept[position]
             if problem is None:
                 self._keep(self._earlier[claim])
             else:

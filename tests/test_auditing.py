@@ -267,3 +267,17 @@ def test_wrong_verdicts_of_the_first_release_are_withdrawn_from_a_folder():
     check("second")
     assert {name for name, verdict in verdicts("faults").items() if verdict == "undecided"} == wrong
     assert verify("out/faults.json").ok
+
+
+@pytest.mark.parametrize("only", [(), "lemma"])
+def test_an_inference_is_checked_again_when_only_its_lemma_has_changed(only):
+    def inference(lemma, only=()):
+        claims = [
+            boundcheck.claim("lemma", lemma, vars={"y": "real"}),
+            boundcheck.claim("step", "a^2 >= a", vars={"a": "real[0, 2]"}, follows_from=["lemma"]),
+        ]
+        audit(boundcheck.Paper("paper", claims), out="out", only=only, effort=0.05)
+        return json.loads(Path("out/paper.json").read_text())["claims"][-1]["verdict"]
+
+    assert inference("y^2 >= 0") == "refuted"
+    assert inference("y^2 >= y", only) == "undecided"

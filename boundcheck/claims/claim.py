@@ -53,6 +53,11 @@ class Claim:
     lemmas: Mapping[str, tuple["Reading", ...]] = field(default_factory=dict)
 
     @property
+    def hangs_on_others(self) -> bool:
+        """Whether its verdict depends on those of other claims, and not only on its own statements."""
+        return any(self.relies_on.values()) or any(self.lemmas.values())
+
+    @property
     def default(self) -> Statement | Malformed:
         return next(iter(self.readings.values()))
 
