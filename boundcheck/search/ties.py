@@ -44,9 +44,13 @@ class _Presuming(Balls):
         self.functions = {**self.functions, "floor": lambda value: floor(self._snapped(value))}
 
     def _snapped(self, value: Value) -> Value:
-        if is_exact(value) or not value.rad() < self._narrow or (whole := value.unique_fmpz()) is None:
+        if is_exact(value) or not value.rad() < self._narrow:
             return value
-        return fmpq(whole)
+        if value.contains(0):
+            return fmpq(0)
+        # FLINT aborts the process if asked for the integer in a ball with an astronomic exponent.
+        whole = value.unique_fmpz() if fmpq(1, 2) < abs(value) < self._extreme else None
+        return value if whole is None else fmpq(whole)
 
     def sign(self, value: Value) -> int | None:
         sign = super().sign(value)

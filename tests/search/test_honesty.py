@@ -100,6 +100,11 @@ def test_an_identity_or_a_saturated_function_still_stands(show):
     assert checked(show, x="real(0, inf)").verdict == "tested"
 
 
+@pytest.mark.parametrize("show", ["2^-x*pi <= pi/2^x", "floor(pi/2^x) == 0", "floor(2^x) <= 2^x"])
+def test_a_tie_between_astronomic_numbers_does_not_abort(show):
+    assert checked(show, 0.1, x="real[1, inf)").verdict == "tested"
+
+
 def test_an_equation_of_vectors_is_tested_with_its_sides_meeting():
     result = checked("2*x == x + x", x="vector(2)")
     assert (result.verdict, result.finding.coverage.closest_margin) == ("tested", 0)
