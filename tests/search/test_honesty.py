@@ -100,7 +100,7 @@ def test_an_identity_or_a_saturated_function_still_stands(show):
     assert checked(show, x="real(0, inf)").verdict == "tested"
 
 
-@pytest.mark.parametrize("show", ["2^-x*pi <= pi/2^x", "floor(pi/2^x) == 0", "floor(2^x) <= 2^x"])
+@pytest.mark.parametrize("show", ["2^-x*pi <= pi/2^x", "floor(pi/4^x) == 0", "floor(2^x) <= 2^x"])
 def test_a_tie_between_astronomic_numbers_does_not_abort(show):
     assert checked(show, 0.1, x="real[1, inf)").verdict == "tested"
 
