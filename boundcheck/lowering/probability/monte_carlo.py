@@ -10,6 +10,7 @@ import numpy as np
 
 from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.draws import Draws
+from boundcheck.lowering.floats import NoisyFloats
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.probability.cutoffs import UncutFrame
@@ -29,9 +30,12 @@ _MENDING = 1000  # work for each draw of the sample at one point, and a tenth of
 
 def sample_mean(average: Term, frame: Frame, draws: Draws) -> Value:
     body, total = average.args[0], 0.0
-    fixed = set(fixed_parts(body))
+    trusted = set(fixed_parts(body))
+    # The search's second look at a violation certifies nothing, and its noise would trip every cutoff.
+    if type(frame.numbers) is NoisyFloats:
+        trusted.update(body.walk())
     for drawn in sample_frames(average, frame, draws):
-        sample = UncutFrame({symbol: drawn(symbol) for symbol in randoms(body)}, drawn.batch, frame, fixed)
+        sample = UncutFrame({symbol: drawn(symbol) for symbol in randoms(body)}, drawn.batch, frame, trusted)
         values = outcome_values(average, sample)
         total = total + (_mended(average, sample, values, draws) if sample.cut else values).sum(axis=0)
         if average.op == "P":
