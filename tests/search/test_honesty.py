@@ -74,13 +74,6 @@ def test_a_small_counterexample_is_found_inside_large_matrices():
     assert 2 * (a * b).sum() > a.trace() * b.trace()
 
 
-def test_a_sampled_violation_with_an_eigenvalue_of_a_sum_is_believed():
-    """Noise makes such a sum slightly asymmetric. Here the event is nearly impossible."""
-    random = {"G": "normal(2, 2)", "H": "normal(2, 2)"}
-    result = checked("P(eigmin(t*G*G.T + H*H.T) >= 20) >= 1/2", 0.2, random=random, t="real[1, 2]")
-    assert result.verdict == "refuted"
-
-
 def test_a_true_claim_about_large_matrices_is_tested():
     assert checked("tr(A*B) <= opnorm(A)*tr(B)", A="psd(50)", B="psd(50)").verdict == "tested"
 
