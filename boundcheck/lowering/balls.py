@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq, fmpq_mat
+from flint import arb, ctx, fmpq
 
 from boundcheck.lowering import ball_matrices
 from boundcheck.lowering.numbers import Value
@@ -61,7 +61,7 @@ class Balls(Pointwise):
         work = left.size * right.shape[1]
         self.meter.charge(work / 2)
         if work > 64 and all(map(is_exact, left.flat)) and all(map(is_exact, right.flat)):
-            return ball_matrices.to_array(fmpq_mat(left.tolist()) * fmpq_mat(right.tolist()))
+            return ball_matrices.product(self, left, right)
         return left @ right
 
     def sign(self, value: Value) -> int | None:
