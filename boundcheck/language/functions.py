@@ -7,10 +7,9 @@ from boundcheck.symbolic.binders import defined, over
 from boundcheck.symbolic.build import as_vector, build
 from boundcheck.symbolic.entrywise import ENTRYWISE, entrywise
 from boundcheck.symbolic.guards import guarded, is_evident
-from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.means import average
 from boundcheck.symbolic.requirements import may_be_reversed, range_of, requirements
-from boundcheck.symbolic.sizes import tidy
+from boundcheck.symbolic.sizes import extent, tidy
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import MEANS, Term, number
 

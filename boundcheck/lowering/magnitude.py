@@ -5,7 +5,7 @@ It is only a yardstick for the search: a good one makes the margin smooth and fr
 
 from functools import lru_cache, reduce
 
-from boundcheck.symbolic.indexing import extent
+from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
 

@@ -8,8 +8,7 @@ from boundcheck.lowering.frame import Frame, kernel
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Ragged, Undefined, described, require_room
 from boundcheck.symbolic.guards import is_defined, is_total
-from boundcheck.symbolic.indexing import extent
-from boundcheck.symbolic.sizes import as_size
+from boundcheck.symbolic.sizes import as_size, extent
 from boundcheck.symbolic.sorts import Matrix, Scalar, rank
 from boundcheck.symbolic.term import Term
 

@@ -11,8 +11,8 @@ from boundcheck.prove.terms import ZERO, both, equal, implies, is_scalar, negati
 from boundcheck.symbolic.build import joined
 from boundcheck.symbolic.domains import SQUARES, VECTORS, is_infinite
 from boundcheck.symbolic.families import family_extent
-from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.rewriting import substitute
+from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.sorts import INTEGER, Matrix, Operator
 from boundcheck.symbolic.term import Term
 

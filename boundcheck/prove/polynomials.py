@@ -15,8 +15,8 @@ from operator import mul
 from boundcheck.lowering.signals import TooLarge
 from boundcheck.prove.terms import ONE, ZERO, at, is_scalar
 from boundcheck.symbolic.binders import FOLDS, index
-from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.rewriting import fresh
+from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.sorts import INTEGER, ShapeError
 from boundcheck.symbolic.term import SYMBOLS, Term, number
 

@@ -8,8 +8,7 @@ from typing import Literal
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import instances
 from boundcheck.symbolic.domains import RIGID, element_domain
-from boundcheck.symbolic.indexing import extent
-from boundcheck.symbolic.sizes import polynomial
+from boundcheck.symbolic.sizes import extent, polynomial
 from boundcheck.symbolic.sorts import List, Matrix, Scalar
 from boundcheck.symbolic.term import Term
 

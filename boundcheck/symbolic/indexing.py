@@ -7,8 +7,7 @@ from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import as_term, as_vector
 from boundcheck.symbolic.guards import for_all, guarded, is_evident
 from boundcheck.symbolic.requirements import in_range, requirements, span, tidied
-from boundcheck.symbolic.sizes import extent as extent
-from boundcheck.symbolic.sizes import tidy
+from boundcheck.symbolic.sizes import extent, tidy
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import Term, number
 

@@ -3,7 +3,7 @@
 from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import build, joined
 from boundcheck.symbolic.domains import brackets, is_infinite
-from boundcheck.symbolic.indexing import extent
+from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.term import Term
 
 

@@ -12,7 +12,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from boundcheck.errors import InputError
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.build import as_term, build, joined
-from boundcheck.symbolic.laws.randomness import is_evident, is_total
+from boundcheck.symbolic.guards import is_evident, is_total
 from boundcheck.symbolic.rewriting import fresh, substitute
 from boundcheck.symbolic.sizes import as_size, tidy
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar, ShapeError

@@ -23,9 +23,9 @@ from boundcheck.lowering.rationals import is_exact, midpoint, to_fraction
 from boundcheck.lowering.signals import Indeterminate, Undefined
 from boundcheck.symbolic.laws.crossings import crossings
 from boundcheck.symbolic.laws.events import is_solved
-from boundcheck.symbolic.laws.randomness import ONE, ZERO, randoms
+from boundcheck.symbolic.laws.randomness import ONE, ZERO
 from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, randoms
 
 Edge = Fraction | float  # a float only if it is infinite
 

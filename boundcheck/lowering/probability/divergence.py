@@ -10,9 +10,9 @@ from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.probability.moments import are_independent, is_gaussian, log_moments
 from boundcheck.lowering.probability.ranges import Ranges
 from boundcheck.lowering.signals import Indeterminate, Undefined, Unsupported
+from boundcheck.symbolic.guards import literal
 from boundcheck.symbolic.laws.atoms import as_atom
 from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import literal
 from boundcheck.symbolic.means import average
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import COMPARISONS, Term, is_random, number

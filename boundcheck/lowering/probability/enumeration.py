@@ -13,9 +13,9 @@ from boundcheck.lowering.probability.samplers import element_shape
 from boundcheck.lowering.structure import lifted
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.laws.randomness import HALF, randoms
+from boundcheck.symbolic.laws.randomness import HALF
 from boundcheck.symbolic.sorts import rank
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, randoms
 
 MAX_OUTCOMES = 2**14
 _DIGIT = index("outcome'")

@@ -19,7 +19,7 @@ from boundcheck.lowering.probability.outcomes import sample_frames
 from boundcheck.lowering.probability.ranges import Ranges
 from boundcheck.lowering.structure import with_axes
 from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.laws.randomness import literal
+from boundcheck.symbolic.guards import literal
 from boundcheck.symbolic.sorts import Scalar, rank
 from boundcheck.symbolic.term import Term, is_random, randoms
 

@@ -16,7 +16,8 @@ from boundcheck.lowering.rationals import midpoint
 from boundcheck.lowering.signals import Undefined
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.domains import everything
-from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, fixed_parts, literal
+from boundcheck.symbolic.guards import literal
+from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, fixed_parts
 from boundcheck.symbolic.laws.words import rows
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import REAL, Matrix, Scalar, Sort

@@ -12,9 +12,8 @@ from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.probability.samplers import draw
 from boundcheck.lowering.signals import Ragged
 from boundcheck.lowering.structure import with_axes
-from boundcheck.symbolic.laws.randomness import is_random, randoms
 from boundcheck.symbolic.sorts import List, Matrix, rank
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random, randoms
 
 _CHUNK = 500_000  # entries of the largest array
 

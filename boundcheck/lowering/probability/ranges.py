@@ -24,8 +24,8 @@ from boundcheck.lowering.probability.intervals import (
 from boundcheck.lowering.probability.samplers import element_shape
 from boundcheck.lowering.signals import Indeterminate, Ragged, Undefined, Unsupported
 from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.laws.words import cols, factors, rows, transposed
+from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, rank
 from boundcheck.symbolic.symmetry import is_symmetric
 from boundcheck.symbolic.term import MEANS, Term, is_random, randoms

@@ -11,10 +11,14 @@ from numpy.typing import ArrayLike
 
 from boundcheck.errors import InputError
 from boundcheck.models.sgd.task import MAX_MAGNITUDE, Array, Task, real_array
-from boundcheck.models.sgd.training import MAX_ETA as MAX_ETA
-from boundcheck.models.sgd.training import MAX_STEPS as MAX_STEPS
-from boundcheck.models.sgd.training import Schedule, Training, checked_options, real_number, resolve
-from boundcheck.models.sgd.training import whole_number as whole_number
+from boundcheck.models.sgd.training import (
+    Schedule,
+    Training,
+    checked_options,
+    real_number,
+    resolve,
+    whole_number,
+)
 
 MAX_TASKS = 200
 MAX_VISITS = 10_000

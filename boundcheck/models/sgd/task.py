@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from boundcheck.errors import InputError, suggestion
 from boundcheck.models.sgd.covariance import SINGLE_ROUNDING, exceeds_rank, semidefinite, symmetric
-from boundcheck.models.sgd.eigenpairs import EPSILON as EPSILON
-from boundcheck.models.sgd.eigenpairs import Array as Array
 from boundcheck.models.sgd.eigenpairs import (
+    EPSILON,
+    Array,
     Factor,
     cholesky_factor,
     data_factor,

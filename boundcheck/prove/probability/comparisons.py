@@ -8,11 +8,11 @@ from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.probability.outcomes import surely
 from boundcheck.prove.probability.sides import has_average
 from boundcheck.prove.terms import ONE, ZERO, is_scalar, replaced
+from boundcheck.symbolic.guards import literal
 from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import is_random, literal
 from boundcheck.symbolic.means import average
 from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 _LINEAR = ("add", "sub", "neg", "tr", "transpose")
 

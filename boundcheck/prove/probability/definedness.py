@@ -8,11 +8,12 @@ from boundcheck.prove.definedness import Unprovable, conditions, defined_when, s
 from boundcheck.prove.probability.outcomes import for_every_outcome
 from boundcheck.prove.terms import ZERO, both
 from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.guards import is_evident, literal
 from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import is_evident, is_random, law_conditions, literal, randoms
+from boundcheck.symbolic.laws.randomness import law_conditions
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random, randoms
 
 _DEGREES = {"normal": 1, "chi2": 2}
 _BOUNDED_LAWS = ("uniform", "randint", "binomial_law", "rademacher", "sphere", "haar", "beta_law")

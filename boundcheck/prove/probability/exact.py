@@ -10,10 +10,10 @@ from boundcheck.prove.probability.lemmas import INVERSE_WISHART, ISSERLIS
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import ONE, ZERO, both, negation, replaced
 from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import is_random, random_parts
+from boundcheck.symbolic.laws.randomness import random_parts
 from boundcheck.symbolic.laws.words import is_a
 from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.term import SYMBOLS, Term
+from boundcheck.symbolic.term import SYMBOLS, Term, is_random
 
 _MAX_SHOWN = 160
 

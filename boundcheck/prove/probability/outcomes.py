@@ -6,10 +6,11 @@ from boundcheck.prove.definedness import Unprovable
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.terms import ONE, ZERO, implies
 from boundcheck.symbolic.domains import everything, unbounded
-from boundcheck.symbolic.laws.randomness import is_evident, random_parts, randoms
+from boundcheck.symbolic.guards import is_evident
+from boundcheck.symbolic.laws.randomness import random_parts
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import sizes
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, randoms
 
 
 def for_every_outcome(statement: Term, new_variable: Callable[[str, Term], Term]) -> Term:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from boundcheck.prove.calculus import cancelled
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import ZERO, compares_numbers, negation
-from boundcheck.symbolic.laws.randomness import is_random, literal
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.guards import literal
+from boundcheck.symbolic.term import Term, is_random
 
 
 @dataclass(frozen=True)

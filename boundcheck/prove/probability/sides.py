@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from boundcheck.prove.goal import Goal
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import compares_numbers, is_scalar, replaced
-from boundcheck.symbolic.laws.randomness import is_random
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 
 def averages(goal: Goal, op: str, *, small: bool = True) -> list[Term]:

@@ -16,13 +16,13 @@ from boundcheck.prove.terms import is_scalar
 from boundcheck.symbolic.laws.atoms import as_atom
 from boundcheck.symbolic.laws.averaging import Averaging
 from boundcheck.symbolic.laws.polynomials import Polynomial, added, multiplied, scaled
-from boundcheck.symbolic.laws.randomness import HALF, NoExactForm, is_random, random_parts, randoms, standard
+from boundcheck.symbolic.laws.randomness import HALF, NoExactForm, random_parts, standard
 from boundcheck.symbolic.laws.rendering import length, rendered
 from boundcheck.symbolic.laws.statistics import typical_term
 from boundcheck.symbolic.laws.words import bare
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import REAL
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random, randoms
 
 _LEMMAS: dict[str, tuple[Lemma, ...]] = {
     "normal": (),

@@ -15,8 +15,7 @@ from boundcheck.prove.probability.sides import averages, with_bound
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import ONE, ZERO, both, implies, is_scalar, negation
 from boundcheck.symbolic.build import joined
-from boundcheck.symbolic.laws.randomness import randoms
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, randoms
 
 
 @method("tails", rank=16)

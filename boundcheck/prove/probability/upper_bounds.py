@@ -13,11 +13,11 @@ from boundcheck.prove.terms import compares_numbers, negation, replaced
 from boundcheck.symbolic.laws.complements import complemented
 from boundcheck.symbolic.laws.events import without_extremes
 from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import NoExactForm, is_random
+from boundcheck.symbolic.laws.randomness import NoExactForm
 from boundcheck.symbolic.laws.rendering import length
 from boundcheck.symbolic.laws.statistics import typical_term
 from boundcheck.symbolic.means import average
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 
 @method("complement", rank=14)

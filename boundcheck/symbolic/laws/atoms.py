@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.laws.randomness import HALF, ONE, NoExactForm, is_random, random_parts, standard
+from boundcheck.symbolic.laws.randomness import HALF, ONE, NoExactForm, random_parts, standard
 from boundcheck.symbolic.requirements import in_range
 from boundcheck.symbolic.sorts import List, Matrix
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 
 @dataclass(frozen=True)

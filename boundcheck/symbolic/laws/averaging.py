@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
-from boundcheck.symbolic.guards import for_all
+from boundcheck.symbolic.guards import for_all, guarded, is_defined
 from boundcheck.symbolic.laws.contraction import Network
 from boundcheck.symbolic.laws.expansion import Expansion
 from boundcheck.symbolic.laws.joint_moments import JointMoments, Place, as_it_is
@@ -19,18 +19,11 @@ from boundcheck.symbolic.laws.polynomials import (
     collected,
     unused_indices,
 )
-from boundcheck.symbolic.laws.randomness import (
-    ONE,
-    NoExactForm,
-    guarded,
-    is_defined,
-    is_random,
-    randoms,
-)
+from boundcheck.symbolic.laws.randomness import ONE, NoExactForm
 from boundcheck.symbolic.laws.rendering import rendered, tidied, times
 from boundcheck.symbolic.laws.words import bare
 from boundcheck.symbolic.sorts import Sort
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random, randoms
 
 
 class Averaging:

@@ -9,18 +9,17 @@ from collections.abc import Callable, Sequence
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.domains import everything
 from boundcheck.symbolic.families import Clause, clauses, family_named
-from boundcheck.symbolic.guards import for_all
+from boundcheck.symbolic.guards import Range, for_all, guarded
 from boundcheck.symbolic.laws.atoms import entries_used, key_conditions, like_an_entry
 from boundcheck.symbolic.laws.averaging import Averaging
 from boundcheck.symbolic.laws.joint_moments import Place
 from boundcheck.symbolic.laws.moments import Moment
-from boundcheck.symbolic.laws.polynomials import Range
-from boundcheck.symbolic.laws.randomness import ONE, NoExactForm, guarded, is_random, randoms
+from boundcheck.symbolic.laws.randomness import ONE, NoExactForm
 from boundcheck.symbolic.laws.words import bare, cols
 from boundcheck.symbolic.rewriting import conjuncts, fresh, rewrite, substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Matrix, Scalar
-from boundcheck.symbolic.term import SYMBOLS, Term
+from boundcheck.symbolic.term import SYMBOLS, Term, is_random, randoms
 
 Names = tuple[str, ...]
 _MAX_NESTING = 12

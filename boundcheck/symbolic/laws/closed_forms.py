@@ -6,25 +6,16 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from boundcheck.symbolic.build import build, joined
+from boundcheck.symbolic.guards import is_evident
 from boundcheck.symbolic.laws.crossings import coefficients
-from boundcheck.symbolic.laws.randomness import (
-    HALF,
-    ONE,
-    ZERO,
-    NoExactForm,
-    is_evident,
-    is_random,
-    random_parts,
-    randoms,
-    standard,
-)
+from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, NoExactForm, random_parts, standard
 from boundcheck.symbolic.laws.rendering import times
 from boundcheck.symbolic.laws.scalar_moments import radius_moment
 from boundcheck.symbolic.means import average
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Scalar
-from boundcheck.symbolic.term import Term, number
+from boundcheck.symbolic.term import Term, is_random, number, randoms
 
 Closed = tuple[Term, list[Term]]  # a mean, and the conditions for it to exist
 _POSITIVE_LAWS = ("chi2", "beta_law")

@@ -8,9 +8,9 @@ needs to know a sign.
 from functools import lru_cache
 from itertools import zip_longest
 
-from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, NoExactForm, is_random
+from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, NoExactForm
 from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 _MAX_CROSSINGS = 40
 

@@ -4,22 +4,16 @@ from contextlib import suppress
 from functools import partial
 
 from boundcheck.symbolic.build import joined
+from boundcheck.symbolic.guards import guarded, is_defined, is_evident
 from boundcheck.symbolic.laws.complements import opposite
 from boundcheck.symbolic.laws.crossings import crossings
-from boundcheck.symbolic.laws.randomness import (
-    NoExactForm,
-    guarded,
-    is_defined,
-    is_evident,
-    is_random,
-    randoms,
-)
+from boundcheck.symbolic.laws.randomness import NoExactForm
 from boundcheck.symbolic.laws.reduction import Reduction, reductions
 from boundcheck.symbolic.laws.rendering import length
 from boundcheck.symbolic.laws.statistics import typical_term
 from boundcheck.symbolic.means import average
 from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random, randoms
 
 SCALAR_LAWS = ("normal", "chi2", "beta_law", "uniform", "binomial_law", "randint")
 

@@ -4,12 +4,11 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
-from boundcheck.symbolic.guards import for_all
+from boundcheck.symbolic.guards import Range, for_all, is_defined, is_total, literal
 from boundcheck.symbolic.laws.atoms import as_atom, key_conditions
 from boundcheck.symbolic.laws.polynomials import (
     Monomial,
     Polynomial,
-    Range,
     added,
     collected,
     multiplied,
@@ -19,20 +18,12 @@ from boundcheck.symbolic.laws.polynomials import (
     transpose,
     unused_indices,
 )
-from boundcheck.symbolic.laws.randomness import (
-    ONE,
-    ZERO,
-    NoExactForm,
-    is_defined,
-    is_random,
-    is_total,
-    literal,
-)
+from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm
 from boundcheck.symbolic.laws.words import bare, cols, flipped, is_a, kind, product, projection_rank, rows
 from boundcheck.symbolic.requirements import in_range, requirements
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import List, Matrix, Scalar
-from boundcheck.symbolic.term import Term, number
+from boundcheck.symbolic.term import Term, is_random, number
 
 _MAX_POWER = 12
 _MAX_SIZE = 20_000

@@ -5,30 +5,21 @@ from functools import partial
 
 from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import build, joined
+from boundcheck.symbolic.guards import guarded, is_defined, is_total
 from boundcheck.symbolic.indexing import subscript
 from boundcheck.symbolic.laws.atoms import as_atom
 from boundcheck.symbolic.laws.averaging import Averaging
 from boundcheck.symbolic.laws.chains import Chain
 from boundcheck.symbolic.laws.closed_forms import scalar_mean
 from boundcheck.symbolic.laws.events import exact_chance
-from boundcheck.symbolic.laws.randomness import (
-    ONE,
-    ZERO,
-    NoExactForm,
-    fixed_parts,
-    guarded,
-    is_defined,
-    is_random,
-    is_total,
-    random_parts,
-)
+from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm, fixed_parts, random_parts
 from boundcheck.symbolic.laws.reduction import Reduction, reductions
 from boundcheck.symbolic.laws.rendering import length, times
 from boundcheck.symbolic.laws.statistics import typical_term
 from boundcheck.symbolic.laws.words import bare, cols, factors, flipped, is_a, rows
 from boundcheck.symbolic.rewriting import rewrite
 from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 
 def exact_mean(body: Term) -> Term:

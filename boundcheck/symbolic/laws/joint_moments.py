@@ -7,19 +7,19 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
-from boundcheck.symbolic.guards import for_all
+from boundcheck.symbolic.guards import for_all, is_defined
 from boundcheck.symbolic.laws import moments
 from boundcheck.symbolic.laws.atoms import Atom, atoms_in, key_conditions
 from boundcheck.symbolic.laws.contraction import Network
 from boundcheck.symbolic.laws.moments import Ends, Moment, partitions
-from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm, is_defined, is_random
+from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm
 from boundcheck.symbolic.laws.rendering import delta
 from boundcheck.symbolic.laws.scalar_moments import scalar_moment
 from boundcheck.symbolic.laws.words import bare, cols, factors, flipped, rows
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 _MAX_KEYS = 4
 

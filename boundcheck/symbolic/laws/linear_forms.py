@@ -13,7 +13,7 @@ from boundcheck.symbolic.laws.polynomials import (
     scaled,
     transpose,
 )
-from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm, is_random
+from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm
 from boundcheck.symbolic.laws.rendering import length, rendered, tidied
 from boundcheck.symbolic.laws.words import (
     Word,
@@ -27,7 +27,7 @@ from boundcheck.symbolic.laws.words import (
     rows,
 )
 from boundcheck.symbolic.sorts import REAL, Matrix
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 
 class LinearForm:

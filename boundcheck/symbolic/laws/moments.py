@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import product
 from typing import TypeVar
 
+from boundcheck.symbolic.guards import Range
 from boundcheck.symbolic.laws.contraction import End, Link
-from boundcheck.symbolic.laws.polynomials import Range
 from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm
 from boundcheck.symbolic.laws.scalar_moments import radius_moment
 from boundcheck.symbolic.sizes import tidy

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import count, pairwise
 
 from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.guards import Range as Range
+from boundcheck.symbolic.guards import Range
 from boundcheck.symbolic.laws.randomness import ONE, NoExactForm
 from boundcheck.symbolic.laws.words import Word, cols, rows, simplified, simplified_loop, transposed
 from boundcheck.symbolic.rewriting import substitute

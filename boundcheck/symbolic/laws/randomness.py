@@ -3,15 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from boundcheck.symbolic.guards import guarded as guarded
-from boundcheck.symbolic.guards import is_defined as is_defined
-from boundcheck.symbolic.guards import is_evident as is_evident
-from boundcheck.symbolic.guards import is_total as is_total
-from boundcheck.symbolic.guards import literal as literal
 from boundcheck.symbolic.guards import whole
-from boundcheck.symbolic.term import MEANS, Term, number
-from boundcheck.symbolic.term import is_random as is_random
-from boundcheck.symbolic.term import randoms as randoms
+from boundcheck.symbolic.term import MEANS, Term, is_random, number, randoms
 
 ZERO, ONE, HALF = number(0), number(1), number(Fraction(1, 2))
 

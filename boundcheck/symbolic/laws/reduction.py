@@ -4,23 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from boundcheck.symbolic.laws.randomness import (
-    ONE,
-    ZERO,
-    guarded,
-    is_defined,
-    is_evident,
-    is_random,
-    literal,
-    random_parts,
-    randoms,
-    standard,
-)
+from boundcheck.symbolic.guards import guarded, is_defined, is_evident, literal
+from boundcheck.symbolic.laws.randomness import ONE, ZERO, random_parts, standard
 from boundcheck.symbolic.laws.statistics import Statistic, statistic
 from boundcheck.symbolic.laws.words import cols, rows
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import Matrix, Scalar
-from boundcheck.symbolic.term import COMPARISONS, Term
+from boundcheck.symbolic.term import COMPARISONS, Term, is_random, randoms
 
 _MAX_PARTS = 200
 _LAZY = ("and", "or", "if")

@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from boundcheck.symbolic.build import build
+from boundcheck.symbolic.guards import is_evident, is_total
 from boundcheck.symbolic.laws.polynomials import Monomial, Polynomial, collected
-from boundcheck.symbolic.laws.randomness import ONE, ZERO, is_evident, is_total
+from boundcheck.symbolic.laws.randomness import ONE, ZERO
 from boundcheck.symbolic.laws.words import Word, bare, cols, product, rows, transposed
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import polynomial as as_sum

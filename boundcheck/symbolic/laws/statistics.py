@@ -5,29 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from boundcheck.symbolic.build import build
-from boundcheck.symbolic.guards import for_all
+from boundcheck.symbolic.guards import for_all, is_defined, is_evident
 from boundcheck.symbolic.indexing import subscript
 from boundcheck.symbolic.laws.atoms import as_atom, entries_used, key_conditions, like_an_entry
 from boundcheck.symbolic.laws.linear_forms import LinearForm, random_projection
-from boundcheck.symbolic.laws.randomness import (
-    HALF,
-    ONE,
-    ZERO,
-    NoExactForm,
-    is_defined,
-    is_evident,
-    is_random,
-    random_parts,
-    randoms,
-    standard,
-)
+from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, NoExactForm, random_parts, standard
 from boundcheck.symbolic.laws.rendering import length, times
 from boundcheck.symbolic.laws.words import bare, cols, factors, is_a, product, projection_rank, rows
 from boundcheck.symbolic.means import average
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Matrix, Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random, randoms
 
 
 @dataclass(frozen=True)

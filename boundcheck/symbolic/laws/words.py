@@ -3,12 +3,11 @@
 from functools import reduce
 
 from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.indexing import extent
 from boundcheck.symbolic.laws.atoms import as_atom
-from boundcheck.symbolic.laws.randomness import is_random
+from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.sorts import List, Matrix
 from boundcheck.symbolic.symmetry import is_symmetric
-from boundcheck.symbolic.term import Term
+from boundcheck.symbolic.term import Term, is_random
 
 Word = tuple[Term, ...]
 

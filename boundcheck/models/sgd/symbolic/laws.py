@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from boundcheck.functions import inner, maximum, tr
 from boundcheck.models.sgd.symbolic.covariances import Covariances, Factored
-from boundcheck.symbolic.indexing import extent
+from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.term import Term
 
 

@@ -1,7 +1,7 @@
 """The operators of Appendix A that follow from a task's covariance and its fourth moment."""
 
 from boundcheck.functions import let, operator
-from boundcheck.symbolic.indexing import extent
+from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.term import Term
 
 
