@@ -15,8 +15,10 @@ from hypothesis import strategies as st
 from boundcheck.errors import InputError, suggestion
 from boundcheck.models.rotated.draws import MAX_D, MAX_P, check_count
 from boundcheck.models.rotated.estimate import Setting
-from boundcheck.models.sgd.scenario import MAX_STEPS, MAX_TASKS, Scenario
-from boundcheck.models.sgd.task import MAX_DENSE_DIMENSION, Array, Law, Task
+from boundcheck.models.sgd.eigenpairs import Array
+from boundcheck.models.sgd.scenario import MAX_TASKS, Scenario
+from boundcheck.models.sgd.task import MAX_DENSE_DIMENSION, Law, Task
+from boundcheck.models.sgd.training import MAX_STEPS
 
 _LAWS: tuple[str, ...] = get_args(Law)
 _PATTERN = 6  # entries at most

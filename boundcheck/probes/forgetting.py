@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from boundcheck.errors import InputError
-from boundcheck.models.sgd.exact import SMALLEST, Forgetting, exact_forgetting
+from boundcheck.models.sgd.eigenpairs import EPSILON, SMALLEST
+from boundcheck.models.sgd.exact import Forgetting, exact_forgetting
 from boundcheck.models.sgd.repaired import repaired_bounds
-from boundcheck.models.sgd.scenario import Scenario, whole_number
+from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.simulation import samples_drawn, simulate
-from boundcheck.models.sgd.task import EPSILON
+from boundcheck.models.sgd.training import whole_number
 from boundcheck.probes.arguments import Bound, check_false_alarm, value_at
 from boundcheck.probes.fourth_moment import risk_root_mean_square
 from boundcheck.probes.margins import margin_above, margin_below

@@ -15,9 +15,10 @@ import math
 
 import numpy as np
 
+from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.models.sgd.repaired import failed_hypothesis
 from boundcheck.models.sgd.scenario import Scenario
-from boundcheck.models.sgd.task import Array, Task
+from boundcheck.models.sgd.task import Task
 
 
 def risk_root_mean_square(scenario: Scenario) -> float:

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from boundcheck.models.sgd.task import Array
+from boundcheck.models.sgd.eigenpairs import Array
 
 _HALVINGS = np.arange(1, 200)
 

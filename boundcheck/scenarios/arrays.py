@@ -10,7 +10,7 @@ from numpy.lib import format as npy
 
 from boundcheck.errors import InputError
 from boundcheck.files import read_text
-from boundcheck.models.sgd.task import Array
+from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.scenarios.cells import Sheet
 from boundcheck.scenarios.tables import Doubt, Layout, Shape, Table, parse_table
 

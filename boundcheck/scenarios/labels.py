@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from boundcheck.models.sgd.task import Array
+from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.scenarios.cells import is_word, number_in
 
 _NO_NAME = re.compile(r"|#|unnamed: \d+(\.\d+)?|\.\.\.1", re.I)

@@ -9,8 +9,8 @@ from matplotlib.ticker import MaxNLocator
 
 from boundcheck import plotting
 from boundcheck.errors import one_line
-from boundcheck.models.sgd.exact import SMALLEST, Forgetting
-from boundcheck.models.sgd.task import Array
+from boundcheck.models.sgd.eigenpairs import SMALLEST, Array
+from boundcheck.models.sgd.exact import Forgetting
 from boundcheck.scenarios.orders import Ranking
 from boundcheck.scenarios.study import Study
 from boundcheck.scenarios.sweeps import Point

@@ -7,8 +7,10 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from boundcheck.errors import InputError
-from boundcheck.models.sgd.exact import SMALLEST, excess_of_orders
-from boundcheck.models.sgd.scenario import MAX_ETA, Scenario
+from boundcheck.models.sgd.eigenpairs import SMALLEST
+from boundcheck.models.sgd.exact import excess_of_orders
+from boundcheck.models.sgd.scenario import Scenario
+from boundcheck.models.sgd.training import MAX_ETA
 from boundcheck.models.sgd.variants import cost
 from boundcheck.models.sgd.variants.stability import task_limit
 from boundcheck.parallel import Workers, gather

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from boundcheck.errors import InputError, suggestion
-from boundcheck.models.sgd.task import Array
+from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.scenarios.cells import Punctuation, Row, Sheet, is_missing, is_number, is_word
 from boundcheck.scenarios.labels import (
     Confidence,

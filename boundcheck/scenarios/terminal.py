@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from boundcheck.errors import one_line
-from boundcheck.models.sgd.exact import SMALLEST, Forgetting, digits_kept
+from boundcheck.models.sgd.eigenpairs import SMALLEST
+from boundcheck.models.sgd.exact import Forgetting, digits_kept
 from boundcheck.models.sgd.repaired import Bounds
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import limit_text

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from boundcheck.models.sgd.task import EPSILON, Array
+from boundcheck.models.sgd.eigenpairs import EPSILON, Array
 
 Complex = NDArray[np.complex128]
 

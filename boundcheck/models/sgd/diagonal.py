@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from boundcheck.models.sgd.contour import MIN_STEPS, POWER_ROUNDING, Complex, Contour, geometric_sum, power
+from boundcheck.models.sgd.eigenpairs import EPSILON, Array
 from boundcheck.models.sgd.scenario import Scenario
-from boundcheck.models.sgd.task import EPSILON, Array, FourthMoment
+from boundcheck.models.sgd.task import FourthMoment
 
 _MAX_STEPPING_WORK = 3e8
 

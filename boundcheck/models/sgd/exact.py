@@ -13,10 +13,9 @@ from boundcheck.errors import InputError
 from boundcheck.models.sgd import dense, diagonal, precise
 from boundcheck.models.sgd.dense import DenseModel
 from boundcheck.models.sgd.diagonal import DiagonalModel, can_step
-from boundcheck.models.sgd.eigenpairs import SMALLEST
+from boundcheck.models.sgd.eigenpairs import SMALLEST, Array
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import diverging_tasks
-from boundcheck.models.sgd.task import Array
 from boundcheck.models.sgd.unlike_units import UnlikeUnitsModel, has_unlike_units
 from boundcheck.models.sgd.variants import cost
 from boundcheck.models.sgd.variants import stability as variant_stability

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boundcheck.models.sgd.eigenpairs import in_like_units
+from boundcheck.models.sgd.eigenpairs import EPSILON, Array, in_like_units
 from boundcheck.models.sgd.scenario import Scenario
-from boundcheck.models.sgd.task import EPSILON, Array, Task
+from boundcheck.models.sgd.task import Task
 from boundcheck.models.sgd.training import Training
 
 

@@ -11,8 +11,9 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 from numpy.typing import NDArray
 
+from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.models.sgd.scenario import Scenario
-from boundcheck.models.sgd.task import Array, Task
+from boundcheck.models.sgd.task import Task
 from boundcheck.precision import working_precision
 
 Balls = NDArray[Any]

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from boundcheck.models.sgd.eigenpairs import cholesky_factor, eigenpairs
+from boundcheck.models.sgd.eigenpairs import EPSILON, Array, cholesky_factor, eigenpairs
 from boundcheck.models.sgd.exact import digits_kept, is_accurate
 from boundcheck.models.sgd.precise import midpoints, radii
 from boundcheck.models.sgd.repaired import Bounds, failed_hypothesis
 from boundcheck.models.sgd.scenario import Scenario
-from boundcheck.models.sgd.task import EPSILON, Array
 
 # In d·M. Each is a few seconds' work.
 _MAX_SIZE = 10**6

@@ -19,11 +19,11 @@ from flint import ctx
 
 from boundcheck.models.sgd import precise
 from boundcheck.models.sgd.contour import MIN_STEPS, POWER_ROUNDING, SUM_ROUNDING, Contour, log_factor, power
+from boundcheck.models.sgd.eigenpairs import EPSILON, Array
 from boundcheck.models.sgd.exact import digits_kept, is_accurate
 from boundcheck.models.sgd.frames import frames, sensitivity
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import limit_text
-from boundcheck.models.sgd.task import EPSILON, Array
 from boundcheck.precision import working_precision
 
 _MAX_PAIRWISE_DIMENSION = 2000

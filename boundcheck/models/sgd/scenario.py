@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundcheck.errors import InputError
-from boundcheck.models.sgd.task import MAX_MAGNITUDE, Array, Task, real_array
+from boundcheck.models.sgd.eigenpairs import Array
+from boundcheck.models.sgd.task import MAX_MAGNITUDE, Task, real_array
 from boundcheck.models.sgd.training import (
     Schedule,
     Training,

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from scipy import linalg
 
 from boundcheck.errors import InputError, suggestion
-from boundcheck.models.sgd.scenario import Scenario, whole_number
+from boundcheck.models.sgd.eigenpairs import EPSILON, Array
+from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import diverging_tasks
-from boundcheck.models.sgd.task import EPSILON, Array, Task
+from boundcheck.models.sgd.task import Task
+from boundcheck.models.sgd.training import whole_number
 from boundcheck.models.sgd.variants import stability as variant_stability
 
 Learner = Literal["sgd", "normalised", "min-norm"]

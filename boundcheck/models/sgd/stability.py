@@ -6,9 +6,9 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from boundcheck.models.sgd.eigenpairs import SMALLEST, fourth_moment_sum
+from boundcheck.models.sgd.eigenpairs import SMALLEST, Array, fourth_moment_sum
 from boundcheck.models.sgd.scenario import Scenario
-from boundcheck.models.sgd.task import Array, Task
+from boundcheck.models.sgd.task import Task
 
 
 def critical_step(task: Task) -> float:
