@@ -14,6 +14,7 @@ test: .venv/.installed  ## the tests that CI runs
 lint: .venv/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 acceptance: .venv/.installed  ## the tests that are too long for CI

@@ -7,17 +7,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from boundcheck.auditing import audit
-    from boundcheck.checking import check
     from boundcheck.claims.claim import Claim, Verdict
     from boundcheck.claims.paper import Paper
     from boundcheck.claims.result import Result
     from boundcheck.conversion import from_sympy, to_sympy
-    from boundcheck.errors import InputError
+    from boundcheck.engine.auditing import audit
+    from boundcheck.engine.checking import check
+    from boundcheck.engine.result_files import verify
     from boundcheck.language.claims import claim, expression, variables
-    from boundcheck.loading import load
+    from boundcheck.language.loading import load
     from boundcheck.lowering.compiled import lower
-    from boundcheck.result_files import verify
+    from boundcheck.support.errors import InputError
     from boundcheck.symbolic.term import Term
     from boundcheck.testing import assert_holds
 
@@ -43,17 +43,17 @@ __all__ = [
 
 # Names are imported on first use, so that the command line and the pytest plugin start at once.
 _HOMES = {
-    "auditing": ("audit",),
-    "checking": ("check",),
+    "engine.auditing": ("audit",),
+    "engine.checking": ("check",),
     "claims.claim": ("Claim", "Verdict"),
     "claims.paper": ("Paper",),
     "claims.result": ("Result",),
     "conversion": ("from_sympy", "to_sympy"),
-    "errors": ("InputError",),
+    "support.errors": ("InputError",),
     "language.claims": ("claim", "expression", "variables"),
-    "loading": ("load",),
+    "language.loading": ("load",),
     "lowering.compiled": ("lower",),
-    "result_files": ("verify",),
+    "engine.result_files": ("verify",),
     "symbolic.term": ("Term",),
     "testing": ("assert_holds",),
 }

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from boundcheck.errors import InputError, one_line
+from boundcheck.support.errors import InputError, one_line
 
 if TYPE_CHECKING:
     from boundcheck.claims.claim import Claim

@@ -16,7 +16,6 @@ from hypothesis import strategies as st
 from boundcheck.certify.outcomes import Outside, Unknown
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.statement import Statement
-from boundcheck.errors import InputError
 from boundcheck.language.claims import claim as make_claim
 from boundcheck.lowering.signals import Meter
 from boundcheck.probes.cases import rotated_settings, scenarios
@@ -25,6 +24,7 @@ from boundcheck.search.charts import EDGE, Kind
 from boundcheck.search.judging import Judge
 from boundcheck.search.landscape import Landscape, Lead
 from boundcheck.search.problem import Problem
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.sorts import INTEGER, ends_in_column
 from boundcheck.symbolic.term import Term
 

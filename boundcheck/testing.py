@@ -4,10 +4,10 @@ import io
 
 from rich.console import Console
 
-from boundcheck.checking import check
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.result import Result
+from boundcheck.engine.checking import check
 from boundcheck.report.terminal import show
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from boundcheck.parallel import Workers
+from boundcheck.support.parallel import Workers
 
 
 @pytest.fixture

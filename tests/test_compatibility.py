@@ -7,8 +7,8 @@ from importlib import import_module
 import pytest
 
 from boundcheck.claims.storage import audits_from_json, read_document
+from boundcheck.engine.verification import verify_stored
 from boundcheck.prove.catalogue import METHODS
-from boundcheck.verification import verify_stored
 from tests.known import DATA
 from tests.prove.corpus import steps_of
 

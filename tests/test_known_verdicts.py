@@ -7,8 +7,8 @@ import pytest
 
 import boundcheck
 from boundcheck.claims.storage import result_to_json
+from boundcheck.engine.verification import verify_stored
 from boundcheck.functions import E, define, eq
-from boundcheck.verification import verify_stored
 from tests import known
 
 

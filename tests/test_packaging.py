@@ -29,7 +29,7 @@ def test_an_installed_copy_audits_in_an_empty_folder(source, tmp_path):
     call(sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, source(tmp_path))
     folder.mkdir()
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(site), sysconfig.get_path("purelib")])}
-    papers = "from boundcheck.loading import bundled_papers; print(*bundled_papers().values())"
+    papers = "from boundcheck.language.loading import bundled_papers; print(*bundled_papers().values())"
     assert call(sys.executable, "-c", papers, cwd=folder, env=environment).startswith(str(site))
     words = ["audit", "goldfarb2023", "--only", "lem-F.12", "--timeout", "600", "--json"]
     document = json.loads(call(sys.executable, "-m", "boundcheck", *words, cwd=folder, env=environment))

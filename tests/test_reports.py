@@ -7,9 +7,9 @@ import pytest
 
 from boundcheck import load
 from boundcheck.claims.storage import read_document
-from boundcheck.loading import bundled_papers
-from boundcheck.memory import recalled
-from boundcheck.verification import verify_stored
+from boundcheck.engine.memory import recalled
+from boundcheck.engine.verification import verify_stored
+from boundcheck.language.loading import bundled_papers
 
 REPORTS = Path(__file__).parent.parent / "reports"
 

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.reasoning import reasoning_claims
-from boundcheck.errors import InputError, suggestion
+from boundcheck.support.errors import InputError, suggestion
 
 
 @dataclass(frozen=True, eq=False)

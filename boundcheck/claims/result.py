@@ -12,7 +12,7 @@ from boundcheck.claims.claim import Claim, Verdict, typeset
 from boundcheck.claims.evidence import Coverage, Drift, Mend, Shown, Step, Violation
 from boundcheck.claims.points import Exact, Witness, show_witness
 from boundcheck.claims.statement import Malformed, Statement
-from boundcheck.errors import one_line
+from boundcheck.support.errors import one_line
 from boundcheck.symbolic.latex_names import latex_name
 from boundcheck.symbolic.term import Term
 

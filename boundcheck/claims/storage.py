@@ -15,8 +15,8 @@ from boundcheck.claims.evidence import Coverage, Drift, Mend, Sampling, Step, Vi
 from boundcheck.claims.points import witness_from_json, witness_to_json
 from boundcheck.claims.result import Evaluated, Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
-from boundcheck.errors import InputError
-from boundcheck.files import read_text
+from boundcheck.support.errors import InputError
+from boundcheck.support.files import read_text
 from boundcheck.symbolic.storage import TermTable, read_terms
 from boundcheck.symbolic.term import Term
 

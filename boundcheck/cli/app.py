@@ -13,8 +13,8 @@ from boundcheck.cli.orthogonal import orthogonal
 from boundcheck.cli.probe import probe
 from boundcheck.cli.reproduce import reproduce
 from boundcheck.cli.verify import verify
-from boundcheck.errors import InputError, printable
-from boundcheck.parallel import WorkLost
+from boundcheck.support.errors import InputError, printable
+from boundcheck.support.parallel import WorkLost
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 

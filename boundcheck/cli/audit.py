@@ -31,9 +31,9 @@ def audit(
     """Audit every step of a paper, and write a report."""
     require_positive(timeout=timeout, effort=effort)
     with start_workers(jobs, scheduler) as workers:
-        from boundcheck.auditing import Source, select
-        from boundcheck.loading import bundled_papers
-        from boundcheck.running import Settings
+        from boundcheck.engine.auditing import Source, select
+        from boundcheck.engine.running import Settings
+        from boundcheck.language.loading import bundled_papers
 
         names = dict.fromkeys(papers or bundled_papers())
         selected = select([Source.audited(name) for name in names], only or [])

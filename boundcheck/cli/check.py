@@ -9,11 +9,11 @@ import typer
 
 from boundcheck.cli import options
 from boundcheck.cli.checks import print_results, require_positive, run_and_report, start_workers
-from boundcheck.errors import InputError
+from boundcheck.support.errors import InputError
 
 if TYPE_CHECKING:
-    from boundcheck.auditing import Source
     from boundcheck.claims.result import Result
+    from boundcheck.engine.auditing import Source
 
 Texts = list[str] | None
 
@@ -61,8 +61,8 @@ def check(
         raise InputError("without --out, --format can only be latex, and then not with --json")
     parts = {"for": declarations or [], "exists": exists or [], "let": let or [], "assume": assume or []}
     with start_workers(jobs, scheduler) as workers:
-        from boundcheck.auditing import narrow, select
-        from boundcheck.running import Settings
+        from boundcheck.engine.auditing import narrow, select
+        from boundcheck.engine.running import Settings
 
         selected = select(_papers(targets, parts), only or [])
         if at:
@@ -81,11 +81,11 @@ def check(
 
 
 def _papers(targets: Sequence[str], parts: dict[str, list[str]]) -> "list[Source]":
-    from boundcheck.auditing import Source
     from boundcheck.claims.paper import Paper
+    from boundcheck.claims.privacy import shown_path
+    from boundcheck.engine.auditing import Source
     from boundcheck.language.claim_files import read_claim_file
     from boundcheck.language.one_line import is_statement, one_line_claim
-    from boundcheck.privacy import shown_path
 
     if not any(parts.values()) and not any(map(is_statement, targets)):
         return [

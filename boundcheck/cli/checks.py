@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from boundcheck.errors import InputError, one_line
-from boundcheck.parallel import CLAIM_MEMORY, Workers
+from boundcheck.support.errors import InputError, one_line
+from boundcheck.support.parallel import CLAIM_MEMORY, Workers
 
 if TYPE_CHECKING:
-    from boundcheck.auditing import Job
     from boundcheck.claims.audit import Audit
-    from boundcheck.running import Settings
+    from boundcheck.engine.auditing import Job
+    from boundcheck.engine.running import Settings
 
 
-def start_workers(jobs: int | None, scheduler: str | None, module: str = "boundcheck.auditing") -> Workers:
+def start_workers(
+    jobs: int | None, scheduler: str | None, module: str = "boundcheck.engine.auditing"
+) -> Workers:
     """Workers, of which one is already importing while this process does the same."""
     workers = Workers(jobs, scheduler, memory=CLAIM_MEMORY)
     workers.warm(module)
@@ -40,8 +42,8 @@ def run_and_report(
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    from boundcheck.auditing import Run
-    from boundcheck.running import INTERNAL_ERROR
+    from boundcheck.engine.auditing import Run
+    from boundcheck.engine.running import INTERNAL_ERROR
 
     run = Run(jobs, settings, out, formats=formats, force=force)
     total = sum(len(job.selected) for job in jobs)

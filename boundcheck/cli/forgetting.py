@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from boundcheck.cli.options import Force, Jobs, Json, Scheduler, Seed, print_json
-from boundcheck.errors import InputError
-from boundcheck.writing import Outputs
+from boundcheck.support.errors import InputError
+from boundcheck.support.writing import Outputs
 
 _SWEEP_HELP = (
     "Vary eta, N or d: N=100,200,500, or eta=1e-4:0.1:20 for 20 values in equal ratios. May be repeated."
@@ -40,10 +40,10 @@ def forgetting(
     scheduler: Scheduler = None,
 ) -> None:
     """Exact forgetting of SGD on a sequence of tasks, and its bounds."""
-    from boundcheck.parallel import Workers
     from boundcheck.scenarios import study, terminal
     from boundcheck.scenarios.reader import read_scenario
     from boundcheck.scenarios.sweeps import parse_axes
+    from boundcheck.support.parallel import Workers
 
     axes = parse_axes(sweep or [])
     questions = study.Questions(
@@ -79,7 +79,7 @@ def forgetting(
 
 def _check_outputs(csv: Path | None, plot: Path | None) -> None:
     if plot:
-        from boundcheck.plotting import image_format
+        from boundcheck.support.plotting import image_format
 
         image_format(plot)
         if csv and os.path.realpath(csv) == os.path.realpath(plot):

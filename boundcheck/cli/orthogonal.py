@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from boundcheck.cli.options import Force, Jobs, Json, Scheduler, Seed, print_json
-from boundcheck.writing import Outputs
+from boundcheck.support.writing import Outputs
 
 if TYPE_CHECKING:
     from boundcheck.models.rotated.estimate import DropEstimate, Setting
@@ -55,13 +55,13 @@ def orthogonal(
     from rich.progress import Progress
 
     from boundcheck.models.rotated.estimate import Setting, estimate, sweep
-    from boundcheck.parallel import Workers
+    from boundcheck.support.parallel import Workers
 
     setting = Setting(d, n, p, gamma, theta2, permutation)
     outputs = Outputs(force=force)
     if plot:
         from boundcheck.models.rotated.plot import plot_drop
-        from boundcheck.plotting import image_format
+        from boundcheck.support.plotting import image_format
 
         image_format(plot)
         plot = outputs.file(plot)

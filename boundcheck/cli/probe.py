@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from boundcheck.cli.options import Force, Json, Seed, print_json
-from boundcheck.writing import Outputs
+from boundcheck.support.writing import Outputs
 
 if TYPE_CHECKING:
     from boundcheck.probes.running import Outcome

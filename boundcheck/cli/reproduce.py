@@ -10,9 +10,9 @@ from typing import Annotated, Any
 import typer
 
 from boundcheck.cli.options import Force, Jobs, Json, Scheduler, Seed, print_json
-from boundcheck.errors import InputError, printable
 from boundcheck.experiments import catalogue
-from boundcheck.writing import CHECKPOINTS, Outputs
+from boundcheck.support.errors import InputError, printable
+from boundcheck.support.writing import CHECKPOINTS, Outputs
 
 _SECONDS_BETWEEN_REPORTS = 5.0
 
@@ -57,7 +57,7 @@ def reproduce(
         outputs.subfolder(out / CHECKPOINTS / experiment.name)
 
     from boundcheck.experiments.bench import Bench, Checkpoints
-    from boundcheck.parallel import Workers
+    from boundcheck.support.parallel import Workers
 
     documents = []
     with Workers(jobs, scheduler) as workers:

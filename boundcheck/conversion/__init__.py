@@ -9,8 +9,8 @@ import sympy
 from boundcheck.conversion import arrays, averages, logic, loops, operators, recurrences, spectra  # noqa: F401
 from boundcheck.conversion.flattening import flattened
 from boundcheck.conversion.variables import scope_with
-from boundcheck.errors import InputError
 from boundcheck.language.claims import variables
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sorts import List
 from boundcheck.symbolic.sympy_input import SympyReader

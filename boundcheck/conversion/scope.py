@@ -8,8 +8,8 @@ from typing import Any
 
 import sympy
 
-from boundcheck.errors import InputError
 from boundcheck.lowering.signals import NoValue, TooLarge, Undefined
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.sorts import Definition
 from boundcheck.symbolic.term import Term
 from boundcheck.symbolic.text import excerpt

@@ -20,7 +20,7 @@ from boundcheck.conversion.scope import (
     require_room,
     rule,
 )
-from boundcheck.errors import InputError
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.sizes import as_size
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, Sort, ends_in_column, sizes

@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from boundcheck.authorship import head
-from boundcheck.parallel import Lost, Workers, WorkLost, spread
-from boundcheck.writing import replace_together
+from boundcheck.support.authorship import head
+from boundcheck.support.parallel import Lost, Workers, WorkLost, spread
+from boundcheck.support.writing import replace_together
 
 Arrays = dict[str, NDArray[Any]]
 Item = TypeVar("Item")

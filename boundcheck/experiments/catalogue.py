@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from boundcheck.errors import InputError, suggestion
+from boundcheck.support.errors import InputError, suggestion
 
 if TYPE_CHECKING:
     from boundcheck.experiments.bench import Bench

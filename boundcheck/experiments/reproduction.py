@@ -9,10 +9,10 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from boundcheck import plotting
 from boundcheck.experiments.catalogue import IMAGE_FORMATS, Experiment, Request
 from boundcheck.experiments.findings import Finding
-from boundcheck.writing import Outputs
+from boundcheck.support import plotting
+from boundcheck.support.writing import Outputs
 
 SCHEMA = 1
 

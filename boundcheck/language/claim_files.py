@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from boundcheck.claims.paper import Paper, require_acyclic
-from boundcheck.errors import InputError, suggestion
-from boundcheck.files import read_toml
 from boundcheck.language.claims import KEYS, claim_from, ids, located, typed
 from boundcheck.language.drafts import TABLES, Draft, require_known_keys
+from boundcheck.support.errors import InputError, suggestion
+from boundcheck.support.files import read_toml
 
 _CONTEXT_KEYS = ("id", "given", *TABLES, "assume")
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from boundcheck.claims.claim import AS_WRITTEN, Claim, Verdict
 from boundcheck.claims.statement import Malformed, Statement
-from boundcheck.errors import InputError, suggestion
 from boundcheck.language import drafts
 from boundcheck.language.drafts import Draft, require_known_keys
 from boundcheck.language.expressions import Builder
 from boundcheck.language.scope import Declarations, Scope
 from boundcheck.language.syntax import Source
+from boundcheck.support.errors import InputError, suggestion
 from boundcheck.symbolic.build import as_term
 from boundcheck.symbolic.term import Term
 

@@ -9,12 +9,12 @@ from fractions import Fraction
 from typing import Any
 
 from boundcheck.claims.statement import Malformed, Statement, in_dependency_order
-from boundcheck.errors import InputError, suggestion
 from boundcheck.language.equal_sizes import equal_sizes
 from boundcheck.language.expressions import Builder
 from boundcheck.language.gaussians import is_single, suspect_normals
 from boundcheck.language.scope import Declarations, Scope
 from boundcheck.language.syntax import Source
+from boundcheck.support.errors import InputError, suggestion
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.numbering import Renumbered
 from boundcheck.symbolic.sorts import TRUTH, ShapeError

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from boundcheck.errors import InputError
 from boundcheck.language.syntax import Node, Source, names_in, parse, subtrees, tokens
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.binders import named, over
 from boundcheck.symbolic.build import as_vector, build
 from boundcheck.symbolic.domains import element_domain

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from boundcheck.errors import suggestion
+from boundcheck.support.errors import suggestion
 
 _IMPLICATION = "put the hypothesis under --assume (assume, in a file), or write (not a) or b"
 _BY_SIGN = {

@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from boundcheck.claims.claim import Claim
-from boundcheck.errors import InputError
 from boundcheck.language.claims import claim_alone
 from boundcheck.language.declarations import DOMAINS, LAWS
+from boundcheck.support.errors import InputError
 
 _DECLARATION = re.compile(r"\s*(?P<names>[^~∼∈]+?)\s*(?P<sign>\sin\s|[~∼∈])\s*(?P<domain>\S.*)", re.DOTALL)
 _ORDER = re.compile(r"([<>]=?)")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from boundcheck.errors import InputError
 from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import instances
 from boundcheck.lowering.recurrences import Key, Members, describe
 from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.binders import FOLDS
 from boundcheck.symbolic.domains import integer_ends, is_infinite
 from boundcheck.symbolic.families import reads_members

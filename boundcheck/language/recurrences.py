@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from boundcheck.errors import InputError
 from boundcheck.language.expressions import Builder
 from boundcheck.language.loops import enter_loop
 from boundcheck.language.names import Names
 from boundcheck.language.syntax import Node, Source, subtrees, tokens
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.binders import named, over
 from boundcheck.symbolic.families import family_extent
 from boundcheck.symbolic.guards import Range

@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from boundcheck.errors import InputError
 from boundcheck.language.declarations import DOMAINS, LAWS, declared, keywords
 from boundcheck.language.expressions import Builder
 from boundcheck.language.gaussians import shifted
@@ -15,6 +14,7 @@ from boundcheck.language.names import Meaning
 from boundcheck.language.recurrences import FamilyView, Rule, plain_family, recursive_group
 from boundcheck.language.syntax import Node, Source, names_in, parse, tokens
 from boundcheck.language.systems import SystemBuilder
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.binders import index, named, parameter_like
 from boundcheck.symbolic.build import as_term
 from boundcheck.symbolic.numbering import Renumbered, is_renumbered

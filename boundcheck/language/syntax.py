@@ -7,10 +7,10 @@ from typing import Literal
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from boundcheck.errors import InputError
 from boundcheck.language import hints
 from boundcheck.language.chains import regroup
 from boundcheck.language.functions import FUNCTIONS
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.sorts import ShapeError
 
 MAX_LENGTH = 20_000

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from boundcheck.errors import InputError
 from boundcheck.language.names import Meaning, Names
 from boundcheck.language.recurrence_checks import require_well_founded
 from boundcheck.language.recurrences import FamilyView, Rule, ShapeUnknown
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.domains import everything
 from boundcheck.symbolic.families import Clause, clauses
 from boundcheck.symbolic.numbering import is_renumbered

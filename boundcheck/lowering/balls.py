@@ -15,7 +15,7 @@ from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Pointwise
 from boundcheck.lowering.rationals import exact_root, is_exact, sharpened
 from boundcheck.lowering.signals import Indeterminate, Meter, TooLarge, require_room
-from boundcheck.precision import working_precision
+from boundcheck.support.precision import working_precision
 from boundcheck.symbolic.term import Term
 
 _GROWING = frozenset({"add", "sub", "mul", "div", "pow", "sum", "prod", "apply", "inv", "binomial_chance"})

@@ -11,7 +11,7 @@ from mpmath import mp
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Pointwise
 from boundcheck.lowering.signals import Meter, Undefined, Unsupported
-from boundcheck.precision import working_precision
+from boundcheck.support.precision import working_precision
 from boundcheck.symbolic.term import Term
 
 _SINGULAR = (ZeroDivisionError, TypeError)  # mpmath raises the second on a column without a pivot

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import SupportsFloat, TypeVar
 
-from boundcheck.errors import InputError
+from boundcheck.support.errors import InputError
 
 Case = TypeVar("Case")
 Bound = SupportsFloat | Callable[[Case], SupportsFloat | None]

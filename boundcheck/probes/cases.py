@@ -12,13 +12,13 @@ from typing import get_args
 import numpy as np
 from hypothesis import strategies as st
 
-from boundcheck.errors import InputError, suggestion
 from boundcheck.models.rotated.draws import MAX_D, MAX_P, check_count
 from boundcheck.models.rotated.estimate import Setting
 from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.models.sgd.scenario import MAX_TASKS, Scenario
 from boundcheck.models.sgd.task import MAX_DENSE_DIMENSION, Law, Task
 from boundcheck.models.sgd.training import MAX_STEPS
+from boundcheck.support.errors import InputError, suggestion
 
 _LAWS: tuple[str, ...] = get_args(Law)
 _PATTERN = 6  # entries at most

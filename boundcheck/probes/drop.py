@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtrc
 
-from boundcheck.errors import InputError
 from boundcheck.models.rotated.draws import check_count
 from boundcheck.models.rotated.estimate import Setting
 from boundcheck.probes.arguments import Bound, check_false_alarm, value_at
+from boundcheck.support.errors import InputError
 
 _C_STAR = (1 - math.log(2)) / 2
 _MAX_TRIALS = 10**7

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.eigenpairs import EPSILON, SMALLEST
 from boundcheck.models.sgd.exact import Forgetting, exact_forgetting
 from boundcheck.models.sgd.repaired import repaired_bounds
@@ -16,6 +15,7 @@ from boundcheck.probes.arguments import Bound, check_false_alarm, value_at
 from boundcheck.probes.fourth_moment import risk_root_mean_square
 from boundcheck.probes.margins import margin_above, margin_below
 from boundcheck.scenarios.writer import scenario_text
+from boundcheck.support.errors import InputError
 
 # The relative rounding error that a bound computed in floats is allowed.
 _ROUNDING = 1e-9

@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from boundcheck.precision import working_precision
+from boundcheck.support.precision import working_precision
 
 End = Fraction | float  # a float is an infinity
 _PRECISION = 64

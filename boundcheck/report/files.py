@@ -8,7 +8,7 @@ from typing import Any
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.graph import ProofGraph
 from boundcheck.claims.storage import audits_to_json
-from boundcheck.errors import InputError, suggestion
+from boundcheck.support.errors import InputError, suggestion
 
 FORMATS = ("html", "markdown", "json", "latex")
 

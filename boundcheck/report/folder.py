@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from boundcheck.authorship import RESULTS, head, is_ours, sealed, was_edited
 from boundcheck.claims.audit import Audit
+from boundcheck.claims.privacy import shown_path, without_paths
 from boundcheck.claims.storage import DAMAGE, Json, audits_from_json, read_document
-from boundcheck.errors import InputError
-from boundcheck.privacy import shown_path, without_paths
 from boundcheck.report.files import document
 from boundcheck.report.json_text import json_text
 from boundcheck.report.latex import section
 from boundcheck.report.markdown import markdown
 from boundcheck.report.probes import probes
-from boundcheck.writing import Outputs, encoded
+from boundcheck.support.authorship import RESULTS, head, is_ours, sealed, was_edited
+from boundcheck.support.errors import InputError
+from boundcheck.support.writing import Outputs, encoded
 
 INDEX = "index.html"
 _RESERVED = ("probes",)

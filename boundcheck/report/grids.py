@@ -9,9 +9,9 @@ from rich.text import Text
 
 from boundcheck.claims.evidence import Shown
 from boundcheck.claims.points import show_value
-from boundcheck.errors import printable
 from boundcheck.report.spans import Value
 from boundcheck.report.values import depth, parts, value_text
+from boundcheck.support.errors import printable
 
 Block = list[str]
 _APART = "   "

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from boundcheck.errors import printable
+from boundcheck.support.errors import printable
 from boundcheck.symbolic.latex_names import greek_command
 
 _TEXT = {

@@ -9,13 +9,13 @@ from boundcheck.claims.graph import ProofGraph
 from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
-from boundcheck.errors import printable
 from boundcheck.report import summary
 from boundcheck.report.details import details, proof
 from boundcheck.report.facts import MARKS, flattened, justification, readings_by_verdict
 from boundcheck.report.probes import LEDE, ProbeView
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
+from boundcheck.support.errors import printable
 from boundcheck.symbolic.text import shortened
 
 _MAX_STEPS = 12

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from boundcheck.claims.storage import DAMAGE
-from boundcheck.files import read_text
 from boundcheck.report.spans import counted
+from boundcheck.support.files import read_text
 
 LEDE = (
     "Hypothesis draws cases at random and each is simulated. A probe that held is evidence, and not a proof; "

@@ -15,13 +15,13 @@ from boundcheck.claims.evidence import Coverage, Step
 from boundcheck.claims.graph import ProofGraph, Standing
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
-from boundcheck.errors import one_line
 from boundcheck.report import summary
 from boundcheck.report.details import details, proof
 from boundcheck.report.facts import MARKS, flattened, justification, readings_by_verdict
 from boundcheck.report.grids import Values
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
+from boundcheck.support.errors import one_line
 from boundcheck.symbolic.text import excerpt, shortened
 
 Row = tuple[str, RenderableType]

@@ -8,11 +8,11 @@ from typing import BinaryIO
 import numpy as np
 from numpy.lib import format as npy
 
-from boundcheck.errors import InputError
-from boundcheck.files import read_text
 from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.scenarios.cells import Sheet
 from boundcheck.scenarios.tables import Doubt, Layout, Shape, Table, parse_table
+from boundcheck.support.errors import InputError
+from boundcheck.support.files import read_text
 
 MAX_NUMBERS = 50_000_000
 MAX_TEXT_BYTES = 100_000_000

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from boundcheck.errors import InputError
+from boundcheck.support.errors import InputError
 
 # What stands where a number should, even if it is not a usable one. Na is sodium.
 _NUMBER = re.compile(r"[-+(]?[.,]?\d[\d.,．/' ]*(e[-+]?\d+)?[%)]?", re.I)

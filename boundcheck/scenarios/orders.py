@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, groupby, permutations
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.exact import excess_of_orders
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.variants import cost
-from boundcheck.parallel import Workers, gather
+from boundcheck.support.errors import InputError
+from boundcheck.support.parallel import Workers, gather
 
 Order = tuple[int, ...]
 

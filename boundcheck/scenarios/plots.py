@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from boundcheck import plotting
-from boundcheck.errors import one_line
 from boundcheck.models.sgd.eigenpairs import SMALLEST, Array
 from boundcheck.models.sgd.exact import Forgetting
 from boundcheck.scenarios.orders import Ranking
 from boundcheck.scenarios.study import Study
 from boundcheck.scenarios.sweeps import Point
+from boundcheck.support import plotting
+from boundcheck.support.errors import one_line
 
 _LABELS = {"eta": "step size η", "N": "steps for each task, N", "d": "dimension d"}
 _MOST_LABELS = 12

@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from boundcheck.errors import InputError, suggestion
-from boundcheck.files import read_toml
 from boundcheck.models.sgd.eigenpairs import Array
+from boundcheck.models.sgd.formulas import evaluate_formula
 from boundcheck.models.sgd.scenario import MAX_DIMENSION, Scenario, check_size
 from boundcheck.models.sgd.task import Task, real_array
 from boundcheck.models.sgd.training import OPTIONS, checked_options, whole_number
 from boundcheck.scenarios.arrays import SUFFIXES, read_array
 from boundcheck.scenarios.cells import number_in
-from boundcheck.scenarios.formulas import evaluate_formula
 from boundcheck.scenarios.tables import Doubt, Layout, Shape
+from boundcheck.support.errors import InputError, suggestion
+from boundcheck.support.files import read_toml
 
 _KEYS = (*OPTIONS, "sigma", "d", "w_star", "w0", "order", "visits", "task")
 _SHAPES: dict[str, Shape] = {

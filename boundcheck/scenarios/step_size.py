@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.eigenpairs import SMALLEST
 from boundcheck.models.sgd.exact import excess_of_orders
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.training import MAX_ETA
 from boundcheck.models.sgd.variants import cost
 from boundcheck.models.sgd.variants.stability import task_limit
-from boundcheck.parallel import Workers, gather
+from boundcheck.support.errors import InputError
+from boundcheck.support.parallel import Workers, gather
 
 _POINTS_PER_DECADE = 5
 # Roughly, in the scan and the refinements together.

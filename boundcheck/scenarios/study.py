@@ -7,18 +7,18 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.exact import Forgetting, digits_kept, exact_forgetting
 from boundcheck.models.sgd.printed import printed_bounds
 from boundcheck.models.sgd.repaired import Bounds, repaired_bounds
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.simulation import Simulation, simulate
 from boundcheck.models.sgd.variants import cost
-from boundcheck.parallel import Workers, gather
 from boundcheck.scenarios.orders import Ranking, check_rankable, rank_orders
 from boundcheck.scenarios.reader import ScenarioFile
 from boundcheck.scenarios.step_size import BestStep, best_step, check_tunable
 from boundcheck.scenarios.sweeps import Axes, Point, check_sweep, sweep
+from boundcheck.support.errors import InputError
+from boundcheck.support.parallel import Workers, gather
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from boundcheck.errors import InputError, suggestion
 from boundcheck.models.sgd.exact import exact_forgetting
 from boundcheck.models.sgd.repaired import repaired_bounds
 from boundcheck.models.sgd.scenario import MAX_DIMENSION, Scenario
 from boundcheck.models.sgd.training import MAX_STEPS, whole_number
 from boundcheck.models.sgd.variants import cost
-from boundcheck.parallel import Workers, gather
 from boundcheck.scenarios.cells import number_in
 from boundcheck.scenarios.reader import ScenarioFile, load_scenario
+from boundcheck.support.errors import InputError, suggestion
+from boundcheck.support.parallel import Workers, gather
 
 Axes = dict[str, list[float]]
 Point = dict[str, Any]

@@ -12,7 +12,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from boundcheck.errors import InputError, suggestion
 from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.scenarios.cells import Punctuation, Row, Sheet, is_missing, is_number, is_word
 from boundcheck.scenarios.labels import (
@@ -24,6 +23,7 @@ from boundcheck.scenarios.labels import (
     may_be_header,
     suspect_columns,
 )
+from boundcheck.support.errors import InputError, suggestion
 
 Shape = Literal["vector", "symmetric", "square", "rows"]
 

@@ -8,7 +8,6 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from boundcheck.errors import one_line
 from boundcheck.models.sgd.eigenpairs import SMALLEST
 from boundcheck.models.sgd.exact import Forgetting, digits_kept
 from boundcheck.models.sgd.repaired import Bounds
@@ -16,6 +15,7 @@ from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import limit_text
 from boundcheck.scenarios.orders import Ranking
 from boundcheck.scenarios.study import Study
+from boundcheck.support.errors import one_line
 
 _MOST_COLUMNS = 5
 _MOST_ROWS = 24

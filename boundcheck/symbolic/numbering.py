@@ -5,7 +5,7 @@ They are indexed from 0 like any other, so a subscript on one would not mean wha
 
 from functools import lru_cache
 
-from boundcheck.errors import InputError
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.rewriting import unfold
 from boundcheck.symbolic.sorts import List, Scalar, Truth
 from boundcheck.symbolic.term import SYMBOLS, Term

@@ -9,7 +9,7 @@ import sympy
 from mpmath import libmp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from boundcheck.errors import InputError
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.build import as_term, build, joined
 from boundcheck.symbolic.guards import is_evident, is_total

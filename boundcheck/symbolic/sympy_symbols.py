@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy
 
-from boundcheck.errors import InputError
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.guards import is_evident
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term, number

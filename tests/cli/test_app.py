@@ -10,7 +10,7 @@ import pytest
 
 from boundcheck.cli.app import main
 from boundcheck.models.rotated import estimate
-from boundcheck.parallel import WorkLost
+from boundcheck.support.parallel import WorkLost
 from tests.commands import command
 
 

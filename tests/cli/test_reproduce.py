@@ -7,8 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from boundcheck.cli.app import app
-from boundcheck.errors import InputError
 from boundcheck.experiments.goldfarb import linear
+from boundcheck.support.errors import InputError
 
 FIGURES = ["ding-linear", "ding-network", "goldfarb-linear", "goldfarb-mnist"]
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from boundcheck.errors import InputError
 from boundcheck.experiments.goldfarb import linear
 from boundcheck.probes import catalogue
+from boundcheck.support.errors import InputError
 from tests.commands import PAPER, QUICK, run_here
 
 SCENARIO = Path(__file__).parents[2] / "examples" / "scenarios" / "printed-bound-fails.toml"

@@ -1,5 +1,5 @@
 from boundcheck.experiments.bench import Bench, Checkpoints
-from boundcheck.parallel import Workers
+from boundcheck.support.parallel import Workers
 
 
 def bench_in(folder, *, jobs=1, fresh=False, progress=lambda done, total: None):

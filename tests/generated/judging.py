@@ -15,9 +15,9 @@ import pytest
 from boundcheck import InputError, Result, check
 from boundcheck.claims.result import Finding
 from boundcheck.claims.storage import result_to_json
+from boundcheck.engine.verification import verify_stored
 from boundcheck.language.claim_files import paper_from
 from boundcheck.prove import prover
-from boundcheck.verification import verify_stored
 from tests.generated.arithmetic import Unknown
 from tests.generated.interpreter import Outcome, Place, outcome, outcome_of_witness, points
 from tests.generated.trees import Case

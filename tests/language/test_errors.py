@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import boundcheck
-from boundcheck.errors import InputError
 from boundcheck.language.claim_files import paper_from, read_claim_file
 from boundcheck.language.claims import KEYS
+from boundcheck.support.errors import InputError
 from tests.lowering.trees import seeded
 
 

@@ -11,7 +11,7 @@ from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed
 from boundcheck.language.claim_files import read_claim_file
 from boundcheck.report.folder import ReportFolder
-from boundcheck.writing import Outputs
+from boundcheck.support.writing import Outputs
 
 CONTROLS = "\x1b[31m\0\a\b\x7f\x9b\u202e"
 MARKUP = r"""<b id=x>[red]*a*_b_ `c` $d$ \input{e} & 50% #f ~^ |"'</script>""" + CONTROLS

@@ -7,10 +7,10 @@ from markdown_it import MarkdownIt
 
 from boundcheck.claims.evidence import Mend
 from boundcheck.claims.storage import audits_from_json
-from boundcheck.errors import InputError
 from boundcheck.report.files import document, require_formats
 from boundcheck.report.json_text import json_text
 from boundcheck.report.markdown import markdown
+from boundcheck.support.errors import InputError
 from tests.report.samples import CONTROLS, MARKUP, SPELLED, hostile, paper, square, write_reports
 
 

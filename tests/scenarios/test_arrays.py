@@ -3,8 +3,8 @@ import pickle
 import numpy as np
 import pytest
 
-from boundcheck.errors import InputError
 from boundcheck.scenarios.arrays import read_array
+from boundcheck.support.errors import InputError
 
 MATRIX = [[2.5, -1], [-1, 1200.25]]
 

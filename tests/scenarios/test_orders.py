@@ -4,8 +4,8 @@ import pytest
 from boundcheck.models.sgd.exact import exact_forgetting
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Task
-from boundcheck.parallel import Workers
 from boundcheck.scenarios import orders
+from boundcheck.support.parallel import Workers
 
 
 def scenario_of(count):

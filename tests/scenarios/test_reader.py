@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from boundcheck.errors import InputError
 from boundcheck.scenarios.reader import load_scenario
+from boundcheck.support.errors import InputError
 
 TOP = "eta = 0.1\nN = 5\nw_star = [1, 2]\n"
 TASK = "[[task]]\neigenvalues = [1, 2]\n"

@@ -3,8 +3,8 @@ import pytest
 
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Task
-from boundcheck.parallel import Workers
 from boundcheck.scenarios.step_size import best_step
+from boundcheck.support.parallel import Workers
 
 SCALAR = Scenario([Task(eigenvalues=[1])], eta=5, N=10, w_star=[1])
 

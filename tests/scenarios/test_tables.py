@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.exact import exact_forgetting
 from boundcheck.scenarios.reader import load_scenario, read_scenario
+from boundcheck.support.errors import InputError
 
 SAVED = Path(__file__).parents[1] / "data" / "scenarios"
 ROWS = [[0.5, -1.25, 0.75], [1.5, 0.25, -0.5], [-0.75, 1.0, 0.25], [0.25, 0.5, 1.5]]

@@ -4,7 +4,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from boundcheck import plotting
 from boundcheck.experiments.ding.tasks import (
     FIXED_SIZE,
     HIGH,
@@ -18,6 +17,7 @@ from boundcheck.experiments.ding.tasks import (
     spelled,
 )
 from boundcheck.experiments.estimates import Array, standard_error
+from boundcheck.support import plotting
 
 # The claims are about the task that comes last, so it sets the colour.
 _COLOUR_OF_LAST = (plotting.BLUE, plotting.GREEN, plotting.VERMILION)

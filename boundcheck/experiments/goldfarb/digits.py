@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from boundcheck.errors import InputError
+from boundcheck.support.errors import InputError
 
 CLASSES = 10
 MAX_IDX_BYTES = 500_000_000

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from boundcheck import plotting
 from boundcheck.experiments import estimates
 from boundcheck.experiments.bench import Arrays, Bench
 from boundcheck.experiments.catalogue import Request
 from boundcheck.experiments.findings import Finding
 from boundcheck.experiments.reproduction import Picture, Reproduction
 from boundcheck.models.rotated import literal, sampler
+from boundcheck.support import plotting
 
 D, N, GAMMA = 20, 100, 1.0
 THETA2 = float(D)  # the paper draws θ from N(0, I), and every risk is proportional to ‖θ‖²

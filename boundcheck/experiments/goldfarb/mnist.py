@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from boundcheck import plotting
 from boundcheck.experiments import estimates
 from boundcheck.experiments.bench import Arrays, Bench
 from boundcheck.experiments.catalogue import Request, Size
@@ -11,6 +10,7 @@ from boundcheck.experiments.goldfarb.digits import read_digits, sample_digits
 from boundcheck.experiments.goldfarb.mnist_findings import Accuracies, findings
 from boundcheck.experiments.goldfarb.permuted_mnist import Run, train
 from boundcheck.experiments.reproduction import Picture, Reproduction
+from boundcheck.support import plotting
 
 TASKS = 10
 UNITS = 400  # in each hidden layer, for each unit of the width w

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from boundcheck.errors import InputError
+from boundcheck.support.errors import InputError
 
 Array = NDArray[np.float64]
 

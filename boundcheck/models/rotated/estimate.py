@@ -10,7 +10,7 @@ import numpy as np
 
 from boundcheck.models.rotated import literal, sampler
 from boundcheck.models.rotated.draws import MAX_P, Array, Draws, check_count, check_model, check_scale
-from boundcheck.parallel import Workers, gather
+from boundcheck.support.parallel import Workers, gather
 
 MAX_TRIALS = 10**8
 MAX_PARTS = 10**4
@@ -183,3 +183,27 @@ def _combine(setting: Setting, tallies: Sequence[_Tally]) -> DropEstimate:
         trials=sum(sizes),
         warning=setting.warning,
     )
+
+
+def estimate_drop(
+    *,
+    d: int,
+    n: int,
+    p: int,
+    gamma: float = 1,
+    theta2: float = 1,
+    trials: int | None = None,
+    permutation: bool = False,
+    seed: int = 0,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+) -> DropEstimate:
+    """How much the risk on task A rises once task B is learned, beside the paper's bound.
+
+    Each task has `n` examples of `p` features, which carry `d` latent ones at the signal-to-noise ratio
+    `gamma`; `theta2` is ‖θ‖². With `permutation`, task B permutes the features instead of rotating them.
+    The result depends on `seed`, but not on `jobs` (None for one a core) or the Dask `scheduler`.
+    """
+    setting = Setting(d, n, p, gamma, theta2, permutation)
+    with Workers(jobs, scheduler) as workers:
+        return estimate(setting, workers, trials=trials, seed=seed)

@@ -5,8 +5,8 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from boundcheck.errors import InputError
 from boundcheck.models.rotated.draws import Array, Draws, check_model, join
+from boundcheck.support.errors import InputError
 
 Transform = Literal["haar", "thin", "permutation"]
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from boundcheck import plotting
 from boundcheck.models.rotated.estimate import DropEstimate, Setting
+from boundcheck.support import plotting
 
 
 def plot_drop(

@@ -8,8 +8,8 @@ from decimal import Decimal
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.eigenpairs import SMALLEST, Array, standardised
+from boundcheck.support.errors import InputError
 
 # What saving a number with seven digits, or in single precision, does to it.
 SINGLE_ROUNDING = 5e-7

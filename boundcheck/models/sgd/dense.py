@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.contour import geometric_sum, power
 from boundcheck.models.sgd.diagonal import DiagonalSteps
 from boundcheck.models.sgd.eigenpairs import EPSILON, Array, fourth_moment_sum
 from boundcheck.models.sgd.frames import frames, sensitivity
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Task
+from boundcheck.support.errors import InputError
 
 # Floating-point operations for one data set: about a minute.
 _MAX_DATA_WORK = 2e12

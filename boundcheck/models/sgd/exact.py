@@ -9,7 +9,6 @@ from typing import Any, Protocol
 import numpy as np
 from flint import ctx
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd import dense, diagonal, precise
 from boundcheck.models.sgd.dense import DenseModel
 from boundcheck.models.sgd.diagonal import DiagonalModel, can_step
@@ -20,7 +19,8 @@ from boundcheck.models.sgd.unlike_units import UnlikeUnitsModel, has_unlike_unit
 from boundcheck.models.sgd.variants import cost
 from boundcheck.models.sgd.variants import stability as variant_stability
 from boundcheck.models.sgd.variants.recursion import Recursion
-from boundcheck.precision import working_precision
+from boundcheck.support.errors import InputError
+from boundcheck.support.precision import working_precision
 
 TOLERANCE = 5e-10
 # More than all that underflow can take from an entry of the second moment.

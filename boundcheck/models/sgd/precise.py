@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Task
-from boundcheck.precision import working_precision
+from boundcheck.support.precision import working_precision
 
 Balls = NDArray[Any]
 

@@ -24,7 +24,7 @@ from boundcheck.models.sgd.exact import digits_kept, is_accurate
 from boundcheck.models.sgd.frames import frames, sensitivity
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import limit_text
-from boundcheck.precision import working_precision
+from boundcheck.support.precision import working_precision
 
 _MAX_PAIRWISE_DIMENSION = 2000
 

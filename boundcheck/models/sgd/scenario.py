@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.models.sgd.task import MAX_MAGNITUDE, Task, real_array
 from boundcheck.models.sgd.training import (
@@ -20,6 +19,7 @@ from boundcheck.models.sgd.training import (
     resolve,
     whole_number,
 )
+from boundcheck.support.errors import InputError
 
 MAX_TASKS = 200
 MAX_VISITS = 10_000

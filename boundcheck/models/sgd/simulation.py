@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from boundcheck.errors import InputError, suggestion
 from boundcheck.models.sgd.eigenpairs import EPSILON, Array
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.stability import diverging_tasks
 from boundcheck.models.sgd.task import Task
 from boundcheck.models.sgd.training import whole_number
 from boundcheck.models.sgd.variants import stability as variant_stability
+from boundcheck.support.errors import InputError, suggestion
 
 Learner = Literal["sgd", "normalised", "min-norm"]
 Batch = tuple[int, int]

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boundcheck.errors import InputError, suggestion
 from boundcheck.models.sgd.covariance import SINGLE_ROUNDING, exceeds_rank, semidefinite, symmetric
 from boundcheck.models.sgd.eigenpairs import (
     EPSILON,
@@ -21,6 +20,7 @@ from boundcheck.models.sgd.eigenpairs import (
     standardised,
 )
 from boundcheck.models.sgd.training import Schedule, checked_options
+from boundcheck.support.errors import InputError, suggestion
 
 Law = Literal["gaussian", "sphere", "rademacher", "one-hot", "data"]
 

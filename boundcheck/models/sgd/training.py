@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from boundcheck.errors import InputError
-from boundcheck.scenarios.formulas import evaluate_schedule
+from boundcheck.models.sgd.formulas import evaluate_schedule
+from boundcheck.support.errors import InputError
 
 MAX_STEPS = 10**15
 MAX_SCHEDULE = 10**6

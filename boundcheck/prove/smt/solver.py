@@ -5,8 +5,8 @@ from functools import cache
 from threading import Lock
 
 from boundcheck.lowering.signals import Meter
-from boundcheck.parallel import Lost, Workers, spread
 from boundcheck.prove.smt.session import WORK_PER_STEP, Query, answer_to
+from boundcheck.support.parallel import Lost, Workers, spread
 
 _CALL_WORK = 6000
 _STEPS_PER_SECOND = 40_000  # far below its usual pace: a solver this slow has stopped counting

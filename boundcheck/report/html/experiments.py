@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import Image
 
 from boundcheck.claims.storage import DAMAGE
-from boundcheck.files import read_text
+from boundcheck.support.files import read_text
 
 _MAX_BYTES = 1_000_000
 _MAX_PIXELS = 10_000_000

@@ -8,7 +8,7 @@ from statistics import fmean
 from rich.cells import cell_len
 
 from boundcheck.claims.graph import ProofGraph
-from boundcheck.errors import printable
+from boundcheck.support.errors import printable
 
 HEIGHT, ROW = 26, 62
 _ROW_WIDTH = 820  # of its boxes; the lines that pass between them get the rest of the page

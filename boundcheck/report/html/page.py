@@ -12,12 +12,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from boundcheck.claims.audit import Audit
-from boundcheck.errors import printable
 from boundcheck.report import details, facts, probes, spans, statements, summary
 from boundcheck.report.html import layout
 from boundcheck.report.html.mathml import mathml
 from boundcheck.report.html.views import PaperView, first_sentence
 from boundcheck.report.plots import chart
+from boundcheck.support.errors import printable
 
 _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"  # without a maths font, Chromium does not stretch brackets
 

@@ -12,7 +12,6 @@ from boundcheck.claims.audit import Audit
 from boundcheck.claims.graph import ProofGraph
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
-from boundcheck.errors import printable
 from boundcheck.report import summary
 from boundcheck.report.html.experiments import experiments
 from boundcheck.report.html.layout import panels
@@ -24,6 +23,7 @@ from boundcheck.report.probes import probes
 from boundcheck.report.spans import Formula, Line, Ref, Value
 from boundcheck.report.statements import Glossary
 from boundcheck.report.values import value_latex
+from boundcheck.support.errors import printable
 
 _MAX_SLICES = 150
 

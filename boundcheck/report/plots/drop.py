@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from boundcheck.models.rotated.estimate import estimate_drop
 from boundcheck.report.plots.chart import Chart, Series, with_gaps
-from boundcheck.rotated import estimate_drop
 
 _TRIALS = 2000
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-from boundcheck.errors import InputError, suggestion
 from boundcheck.report.plots.chart import Chart
+from boundcheck.support.errors import InputError, suggestion
 
 # Each module's `charts(seed)`. It is imported only if it is asked for, since it loads a whole model.
 _MODULES = {"forgetting-against-N": "forgetting", "drop-against-p": "drop"}

@@ -3,8 +3,8 @@ import gzip
 import numpy as np
 import pytest
 
-from boundcheck.errors import InputError
 from boundcheck.experiments.goldfarb import digits
+from boundcheck.support.errors import InputError
 from tests.experiments.goldfarb.idx_files import idx, write_digits
 
 LABELS, IMAGES = "t10k-labels-idx1-ubyte", "t10k-images-idx3-ubyte"

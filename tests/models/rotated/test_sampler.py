@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from boundcheck.errors import InputError
 from boundcheck.models.rotated.literal import simulate
 from boundcheck.models.rotated.sampler import draw
+from boundcheck.support.errors import InputError
 
 REFERENCE = json.loads((Path(__file__).parents[2] / "data" / "rotated-tasks.json").read_text())
 

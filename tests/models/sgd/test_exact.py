@@ -10,11 +10,11 @@ import pytest
 from flint import ctx
 from scipy.stats import ortho_group
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd import precise
 from boundcheck.models.sgd.exact import exact_forgetting, forgetting_grid
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Task
+from boundcheck.support.errors import InputError
 from tests.models.sgd import cases, rational
 
 REFERENCE = json.loads((Path(__file__).parents[2] / "data" / "forgetting.json").read_text())["cases"]

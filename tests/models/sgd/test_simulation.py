@@ -3,12 +3,12 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.exact import exact_forgetting
 from boundcheck.models.sgd.repaired import repaired_bounds
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.simulation import simulate
 from boundcheck.models.sgd.task import Task
+from boundcheck.support.errors import InputError
 from tests.models.sgd import cases
 
 SCALAR = Scenario([Task(eigenvalues=[1])], eta=0.25, N=5, w_star=[1])

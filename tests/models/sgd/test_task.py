@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Task
+from boundcheck.support.errors import InputError
 from tests.models.sgd import cases, rational
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from flint import ctx
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd import precise
 from boundcheck.models.sgd.exact import digits_kept, exact_forgetting
 from boundcheck.models.sgd.printed import printed_bounds
@@ -15,6 +14,7 @@ from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.simulation import simulate
 from boundcheck.models.sgd.stability import critical_step
 from boundcheck.models.sgd.task import Task
+from boundcheck.support.errors import InputError
 from tests.models.sgd import cases, rational
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from flint import ctx
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd import precise
 from boundcheck.models.sgd.variants import cost
 from boundcheck.models.sgd.variants.recursion import Recursion
 from boundcheck.models.sgd.variants.stability import task_limit
 from boundcheck.sgd import Scenario, Task, exact_forgetting, printed_bounds, repaired_bounds, simulate
+from boundcheck.support.errors import InputError
 from tests.models.sgd import enumeration
 from tests.models.sgd.cases import random_case
 

@@ -1,6 +1,6 @@
 import json
 
-from boundcheck import plotting
+from boundcheck.support import plotting
 from tests.report.samples import paper, write_reports
 
 FINDING = {"claim": "a < b", "source": "§5", "status": "reproduced", "summary": "", "left_out": None}

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from boundcheck.errors import InputError
 from boundcheck.functions import Prod, Sum, define, eq, inner, norm, operator, opnorm, where
 from boundcheck.models.sgd.symbolic import operators
 from boundcheck.models.sgd.symbolic.covariances import Covariances, Rows, for_each_task
 from boundcheck.models.sgd.symbolic.laws import ELLIPTICAL, LAWS, Law
 from boundcheck.models.sgd.symbolic.notation import Index, require_choice, symbol
 from boundcheck.models.sgd.symbolic.setting import Setting
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.build import as_term
 from boundcheck.symbolic.term import Term
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
-from boundcheck.errors import InputError, suggestion
 from boundcheck.functions import define
+from boundcheck.support.errors import InputError, suggestion
 from boundcheck.symbolic.term import Term
 
 Index = Term | int

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from boundcheck.errors import InputError
 from boundcheck.functions import I, Max, Prod, Sum, inner, tr, where
 from boundcheck.language.claims import variables
 from boundcheck.models.sgd.symbolic.notation import Index, require_choice, symbol
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.term import Term, number
 

@@ -5,7 +5,6 @@ from functools import cached_property
 from numbers import Real
 from typing import Any
 
-from boundcheck.errors import InputError
 from boundcheck.functions import All, Sum, inner, let
 from boundcheck.language.claims import variables
 from boundcheck.models.sgd.scenario import MAX_VISITS
@@ -15,6 +14,7 @@ from boundcheck.models.sgd.symbolic.model import Model
 from boundcheck.models.sgd.symbolic.notation import Index, require_choice
 from boundcheck.models.sgd.symbolic.variant_moments import Recurrences
 from boundcheck.models.sgd.training import checked_options, whole_number
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.build import Operand, as_term
 from boundcheck.symbolic.sorts import List, Scalar
 from boundcheck.symbolic.term import Term

@@ -2,8 +2,8 @@
 
 import math
 
-from boundcheck.errors import InputError
 from boundcheck.models.sgd.scenario import Scenario
+from boundcheck.support.errors import InputError
 
 MAX_SECONDS = 120.0
 _MAX_STUDY_SECONDS = 600.0

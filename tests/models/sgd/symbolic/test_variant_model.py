@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import boundcheck
-from boundcheck.errors import InputError
 from boundcheck.sgd import VariantModel, exact_forgetting
+from boundcheck.support.errors import InputError
 from tests.models.sgd import enumeration
 from tests.models.sgd.rational import exact
 from tests.models.sgd.test_variants import KNOWN, TINY, TINY_SETTING, tiny

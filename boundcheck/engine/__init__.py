@@ -1,0 +1,1 @@
+"""The flow of a check, an audit and a verification."""

@@ -1,0 +1,150 @@
+"""One claim to its result, reading by reading."""
+
+import math
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from boundcheck.certify.constants import is_undefined_for_every_value
+from boundcheck.certify.evaluation import evaluation, false_assumption
+from boundcheck.claims.claim import Claim, Reading, Verdict
+from boundcheck.claims.evidence import Violation
+from boundcheck.claims.points import Witness, as_point
+from boundcheck.claims.result import Finding, Result
+from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.engine.inquiry import Inquiry
+from boundcheck.engine.narrowing import narrowed
+from boundcheck.lowering.signals import Meter
+from boundcheck.support.errors import InputError
+from boundcheck.symbolic.text import excerpt
+
+_SPECIAL_CASE = "only a special case was searched, in which the random recurrences have one or two outcomes"
+
+
+def check(
+    claim: Claim,
+    *,
+    at: Mapping[str, Any] | str | None = None,
+    seed: int = 0,
+    timeout: float = 10,
+    effort: float = 1,
+    search: bool = True,
+    prove: bool = True,
+) -> Result:
+    """Prove a claim, refute it, or say what was tried.
+
+    `effort` scales the work of the search, which is what normally ends it; `timeout` is a cap in seconds.
+    `at` fixes variables, as in `at={"T": 3, "g": [1, -1, "1/2"]}`, and the result is about those values.
+    """
+    if not isinstance(claim, Claim):
+        raise TypeError(f"claim={claim!r} is not a Claim; make one with boundcheck.claim(id, show, ...)")
+    if not timeout > 0 or not 0 < effort < math.inf:
+        raise InputError(f"timeout={timeout!r} and effort={effort!r} must both be positive")
+    if at is not None:
+        claim = narrowed(claim, at)
+    return _Checker(time.monotonic() + timeout, seed, effort * search, prove).result(claim)
+
+
+class _Checker:
+    def __init__(self, deadline: float, seed: int, effort: float, prove: bool) -> None:
+        self._deadline, self._seed, self._effort, self._prove = deadline, seed, effort, prove
+        self._results: dict[Claim, Result] = {}
+
+    def result(self, claim: Claim) -> Result:
+        if claim not in self._results:
+            findings = self._findings(claim)
+            if claim.at:
+                findings = {
+                    name: _at_values(claim.readings[name], f, claim.at) for name, f in findings.items()
+                }
+            self._results[claim] = Result(claim, findings)
+        return self._results[claim]
+
+    def _findings(self, claim: Claim) -> dict[str, Finding]:
+        findings: dict[str, Finding] = {}
+        for name, statement in claim.readings.items():
+            if isinstance(statement, Malformed):
+                verdict = Verdict.ILL_POSED if statement.ill_posed else Verdict.UNDECIDED
+                findings[name] = Finding(verdict, statement.reason)
+                continue
+            # Once one reading stands, the verdict no longer hangs on the others.
+            is_settled = any(finding.verdict.stands for finding in findings.values())
+            effort = self._effort * (max(0.1, 1 / len(claim.readings)) if is_settled else 1)
+            inquiry = Inquiry(statement, self._deadline, self._seed, effort, self._prove and claim.provable)
+            with np.errstate(all="ignore"):
+                finding = inquiry.borrowed(list(findings.values())) or inquiry.finding()
+            if (
+                claim.role != "statement"
+                and claim.uses
+                and _is_undefined_in_an_assumption(statement, finding)
+            ):
+                reason = "a premise has no value at some points, and those could not be set apart"
+                finding = Finding(Verdict.UNDECIDED, reason, "State in the premise where it is defined.")
+            if finding.verdict == Verdict.TESTED and not claim.provable:
+                finding = replace(finding, reason="; ".join(filter(None, (_SPECIAL_CASE, finding.reason))))
+            findings[name] = self._unmixed(finding, claim.relies_on.get(name, ()))
+        # A later reading's witness may defeat one that the search had left standing.
+        for position, (name, statement) in enumerate(claim.readings.items()):
+            is_open = findings[name].verdict in (Verdict.TESTED, Verdict.UNDECIDED)
+            if isinstance(statement, Statement) and is_open:
+                inquiry = Inquiry(statement, self._deadline, self._seed, self._effort, may_prove=False)
+                findings[name] = inquiry.borrowed(list(findings.values())[position + 1 :]) or findings[name]
+        return {name: self._given(claim.lemmas.get(name, ()), finding) for name, finding in findings.items()}
+
+    def _given(self, lemmas: Sequence[Reading], finding: Finding) -> Finding:
+        """A witness need not meet a lemma that was taken as a general truth, if that is none."""
+        if not finding.verdict.fails:
+            return finding
+        for lemma, reading in lemmas:
+            if (verdict := self.result(lemma).findings[reading].verdict).fails:
+                reason = f"it fails without {lemma.id}, which was taken as a general truth but is {verdict}"
+                return Finding(Verdict.UNDECIDED, reason, f"State {lemma.id} in this claim's variables.")
+        return finding
+
+    def _unmixed(self, finding: Finding, relied_on: Sequence[Reading]) -> Finding:
+        """Reasoning from one reading of a claim may not borrow the verdict that another reading earns it."""
+        for other, reading in relied_on:
+            if not finding.verdict.stands:
+                break
+            result = self.result(other)
+            own = result.findings[reading].verdict
+            if result.verdict.fails or (own.stands and own == result.verdict):
+                continue
+            reason = f"it rests on the reading '{reading}' of {other.id}, which is {own}"
+            if own.stands:
+                finding = replace(finding, verdict=Verdict.TESTED, reason=f"{reason}, not proved", proof=None)
+            else:
+                finding = Finding(Verdict.UNDECIDED, reason, f"Keep one reading of {other.id}.")
+        return finding
+
+
+def _is_undefined_in_an_assumption(statement: Statement, finding: Finding) -> bool:
+    if finding.undefined_at is None:
+        return False
+    point = as_point(finding.undefined_at, statement.expanded.variables)
+    return is_undefined_for_every_value(statement.hypotheses, point, finding.undefined_along, Meter())
+
+
+def _at_values(statement: Statement | Malformed, finding: Finding, at: Witness) -> Finding:
+    """The finding with the fixed values in each of its points, and with the sides if nothing is left free."""
+    if isinstance(statement, Malformed):
+        return finding
+
+    def whole(violation: Violation | None) -> Violation | None:
+        return violation and replace(violation, witness={**at, **violation.witness})
+
+    if not finding.verdict.fails and (missed := false_assumption(statement)) is not None:
+        reason = f"it says nothing about these values, since the assumption {excerpt(missed)} is false"
+        finding = Finding(Verdict.UNDECIDED, reason, "Choose values that meet the assumptions.")
+    mend = finding.mend
+    return replace(
+        finding,
+        violation=whole(finding.violation),
+        worst=whole(finding.worst),
+        mend=replace(mend, witness={**at, **mend.witness}) if mend and mend.witness is not None else mend,
+        undefined_at=None if finding.undefined_at is None else {**at, **finding.undefined_at},
+        evaluation=evaluation(statement),
+    )

@@ -1,0 +1,289 @@
+"""The work on one statement: search a little, try to prove, then search in earnest."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice, product
+
+from boundcheck.certify.examination import examine
+from boundcheck.certify.outcomes import Holds
+from boundcheck.claims.claim import Verdict
+from boundcheck.claims.evidence import Step, Violation
+from boundcheck.claims.points import Point, Witness, as_point, as_witness, show_witness
+from boundcheck.claims.result import Finding
+from boundcheck.claims.statement import Statement
+from boundcheck.engine.conclusions import conclude
+from boundcheck.engine.existence import (
+    Choice,
+    chosen,
+    formulas,
+    is_limiting,
+    obligations,
+    why_no_constant_defines_it,
+    why_no_constant_works,
+    with_values,
+)
+from boundcheck.lowering.signals import Meter, OutOfTime
+from boundcheck.search.constants import BestConstants, ConstantSearch, Values
+from boundcheck.search.hunt import Hunt
+from boundcheck.search.problem import Problem
+from boundcheck.search.rounding import simple_near
+from boundcheck.symbolic.term import Term, number
+
+# Work, in the meter's units.
+_FIRST_LOOK = 200_000
+_AFTER_PROOF = 150_000
+_FULL_SEARCH = 2_200_000
+_LARGE_SIZE = 20
+_PROOF_SHARE = 0.4  # of the time that is left
+_TRIAL_VALUES = tuple(map(Fraction, ("1", "20", "1/20", "1/2", "2", "0", "1000", "-1")))
+_FAR = Fraction(2000)  # its square is still within the reach of the search for constants
+_MOST_EDGES = 6
+
+
+def _with_longer_loops(statement: Statement, witnesses: list[Witness]) -> Iterator[Witness]:
+    """What fails after N steps under one reading often fails after a few times N under another."""
+    for witness, factor, count in product(witnesses, (2, 4, 8), statement.counts):
+        yield {**witness, count.name: factor * witness[count.name]}
+
+
+class Inquiry:
+    def __init__(
+        self, statement: Statement, deadline: float, seed: int, effort: float, may_prove: bool
+    ) -> None:
+        self._statement, self._seed, self._effort, self._may_prove = statement, seed, effort, may_prove
+        self._meter = Meter(deadline)
+        self._capped = False
+        self._remarks: list[str] = []
+
+    def borrowed(self, earlier: list[Finding]) -> Finding | None:
+        """A refutation by a witness that another reading has already found, or by one much like it."""
+        statement = self._statement
+        known = {show_witness(v.witness): v.witness for f in earlier for v in (f.violation, f.worst) if v}
+        names = {symbol.name for symbol in statement.variables}
+        fitting = [
+            witness for witness in known.values() if witness.keys() >= names and not statement.constants
+        ]
+        with suppress(OutOfTime), self._meter.at_most(_FULL_SEARCH / 2):
+            for witness in (*fitting, *_with_longer_loops(statement, fitting[:1])):
+                outcome = examine(statement, as_point(witness, statement.expanded.variables), self._meter)
+                if isinstance(outcome, Violation):
+                    return Finding(Verdict.REFUTED, violation=outcome)
+        return None
+
+    def finding(self) -> Finding:
+        if not self._effort:
+            finding = self._without_search()
+        elif not self._statement.constants:
+            finding = self._without_constants()
+        elif any(constant.args[0].op not in ("real", "int") for constant in self._statement.constants):
+            finding = Finding(Verdict.UNDECIDED, "'exists' takes only numbers", "Give the array as a let.")
+        elif self._statement.given:
+            finding = self._with_dependent_constants()
+        else:
+            finding = self._with_constants()
+        if not finding.reason and not finding.verdict.fails:
+            finding = replace(finding, reason="; ".join(dict.fromkeys(self._remarks)))
+        return replace(finding, capped=self._capped or time.monotonic() > self._meter.deadline)
+
+    def _without_search(self) -> Finding:
+        if not self._statement.constants and (proof := self._proof(self._statement)):
+            return Finding(Verdict.PROVED, proof=proof)
+        return Finding(
+            Verdict.UNDECIDED, "no proof was found, and the search was off", "Switch the search on."
+        )
+
+    def _without_constants(self) -> Finding:
+        hunt, proof = Hunt(Problem(self._statement), self._meter, self._seed), None
+        try:
+            hunt.run(_FIRST_LOOK * min(self._effort, 1))
+            if hunt.found is None and hunt.judge.undefined is None:
+                proof = self._proof(self._statement)
+            if proof is not None:
+                hunt.run(_AFTER_PROOF * self._effort)
+            # A proof counts only once some point is known to meet the hypotheses.
+            if proof is None or not hunt.has_admissible_point():
+                hunt.run(_FULL_SEARCH * self._effort * (1 if hunt.judge.undefined is None else 0.3))
+        except OutOfTime:
+            self._capped = True
+        return conclude(hunt, proof, capped=self._capped)
+
+    def _with_constants(self) -> Finding:
+        work, finding = _FULL_SEARCH * self._effort, None
+        try:
+            search = ConstantSearch(self._statement, self._meter, self._seed)
+        except OutOfTime:
+            return self._no_constants(None)
+        try:
+            search.run(0.6 * work)
+            if search.may_be_unbounded and (failure := self._defeat(search, work / 5)):
+                return failure
+            candidates = _to_prove(search.best) or _corners(self._statement)
+            choices = ({c: number(value) for c, value in each.items()} for each in candidates)
+            finding = next(filter(None, map(self._proved_with, choices)), None)
+            if finding is None and search.best.values:
+                if hunt := search.survivor(0.2 * work):
+                    finding = conclude(hunt, None, capped=False)
+                elif failure := self._defeat(search, work / 5):
+                    return failure
+            if finding is not None and not search.best.values:
+                return finding
+            if finding is not None:
+                return self._with_best(finding, search)
+        except OutOfTime:
+            self._capped = True
+        return finding or self._no_constants(search)
+
+    def _defeat(self, search: ConstantSearch, work: float) -> Finding | None:
+        if violation := search.refutation(work):
+            return Finding(Verdict.REFUTED, why_no_constant_works(violation), violation=violation)
+        if (undefined := search.undefined_point(work)) is None:
+            return None
+        witness, family = as_witness(undefined[0]), undefined[1]
+        reason = why_no_constant_defines_it(witness, family)
+        remedy = "Exclude this point with the domains or an assumption."
+        return Finding(Verdict.ILL_POSED, reason, remedy, undefined_at=witness, undefined_along=family)
+
+    def _no_constants(self, search: ConstantSearch | None) -> Finding:
+        if self._capped or search is None:
+            reason = "the cap on time came before any values of the constants had been tested"
+            return Finding(Verdict.UNDECIDED, reason, "Raise --timeout, or name the constants.")
+        if search.unsettled and search.best.values:
+            return Finding(Verdict.UNDECIDED, search.unsettled, "Check that by hand, or name the constants.")
+        fault = "fails or is undefined" if search.met_undefined_point else "fails"
+        emptied = " or leaves no admissible point" if search.limits_the_points else ""
+        reason = (
+            f"each value of the constants that was tried {fault} somewhere{emptied}, but not provably all"
+        )
+        return Finding(Verdict.UNDECIDED, reason, "Name the constants, and the claim can be refuted.")
+
+    def _with_best(self, finding: Finding, search: ConstantSearch) -> Finding:
+        best, points = search.best, search.limiting_points()
+        values = {symbol.name: float(f"{float(value):.6g}") for symbol, value in best.values.items()}
+        limiting = next((p for p in points if is_limiting(self._statement, values, p)), None)
+        if finding.verdict == Verdict.TESTED and search.moves_with_size:
+            reason = "the constants that were needed kept moving as the sizes grew, so none may serve for all"
+            remedy = "Bound the sizes, or name the constants."
+            finding = replace(finding, verdict=Verdict.UNDECIDED, reason=reason, remedy=remedy)
+        elif finding.verdict == Verdict.TESTED and search.fails_far_out():
+            reason = "the constants that were found fail much further out, so none may serve for all"
+            remedy = "Bound the variables, or name the constants."
+            finding = replace(finding, verdict=Verdict.UNDECIDED, reason=reason, remedy=remedy)
+        elif not search.is_limited and finding.verdict != Verdict.PROVED:
+            self._remarks.append(
+                "no point that was tried limits the constants, so those given are an example"
+            )
+        elif limiting and any(limiting[size] >= _LARGE_SIZE for size in search.problem.sizes):
+            self._remarks.append(
+                "the best constants seen are set at large sizes, and larger ones may move them"
+            )
+        return replace(finding, constants=values, attained_at=as_witness(limiting) if limiting else None)
+
+    def _with_dependent_constants(self) -> Finding:
+        """For all `given` there are constants. One value of those can refute it, and a formula prove it."""
+        statement, findings = self._statement.expanded, dict[str, Finding]()
+        with suppress(OutOfTime):
+            if proved := next(filter(None, map(self._proved_with, formulas(statement))), None):
+                return proved
+        trials = list(islice(_trials(statement), 3))
+        edges = [point for point in _edges(statement, trials[0]) if point not in trials] if trials else []
+        for point in (*trials, *edges[:_MOST_EDGES]):
+            part = with_values(statement, {symbol: number(value) for symbol, value in point.items()})
+            effort = self._effort / (2 if point in trials else 8)
+            inquiry = Inquiry(part, self._meter.deadline, self._seed, effort, may_prove=False)
+            finding, values = inquiry.finding(), as_witness(point)
+            if finding.violation:
+                witness = {**values, **finding.violation.witness}
+                violation = replace(finding.violation, witness=witness, link=self._statement.conclusion)
+                return replace(finding, violation=violation)
+            if finding.undefined_at is not None:
+                return replace(finding, undefined_at={**values, **finding.undefined_at})
+            findings[show_witness(values)] = finding
+        if findings and all(finding.verdict.stands for finding in findings.values()):
+            remark = f"constants were found for these values of the premises': {'; '.join(findings)}"
+            return Finding(Verdict.TESTED, remark, coverage=next(iter(findings.values())).coverage)
+        reason = "no constants were found that serve whatever the premises' constants are"
+        return Finding(
+            Verdict.UNDECIDED, reason, "Make the premises' constants variables, and name the claim's."
+        )
+
+    def _proved_with(self, choice: Choice) -> Finding | None:
+        """Values that leave no point to speak of would make any conclusion true, so they do not count."""
+        try:
+            statements = obligations(self._statement, choice)
+        except ValueError:
+            return None
+        proofs = []
+        for statement in reversed(statements):
+            if (proof := self._proof(statement)) is None:
+                return None
+            proofs.append(proof)
+        hunt = Hunt(Problem(statements[0]), self._meter, self._seed)
+        with suppress(OutOfTime):
+            hunt.run(_AFTER_PROOF * self._effort)
+        finding = conclude(hunt, chosen(tuple(reversed(proofs)), choice), capped=self._capped)
+        return finding if finding.verdict == Verdict.PROVED else None
+
+    def _proof(self, statement: Statement) -> Step | None:
+        """A proof that has been replayed."""
+        if not self._may_prove:
+            return None
+        from boundcheck.prove.prover import prove
+        from boundcheck.prove.replay import ProofError, replay
+
+        now = time.monotonic()
+        meter = Meter(now + (self._meter.deadline - now) * (_PROOF_SHARE if self._effort else 1))
+        try:
+            if proof := prove(statement.expanded, meter):
+                replay(statement, proof)
+                return proof
+        except OutOfTime:
+            self._capped = True
+        except ProofError as error:
+            self._remarks.append(f"a proof was found, but it does not replay, so it does not count: {error}")
+        except Exception as error:  # a fault in one method should not cost the search's verdict
+            self._remarks.append(f"the attempt at a proof failed with {type(error).__name__}: {error}")
+        return None
+
+
+def _to_prove(best: BestConstants) -> list[Values]:
+    """The best values take the place of the next best, if they look like simple fractions."""
+    simple = {constant: simple_near(value, 1e-5) for constant, value in best.values.items()}
+    if len(best.safe) > 1 and all(value.denominator <= 20 for value in simple.values()):
+        return [simple, *best.safe[1:]]
+    return best.safe
+
+
+def _ends(symbol: Term) -> list[Fraction]:
+    return [end.value for end in symbol.args[0].args if end.value is not None]
+
+
+def _corners(statement: Statement) -> list[Values]:
+    """The constants at ends of their domains, which the search for them only approaches."""
+    constants = statement.expanded.constants
+    corners = islice(product(*map(_ends, constants)), 4)
+    return [dict(zip(constants, corner, strict=True)) for corner in corners]
+
+
+def _is_possible(point: Point) -> bool:
+    return isinstance(examine(Statement(tuple(point), (), number(0) <= 0), point, Meter()), Holds)
+
+
+def _edges(statement: Statement, usual: Point) -> Iterator[Point]:
+    """One premise's constant at a time: at a closed end, where its sign changes, and far out."""
+    for symbol in statement.given:
+        for value in dict.fromkeys((*_ends(symbol), Fraction(0), Fraction(-1), _FAR, 1 / _FAR, -_FAR)):
+            if _is_possible(point := usual | {symbol: value}):
+                yield point
+
+
+def _trials(statement: Statement) -> Iterator[Point]:
+    """Some values for the variables on which the constants depend."""
+    alike = ((value,) * len(statement.given) for value in _TRIAL_VALUES)
+    mixed = islice(product(_TRIAL_VALUES, repeat=len(statement.given)), 512)
+    for values in dict.fromkeys((*alike, *mixed)):
+        point = dict(zip(statement.given, values, strict=True))
+        if _is_possible(point):
+            yield point

@@ -1,6 +1,0 @@
-"""One function over many items, in processes that can be timed, killed and replaced."""
-
-from boundcheck.parallel.outcomes import Lost, WorkLost
-from boundcheck.parallel.workers import CLAIM_MEMORY, Workers, gather, spread
-
-__all__ = ["CLAIM_MEMORY", "Lost", "WorkLost", "Workers", "gather", "spread"]

@@ -1,0 +1,1 @@
+"""What every part needs: errors, reading and writing files, plots and workers."""
