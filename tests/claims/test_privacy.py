@@ -8,7 +8,7 @@ from tests.report.samples import square
 
 @pytest.fixture(autouse=True)
 def _home(monkeypatch):
-    monkeypatch.setenv("HOME", "/home/alice")
+    monkeypatch.setenv("HOME", "/home/user")
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_a_path_is_shown_without_the_users_folders(typed, shown):
     ("reason", "shown"),
     [
         ("OSError: cannot open '/data/Bob Smith/a.so'", "OSError: cannot open 'a.so'"),
-        ("ImportError: x (/home/alice/lib/x.py) in /home/alice", "ImportError: x (x.py) in ~"),
+        ("ImportError: x (/home/user/lib/x.py) in /home/user", "ImportError: x (x.py) in ~"),
         (r"OSError: 'C:\\Users\\Bob\\a.dll'", "OSError: 'a.dll'"),
         ("ValueError: 1/x/y and a / b / c", "ValueError: 1/x/y and a / b / c"),
         ("cannot read x /y/ z", "cannot read x /y/ z"),
