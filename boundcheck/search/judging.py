@@ -319,9 +319,9 @@ class Judge:
             if not -TIE < margins[-1] < 0 or np.ptp(margins) > -max(margins) / 4:
                 return
         self.doubt = (
-            f"four samples of {draws:,} draws each find it false{_at(point)}, by about "
+            f"four samples of {draws:,} draws each suggest that it is false{_at(point)}, by about "
             f"{-100 * np.mean(margins):.2g}% of the size of the sides, "
-            "but no bound on their error was narrow enough to refute it"
+            "but rounding or the error of sampling could not be ruled out as the cause"
         )
 
     def _note_unmet_event(self, point: Point, count: int) -> None:
