@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Row, best_time, duration, peak_memory
+from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.models.sgd.exact import exact_forgetting, forgetting_grid
 from boundcheck.models.sgd.repaired import repaired_bounds
 from boundcheck.models.sgd.scenario import Scenario
 from boundcheck.models.sgd.task import Task
-from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.scenarios.reader import load_scenario
 
 ETA, SIGMA, POWERS = 0.01, 0.1, (3, 2, 1)

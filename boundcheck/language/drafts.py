@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -91,17 +90,11 @@ class Draft:
         written = zip([*self.assume, self.show], places, strict=True)
         parts = [_parsed(part, place, scope, reader) for part, place in written]
         try:
-            return self._built_in(scope, parts, {})
+            return self._built_as_assumed(scope, parts)
         except ShapeError as error:
-            return self._with_equal_sizes(scope, parts) or Malformed(
-                str(error), str(self.show), declarations=self._declarations()
-            )
+            return Malformed(str(error), str(self.show), declarations=self._declarations())
         except Renumbered as error:
             return Malformed(str(error), str(self.show), ill_posed=False)
-        except InputError:  # which is what a recurrence whose shapes disagree raises
-            if statement := self._with_equal_sizes(scope, parts):
-                return statement
-            raise
 
     def _declarations(self) -> dict[str, Any]:
         """All but `show` under the keys of a claim file, or nothing if a part of it is not text."""
@@ -111,14 +104,17 @@ class Draft:
         entries = {**{key: dict(table) for key, table in self.tables.items()}, "assume": list(self.assume)}
         return {key: entry for key, entry in entries.items() if entry}
 
-    def _with_equal_sizes(self, scope: Scope, parts: list[Any]) -> Statement | None:
-        """The statement, if its shapes agree once the sizes that it assumes equal are read as one."""
-        with suppress(ShapeError, InputError):
-            if equal := equal_sizes([part for part in parts[:-1] if not isinstance(part, Term)], scope):
-                kept = {s.name: s for pair in equal.items() for side in pair for s in side.free}
-                inside = kept | {size.name: value for size, value in equal.items()}
-                return self._built_in(Scope(scope.declarations, inside=inside), parts, equal)
-        return None
+    def _built_as_assumed(self, scope: Scope, parts: list[Any]) -> Statement:
+        """Where shapes disagree, the sizes that the statement assumes equal are read as one."""
+        try:
+            return self._built_in(scope, parts, {})
+        except (ShapeError, InputError):  # the second is what a recurrence whose shapes disagree raises
+            equal = equal_sizes([part for part in parts[:-1] if not isinstance(part, Term)], scope)
+            if not equal:
+                raise
+        kept = {symbol.name: symbol for pair in equal.items() for side in pair for symbol in side.free}
+        inside = kept | {size.name: value for size, value in equal.items()}
+        return self._built_in(Scope(scope.declarations, inside=inside), parts, equal)
 
     def _built_in(self, scope: Scope, parts: list[Any], equal: Mapping[Term, Term]) -> Statement:
         """The scope reads each size in `equal` as its value, so only the equations mention those sizes."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from boundcheck.language.expressions import Builder
 from boundcheck.language.scope import Scope
 from boundcheck.language.syntax import Node, Source, subtrees, tokens
+from boundcheck.support.errors import InputError
 from boundcheck.symbolic.requirements import requirements
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import as_size, polynomial
@@ -19,7 +20,7 @@ def equal_sizes(assumptions: Sequence[tuple[Source, Node]], scope: Scope) -> dic
         for sides in _equations(node):
             try:
                 left, right = map(Builder(source, scope).term, sides)
-            except ShapeError:
+            except (ShapeError, InputError):
                 continue
             if not all(isinstance(side.sort, Scalar) and not requirements(side) for side in (left, right)):
                 continue

@@ -8,9 +8,9 @@ from lark import Tree
 
 from boundcheck.language.names import Family
 from boundcheck.language.syntax import Node, subtrees
+from boundcheck.symbolic.guards import literal
 from boundcheck.symbolic.indexing import subscript
 from boundcheck.symbolic.numbering import RENUMBERED, Renumbered, is_renumbered
-from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.term import Term
 
@@ -47,7 +47,7 @@ def _member(family: Family, groups: list[Keys]) -> Term:
     """The member that the first subscripts name. The others are left in `groups`."""
     keys = _next_keys(groups, family.dimensions)
     head = [key for key in keys[: family.dimensions] if isinstance(key, Term)]
-    counts_back = not family.starts_below_zero and any((tidy(key).value or 0) < 0 for key in head)
+    counts_back = not family.starts_below_zero and any((literal(key) or 0) < 0 for key in head)
     if len(head) < family.dimensions or counts_back:
         groups.insert(0, keys)
         return family.as_list()

@@ -93,7 +93,8 @@ def _tabulate(term: Term, frame: Frame) -> Value:
     if _hides_a_condition(stop):
         return _with_plain_sizes(term, frame, stop)
     require_room(*frame.batch, *shape)
-    if not math.prod(shape):
+    # Entries that are empty may still be undefined, though floats have no place for a NaN to show it.
+    if not (math.prod(shape) if frame.numbers.batched else shape[0]):
         return frame.numbers.full(shape, 0)
     if frame.numbers.batched:
         try:

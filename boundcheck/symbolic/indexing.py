@@ -1,11 +1,11 @@
 """Subscripts and slices of lists, vectors and matrices."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import as_term, as_vector
-from boundcheck.symbolic.guards import for_all, guarded, is_evident
+from boundcheck.symbolic.guards import for_all, guarded, is_evident, literal
 from boundcheck.symbolic.requirements import in_range, requirements, span, tidied
 from boundcheck.symbolic.sizes import extent, tidy
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
@@ -31,15 +31,19 @@ def subscript(term: Term, *keys: Any) -> Term:
             return _sublist(term, first)
         return subscript(term, keys[0], slice(None))
     second = rest[0]
+
+    def entry(row: Term, column: Term) -> Term:
+        return Term("entry", [term, row, column])
+
     if isinstance(first, tuple):
         if isinstance(second, tuple):
-            return Term(
-                "stack", [_each(first, lambda i: _line(second, lambda j: Term("entry", [term, i, j])))]
-            )
-        return _line(first, lambda i: Term("entry", [term, i, second]), _place(second, term, 1))
+            needed = _owner(term)
+            rows = _each(first, lambda i: as_vector(_each(second, lambda j: entry(i, j), needed)), needed)
+            return Term("stack", [rows])
+        return as_vector(_each(first, lambda i: entry(i, second), _line(term, second, 1)))
     if isinstance(second, tuple):
-        return _line(second, lambda j: Term("entry", [term, first, j]), _place(first, term, 0)).T
-    return Term("entry", [term, first, second])
+        return as_vector(_each(second, lambda j: entry(first, j), _line(term, first, 0))).T
+    return entry(first, second)
 
 
 def _resolved(key: Any, start: Term, stop: Term) -> Term | tuple[Term, Term]:
@@ -53,30 +57,32 @@ def _resolved(key: Any, start: Term, stop: Term) -> Term | tuple[Term, Term]:
 
 def _position(key: Term, start: Term, stop: Term) -> Term:
     # Only a literal counts from the end: wrapping a[t - 1] round at t = 0 would hide a real slip.
-    counts_back = not key.free and (tidy(key).value or 0) < 0 and is_evident(start >= 0)
+    counts_back = (literal(key) or 0) < 0 and is_evident(start >= 0)
     return tidied(stop + key) if counts_back else key
 
 
-def _each(ends: tuple[Term, Term], entry: Callable[[Term], Term]) -> Term:
+def _each(ends: tuple[Term, Term], entry: Callable[[Term], Term], needed: list[Term]) -> Term:
+    """A slice. An empty one computes no entry, so its length says what is needed for it to be taken."""
     low, high = ends
-    return over("tabulate", lambda k: entry(tidy(low + k)), number(0), span(low, high))
+    length = span(low, high)
+    if not is_evident(length > 0):
+        length = guarded("provided", length, needed)
+    return over("tabulate", lambda k: entry(tidy(low + k)), number(0), length)
 
 
-def _place(key: Term, matrix: Term, axis: int) -> list[Term]:
-    return [*requirements(key), *in_range(key, matrix, axis)]
+def _owner(term: Term) -> list[Term]:
+    """Entries of a list are computed only where they are used."""
+    return requirements(term, entries=not isinstance(term.sort, List))
 
 
-def _line(ends: tuple[Term, Term], entry: Callable[[Term], Term], needed: Sequence[Term] = ()) -> Term:
-    """Part of a row or a column. If it may be empty, its length says what is needed for that one to exist."""
-    body, index, start, stop = _each(ends, entry).args
-    if not is_evident(start < stop):
-        stop = guarded("provided", stop, needed)
-    return as_vector(Term("tabulate", [body, index, start, stop]))
+def _line(matrix: Term, key: Term, axis: int) -> list[Term]:
+    """The conditions for a row or a column to exist."""
+    return [*_owner(matrix), *requirements(key), *in_range(key, matrix, axis)]
 
 
 def _sublist(entries: Term, ends: tuple[Term, Term]) -> Term:
-    """Entries of a list are computed only where they are used, so its length says that they are all there."""
-    table = _each(ends, lambda i: Term("item", [entries, i]))
+    """The length of a slice that stays a list also says that all of its entries are there."""
+    table = _each(ends, lambda i: Term("item", [entries, i]), _owner(entries))
     if isinstance(table.args[0].sort, Scalar):
         return as_vector(table)
     entry, index, start, stop = table.args

@@ -16,11 +16,11 @@ def _home(monkeypatch):
     [
         ("claims/a.toml", "claims/a.toml"),
         ("../a.toml", "../a.toml"),
-        ("/data/bob/a.toml", "a.toml"),
-        ("../../data/bob/a.toml", "a.toml"),
-        ("home/alice/a.toml", "a.toml"),
-        (r"C:\Users\Bob\a.toml", "a.toml"),
-        ("/data/bob/paper/", "paper"),
+        ("/data/another/a.toml", "a.toml"),
+        ("../../data/another/a.toml", "a.toml"),
+        ("home/someone/a.toml", "a.toml"),
+        (r"C:\Users\Another\a.toml", "a.toml"),
+        ("/data/another/paper/", "paper"),
     ],
 )
 def test_a_path_is_shown_without_the_users_folders(typed, shown):
@@ -30,9 +30,9 @@ def test_a_path_is_shown_without_the_users_folders(typed, shown):
 @pytest.mark.parametrize(
     ("reason", "shown"),
     [
-        ("OSError: cannot open '/data/Bob Smith/a.so'", "OSError: cannot open 'a.so'"),
+        ("OSError: cannot open '/data/Another Smith/a.so'", "OSError: cannot open 'a.so'"),
         ("ImportError: x (/home/user/lib/x.py) in /home/user", "ImportError: x (x.py) in ~"),
-        (r"OSError: 'C:\\Users\\Bob\\a.dll'", "OSError: 'a.dll'"),
+        (r"OSError: 'C:\\Users\\Another\\a.dll'", "OSError: 'a.dll'"),
         ("ValueError: 1/x/y and a / b / c", "ValueError: 1/x/y and a / b / c"),
         ("cannot read x /y/ z", "cannot read x /y/ z"),
     ],

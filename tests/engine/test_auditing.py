@@ -186,29 +186,29 @@ def test_each_result_shows_a_command_that_gives_it_again():
 
 
 def test_no_folder_of_the_users_is_named(tmp_path, monkeypatch):
-    (tmp_path / "alice").mkdir()
+    (tmp_path / "someone").mkdir()
 
     def fail(*_, **__):
-        Path(tmp_path / "alice" / "missing file").read_text()
+        Path(tmp_path / "someone" / "missing file").read_text()
 
     monkeypatch.setattr(running, "check", fail)
-    done = check(tmp_path / "alice" / "first", "--format", "latex", "--json")
+    done = check(tmp_path / "someone" / "first", "--format", "latex", "--json")
     assert "No such file or directory: 'missing file'" in files()["first.json"]
-    assert not any("alice" in text or tmp_path.name in text for text in (done.stdout, *files().values()))
+    assert not any("someone" in text or tmp_path.name in text for text in (done.stdout, *files().values()))
 
 
 def test_a_report_of_the_first_release_is_kept_without_its_path():
     shutil.copytree(RELEASED, "out")
     check("second")
     assert on_the_page("mine") == {"square": "proved", "monotone": "refuted", "pole": "ill-posed"}
-    assert "alice" not in files()["index.html"]
+    assert "someone" not in files()["index.html"]
     assert "again" not in check("mine", "--only", "square", claims=PAPER).stderr
     assert (
         verdicts("mine")
         == on_the_page("mine")
         == {"square": "proved", "monotone": "refuted", "pole": "ill-posed"}
     )
-    assert not any("alice" in text for text in files().values())
+    assert not any("someone" in text for text in files().values())
     assert verify("out/mine.json").ok
 
 

@@ -21,7 +21,7 @@ from boundcheck.symbolic.laws.polynomials import (
 from boundcheck.symbolic.laws.randomness import ONE, ZERO, NoExactForm
 from boundcheck.symbolic.laws.words import bare, cols, flipped, is_a, kind, product, projection_rank, rows
 from boundcheck.symbolic.requirements import in_range, requirements
-from boundcheck.symbolic.rewriting import substitute
+from boundcheck.symbolic.rewriting import substitute, unprovided
 from boundcheck.symbolic.sorts import List, Matrix, Scalar
 from boundcheck.symbolic.term import Term, is_random, number
 
@@ -135,6 +135,7 @@ class Expansion:
         outer = self._ranges
         if not is_total(stop - start) or not getattr((stop - start).sort, "integer", False):
             self._require(is_defined(Term("sum", [ZERO, counter, start, stop])))
+            start, stop = unprovided(start), unprovided(stop)
         own = next(iter(unused_indices(body.free.union(start.free, stop.free, (i for i, *_ in outer)))))
         self._ranges = (*outer, (own, start, stop))
         inside = self(substitute(body, {counter: own}))
