@@ -28,7 +28,7 @@ Spans = Mapping[Term, Span]
 Family = Mapping[str, Drift]
 _SLOWLY = Fraction(1, 16)  # the power of log t at which the constants' interval grows
 _PRECISION = 256
-_FAILURES = (NoValue, TypeError, AttributeError)  # the last two: a kernel that knows nothing of germs
+_FAILURES = (NoValue, TypeError, AttributeError)  # the last two: an evaluator that knows nothing of germs
 # Operations that have no value unless each argument has one.
 _STRICT = {
     *COMPARISONS,

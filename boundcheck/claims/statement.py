@@ -47,7 +47,7 @@ class Statement:
 
     @cached_property
     def expanded(self) -> Statement:
-        """The same statement without defined names, as kernels and proofs need it."""
+        """The same statement without defined names, as evaluators and proofs need it."""
         return self.mapped(expand)
 
     @property

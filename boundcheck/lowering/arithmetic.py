@@ -1,4 +1,4 @@
-"""Kernels for arithmetic and matrix functions, written once for every number system."""
+"""Evaluators for arithmetic and matrix functions, written once for every number system."""
 
 from functools import reduce
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from boundcheck.lowering.ball_matrices import nonnegative_root
 from boundcheck.lowering.floats import log_factorial
-from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.frame import Frame, evaluates
 from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.pointwise import Pointwise
 from boundcheck.lowering.signals import TooLarge
@@ -25,46 +25,46 @@ def _total(entries: Value, numbers: Numbers) -> Value:
     return entries.sum(axis=(-2, -1)) + numbers.number(0)
 
 
-@kernel("number")
+@evaluates("number")
 def _number(term: Term, frame: Frame) -> Value:
     return frame.numbers.number(term.value or 0)
 
 
-@kernel(
+@evaluates(
     "pi", "e", "sqrt", "exp", "sin", "cos", "tanh", "abs", "floor", "ceil", "factorial", "binomial", "mod"
 )
 def _function(term: Term, frame: Frame) -> Value:
     return frame.numbers.functions[term.op](*map(frame, term.args))
 
 
-@kernel("log")
+@evaluates("log")
 def _log(term: Term, frame: Frame) -> Value:
     if frame.numbers.batched and term.args[0].op == "factorial":
         return log_factorial(frame(term.args[0].args[0]))
     return _function(term, frame)
 
 
-@kernel("min", "max")
+@evaluates("min", "max")
 def _extreme(term: Term, frame: Frame) -> Value:
     return reduce(frame.numbers.functions[term.op], map(frame, term.args))
 
 
-@kernel("add")
+@evaluates("add")
 def _add(term: Term, frame: Frame) -> Value:
     return frame(term.args[0]) + frame(term.args[1])
 
 
-@kernel("sub")
+@evaluates("sub")
 def _subtract(term: Term, frame: Frame) -> Value:
     return frame(term.args[0]) - frame(term.args[1])
 
 
-@kernel("neg")
+@evaluates("neg")
 def _negate(term: Term, frame: Frame) -> Value:
     return -frame(term.args[0])
 
 
-@kernel("mul")
+@evaluates("mul")
 def _multiply(term: Term, frame: Frame) -> Value:
     left, right = term.args
     a, b = frame(left), frame(right)
@@ -76,7 +76,7 @@ def _multiply(term: Term, frame: Frame) -> Value:
     return _total(product, frame.numbers) if isinstance(term.sort, Scalar) else product
 
 
-@kernel("div")
+@evaluates("div")
 def _divide(term: Term, frame: Frame) -> Value:
     top, bottom = map(frame, term.args)
     return frame.numbers.functions["div"](
@@ -84,7 +84,7 @@ def _divide(term: Term, frame: Frame) -> Value:
     )
 
 
-@kernel("pow")
+@evaluates("pow")
 def _power(term: Term, frame: Frame) -> Value:
     base, exponent = term.args
     numbers = frame.numbers
@@ -144,7 +144,7 @@ def _batch_of_powers(numbers: Numbers, matrix: Value, exponents: Value) -> Value
 _PRODUCT = Term("pi") * Term("pi")  # tells `settle` that a product has been formed
 
 
-@kernel("det", "inv", "pinv", "rank", "opnorm", "eigmin", "eigmax", "sqrtm", "expm", "logm")
+@evaluates("det", "inv", "pinv", "rank", "opnorm", "eigmin", "eigmax", "sqrtm", "expm", "logm")
 def _matrix_function(term: Term, frame: Frame) -> Value:
     matrix = frame(term.args[0])
     frame.numbers.meter.charge(40 + matrix.size * (1 + min(matrix.shape[-2:]) / 30) / 6)
@@ -152,17 +152,17 @@ def _matrix_function(term: Term, frame: Frame) -> Value:
     return frame.numbers.matrix_functions[term.op](matrix, symmetric)
 
 
-@kernel("tr")
+@evaluates("tr")
 def _trace(term: Term, frame: Frame) -> Value:
     return np.trace(frame(term.args[0]), axis1=-2, axis2=-1) + frame.numbers.number(0)
 
 
-@kernel("inner")
+@evaluates("inner")
 def _inner(term: Term, frame: Frame) -> Value:
     return _total(frame(term.args[0]) * frame(term.args[1]), frame.numbers)
 
 
-@kernel("norm")
+@evaluates("norm")
 def _norm(term: Term, frame: Frame) -> Value:
     matrix, numbers = frame(term.args[0]), frame.numbers
     square = _total(matrix * matrix, numbers)

@@ -15,7 +15,7 @@ class NoTailBound(Unsupported):
 
 @dataclass
 class Draws:
-    """Settings for one evaluation's samples, and what the kernels saw while taking them.
+    """Settings for one evaluation's samples, and what the evaluators saw while taking them.
 
     Floats give the sample mean. Balls give an enclosure: over all the P and E of one evaluation, the
     chance that any misses its true value is at most `error`.
@@ -26,7 +26,7 @@ class Draws:
     error: float = 0.0
     trust_standard_errors: bool = False  # enclose any E by many standard errors, which bounds nothing
 
-    used: bool = False  # set by the kernels
+    used: bool = False  # set by the evaluators
     looks: int = 0  # in balls: how many P and E have taken their share of the error
     event_ratio: float | None = None  # in floats: the greatest small side / large side inside a P
     looks_infinite: bool = False  # in floats: a sample of what a mean averages had a clearly heavy tail

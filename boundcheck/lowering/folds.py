@@ -1,4 +1,4 @@
-"""Kernels for sums, products and extremes over a range. Floats take a whole range at once."""
+"""Evaluators for sums, products and extremes over a range. Floats take a whole range at once."""
 
 import math
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.frame import Frame, evaluates
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.series import geometric_series
 from boundcheck.lowering.signals import Ragged, TooLarge, Undefined
@@ -34,7 +34,7 @@ def _limited(start: int, stop: int) -> range:
     return range(start, stop)
 
 
-@kernel("sum", "prod", "minimum", "maximum")
+@evaluates("sum", "prod", "minimum", "maximum")
 def _fold(term: Term, frame: Frame) -> Value:
     if (series := geometric_series(term, frame)) is not None:
         return series

@@ -10,16 +10,16 @@ from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.sorts import List, Matrix, Operator, Sort, sizes
 from boundcheck.symbolic.term import Term
 
-Kernel = Callable[[Term, "Frame"], Value]
-KERNELS: dict[str, Kernel] = {}
+Evaluator = Callable[[Term, "Frame"], Value]
+EVALUATORS: dict[str, Evaluator] = {}
 _MISSING = object()
 
 
-def kernel(*ops: str) -> Callable[[Kernel], Kernel]:
-    """Register how operations are computed. Kernels see expanded terms, which hold no defined names."""
+def evaluates(*ops: str) -> Callable[[Evaluator], Evaluator]:
+    """Register how operations are computed. Evaluators see expanded terms, which hold no defined names."""
 
-    def register(function: Kernel) -> Kernel:
-        KERNELS.update(dict.fromkeys(ops, function))
+    def register(function: Evaluator) -> Evaluator:
+        EVALUATORS.update(dict.fromkeys(ops, function))
         return function
 
     return register
@@ -49,7 +49,7 @@ class Frame:
         value = frame._values.get(term.digest, _MISSING)
         if value is _MISSING:
             try:
-                value = self.numbers.settle(term, KERNELS.get(term.op, _no_kernel)(term, frame))
+                value = self.numbers.settle(term, EVALUATORS.get(term.op, _no_evaluator)(term, frame))
             except NoValue as failure:
                 if failure.place is None:
                     failure.place = term
@@ -91,5 +91,5 @@ class Frame:
         return ()
 
 
-def _no_kernel(term: Term, frame: Frame) -> Value:
+def _no_evaluator(term: Term, frame: Frame) -> Value:
     raise Unsupported(f"no value for {term.name if term.data else term.op}")

@@ -1,4 +1,4 @@
-"""Kernels for statements.
+"""Evaluators for statements.
 
 A pointwise system gives True, False, or None for "defined, but too close to tell". Floats give a
 margin: the relative room to spare, positive where the statement holds, and ±TIE where its sides are
@@ -14,7 +14,7 @@ import numpy as np
 from boundcheck.lowering.ball_matrices import require_symmetric
 from boundcheck.lowering.float_matrices import frobenius, symmetric_eigenvalues
 from boundcheck.lowering.folds import fold_batch, indices
-from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.frame import Frame, evaluates
 from boundcheck.lowering.magnitude import scale_of
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Pointwise, Truth
@@ -29,7 +29,7 @@ TIE_WIDTH = 2e-13
 _UNDEFINED = 1e-200  # stands for NaN inside a minimum, where only a false entry may beat it
 
 
-@kernel("le", "lt", "eq", "ne")
+@evaluates("le", "lt", "eq", "ne")
 def _compare(term: Term, frame: Frame) -> Value:
     if isinstance(frame.numbers, Pointwise):
         return _decide(term, frame, frame.numbers)
@@ -91,7 +91,7 @@ def _in_order(truths: Iterable[Truth], decisive: bool) -> Truth:
     return outcome
 
 
-@kernel("and", "or")
+@evaluates("and", "or")
 def _connective(term: Term, frame: Frame) -> Value:
     if not frame.numbers.batched:
         return _in_order(map(frame, term.args), term.op == "or")
@@ -103,7 +103,7 @@ def _connective(term: Term, frame: Frame) -> Value:
     return sign * total
 
 
-@kernel("not")
+@evaluates("not")
 def _negation(term: Term, frame: Frame) -> Value:
     truth = frame(term.args[0])
     return -truth if frame.numbers.batched else None if truth is None else not truth
@@ -114,7 +114,7 @@ def instances(quantifier: Term, frame: Frame) -> Iterator[Frame]:
     return (frame.bind({quantifier.args[1]: frame.numbers.number(at)}) for at in indices(quantifier, frame))
 
 
-@kernel("all", "any")
+@evaluates("all", "any")
 def _quantifier(term: Term, frame: Frame) -> Value:
     if not frame.numbers.batched:
         return _in_order((inner(term.args[0]) for inner in instances(term, frame)), term.op == "any")
@@ -125,7 +125,7 @@ def _quantifier(term: Term, frame: Frame) -> Value:
     return sign * np.where(total == _UNDEFINED, np.nan, total)
 
 
-@kernel("if")
+@evaluates("if")
 def _conditional(term: Term, frame: Frame) -> Value:
     condition, then, otherwise = term.args
     truth = frame(condition)

@@ -1,4 +1,4 @@
-"""What a number system offers to the kernels.
+"""What a number system offers to the evaluators.
 
 A scalar is a bare number and a matrix, a vector included, is an array with two axes. A list adds an
 axis in front. In a batched system any number of batch axes come before those, and they broadcast.

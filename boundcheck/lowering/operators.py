@@ -1,13 +1,13 @@
-"""Kernels for operators on d × d matrices.
+"""Evaluators for operators on d × d matrices.
 
 An operator's value is the d² × d² matrix that acts on flattened matrices, so sums, products, powers
-and inverses need no kernels of their own. It is formed only where stepping would cost more.
+and inverses need no evaluators of their own. It is formed only where stepping would cost more.
 """
 
 import numpy as np
 
 from boundcheck.lowering.folds import indices
-from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.frame import Frame, evaluates
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.series import LARGEST_FLATTENED, batch_of_powers, flattened, unflattened
 from boundcheck.lowering.signals import Ragged, require_room
@@ -18,7 +18,7 @@ from boundcheck.symbolic.rewriting import fresh
 from boundcheck.symbolic.term import Term
 
 
-@kernel("map")
+@evaluates("map")
 def _as_matrix(term: Term, frame: Frame) -> Value:
     body, variable = term.args
     size = frame.shape(variable.sort)[0]
@@ -33,7 +33,7 @@ def _as_matrix(term: Term, frame: Frame) -> Value:
     return np.moveaxis(images.reshape(*images.shape[:-2], size**2), 0, -1)
 
 
-@kernel("apply")
+@evaluates("apply")
 def _apply(term: Term, frame: Frame) -> Value:
     operator, argument = term.args
     matrix = frame(argument)

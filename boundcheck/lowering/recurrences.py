@@ -1,10 +1,10 @@
-"""Kernels for recurrences. Each member is computed once, when first needed, and without recursion."""
+"""Evaluators for recurrences. Each member is computed once, when first needed, and without recursion."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.frame import Frame, evaluates
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import TooLarge, Undefined, described
 from boundcheck.lowering.structure import gather, stacked
@@ -82,12 +82,12 @@ class Members:
                 stack += need.keys[::-1]
 
 
-@kernel("system")
+@evaluates("system")
 def _system(term: Term, frame: Frame) -> Value:
     return Members(term, frame)
 
 
-@kernel("member", "own")
+@evaluates("member", "own")
 def _member(term: Term, frame: Frame) -> Value:
     owner, *subscripts = term.args
     family: Members = frame(owner)

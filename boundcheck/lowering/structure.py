@@ -1,10 +1,10 @@
-"""Kernels that build matrices and lists, and take them apart."""
+"""Evaluators that build matrices and lists, and take them apart."""
 
 import math
 
 import numpy as np
 
-from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.frame import Frame, evaluates
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Ragged, Undefined, described, require_room
 from boundcheck.symbolic.guards import is_defined, is_total
@@ -52,7 +52,7 @@ def _pick(frame: Frame, entries: Value, key: Term, start: Term, element_rank: in
     return entries[offset]
 
 
-@kernel("item")
+@evaluates("item")
 def _item(term: Term, frame: Frame) -> Value:
     owner, key = term.args
     if owner.op == "tabulate":
@@ -74,19 +74,19 @@ def _one_of_table(table: Term, key: Term, frame: Frame) -> Value:
     return frame.bind({index: frame(key)})(body)
 
 
-@kernel("entry")
+@evaluates("entry")
 def _entry(term: Term, frame: Frame) -> Value:
     matrix, row, column = term.args
     zero = extent(matrix)[0]
     return _pick(frame, _pick(frame, frame(matrix), row, zero, 1), column, zero, 0)
 
 
-@kernel("listed")
+@evaluates("listed")
 def _listed(term: Term, frame: Frame) -> Value:
     return stacked(frame, [frame(arg) for arg in term.args], rank(term.args[0].sort))
 
 
-@kernel("tabulate")
+@evaluates("tabulate")
 def _tabulate(term: Term, frame: Frame) -> Value:
     body, index, start, stop = term.args
     shape, first, element_rank = frame.shape(term.sort), frame.integer(start), rank(body.sort)
@@ -123,14 +123,14 @@ def along_index(frame: Frame, body: Term, index: Term, first: int, count: int) -
     return np.broadcast_to(value, (count, *value.shape[1:]))
 
 
-@kernel("stack")
+@evaluates("stack")
 def _stack(term: Term, frame: Frame) -> Value:
     entries = frame(term.args[0])
     of_numbers = isinstance(getattr(term.args[0].sort, "element", None), Scalar)
     return entries[..., None] if of_numbers else entries[..., 0]
 
 
-@kernel("I", "zeros")
+@evaluates("I", "zeros")
 def _constant_matrix(term: Term, frame: Frame) -> Value:
     if size := next(filter(_hides_a_condition, term.args), None):
         return _with_plain_sizes(term, frame, size)
@@ -138,12 +138,12 @@ def _constant_matrix(term: Term, frame: Frame) -> Value:
     return frame.numbers.identity(shape[0]) if term.op == "I" else frame.numbers.full(shape, 0)
 
 
-@kernel("transpose")
+@evaluates("transpose")
 def _transpose(term: Term, frame: Frame) -> Value:
     return frame(term.args[0]).mT
 
 
-@kernel("diag")
+@evaluates("diag")
 def _diag(term: Term, frame: Frame) -> Value:
     matrix = frame(term.args[0])
     if matrix.shape[-1] != 1:

@@ -24,7 +24,7 @@ _RANGED = (*FOLDS, "tabulate", "each")
 def _redrawn(term: Term) -> Sort:
     """(family, *draws, *keys): a member of the run that takes these draws.
 
-    It has no kernel, so a mean that cannot be moved to the second recurrence decides nothing.
+    It has no evaluator, so a mean that cannot be moved to the second recurrence decides nothing.
     """
     return term.args[0].sort
 

@@ -30,7 +30,7 @@ _INTERNING = RLock()
 
 @dataclass(frozen=True)
 class Operation:
-    """How to shape and typeset one kind of node. Its kernel is registered in `lowering`."""
+    """How to shape and typeset one kind of node. Its evaluator is registered in `lowering`."""
 
     sort: Callable[[Term], Sort]
     binds: slice  # the arguments that are symbols bound inside the first argument

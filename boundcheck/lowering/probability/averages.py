@@ -1,10 +1,10 @@
-"""The kernel for P and E, which takes the best method that applies."""
+"""The evaluator for P and E, which takes the best method that applies."""
 
 import numpy as np
 
 from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.draws import NeedsSampling
-from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.frame import Frame, evaluates
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.probability.cells import probability_by_cells
 from boundcheck.lowering.probability.confidence import enclosure
@@ -23,7 +23,7 @@ from boundcheck.symbolic.sorts import rank
 from boundcheck.symbolic.term import Term, is_random, randoms
 
 
-@kernel("P", "E")
+@evaluates("P", "E")
 def _average(term: Term, frame: Frame) -> Value:
     if not term.bound:
         return outcome_value(term, frame)

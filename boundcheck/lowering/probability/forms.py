@@ -1,4 +1,4 @@
-"""Kernels for the operations that only exact forms use."""
+"""Evaluators for the operations that only exact forms use."""
 
 from collections.abc import Callable, Iterable
 
@@ -7,7 +7,7 @@ from flint import arb
 from mpmath import mp
 
 from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame, kernel
+from boundcheck.lowering.frame import Frame, evaluates
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.rationals import is_exact
 from boundcheck.lowering.signals import Indeterminate, Undefined, Unsupported
@@ -66,7 +66,7 @@ def admit(
     return valid
 
 
-@kernel("provided", "known_if")
+@evaluates("provided", "known_if")
 def _guarded(term: Term, frame: Frame) -> Value:
     value, condition = term.args
     try:
@@ -80,7 +80,7 @@ def _guarded(term: Term, frame: Frame) -> Value:
     return np.where(lifted(valid, rank(term.sort)), frame(value), np.nan)
 
 
-@kernel("pole")
+@evaluates("pole")
 def _pole(term: Term, frame: Frame) -> Value:
     residue, gap = term.args
     if not frame.numbers.batched and frame(gap > 0) is False and frame(build("ne", residue, ZERO)):
@@ -88,7 +88,7 @@ def _pole(term: Term, frame: Frame) -> Value:
     return frame(Term("known_if", [residue / gap, gap > 0]))
 
 
-@kernel("basis")
+@evaluates("basis")
 def _basis(term: Term, frame: Frame) -> Value:
     key, size = term.args
     positions = np.arange(frame.size(size))[:, None]
@@ -97,7 +97,7 @@ def _basis(term: Term, frame: Frame) -> Value:
     return np.where(positions == frame.integer(key), frame.numbers.number(1), frame.numbers.number(0))
 
 
-@kernel("at_least_once")
+@evaluates("at_least_once")
 def _at_least_once(term: Term, frame: Frame) -> Value:
     chance, count = term.args
     p, n = frame(chance), frame(count)
@@ -108,7 +108,7 @@ def _at_least_once(term: Term, frame: Frame) -> Value:
     return frame(1 - (1 - chance) ** count)
 
 
-@kernel("rising")
+@evaluates("rising")
 def _rising(term: Term, frame: Frame) -> Value:
     start, length = map(frame, term.args)
     if frame.numbers.batched:
@@ -127,7 +127,7 @@ def _rising(term: Term, frame: Frame) -> Value:
     return (arb(start + length).lgamma() - arb(start).lgamma()).exp()
 
 
-@kernel("binomial_chance")
+@evaluates("binomial_chance")
 def _binomial_chance(term: Term, frame: Frame) -> Value:
     numbers, (hits, count, chance) = frame.numbers, map(frame, term.args)
     if not numbers.batched:

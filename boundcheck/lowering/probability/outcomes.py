@@ -47,7 +47,7 @@ def sample_frames(average: Term, frame: Frame, draws: Draws) -> Iterator[Frame]:
 
 
 def chunks(average: Term, frame: Frame, count: int) -> list[range]:
-    """Split this many outcomes into runs that fit in memory, paying for the work that no kernel sees."""
+    """Split this many outcomes into runs that fit in memory, paying for the work that no evaluator sees."""
     shapes = {
         part.sort
         for part in average.args[0].walk()

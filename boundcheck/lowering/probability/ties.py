@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from boundcheck.lowering.folds import fold_batch
-from boundcheck.lowering.frame import KERNELS, Frame
+from boundcheck.lowering.frame import EVALUATORS, Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.probability.samplers import is_drawn_exactly
 from boundcheck.lowering.rationals import is_exact, sharpened
@@ -76,7 +76,7 @@ class ExactFrame(Frame):
         if term.sort == INTEGER:
             return _whole(wary(term))
         if term.op in _REARRANGING:
-            return KERNELS[term.op](term, self)
+            return EVALUATORS[term.op](term, self)
         if term.op == "sum":
             return _whole(fold_batch(term, self, np.add, 0.0, _whole))
         if isinstance(term.value, Fraction):
