@@ -10,6 +10,7 @@ import sympy
 
 from boundcheck.lowering.signals import NoValue, TooLarge, Undefined
 from boundcheck.support.errors import InputError
+from boundcheck.support.registry import enter
 from boundcheck.symbolic.sorts import Definition
 from boundcheck.symbolic.term import Term
 from boundcheck.symbolic.text import excerpt
@@ -27,7 +28,7 @@ def rule(*ops: str) -> Callable[[Rule], Rule]:
     """Register how operations are converted. Rules see expanded terms, which hold no defined names."""
 
     def register(function: Rule) -> Rule:
-        RULES.update(dict.fromkeys(ops, function))
+        enter(RULES, ops, function)
         return function
 
     return register

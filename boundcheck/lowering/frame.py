@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.signals import NoValue, Undefined, Unsupported, described
+from boundcheck.support.registry import enter
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.sorts import List, Matrix, Operator, Sort, sizes
 from boundcheck.symbolic.term import Term
@@ -19,7 +20,7 @@ def evaluates(*ops: str) -> Callable[[Evaluator], Evaluator]:
     """Register how operations are computed. Evaluators see expanded terms, which hold no defined names."""
 
     def register(function: Evaluator) -> Evaluator:
-        EVALUATORS.update(dict.fromkeys(ops, function))
+        enter(EVALUATORS, ops, function)
         return function
 
     return register

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from boundcheck.prove.layouts import layout, rules_for
 from boundcheck.prove.terms import ZERO, both, equal, implies, is_scalar, negation, unequal, within
+from boundcheck.support.registry import enter
 from boundcheck.symbolic.build import joined
 from boundcheck.symbolic.domains import SQUARES, VECTORS, is_infinite
 from boundcheck.symbolic.families import family_extent
@@ -28,7 +29,7 @@ def defined_when(*ops: str, whole: bool = False) -> Callable[[Rule], Rule]:
     """Register what operations need once their arguments are defined, or with `whole`, all that they need."""
 
     def register(rule: Rule) -> Rule:
-        _RULES.update(dict.fromkeys(ops, (rule, whole)))
+        enter(_RULES, ops, (rule, whole))
         return rule
 
     return register

@@ -17,6 +17,7 @@ from weakref import WeakValueDictionary
 
 import sympy
 
+from boundcheck.support.registry import enter
 from boundcheck.symbolic.sorts import Matrix, Sort
 from boundcheck.symbolic.sympy_node import SympyNode
 
@@ -45,7 +46,7 @@ def operation(*names: str, binds: slice = slice(0), latex: str | None = None) ->
     """Register operations by the rule that gives their sort or raises `ShapeError`."""
 
     def register(rule: Rule) -> Rule:
-        OPERATIONS.update(dict.fromkeys(names, Operation(rule, binds, latex)))
+        enter(OPERATIONS, names, Operation(rule, binds, latex))
         return rule
 
     return register

@@ -7,6 +7,7 @@ import numpy as np
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.signals import Unsupported, require_room
+from boundcheck.support.registry import enter
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.sorts import Law
 from boundcheck.symbolic.term import Term
@@ -38,7 +39,7 @@ def sampler(*ops: str) -> Callable[[Sampler], Sampler]:
     """
 
     def register(function: Sampler) -> Sampler:
-        _SAMPLERS.update(dict.fromkeys(ops, function))
+        enter(_SAMPLERS, ops, function)
         return function
 
     return register

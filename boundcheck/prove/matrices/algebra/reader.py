@@ -19,6 +19,7 @@ from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio, total
 from boundcheck.prove.matrices.algebra.signs import Signs, Vouched
 from boundcheck.prove.matrices.kinds import domain_of, has_matrices, mentions
 from boundcheck.prove.terms import TRUE, at, equal, is_scalar
+from boundcheck.support.registry import enter
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar
 from boundcheck.symbolic.symmetry import is_symmetric
@@ -36,7 +37,7 @@ def reads(*ops: str) -> Callable[[Reading], Reading]:
     """Register how operations are read. A reading that gives None leaves its term opaque."""
 
     def register(reading: Reading) -> Reading:
-        _READINGS.update(dict.fromkeys(ops, reading))
+        enter(_READINGS, ops, reading)
         return reading
 
     return register
