@@ -5,9 +5,10 @@ from functools import partial
 
 from boundcheck.symbolic.binders import defined, over
 from boundcheck.symbolic.build import as_vector, build
-from boundcheck.symbolic.entrywise import ENTRYWISE, entrywise
+from boundcheck.symbolic.entrywise import entrywise
 from boundcheck.symbolic.guards import guarded, is_evident
 from boundcheck.symbolic.means import average
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.requirements import may_be_reversed, range_of, requirements
 from boundcheck.symbolic.sizes import extent, tidy
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
@@ -89,9 +90,9 @@ _DERIVED: dict[str, Callable[[Term], Term]] = {
     "sign": lambda x: build("if", x > 0, 1, build("if", x < 0, -1, 0)),
 }
 _SPELLINGS = {"ln": "log", "trace": "tr", "eye": "I"}
-OF_EACH_ENTRY = (*ENTRYWISE, *_DERIVED, "ln")
+OF_EACH_ENTRY = (*REAL_FUNCTIONS, *_DERIVED, "ln")
 _OF_A_MATRIX = ("diag", "tr", "det", "inv", "pinv", "rank", "opnorm", "eigmin", "eigmax")
-_OF_ONE = (*ENTRYWISE, *_OF_A_MATRIX, "factorial", "I", "sqrtm", "expm", "logm")
+_OF_ONE = (*REAL_FUNCTIONS, *_OF_A_MATRIX, "factorial", "I", "sqrtm", "expm", "logm")
 
 FUNCTIONS: dict[str, tuple[range, Callable[..., Term]]] = {
     **{name: (range(1, 2), partial(build, name)) for name in _OF_ONE},

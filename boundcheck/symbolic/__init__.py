@@ -12,3 +12,4 @@ from boundcheck.symbolic import (  # noqa: F401
     means,
     operators,
 )
+from boundcheck.symbolic.operations import functions  # noqa: F401

@@ -43,19 +43,19 @@ def _number(term: Term) -> Sort:
     return Scalar(term.value is not None and term.value.denominator == 1)
 
 
-@operation("pi", "e", "inf", "sqrt", "exp", "log", "sin", "cos", "tanh")
+@operation("pi", "e", "inf")
 def _real(term: Term) -> Sort:
     scalars(term)
     return REAL
 
 
-@operation("floor", "ceil", "factorial", "binomial")
+@operation("factorial", "binomial")
 def _integer(term: Term) -> Sort:
     scalars(term)
     return INTEGER
 
 
-operation("abs", "min", "max", "mod")(scalars)
+operation("min", "max", "mod")(scalars)
 
 
 @operation("add", "sub", "neg")

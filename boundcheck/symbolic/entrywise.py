@@ -8,12 +8,11 @@ from collections.abc import Callable, Sequence
 
 from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.guards import guarded
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.requirements import if_empty
 from boundcheck.symbolic.rewriting import substitute, unfold
 from boundcheck.symbolic.sorts import Matrix, Scalar, ShapeError
 from boundcheck.symbolic.term import Term, number
-
-ENTRYWISE = ("sqrt", "exp", "log", "sin", "cos", "tanh", "abs", "floor", "ceil")
 
 
 def is_vector(term: Term) -> bool:
@@ -28,7 +27,7 @@ def acts_on_entries(op: str, operands: Sequence[Term]) -> bool:
         return operands[1].op != "variable" or operands[1].name != "T"  # x^T is a mistyped transpose
     if op in ("add", "sub", "mul"):
         return any(map(_is_entrywise, operands))
-    return op in (*ENTRYWISE, "div", "min", "max")
+    return op in REAL_FUNCTIONS or op in ("div", "min", "max")
 
 
 def _is_entrywise(term: Term) -> bool:

@@ -9,6 +9,7 @@ from boundcheck.symbolic.domains import integer_ends, is_infinite
 from boundcheck.symbolic.families import Clause
 from boundcheck.symbolic.latex_brackets import bracketed, ends_raised, unbracketed
 from boundcheck.symbolic.latex_names import latex_name
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Operator, Sort
 from boundcheck.symbolic.term import MEANS, OPERATIONS, SYMBOLS, Term
@@ -21,9 +22,6 @@ _SUPERSCRIPTS = {"transpose": r"\top", "inv": "-1", "pinv": "+", "sqrtm": "1/2"}
 
 # What stands before the arguments, their brackets, and what stands after them.
 _BRACKETED = {
-    "abs": ("", "|", "|", ""),
-    "floor": ("", r"\lfloor", r"\rfloor ", ""),
-    "ceil": ("", r"\lceil", r"\rceil ", ""),
     "norm": ("", r"\|", r"\|", ""),
     "opnorm": ("", r"\|", r"\|", r"_{\mathrm{op}}"),
     "inner": ("", r"\langle", r"\rangle ", ""),
@@ -41,7 +39,6 @@ _TEMPLATES = {
     "pi": r"\pi",
     "e": r"\mathrm{e}",
     "inf": r"\infty",
-    "sqrt": r"\sqrt{#1}",
     "binomial": r"\binom{#1}{#2}",
     "I": r"\mathbf{I}",
     "zeros": r"\mathbf{0}",
@@ -223,6 +220,8 @@ def _logic(term: Term) -> tuple[str, int]:
 def _atom(term: Term) -> str:
     if term.op in SYMBOLS:
         return _subscripted(term.name, term.sort)
+    if term.op in REAL_FUNCTIONS and (pair := REAL_FUNCTIONS[term.op].brackets):
+        return bracketed(_listed(term.args), *pair).rstrip()
     if term.op in _BRACKETED:
         before, opening, closing, after = _BRACKETED[term.op]
         has_condition = term.op in MEANS and len(term.parts) > 1

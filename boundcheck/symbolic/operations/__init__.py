@@ -1,0 +1,1 @@
+"""Records: all that is known of an operation, written once for every pass to read."""
