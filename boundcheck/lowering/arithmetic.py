@@ -10,6 +10,7 @@ from boundcheck.lowering.frame import Frame, evaluates
 from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.pointwise import Pointwise
 from boundcheck.lowering.signals import TooLarge
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.sorts import Operator, Scalar
 from boundcheck.symbolic.symmetry import is_symmetric
 from boundcheck.symbolic.term import Term
@@ -30,9 +31,7 @@ def _number(term: Term, frame: Frame) -> Value:
     return frame.numbers.number(term.value or 0)
 
 
-@evaluates(
-    "pi", "e", "sqrt", "exp", "sin", "cos", "tanh", "abs", "floor", "ceil", "factorial", "binomial", "mod"
-)
+@evaluates("pi", "e", "factorial", "binomial", "mod", *(REAL_FUNCTIONS.keys() - {"log"}))
 def _function(term: Term, frame: Frame) -> Value:
     return frame.numbers.functions[term.op](*map(frame, term.args))
 

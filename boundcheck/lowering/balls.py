@@ -16,15 +16,11 @@ from boundcheck.lowering.pointwise import Pointwise
 from boundcheck.lowering.rationals import exact_root, is_exact, sharpened
 from boundcheck.lowering.signals import Indeterminate, Meter, TooLarge, require_room
 from boundcheck.support.precision import working_precision
+from boundcheck.symbolic.operations.functions import SmoothFunction
 from boundcheck.symbolic.term import Term
 
 _GROWING = frozenset({"add", "sub", "mul", "div", "pow", "sum", "prod", "apply", "inv", "binomial_chance"})
 _MAX_EXPONENT_BITS = 20_000
-
-
-def _transcendental(name: str, at_zero: int, value: Value) -> Value:
-    value = sharpened(value)
-    return fmpq(at_zero) if is_exact(value) and value == 0 else getattr(arb(value), name)()
 
 
 class Balls(Pointwise):
@@ -86,10 +82,6 @@ class Balls(Pointwise):
         return {
             "pi": arb.pi,
             "e": arb.const_e,
-            "exp": partial(_transcendental, "exp", 1),
-            "sin": partial(_transcendental, "sin", 0),
-            "cos": partial(_transcendental, "cos", 1),
-            "tanh": partial(_transcendental, "tanh", 0),
             "abs": abs,
             "floor": lambda x: fmpq(fmpq(x).floor()) if is_exact(x) else sharpened(x.floor()),
             "min": self._minimum,
@@ -99,8 +91,11 @@ class Balls(Pointwise):
     def _minimum(self, a: Value, b: Value) -> Value:
         return a if a <= b else b if b <= a else arb(a).min(arb(b))
 
-    def _raw_log(self, positive: Value) -> Value:
-        return fmpq(0) if positive == 1 else arb(positive).log()
+    def _raw_smooth(self, function: SmoothFunction, value: Value) -> Value:
+        for point, result in function.exact.items():
+            if value == point:
+                return fmpq(result)
+        return function.balls(arb(value))
 
     def _raw_power(self, positive: Value, exponent: Value) -> Value:
         positive = sharpened(positive)

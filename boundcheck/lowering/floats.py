@@ -11,12 +11,20 @@ import numpy as np
 from boundcheck.lowering import float_matrices
 from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.signals import Meter, Ragged, Undefined
+from boundcheck.symbolic.operations.functions import (
+    REAL_FUNCTIONS,
+    SMOOTH_FUNCTIONS,
+    RealFunction,
+    SmoothFunction,
+)
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
-_ROUNDED = frozenset(
-    ("add", "sub", "mul", "div", "pow", "sum", "prod", "sqrt", "exp", "log", "sin", "cos", "tanh", "P", "E")
-) | {"tr", "inner", "norm", "apply", *float_matrices.FUNCTIONS}
+_ROUNDED = {
+    *("add", "sub", "mul", "div", "pow", "sum", "prod", "sqrt", "P", "E", "tr", "inner", "norm", "apply"),
+    *SMOOTH_FUNCTIONS,
+    *float_matrices.FUNCTIONS,
+}
 
 
 def _finite(function: Callable[..., Value]) -> Callable[..., Value]:
@@ -25,6 +33,11 @@ def _finite(function: Callable[..., Value]) -> Callable[..., Value]:
         return value + 0 * value  # turns infinities into NaN
 
     return guarded
+
+
+def _of_record(function: RealFunction) -> Callable[..., Value]:
+    may_overflow = isinstance(function, SmoothFunction) and not function.image.is_bounded
+    return _finite(function.floats) if may_overflow else function.floats
 
 
 def _power(base: Value, exponent: Value) -> Value:
@@ -59,13 +72,12 @@ class Floats(Numbers):
     dtype = float
     matrix_functions = float_matrices.FUNCTIONS
     functions = {  # noqa: RUF012
-        **{name: getattr(np, name) for name in ("sqrt", "sin", "cos", "tanh", "abs", "floor", "ceil", "mod")},
+        **{name: _of_record(function) for name, function in REAL_FUNCTIONS.items()},
         "pi": lambda: np.float64(math.pi),
         "e": lambda: np.float64(math.e),
         "min": np.minimum,
         "max": np.maximum,
-        "exp": _finite(np.exp),
-        "log": _finite(np.log),
+        "mod": np.mod,
         "div": _finite(np.divide),
         "pow": _finite(_power),
         "factorial": _finite(_factorial),

@@ -16,10 +16,12 @@ from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.rationals import is_exact, is_zero, to_fraction
 from boundcheck.lowering.signals import Indeterminate, Unsupported
+from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS, SmoothFunction
 
 Order = tuple[Fraction, Fraction]  # (p, q), which compare as the terms' growth does
 _CONSTANT: Order = (Fraction(0), Fraction(0))
 _TERMS = 5
+_EXP, _LOG = SMOOTH_FUNCTIONS["exp"], SMOOTH_FUNCTIONS["log"]
 
 
 def _times(a: Order, b: Order) -> Order:
@@ -123,7 +125,7 @@ class Germs(Balls):
             return on_germ(value) if isinstance(value, Germ) else on_ball(value)
 
         plain = super()._total_functions()
-        on_germs = {"exp": self._exp, "floor": _floor, "abs": lambda x: x * self.certain_sign(x)}
+        on_germs = {"floor": _floor, "abs": lambda x: x * self.certain_sign(x)}
         return plain | {name: partial(either, plain[name], function) for name, function in on_germs.items()}
 
     def _minimum(self, a: Value, b: Value) -> Value:
@@ -148,18 +150,23 @@ class Germs(Balls):
         if not isinstance(positive, Germ) and not isinstance(exponent, Germ):
             return super()._raw_power(positive, exponent)
         if not isinstance(exponent, fmpq):
-            return self._exp(Germ.of(exponent * self._raw_log(positive)))
+            return self._exp(Germ.of(exponent * self._raw_smooth(_LOG, positive)))
         (p, q), leading, small = positive.split()
         head = Germ({(p * to_fraction(exponent), q * to_fraction(exponent)): self._power(leading, exponent)})
         return head * small.series(lambda k: (exponent - k + 1) / k)
 
-    def _raw_log(self, positive: Value) -> Value:
-        if not isinstance(positive, Germ):
-            return super()._raw_log(positive)
+    def _raw_smooth(self, function: SmoothFunction, value: Value) -> Value:
+        if isinstance(value, Germ) and function is _EXP:
+            return self._exp(value)
+        if isinstance(value, Germ) and function is _LOG:
+            return self._log(value)
+        return super()._raw_smooth(function, value)
+
+    def _log(self, positive: Germ) -> Value:
         (p, q), leading, small = positive.split()
         if q:
             raise Unsupported("the logarithm of a logarithm")
-        head = Germ({(Fraction(0), Fraction(1)): self.number(p), _CONSTANT: super()._raw_log(leading)})
+        head = Germ({(Fraction(0), Fraction(1)): self.number(p), _CONSTANT: self._raw_smooth(_LOG, leading)})
         return head + small * small.series(lambda k: fmpq(-k, k + 1))
 
     def _exp(self, germ: Germ) -> Germ:

@@ -12,6 +12,7 @@ from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Pointwise
 from boundcheck.lowering.signals import Meter, Undefined, Unsupported
 from boundcheck.support.precision import working_precision
+from boundcheck.symbolic.operations.functions import SmoothFunction
 from boundcheck.symbolic.term import Term
 
 _SINGULAR = (ZeroDivisionError, TypeError)  # mpmath raises the second on a column without a pivot
@@ -78,7 +79,6 @@ class Multiprecision(Pointwise):
 
     def _total_functions(self) -> dict[str, Callable[..., Value]]:
         return {
-            **{name: getattr(mp, name) for name in ("exp", "sin", "cos", "tanh")},
             "pi": lambda: +mp.pi,
             "e": lambda: +mp.e,
             "abs": abs,
@@ -87,8 +87,8 @@ class Multiprecision(Pointwise):
             "floor": lambda x: mp.floor(x + self._tiny),
         }
 
-    def _raw_log(self, positive: Value) -> Value:
-        return mp.log(positive)
+    def _raw_smooth(self, function: SmoothFunction, value: Value) -> Value:
+        return function.mpmath(value)
 
     def _raw_power(self, positive: Value, exponent: Value) -> Value:
         return mp.power(positive, exponent)

@@ -2,9 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from functools import partial
 
 from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.signals import Indeterminate, Meter, Undefined, described
+from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS, SmoothFunction
 
 Truth = bool | None  # None: both sides are defined, but too close to tell apart
 
@@ -18,9 +20,9 @@ class Pointwise(Numbers):
     def __init__(self, meter: Meter | None = None) -> None:
         super().__init__(meter)
         self.functions = {
+            **{name: partial(self._smooth, function) for name, function in SMOOTH_FUNCTIONS.items()},
             **self._total_functions(),
             "sqrt": lambda x: self._power(x, self.number(1) / 2),
-            "log": self._log,
             "div": self._divide,
             "pow": self._power,
             "mod": lambda a, b: a - b * self.functions["floor"](self._divide(a, b)),
@@ -43,10 +45,11 @@ class Pointwise(Numbers):
 
     @abstractmethod
     def _total_functions(self) -> dict[str, Callable[..., Value]]:
-        """The functions that are defined everywhere."""
+        """pi, e, abs, floor, min and max."""
 
     @abstractmethod
-    def _raw_log(self, positive: Value) -> Value: ...
+    def _raw_smooth(self, function: SmoothFunction, value: Value) -> Value:
+        """At a value in the function's domain."""
 
     @abstractmethod
     def _raw_power(self, positive: Value, exponent: Value) -> Value: ...
@@ -82,10 +85,11 @@ class Pointwise(Numbers):
             raise Undefined("division by zero")
         return top / bottom
 
-    def _log(self, value: Value) -> Value:
-        if self.certain_sign(value) <= 0:
-            raise Undefined("the logarithm of a number that is not positive")
-        return self._raw_log(value)
+    def _smooth(self, function: SmoothFunction, value: Value) -> Value:
+        for end in function.defined_on.ends:
+            if end.excludes(self.certain_sign(value - end.value if end.value else value)):
+                raise Undefined(function.why_undefined)
+        return self._raw_smooth(function, value)
 
     def _power(self, base: Value, exponent: Value) -> Value:
         sign = self.sign(base)
