@@ -20,6 +20,7 @@ from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.pointwise import Truth
 from boundcheck.lowering.signals import Meter, NoValue, Undefined, Unsupported
 from boundcheck.symbolic.domains import brackets, is_infinite
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import COMPARISONS, Term
 
@@ -32,8 +33,8 @@ _FAILURES = (NoValue, TypeError, AttributeError)  # the last two: an evaluator t
 # Operations that have no value unless each argument has one.
 _STRICT = {
     *COMPARISONS,
-    *("not", "add", "sub", "neg", "mul", "div", "mod", "pow", "abs", "min", "max", "floor", "ceil"),
-    *("sqrt", "exp", "log", "sin", "cos", "tanh"),
+    *("not", "add", "sub", "neg", "mul", "div", "mod", "pow", "min", "max"),
+    *REAL_FUNCTIONS,
     *("norm", "opnorm", "inner", "tr", "det", "inv", "transpose"),
     *("sum", "prod", "minimum", "maximum"),
 }
@@ -189,10 +190,12 @@ def _is_outside_its_domain(term: Term, frame: Frame, spans: Spans) -> bool:
     match term:
         case Term("div" | "mod", (_, bottom)):
             return all(_sign(frame, end) == 0 for end in _span(bottom, frame, spans))
-        case Term("log", (operand,)):
-            return _sign(frame, _span(operand, frame, spans)[1]) in (-1, 0)
-        case Term("sqrt", (operand,)):
-            return _sign(frame, _span(operand, frame, spans)[1]) == -1
+        case Term(op, (operand,)) if op in REAL_FUNCTIONS:
+            for end in REAL_FUNCTIONS[op].defined_on.ends:
+                low, high = _span(operand, frame, spans)
+                innermost = high if end.inwards > 0 else low
+                if end.excludes(_sign(frame, innermost - end.value if end.value else innermost)):
+                    return True
     return False
 
 

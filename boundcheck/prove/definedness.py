@@ -12,6 +12,7 @@ from boundcheck.support.registry import enter
 from boundcheck.symbolic.build import joined
 from boundcheck.symbolic.domains import SQUARES, VECTORS, is_infinite
 from boundcheck.symbolic.families import family_extent
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.sorts import INTEGER, Matrix, Operator
@@ -70,7 +71,7 @@ def _for_each(binder_args: Iterable[Term], needed: list[Term]) -> list[Term]:
 
 
 @defined_when("variable", "index", "number", "pi", "e", whole=True)
-@defined_when("add", "sub", "neg", "mul", "abs", "min", "max", "floor", "ceil", "exp", "sin", "cos", "tanh")
+@defined_when("add", "sub", "neg", "mul", "min", "max")
 @defined_when("le", "lt", "eq", "ne", "not", "listed", "stack")
 @defined_when("transpose", "tr", "det", "norm", "opnorm", "inner", "diag", "pinv", "rank", "expm")
 def _always(term: Term) -> list[Term]:
@@ -82,9 +83,9 @@ def _quotient(term: Term) -> list[Term]:
     return [unequal(term.args[1], ZERO)]
 
 
-@defined_when("sqrt", "log")
-def _root_or_logarithm(term: Term) -> list[Term]:
-    return [term.args[0] >= 0 if term.op == "sqrt" else term.args[0] > 0]
+@defined_when(*REAL_FUNCTIONS)
+def _real_function(term: Term) -> list[Term]:
+    return REAL_FUNCTIONS[term.op].defined_on.conditions(term.args[0])
 
 
 @defined_when("pow")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Set
 
 from boundcheck.symbolic.binders import FOLDS
 from boundcheck.symbolic.build import build, joined
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sorts import INTEGER, Scalar
 from boundcheck.symbolic.symmetry import is_symmetric
@@ -46,10 +47,8 @@ def _own(term: Term) -> list[Term]:
     match term:
         case Term("div" | "mod", (_, bottom)):
             return [build("ne", bottom, 0)]
-        case Term("sqrt", (operand,)):
-            return [operand >= 0]
-        case Term("log", (operand,)):
-            return [operand > 0]
+        case Term(op, (operand,)) if op in REAL_FUNCTIONS:
+            return REAL_FUNCTIONS[op].defined_on.conditions(operand)
         case Term("pow", (base, exponent)) if isinstance(base.sort, Scalar):
             is_whole = build("eq", build("floor", exponent), exponent)
             real = [] if exponent.sort == INTEGER else [(base >= 0) | is_whole]

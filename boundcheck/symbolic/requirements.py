@@ -16,6 +16,7 @@ from boundcheck.symbolic.guards import (
     is_total,
     whole,
 )
+from boundcheck.symbolic.operations.functions import is_defined_everywhere
 from boundcheck.symbolic.rewriting import conjuncts, evaluated, expand, fresh, unfold
 from boundcheck.symbolic.sizes import extent, tidy
 from boundcheck.symbolic.sorts import INTEGER, TRUTH, List, Matrix, Scalar, Sort, sizes
@@ -23,7 +24,7 @@ from boundcheck.symbolic.term import MEANS, SYMBOLS, Term, is_random, number, op
 
 # These are defined wherever their arguments are.
 _STRICT = (
-    *("add", "sub", "neg", "mul", "abs", "min", "max", "floor", "ceil", "exp", "sin", "cos", "tanh"),
+    *("add", "sub", "neg", "mul", "min", "max"),
     *("transpose", "tr", "det", "inner", "norm", "opnorm", "diag", "pinv", "rank", "expm", "listed", "stack"),
 )
 
@@ -75,7 +76,7 @@ def _requirements(term: Term, entries: bool) -> list[Term]:
             return of(unfold(term))
         case Term("provided", (value, condition)):
             return [*conjuncts(condition), *of(value)]
-        case Term(op, parts) if op in _STRICT:
+        case Term(op, parts) if op in _STRICT or is_defined_everywhere(op):
             return of(*parts)
         case Term("div" | "mod", (top, bottom)):
             return of(top) if bottom.value else [*of(top, bottom), *_not_zero(bottom)]
