@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 
 import sympy
 
@@ -17,6 +17,7 @@ from boundcheck.conversion.scope import (
     settled,
 )
 from boundcheck.lowering.signals import TooLarge, Undefined
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS, SMOOTH_FUNCTIONS, SmoothFunction
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
 
@@ -40,10 +41,15 @@ def power(base: Value, exponent: Value) -> Value:
     return base**exponent
 
 
-def logarithm(value: Value) -> Value:
-    if value.is_nonpositive:
-        raise Undefined("the logarithm of a number that is not positive")
-    return sympy.log(value)
+def _smooth(function: SmoothFunction, value: Value) -> Value:
+    for end in function.defined_on.ends:
+        room = end.inwards * (value - end.value)
+        if room.is_nonpositive if end.is_open else room.is_negative:
+            raise Undefined(function.why_undefined)
+    return function.sympy(value)
+
+
+logarithm = partial(_smooth, SMOOTH_FUNCTIONS["log"])
 
 
 def _remainder(top: Value, bottom: Value) -> Value:
@@ -72,6 +78,8 @@ def binomial(n: Value, k: Value) -> Value:
 
 
 _FUNCTIONS = {
+    **{name: function.sympy for name, function in REAL_FUNCTIONS.items()},
+    **{name: partial(_smooth, function) for name, function in SMOOTH_FUNCTIONS.items()},
     "pi": lambda: sympy.pi,
     "e": lambda: sympy.E,
     "inf": lambda: sympy.oo,
@@ -81,14 +89,6 @@ _FUNCTIONS = {
     "div": quotient,
     "mod": _remainder,
     "sqrt": lambda x: power(x, sympy.S.Half),
-    "exp": sympy.exp,
-    "log": logarithm,
-    "sin": sympy.sin,
-    "cos": sympy.cos,
-    "tanh": sympy.tanh,
-    "abs": sympy.Abs,
-    "floor": sympy.floor,
-    "ceil": sympy.ceiling,
     "min": sympy.Min,
     "max": sympy.Max,
     "factorial": _factorial,

@@ -13,6 +13,7 @@ from boundcheck.support.errors import InputError
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.build import as_term, build, joined
 from boundcheck.symbolic.guards import is_evident, is_total
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.rewriting import fresh, substitute
 from boundcheck.symbolic.sizes import as_size, tidy
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar, ShapeError
@@ -21,14 +22,8 @@ from boundcheck.symbolic.term import COMPARISONS, Term, number
 from boundcheck.symbolic.text import shortened
 
 _MAX_FLOAT_BITS = 3300  # of its precision and of its exponent: 1,000 digits, as in a claim file
-_OF_NUMBERS: dict[type, str | Callable[..., Term]] = {
-    sympy.exp: "exp",
-    sympy.sin: "sin",
-    sympy.cos: "cos",
-    sympy.tanh: "tanh",
-    sympy.Abs: "abs",
-    sympy.floor: "floor",
-    sympy.ceiling: "ceil",
+_OF_NUMBERS: dict[object, str | Callable[..., Term]] = {
+    **{function.sympy: name for name, function in REAL_FUNCTIONS.items() if name != "log"},
     sympy.Min: "min",
     sympy.Max: "max",
     sympy.Mod: "mod",  # both take the sign of the divisor
