@@ -11,9 +11,10 @@ from flint import fmpq, fmpq_mpoly_ctx
 from boundcheck.prove.polynomials import Monomial, Polynomial, normal
 from boundcheck.prove.smt.encoding import cleared
 from boundcheck.prove.terms import ONE, ZERO, is_scalar, parts_of
+from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.symbolic.term import Term, number
 
-TRANSCENDENTAL = ("exp", "log", "pow", "sin", "cos", "tanh")
+TRANSCENDENTAL = ("pow", *SMOOTH_FUNCTIONS)
 SMOOTH = ("add", "sub", "neg", "mul", "div", "sqrt", *TRANSCENDENTAL)
 
 
@@ -46,15 +47,9 @@ def derivative(term: Term, x: Term) -> Term:
             return v * u ** number(v.value - 1) * du
         case "pow":
             return term * v * du / u + (ZERO if dv == ZERO else term * dv * Term("log", [u]))
-    outer = {
-        "sqrt": ONE / (2 * term),
-        "exp": term,
-        "log": ONE / u,
-        "sin": Term("cos", [u]),
-        "cos": -Term("sin", [u]),
-        "tanh": 1 - term**2,
-    }
-    return outer[term.op] * du
+        case "sqrt":
+            return ONE / (2 * term) * du
+    return SMOOTH_FUNCTIONS[term.op].derivative(u) * du
 
 
 def smoothness(term: Term, x: Term) -> list[Term]:

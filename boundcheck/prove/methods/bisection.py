@@ -29,11 +29,12 @@ from boundcheck.prove.polynomials import normal, simplified
 from boundcheck.prove.ranges import Enclosure, Ranges
 from boundcheck.prove.smt.encoding import cleared
 from boundcheck.prove.terms import compares_numbers, is_scalar, replaced
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term, number
 
 Box = dict[Term, Interval]
-_ELEMENTARY = (*SMOOTH, "abs", "min", "max", "floor", "ceil", "number", "pi", "e")
+_ELEMENTARY = (*SMOOTH, *REAL_FUNCTIONS, "min", "max", "number", "pi", "e")
 _MAX_VARIABLES = 3
 _MAX_ORDER = 8  # of a derivative at a point of equality
 _PLAIN_ORDER, _UNBOUNDED_ORDER = 1, 4  # elsewhere, halving the box is cheaper

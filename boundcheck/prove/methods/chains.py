@@ -13,12 +13,13 @@ from boundcheck.prove.polynomials import Monomial, Polynomial, normal, simplifie
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.encoding import cleared
 from boundcheck.prove.terms import ZERO, bounds, compares_numbers, equal, is_scalar, replaced
+from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.symbolic.rewriting import evaluated
 from boundcheck.symbolic.term import Term, number
 
 _MAX_SUMMANDS = 8
 _LEAST_DEPTH = 3  # of a bound that is worth putting in: arithmetic copes with a plain one
-_FUNCTIONS = ("exp", "log", "sin", "cos", "tanh", "sqrt")
+_FUNCTIONS = ("sqrt", *SMOOTH_FUNCTIONS)
 
 
 @method("put-bound", rank=50)

@@ -17,11 +17,12 @@ from boundcheck.prove.smt.meanings import meaning
 from boundcheck.prove.smt.session import Query
 from boundcheck.prove.smt.solver import ask
 from boundcheck.prove.terms import equal, implies, is_scalar, subscripted
+from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import MEANS, Term
 from boundcheck.symbolic.text import excerpt
 
-_FUNCTIONS = ("exp", "log", "pow", "sin", "cos", "tanh", "factorial", "binomial", "div")
+_FUNCTIONS = (*SMOOTH_FUNCTIONS, "pow", "factorial", "binomial", "div")
 _GENERATIONS = 3
 _MAX_ATOMS = 60
 _LABEL_LENGTH = 120

@@ -20,6 +20,7 @@ from boundcheck.prove.matrices.algebra.signs import Signs, Vouched
 from boundcheck.prove.matrices.kinds import domain_of, has_matrices, mentions
 from boundcheck.prove.terms import TRUE, at, equal, is_scalar
 from boundcheck.support.registry import enter
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar
 from boundcheck.symbolic.symmetry import is_symmetric
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 Reading = Callable[["Reader", Term], Form | Ratio | None]
 _READINGS: dict[str, Reading] = {}
-_OF_NUMBERS = ("exp", "log", "sin", "cos", "tanh", "floor", "ceil", "min", "max", "pow", "sqrt", "abs")
+_OF_NUMBERS = (*REAL_FUNCTIONS, "min", "max", "pow")
 
 
 def reads(*ops: str) -> Callable[[Reading], Reading]:
