@@ -9,11 +9,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from flint import arb, ctx, fmpq
 
 from boundcheck.support.precision import working_precision
+from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS, Increasing, SmoothFunction, Wave
+from boundcheck.symbolic.operations.spans import Span
 
 End = Fraction | float  # a float is an infinity
 _PRECISION = 64
@@ -21,6 +24,7 @@ _LONG = 400  # bits past which an end is rounded
 _RANGE = 300  # of binary exponents, past which an end is rounded to zero or infinity
 _HUGE = Fraction(2**_RANGE)
 _ZERO, _ONE = Fraction(0), Fraction(1)
+EXP, _LOG = SMOOTH_FUNCTIONS["exp"], SMOOTH_FUNCTIONS["log"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,27 +135,31 @@ class Interval:
     def floor(self) -> Interval:
         return (self + Interval(-_ONE, _ZERO, open_low=True)).integers()
 
-    def exp(self) -> Interval:
-        return _increasing(self, arb.exp, POSITIVE)
-
-    def log(self) -> Interval:
-        return _increasing(self & POSITIVE, arb.log, EVERYTHING, start=0) if self.high > 0 else EVERYTHING
-
     def sqrt(self) -> Interval:
-        return _increasing(self & NONNEGATIVE, _root, NONNEGATIVE) if self.high >= 0 else NONNEGATIVE
+        return _increasing(self & NONNEGATIVE, arb.sqrt) & NONNEGATIVE if self.high >= 0 else NONNEGATIVE
 
-    def tanh(self) -> Interval:
-        return _increasing(self, arb.tanh, Interval(-_ONE, _ONE, True, True))
+    def under(self, function: SmoothFunction) -> Interval:
+        domain, image = of_span(function.defined_on), of_span(function.image)
+        inside = self & domain if function.defined_on.ends else self
+        if function.defined_on.ends and inside.empty:
+            return image
+        if isinstance(function.shape, Increasing):
+            return _increasing(inside, function.balls) & image
+        if isinstance(inside.low, float) or isinstance(inside.high, float):
+            return image
+        return _between(inside.low, inside.high, function) & image
 
-    def sin(self) -> Interval:
-        return _wave(self, arb.sin, arb.cos)
-
-    def cos(self) -> Interval:
-        return _wave(self, arb.cos, arb.sin)
+    def is_within(self, span: Span) -> bool:
+        for end in span.ends:
+            edge, is_open = (self.low, self.open_low) if end.inwards > 0 else (self.high, self.open_high)
+            room = end.inwards * (edge - end.value)
+            if room < 0 or (room == 0 and end.is_open and not is_open):
+                return False
+        return True
 
     def power(self, exponent: Interval) -> Interval:
         """Of the part of this interval that is not negative."""
-        values = (exponent * self.log()).exp()
+        values = (exponent * self.under(_LOG)).under(EXP)
         if self.positive:
             return values
         return values | Interval.point(0) if exponent.nonzero else values | UNIT
@@ -165,6 +173,13 @@ EVERYTHING = Interval()
 NONNEGATIVE = Interval(_ZERO)
 POSITIVE = Interval(_ZERO, open_low=True)
 UNIT = Interval(_ZERO, _ONE)
+
+
+@cache
+def of_span(span: Span) -> Interval:
+    low, open_low = (Fraction(span.low.value), span.low.is_open) if span.low else (-math.inf, False)
+    high, open_high = (Fraction(span.high.value), span.high.is_open) if span.high else (math.inf, False)
+    return Interval(low, high, open_low, open_high)
 
 
 def pi() -> Interval:
@@ -225,10 +240,6 @@ def _ball(value: Fraction) -> Any:
     return arb(fmpq(value.numerator, value.denominator))
 
 
-def _root(ball: Any) -> Any:
-    return ball.sqrt()
-
-
 def _from_ball(ball: Any) -> Interval:
     return Interval(_below(ball), -_below(-ball)) if ball.is_finite() else EVERYTHING
 
@@ -245,22 +256,19 @@ def _value(function: Callable[[Any], Any], point: Fraction) -> Interval:
         return _from_ball(function(_ball(point)))
 
 
-def _increasing(
-    interval: Interval, function: Callable[[Any], Any], values: Interval, start: float = -math.inf
-) -> Interval:
+def _increasing(interval: Interval, function: Callable[[Any], Any]) -> Interval:
+    """At an end where the function has no value, its ball is not finite and so bounds nothing."""
     low, high = interval.low, interval.high
-    bottom = -math.inf if isinstance(low, float) or low == start else _value(function, low).low
+    bottom = -math.inf if isinstance(low, float) else _value(function, low).low
     top = math.inf if isinstance(high, float) else _value(function, high).high
-    return Interval(bottom, top, interval.open_low, interval.open_high) & values
+    return Interval(bottom, top, interval.open_low, interval.open_high)
 
 
-def _wave(interval: Interval, function: Callable[[Any], Any], slope: Callable[[Any], Any]) -> Interval:
-    low, high, values = interval.low, interval.high, UNIT | -UNIT
-    if isinstance(low, float) or isinstance(high, float):
-        return values
+def _between(low: Fraction, high: Fraction, function: SmoothFunction) -> Interval:
+    if isinstance(function.shape, Wave) and high - low < 3:
+        # The slope has at most one zero here, so the ends tell whether it changes sign.
+        slope = function.shape.slope
+        if (_value(slope, low) * _value(slope, high)).nonnegative:
+            return _value(function.balls, low) | _value(function.balls, high)
     with working_precision(ctx, _PRECISION):
-        # The slope's zeros are pi apart, so on a short interval its ends tell whether it changes sign.
-        slopes = [_from_ball(slope(_ball(end))) for end in (low, high)]
-        monotone = high - low < 3 and (slopes[0] * slopes[1]).nonnegative
-        whole = _from_ball(function(_ball(low).union(_ball(high))))
-    return (_value(function, low) | _value(function, high) if monotone else whole) & values
+        return _from_ball(function.balls(_ball(low).union(_ball(high))))

@@ -19,6 +19,7 @@ from boundcheck.prove.polynomials import Polynomial, normal
 from boundcheck.prove.terms import at, bounds, compares_numbers, is_scalar, negation, parts_of, within
 from boundcheck.symbolic.binders import FOLDS, index
 from boundcheck.symbolic.domains import is_infinite
+from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
@@ -58,11 +59,9 @@ class Enclosure:
                 return self._power(self(base), exponent)
             case "neg", (operand,):
                 return -self(operand)
-            case (("exp" | "sin" | "cos" | "tanh"), (operand,)):
-                value: Interval = getattr(self(operand), term.op)()
-                return value
-            case "log", (operand,):
-                return self._checked(self(operand).log(), self(operand).positive)
+            case op, (operand,) if op in SMOOTH_FUNCTIONS:
+                function, inner = SMOOTH_FUNCTIONS[op], self(operand)
+                return self._checked(inner.under(function), inner.is_within(function.defined_on))
             case "sqrt", (operand,):
                 self.kinked |= not self(operand).positive
                 return self._checked(self(operand).sqrt(), self(operand).nonnegative)
@@ -70,7 +69,7 @@ class Enclosure:
                 self.kinked |= not self(operand).nonzero
                 return abs(self(operand))
             case (("pi" | "e"), _):
-                return intervals.pi() if term.op == "pi" else _ONE.exp()
+                return intervals.pi() if term.op == "pi" else _ONE.under(intervals.EXP)
         self.kinked = True
         return self.enclose_irregular(term)
 

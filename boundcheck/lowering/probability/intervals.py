@@ -9,6 +9,8 @@ import numpy as np
 from flint import arb
 
 from boundcheck.lowering.numbers import Value
+from boundcheck.symbolic.operations.functions import Increasing, SmoothFunction
+from boundcheck.symbolic.operations.spans import Span
 
 _ROUNDING = 1e-14
 _TINY, _HUGE = 1e-300, 1e300
@@ -75,9 +77,24 @@ class Interval:
     def log(self) -> Interval:
         return outwards(np.log(np.maximum(self.low, 0)), np.log(self.high))
 
+    def under(self, function: SmoothFunction) -> Interval:
+        if not isinstance(function.shape, Increasing):
+            return _of_span(function.image)
+        inside = self & _of_span(function.defined_on)
+        low, high = function.floats(inside.low), function.floats(inside.high)
+        # A zero that the record does not know of may be an underflow.
+        zeros = [where for where, value in function.exact.items() if value == 0]
+        low = np.where((low == 0) & ~np.isin(inside.low, zeros), -_TINY, low)
+        high = np.where((high == 0) & ~np.isin(inside.high, zeros), _TINY, high)
+        return outwards(low, high) & _of_span(function.image)
+
 
 def point(value: float) -> Interval:
     return Interval(np.float64(value), np.float64(value))
+
+
+def _of_span(span: Span) -> Interval:
+    return point(span.low.value if span.low else -np.inf) | point(span.high.value if span.high else np.inf)
 
 
 EVERYTHING = point(-np.inf) | point(np.inf)

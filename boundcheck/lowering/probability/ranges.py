@@ -18,13 +18,13 @@ from boundcheck.lowering.probability.intervals import (
     Interval,
     of_balls,
     of_floats,
-    outwards,
     point,
 )
 from boundcheck.lowering.probability.samplers import element_shape
 from boundcheck.lowering.signals import Indeterminate, Ragged, Undefined, Unsupported
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.laws.words import cols, factors, rows, transposed
+from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, rank
 from boundcheck.symbolic.symmetry import is_symmetric
@@ -160,10 +160,8 @@ class Ranges:
                 return abs(operand)
             case "sqrt" | "exp" | "log", [operand]:
                 return {"sqrt": Interval.sqrt, "exp": Interval.exp, "log": Interval.log}[term.op](operand)
-            case "tanh", _:
-                return outwards(np.tanh(lows[0]), np.tanh(highs[0])) & SIGNED_UNIT
-            case "sin" | "cos", _:
-                return SIGNED_UNIT
+            case op, [operand] if op in SMOOTH_FUNCTIONS:
+                return operand.under(SMOOTH_FUNCTIONS[op])
             case "floor" | "ceil", _:
                 return Interval(np.floor(lows[0]), np.ceil(highs[0]))
             case "mod", [_, divisor]:
