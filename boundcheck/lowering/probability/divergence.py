@@ -14,13 +14,14 @@ from boundcheck.symbolic.guards import literal
 from boundcheck.symbolic.laws.atoms import as_atom
 from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.means import average
+from boundcheck.symbolic.operations.functions import is_increasing
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import COMPARISONS, Term, is_random, number
 from boundcheck.symbolic.text import excerpt
 
 Factor = tuple[Term, Fraction]  # the size of a number, to a power
 _MOST_PARTS = 300
-_UNGUARDED = ("add", "sub", "mul", "div", "neg", "abs", "pow", "sqrt", "exp", "log", "min", "max", "tanh")
+_UNGUARDED = ("add", "sub", "mul", "div", "neg", "abs", "pow", "min", "max", "not", *COMPARISONS)
 
 
 def require_value(mean: Term, frame: Frame) -> None:
@@ -39,7 +40,7 @@ def require_value(mean: Term, frame: Frame) -> None:
 
 def _always_evaluated(term: Term) -> Iterator[Term]:
     """Random parts that no condition guards."""
-    if is_random(term) and term.op in (*_UNGUARDED, *COMPARISONS, "not"):
+    if is_random(term) and (term.op in _UNGUARDED or is_increasing(term.op)):
         yield term
         for part in term.args:
             yield from _always_evaluated(part)

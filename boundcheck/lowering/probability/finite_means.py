@@ -20,6 +20,7 @@ from boundcheck.lowering.probability.ranges import Ranges
 from boundcheck.lowering.structure import with_axes
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.guards import literal
+from boundcheck.symbolic.operations.functions import is_bounded
 from boundcheck.symbolic.sorts import Scalar, rank
 from boundcheck.symbolic.term import Term, is_random, randoms
 
@@ -155,7 +156,7 @@ def _log_excess(values: Value, top: int) -> Value:
 def _plain_divisors(term: Term, is_divisor: bool = False) -> Iterator[Term]:
     """Factors of denominators that take every value in their range, as in 1/(x + 10), which has no mean."""
     match term:
-        case _ if not is_random(term) or term.op in ("if", "tanh", "sin", "cos", "log", "min", "max"):
+        case _ if not is_random(term) or is_bounded(term.op) or term.op in ("if", "log", "min", "max"):
             return
         case _ if is_divisor and _fills_its_range(term):
             yield term
@@ -212,7 +213,7 @@ def _outgrows_gaussians(term: Term, ranges: Ranges) -> Value:
 @lru_cache(maxsize=10_000)
 def _degree(term: Term) -> float:
     """It grows like this power of a Gaussian at most."""
-    if not is_random(term) or term.op in ("sin", "cos", "tanh", "log", "P"):
+    if not is_random(term) or is_bounded(term.op) or term.op in ("log", "P"):
         return 0
     if term.op == "random":
         return {"normal": 1, "chi2": 2}.get(element_domain(term.args[0]).op, 0)

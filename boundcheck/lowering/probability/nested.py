@@ -19,15 +19,17 @@ from boundcheck.symbolic.domains import everything
 from boundcheck.symbolic.guards import literal
 from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, fixed_parts
 from boundcheck.symbolic.laws.words import rows
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sorts import REAL, Matrix, Scalar, Sort
 from boundcheck.symbolic.symmetry import is_symmetric
 from boundcheck.symbolic.term import Term, number
 
 # These move no further than their first operand does.
-_CONTRACTIONS = frozenset(
-    ("neg", "abs", "sin", "cos", "tanh", "norm", "opnorm", "transpose", "diag", "stack", "item", "entry")
-)
+_CONTRACTIONS = {
+    *("neg", "norm", "opnorm", "transpose", "diag", "stack", "item", "entry"),
+    *(name for name, function in REAL_FUNCTIONS.items() if function.is_contraction),
+}
 
 
 def is_rough(value: Value) -> bool:

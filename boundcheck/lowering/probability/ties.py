@@ -19,6 +19,7 @@ from boundcheck.lowering.probability.samplers import is_drawn_exactly
 from boundcheck.lowering.rationals import is_exact, sharpened
 from boundcheck.lowering.structure import lifted
 from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.symbolic.sorts import INTEGER, TRUTH, rank
 from boundcheck.symbolic.term import Term
 
@@ -31,7 +32,7 @@ _REARRANGING = frozenset(
     ("item", "entry", "listed", "tabulate", "stack", "transpose", "diag", "I", "zeros", "neg", "abs", "if")
 ) | {"minimum", "maximum", "system", "member", "own"}
 _KEEP_WHOLE = ("add", "sub", "mul", "inner", "tr")
-_KEEP_ZERO = ("div", "sqrt", "sin", "tanh", "norm")
+_KEEP_ZERO = ("div", "sqrt", "norm", *(name for name, f in SMOOTH_FUNCTIONS.items() if f.exact.get(0) == 0))
 
 
 def short_fractions(value: Value) -> Value:

@@ -11,6 +11,7 @@ from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.guards import is_evident, literal
 from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.laws.randomness import law_conditions
+from boundcheck.symbolic.operations.functions import is_bounded
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term, is_random, randoms
@@ -92,7 +93,7 @@ def _growth(term: Term) -> float:
         return 0
     if term.op == "random":
         return _DEGREES.get(element_domain(term.args[0]).op, 0)
-    if term.op in ("sin", "cos", "tanh"):
+    if is_bounded(term.op):
         return 0
     first, *others = term.args
     match term.op:

@@ -9,8 +9,9 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, NoExactForm
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS, Increasing
 from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term, is_random
+from boundcheck.symbolic.term import Term, is_random, number
 
 _MAX_CROSSINGS = 40
 
@@ -69,14 +70,10 @@ def _inverse(term: Term, level: Term) -> list[Term]:
             return [level * other] if on_left else [other / level, ZERO]
         case "abs":
             return [level, -level]
-        case "sqrt":
-            return [level**2, ZERO]
-        case "exp":
-            return [_log(level)]
-        case "log":
-            return [Term("exp", [level]), ZERO]
-        case "tanh":
-            return [_log((1 + level) / (1 - level)) / 2]
+        case op if op in REAL_FUNCTIONS:
+            function = REAL_FUNCTIONS[op]
+            if isinstance(function.shape, Increasing) and function.shape.inverse is not None:
+                return [function.shape.inverse(level), *(number(e.value) for e in function.defined_on.ends)]
         case "min" | "max":
             return [level, *(arg for arg in term.args if not is_random(arg))]
         case "pow" if on_left:
