@@ -5,6 +5,7 @@ It is only a yardstick for the search: a good one makes the margin smooth and fr
 
 from functools import lru_cache, reduce
 
+from boundcheck.symbolic.operations.functions import is_wave
 from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
@@ -38,6 +39,6 @@ def _magnitude(term: Term, deep: bool) -> Term:
             return _magnitude(operand, True)
         case Term("det", (matrix,)):
             return _magnitude(matrix, True) ** extent(matrix)[1]
-        case Term("sin" | "cos" | "log"):
+        case Term(op) if op == "log" or is_wave(op):
             return abs(term) + 1
     return abs(term) if isinstance(term.sort, Scalar) else Term("norm", [term])

@@ -10,6 +10,7 @@ from boundcheck.search.levers import requirements
 from boundcheck.search.ties import is_strict
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.laws.complements import complemented
+from boundcheck.symbolic.operations.functions import is_wave
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import Matrix, Scalar, sizes
 from boundcheck.symbolic.term import OPERATIONS, Term
@@ -100,4 +101,4 @@ def _factors(term: Term) -> list[Term]:
             return [factor for part in parts for factor in _factors(part)]
         case Term("pow" | "abs" | "neg" | "sqrt", (base, *_)):
             return _factors(base)
-    return [term] if term.op in ("add", "sub", "sin", "cos") else []
+    return [term] if term.op in ("add", "sub") or is_wave(term.op) else []

@@ -1,7 +1,7 @@
 """What to make of sides that balls cannot tell apart.
 
 Balls never show that two irrational values are equal. Either they are, and then a strict inequality or a
-division fails there, or their difference was lost beside a far larger number, as in tanh(10^9) < 1.
+division fails there, or their difference was lost beside a far larger number, as in 1 - exp(-10^9) < 1.
 """
 
 from collections.abc import Mapping
@@ -17,11 +17,14 @@ from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.rationals import is_exact
 from boundcheck.lowering.signals import Meter, NoValue, Undefined
+from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
 
 BLUR_BITS = 2200  # of a zero that was solved for: at the highest precision, its ball counts as narrow
-_LIMITS = {"tanh": (-1, 1), "exp": (0,), "P": (0, 1)}  # that a function nears faster than any power
+# Values that may be neared faster than any power.
+_LIMITS = {name: [end.value for end in f.image.ends if end.is_open] for name, f in REAL_FUNCTIONS.items()}
+_LIMITS["P"] = [0, 1]
 
 
 @dataclass(frozen=True)
