@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from boundcheck.symbolic.build import build, joined
 from boundcheck.symbolic.domains import integer_ends, is_infinite
+from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS
 from boundcheck.symbolic.preconditions import preconditions
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sizes import polynomial
@@ -27,9 +28,10 @@ def conditions_for_members(domain: Term) -> list[Term]:
             if inner := conditions_for_members(each):
                 needed.append((stop <= start) | joined("and", inner))
         case Term(op, (size, *others)):
-            needed += [*_whole(ends), size >= int(op in ("unit", "simplex"))]
+            record = MATRIX_DOMAINS[op]
+            needed += [*_whole(ends), size >= record.least_size]
             needed += [other >= 0 for other in others]
-            needed += [rank <= size for rank in others if op == "projection"]
+            needed += [rank <= size for rank in others if record.takes_rank]
     return [condition for condition in dict.fromkeys(needed) if not _is_plain(expand(condition))]
 
 

@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from boundcheck.symbolic.domains import VECTORS, element_domain
+from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS
 from boundcheck.symbolic.term import Term
 
 Point = dict[Term, Any]
@@ -24,7 +25,8 @@ _RATIONAL = re.compile(r"-?\d+(/\d+|\.\d+)?")
 
 def _is_flat(symbol: Term) -> bool:
     """A vector is written as a flat list. A matrix keeps its rows, even if it has only one column."""
-    return bool(symbol.args) and element_domain(symbol.args[0]).op in VECTORS
+    domain = MATRIX_DOMAINS.get(element_domain(symbol.args[0]).op) if symbol.args else None
+    return domain is not None and domain.shape == "vector"
 
 
 def as_witness(point: Point) -> dict[str, Exact]:

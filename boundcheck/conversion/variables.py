@@ -22,14 +22,12 @@ from boundcheck.conversion.scope import (
 )
 from boundcheck.support.errors import InputError
 from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.operations.domains import holds_definite, holds_semidefinite, holds_symmetric
 from boundcheck.symbolic.sizes import as_size
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, Sort, ends_in_column, sizes
 from boundcheck.symbolic.sympy_input import decimal_of
 from boundcheck.symbolic.sympy_symbols import assumptions_of
 from boundcheck.symbolic.term import Term
-
-_SYMMETRIC = ("sym", "psd", "pd", "projection")
-_DIAGONAL_SIGN = {"psd": "nonnegative", "projection": "nonnegative", "pd": "positive"}
 
 
 def scope_with(term: Term, arguments: Mapping[str, Any]) -> Scope:
@@ -120,9 +118,9 @@ def _symbols(variable: Term, sort: Sort, keys: tuple[Value, ...], scope: Scope) 
 
     def entry(row: Value, col: Value) -> Value:
         sign = "nonnegative" if domain.op == "simplex" else "real"
-        if row == col:
-            sign = _DIAGONAL_SIGN.get(domain.op, sign)
-        place = [row] if sort.is_column else sorted([row, col]) if domain.op in _SYMMETRIC else [row, col]
+        if row == col and holds_semidefinite(domain.op):
+            sign = "positive" if holds_definite(domain.op) else "nonnegative"
+        place = [row] if sort.is_column else sorted([row, col]) if holds_symmetric(domain.op) else [row, col]
         return _entry(variable, (*keys, *place), {sign: True}, scope)
 
     require_room(int(rows * cols))
@@ -135,7 +133,7 @@ def _entry(variable: Term, keys: tuple[Value, ...], assumptions: dict[str, bool]
             raise NoForm(*keys)
         return sympy.Symbol(_name(variable, keys, scope), **assumptions)
     # One base serves every entry, so it can assume only what they share.
-    shared = {"real": True} if element_domain(variable.args[0]).op in _DIAGONAL_SIGN else assumptions
+    shared = {"real": True} if holds_semidefinite(element_domain(variable.args[0]).op) else assumptions
     return sympy.IndexedBase(variable.name, **shared)[keys]
 
 

@@ -8,7 +8,8 @@ from boundcheck.language.syntax import Node, subtrees, tokens
 from boundcheck.lowering.balls import Balls
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.signals import Meter, NoValue
-from boundcheck.symbolic.domains import SQUARES, VECTORS, integer_ends, is_infinite, unbounded
+from boundcheck.symbolic.domains import integer_ends, is_infinite, unbounded
+from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sizes import as_size
 from boundcheck.symbolic.sorts import Scalar, ShapeError
@@ -16,9 +17,8 @@ from boundcheck.symbolic.term import Term, number
 
 _WORK = 100_000
 DOMAINS = {
-    **dict.fromkeys(("real", "int", "matrix"), range(2, 3)),
-    **dict.fromkeys((*VECTORS, *SQUARES), range(1, 2)),
-    "projection": range(1, 3),
+    **dict.fromkeys(("real", "int"), range(2, 3)),
+    **{name: domain.counts for name, domain in MATRIX_DOMAINS.items()},
 }
 LAWS = {
     **dict.fromkeys(("rademacher", "sphere", "haar", "chi2", "bernoulli"), range(1, 2)),
@@ -121,7 +121,7 @@ def _is_empty(term: Term) -> bool:
             return _sign(stop - start) == -1
         case Term("binomial_law", (count, chance)):
             return -1 in (_sign(count), _sign(chance), _sign(1 - chance))
-        case Term("projection", (size, rank)):
+        case Term(op, (size, rank)) if op in MATRIX_DOMAINS and MATRIX_DOMAINS[op].takes_rank:
             return -1 in (_sign(size - 1), _sign(rank), _sign(size - rank))
     fractional = term.op != "chi2" and any(
         (as_size(a).value or 0) % 1 for a in term.args if isinstance(a.sort, Scalar)

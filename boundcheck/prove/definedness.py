@@ -10,8 +10,9 @@ from boundcheck.prove.layouts import layout, rules_for
 from boundcheck.prove.terms import ZERO, both, equal, implies, is_scalar, negation, unequal, within
 from boundcheck.support.registry import enter
 from boundcheck.symbolic.build import joined
-from boundcheck.symbolic.domains import SQUARES, VECTORS, is_infinite
+from boundcheck.symbolic.domains import is_infinite
 from boundcheck.symbolic.families import family_extent
+from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS
 from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import extent
@@ -183,6 +184,6 @@ def domain_conditions(domain: Term) -> list[Term]:
     if domain.op == "list":
         each, *ends = domain.args
         return [*conditions(*ends), *whole_numbers(*ends), *domain_conditions(each)]
-    if domain.op in (*VECTORS, *SQUARES, "matrix"):
+    if domain.op in MATRIX_DOMAINS:
         return [*conditions(*domain.args), *_sizes(*domain.args)]
     raise Unprovable(domain.op)

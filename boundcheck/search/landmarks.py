@@ -21,7 +21,8 @@ from boundcheck.search.explorer import GLANCE, VISIT, Explorer
 from boundcheck.search.judging import MOST_TO_PROBE, Counterexample, Judge
 from boundcheck.search.landscape import Lead
 from boundcheck.search.simplifications import weight
-from boundcheck.symbolic.domains import RIGID, brackets, element_domain, integer_ends, is_infinite
+from boundcheck.symbolic.domains import brackets, element_domain, integer_ends, is_infinite
+from boundcheck.symbolic.operations.domains import has_coupled_entries
 from boundcheck.symbolic.sorts import INTEGER, Scalar
 from boundcheck.symbolic.term import Term
 
@@ -68,7 +69,9 @@ class Landmarks:
         self._numbers = Balls(meter=judge.meter)
         domains = {symbol: element_domain(symbol.args[0]) for symbol in self._problem.free}
         self._intervals = {s: domain for s, domain in domains.items() if domain.op in ("real", "int")}
-        self._scalable = [s for s, d in domains.items() if s not in self._intervals and d.op not in RIGID]
+        self._scalable = [
+            s for s, d in domains.items() if s not in self._intervals and not has_coupled_entries(d.op)
+        ]
         self._tried: set[tuple[Value, ...]] = set()
 
     def steps(self) -> Steps:

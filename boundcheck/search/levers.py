@@ -7,7 +7,8 @@ from typing import Literal
 
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.logic import instances
-from boundcheck.symbolic.domains import RIGID, element_domain
+from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.operations.domains import has_coupled_entries
 from boundcheck.symbolic.sizes import extent, polynomial
 from boundcheck.symbolic.sorts import List, Matrix, Scalar
 from boundcheck.symbolic.term import Term
@@ -123,7 +124,11 @@ def _levers(
     counters = {loop.args[1] for loop in loops}
     fixed = {symbol for symbol in link.free if symbol not in movable}
     uses, summands = _places(link, fixed), _added(link.args[1] - link.args[0])
-    places = [p for p in uses if _root(p) in movable and element_domain(_root(p).args[0]).op not in RIGID]
+    places = [
+        p
+        for p in uses
+        if _root(p) in movable and not has_coupled_entries(element_domain(_root(p).args[0]).op)
+    ]
 
     def preference(place: Term) -> tuple[object, ...]:
         # In a loop the latest entry is set from those before it, so no step undoes an earlier one.

@@ -17,6 +17,7 @@ from boundcheck.search.cells import Cells
 from boundcheck.search.judging import Judge
 from boundcheck.symbolic.build import build
 from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS, has_coupled_entries, holds_definite
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term
 
@@ -47,12 +48,13 @@ def _inhabited(symbol: Term, domain: Term) -> tuple[list[Term], list[Term]] | No
     match domain:
         case Term("real" | "int"):
             return [symbol.rebuilt(domain)], []
-        case Term("vector" | "matrix" | "sym" | "psd" | "pd" | "orthogonal", sizes):
-            return [], [condition for size in sizes for condition in whole(size, 0)]
-        case Term("unit" | "simplex", (size,)):
-            return [], whole(size, 1)
-        case Term("projection", (size, *ranks)):
-            return [], [*whole(size, 0), *(c for rank in ranks for c in (*whole(rank, 0), rank <= size))]
+        case Term(op, (size, *others)) if op in MATRIX_DOMAINS:
+            needed = whole(size, MATRIX_DOMAINS[op].least_size)
+            for other in others:
+                needed += whole(other, 0)
+                if MATRIX_DOMAINS[op].takes_rank:
+                    needed.append(other <= size)
+            return [], needed
         case Term("list", (each, start, stop)) if (entry := _inhabited(symbol, each)) is not None:
             return entry[0], [*whole(start, None), *whole(stop, None), *entry[1]]
     return None
@@ -74,16 +76,17 @@ def plain_points(judge: Judge, cells: Cells) -> Iterator[Point]:
 
 def _plain(judge: Judge, symbol: Term, earlier: Point, level: Fraction) -> Value:
     numbers, domain = Balls(meter=judge.meter), element_domain(symbol.args[0])
+    takes_rank = domain.op in MATRIX_DOMAINS and MATRIX_DOMAINS[domain.op].takes_rank
     with numbers.active():
         frame = frame_at(numbers, earlier)
         shape = frame.declared_shape(symbol)
-        ranks = [frame.integer(rank) for rank in domain.args[1:] if domain.op == "projection"]
+        ranks = [frame.integer(rank) for rank in domain.args[1:] if takes_rank]
     if np.prod(shape, dtype=float) > _MOST_ENTRIES:
         raise TooLarge(f"more than {_MOST_ENTRIES:,} numbers for one point")
     judge.meter.charge(np.prod(shape, dtype=float))
     if domain.op in ("real", "int"):
         return np.full(shape, level)[()]
-    if domain.op in ("unit", "simplex", "orthogonal", "projection", "pd"):
+    if has_coupled_entries(domain.op) or holds_definite(domain.op):
         level = Fraction(1)
     value, diagonal = np.full(shape, Fraction(0)), np.arange(min(*shape[-2:], *ranks))
     value[..., diagonal, diagonal] = level

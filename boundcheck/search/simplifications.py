@@ -10,13 +10,13 @@ import numpy as np
 from boundcheck.claims.points import Point
 from boundcheck.lowering.numbers import Value
 from boundcheck.search.rounding import rounded, simple_near
-from boundcheck.symbolic.domains import RIGID, element_domain
+from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.operations.domains import has_coupled_entries, holds_symmetric
 from boundcheck.symbolic.term import Term
 
 _PLAIN = tuple(map(Fraction, ("0", "1", "-1", "2", "1/2", "-2", "3", "4", "1/3", "1/4", "10", "1/10")))
 _COARSE = (0.5, 0.1, 0.01, 1e-3, 1e-5, 1e-8)
 _FACTORS = (Fraction(10**6), Fraction(1000), Fraction(10), Fraction(2), Fraction(5, 4))
-_SYMMETRIC = ("sym", "psd", "pd")
 
 
 def _digits(natural: int) -> float:
@@ -65,8 +65,8 @@ def changes(symbol: Term, value: Value) -> Iterator[Change]:
     for whole in _rescaled(symbol, value):
         if (gain := before - weight(whole)) > 0:
             yield Change(symbol, (), whole, gain)
-    for position in np.ndindex(() if op in RIGID else value.shape):
-        mirror = (*position[:-2], *position[:-3:-1]) if op in _SYMMETRIC else position
+    for position in np.ndindex(() if has_coupled_entries(op) else value.shape):
+        mirror = (*position[:-2], *position[:-3:-1]) if holds_symmetric(op) else position
         if position and position <= mirror:
             yield from (
                 Change(symbol, (position, mirror), *option) for option in _simpler(value[position], op, ())

@@ -13,6 +13,7 @@ from boundcheck.lowering.structure import lifted
 from boundcheck.search.levers import MOST_UNKNOWNS, Lever, Requirement
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.membership import membership
+from boundcheck.symbolic.operations.domains import holds_symmetric
 from boundcheck.symbolic.sorts import INTEGER, Scalar, rank
 from boundcheck.symbolic.term import Term
 
@@ -143,7 +144,7 @@ def _shift(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slac
 def directions(shape: tuple[int, ...], lever: Lever) -> Value:
     """A basis for the moves of a place, which keeps a symmetric matrix symmetric."""
     basis = np.eye(int(np.prod(shape)), dtype=int).reshape(-1, *shape)
-    if rank(lever.place.sort) >= 2 and element_domain(lever.symbol.args[0]).op in ("sym", "psd", "pd"):
+    if rank(lever.place.sort) >= 2 and holds_symmetric(element_domain(lever.symbol.args[0]).op):
         return np.unique(np.maximum(basis, basis.mT), axis=0)
     return basis
 

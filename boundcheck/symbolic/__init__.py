@@ -12,4 +12,5 @@ from boundcheck.symbolic import (  # noqa: F401
     means,
     operators,
 )
+from boundcheck.symbolic.operations import domains as matrix_domains  # noqa: F401
 from boundcheck.symbolic.operations import functions  # noqa: F401

@@ -8,25 +8,12 @@ from boundcheck.symbolic.sizes import as_size, tidy
 from boundcheck.symbolic.sorts import INTEGER, REAL, Domain, Law, List, Matrix, Scalar, ShapeError, Sort
 from boundcheck.symbolic.term import Term, number, operation
 
-VECTORS = ("vector", "unit", "simplex")
-SQUARES = ("sym", "psd", "pd", "orthogonal", "projection")
-RIGID = ("unit", "simplex", "orthogonal", "projection")  # one entry of these cannot move alone
-
 
 @operation("real", "int")
 def _interval(term: Term) -> Sort:
     """(low, high), with the two brackets as data. An infinite end is `inf` or `-inf`."""
     scalars(term)
     return Domain(Scalar(term.op == "int"))
-
-
-@operation(*VECTORS, "matrix", *SQUARES)
-def _matrices(term: Term) -> Sort:
-    """A projection's second argument, if it has one, is its rank."""
-    scalars(term)
-    rows = as_size(term.args[0])
-    cols = number(1) if term.op in VECTORS else as_size(term.args[1]) if term.op == "matrix" else rows
-    return Domain(Matrix(rows, cols))
 
 
 @operation("list")

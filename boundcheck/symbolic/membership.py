@@ -3,7 +3,7 @@
 from boundcheck.symbolic.binders import over
 from boundcheck.symbolic.build import build, joined
 from boundcheck.symbolic.domains import brackets, is_infinite
-from boundcheck.symbolic.sizes import extent
+from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS
 from boundcheck.symbolic.term import Term
 
 
@@ -22,17 +22,4 @@ def membership(value: Term, domain: Term) -> list[Term]:
             return [
                 over("all", lambda k: joined("and", membership(Term("item", [value, k]), each)), start, stop)
             ]
-        case Term("unit"):
-            return [build("eq", build("norm", value) ** 2, 1)]
-        case Term("simplex"):
-            total = over("sum", lambda k: value[k], *extent(value))
-            return [over("all", lambda k: value[k] >= 0, *extent(value)), build("eq", total, 1)]
-        case Term("orthogonal", (size,)):
-            return [build("eq", value.T * value, Term("I", [size]))]
-        case Term("sym" | "psd" | "pd" | "projection", (_, *rank)):
-            symmetric = build("eq", value, value.T)
-            if domain.op == "projection":
-                ranked = [build("eq", build("tr", value), r) for r in rank]
-                return [symmetric, build("eq", value * value, value), *ranked]
-            return [symmetric] + {"sym": [], "psd": [value >= 0], "pd": [value > 0]}[domain.op]
-    return []
+    return MATRIX_DOMAINS[domain.op].conditions(value, *domain.args)

@@ -8,11 +8,11 @@ from collections import Counter
 from functools import lru_cache
 
 from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.operations.domains import holds_symmetric
 from boundcheck.symbolic.rewriting import fresh, substitute
 from boundcheck.symbolic.sorts import INTEGER, Matrix, Operator, Scalar
 from boundcheck.symbolic.term import Term
 
-_SYMMETRIC_DOMAINS = ("sym", "psd", "pd", "projection")
 _OPERATOR_ALGEBRA = ("add", "sub", "neg", "mul", "div", "pow", "inv", "sum", "prod", "if")
 _MAX_WORDS = 256
 Word = tuple[frozenset[tuple[Term, int]], tuple[Term, ...]]  # scalar factors, then matrix factors in order
@@ -31,7 +31,7 @@ def is_symmetric(term: Term) -> bool:
                 term = term.args[0]
             if term.op == "tabulate":
                 return is_symmetric(term.args[0])
-            return term.op == "variable" and element_domain(term.args[0]).op in _SYMMETRIC_DOMAINS
+            return term.op == "variable" and holds_symmetric(element_domain(term.args[0]).op)
         case Term("pow", (base, exponent)) if exponent.sort == INTEGER or exponent.value is None:
             return is_symmetric(base)
         case Term("pow"):

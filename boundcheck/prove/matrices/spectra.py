@@ -14,6 +14,7 @@ from boundcheck.prove.matrices.kinds import domain_of, facts_within, is_loewner
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import ONE, ZERO, equal, is_scalar, parts_of, unequal
 from boundcheck.symbolic.indexing import subscript
+from boundcheck.symbolic.operations.domains import holds_semidefinite
 from boundcheck.symbolic.sorts import Matrix
 from boundcheck.symbolic.symmetry import is_symmetric
 from boundcheck.symbolic.term import Term
@@ -133,7 +134,7 @@ class Spectrum:
                 return [part <= entry if part.op == "eigmin" else entry <= part]
             case "sqrtm" | "logm":
                 return [entry >= 0 if part.op == "sqrtm" else entry > 0]
-            case "tr" if (domain := domain_of(part.args[0])) and domain.op in ("psd", "pd", "projection"):
+            case "tr" if (domain := domain_of(part.args[0])) and holds_semidefinite(domain.op):
                 return [entry <= part]
         is_invertible = part.op == "inv" or (part.op == "det" and unequal(part, ZERO) in goal.facts)
         return [unequal(entry, ZERO)] if is_invertible else []

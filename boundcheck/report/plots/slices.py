@@ -19,8 +19,9 @@ from boundcheck.lowering.floats import Floats
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.report.plots.chart import Chart, Series
-from boundcheck.symbolic.domains import RIGID, element_domain
+from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.latex_names import unicode_name
+from boundcheck.symbolic.operations.domains import has_coupled_entries, holds_symmetric
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar, ends_in_column, sizes
 from boundcheck.symbolic.term import Term
@@ -122,10 +123,8 @@ class _Slicer:
                 np.asarray(self.values[symbol]),
                 element_domain(symbol.args[0]).op if symbol.args else "",
             )
-            entries = (
-                e for e in np.ndindex(value.shape) if kind not in ("sym", "psd", "pd") or e[-1] == e[-2]
-            )
-            for entry in islice(entries, 0 if kind in RIGID else _MAX_ENTRIES):
+            entries = (e for e in np.ndindex(value.shape) if not holds_symmetric(kind) or e[-1] == e[-2])
+            for entry in islice(entries, 0 if has_coupled_entries(kind) else _MAX_ENTRIES):
                 yield _Line(
                     symbol,
                     entry,

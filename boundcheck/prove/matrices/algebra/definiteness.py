@@ -18,14 +18,13 @@ from boundcheck.prove.matrices.kinds import domain_of, factors, facts_within, ha
 from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.terms import ZERO, at, equal, is_scalar, matching_keys, subscripted, within
 from boundcheck.symbolic.indexing import subscript
+from boundcheck.symbolic.operations.domains import holds_definite, holds_semidefinite
 from boundcheck.symbolic.operators import distribute
 from boundcheck.symbolic.sorts import INTEGER
 from boundcheck.symbolic.term import Term
 
 if TYPE_CHECKING:
     from boundcheck.prove.matrices.algebra.reader import Reader
-
-_OF_DOMAIN = {"psd": NONNEGATIVE, "projection": NONNEGATIVE, "pd": POSITIVE}
 
 
 class Definiteness:
@@ -132,7 +131,9 @@ class Definiteness:
             case "apply", (operator, matrix):
                 return int(bool(self.level(matrix)) and self.is_positive_map(operator, shape(term).rows))
         domain = domain_of(term)
-        return UNKNOWN if domain is None else _OF_DOMAIN.get(domain.op, UNKNOWN)
+        if domain is None or not holds_semidefinite(domain.op):
+            return UNKNOWN
+        return POSITIVE if holds_definite(domain.op) else NONNEGATIVE
 
     def _of_scaled_product(self, term: Term) -> int:
         """Scalars that stand among the factors hide a congruence, so they are moved to the front."""
