@@ -3,8 +3,9 @@
 Coordinates are roughly logarithms, so one step size serves every order of magnitude.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,21 +33,20 @@ class Kind(Enum):
 Shape = tuple[int, ...]
 
 
+class Chart(NamedTuple):
+    """The coordinates of a domain of vectors or matrices."""
+
+    fields: tuple[tuple[Kind, int], ...]  # each group's kind, and how many of the matrix's two axes it has
+    decode: Callable[..., Value]  # from the domain, a frame and a batch of each group
+
+
 def fields(symbol: Term, frame: Frame) -> list[tuple[Kind, Shape]]:
     """The groups of coordinates that a variable needs."""
     domain, shape = element_domain(symbol.args[0]), frame.declared_shape(symbol)
-    lists, diagonal = shape[:-2], shape[:-1]
-    match domain.op:
-        case "real" | "int":
-            finite_ends = sum(not is_infinite(end) for end in domain.args)
-            return [((Kind.SIGNED, Kind.POSITIVE, Kind.FRACTION)[finite_ends], shape)]
-        case "vector" | "matrix" | "sym":
-            return [(Kind.SIGNED, shape), (Kind.SCALE, lists)]
-        case "unit" | "simplex":
-            return [(Kind.SIGNED if domain.op == "unit" else Kind.POSITIVE, shape)]
-        case "psd" | "pd":
-            return [(Kind.TILT, shape), (Kind.POSITIVE, diagonal), (Kind.SCALE, lists)]
-    return [(Kind.TILT, shape), (Kind.SIGNED, diagonal)]
+    if domain.op in ("real", "int"):
+        finite_ends = sum(not is_infinite(end) for end in domain.args)
+        return [((Kind.SIGNED, Kind.POSITIVE, Kind.FRACTION)[finite_ends], shape)]
+    return [(kind, shape[: len(shape) - 2 + axes]) for kind, axes in CHARTS[domain.op].fields]
 
 
 def positive(u: Value, *, closed: bool = True) -> Value:
@@ -62,37 +62,69 @@ def _signed(u: Value) -> Value:
 
 def decode(symbol: Term, coordinates: Sequence[Value], frame: Frame) -> Value:
     """A batch of values from a batch of each of the variable's fields."""
-    domain, u = element_domain(symbol.args[0]), coordinates[0]
-    scale = lifted(positive(coordinates[-1], closed=False), 2)
-    match domain.op:
-        case "real" | "int":
-            return _number(domain, u, frame)
-        case "vector" | "matrix":
-            return _signed(u) * scale
-        case "sym":
-            return _signed(np.triu(u) + np.triu(u, 1).mT) * scale
-        case "unit":
-            return _normalised(_signed(u), 2)
-        case "simplex":
-            return _normalised(positive(u), 1)
-    basis, diagonal = np.eye(u.shape[-1]) + _signed(u), coordinates[1][..., None, :]
-    frame.numbers.meter.charge(u.size / (20 if domain.op in ("psd", "pd") else 4))
-    if domain.op in ("psd", "pd"):
-        spectrum = (
-            positive(diagonal) if domain.op == "psd" else positive(np.maximum(diagonal, -_OPEN_EDGE / 2))
-        )
-        gram = (basis * spectrum) @ basis.mT
-        return (gram + gram.mT) * (scale / 2)
-    rotation, triangle = np.linalg.qr(basis)
-    if domain.op == "orthogonal":
-        signs = np.diagonal(triangle, axis1=-2, axis2=-1)[..., None, :] * (diagonal + 0.5)
-        return rotation * np.where(signs < 0, -1, 1)
-    kept = (
-        diagonal > 0
-        if len(domain.args) == 1
-        else np.arange(u.shape[-1]) < lifted(frame(domain.args[1]), u.ndim - 1)
-    )
+    domain = element_domain(symbol.args[0])
+    if domain.op in ("real", "int"):
+        return _number(domain, coordinates[0], frame)
+    return CHARTS[domain.op].decode(domain, frame, *coordinates)
+
+
+def _scale(u: Value) -> Value:
+    return lifted(positive(u, closed=False), 2)
+
+
+def _any_matrix(domain: Term, frame: Frame, entries: Value, scale: Value) -> Value:
+    return _signed(entries) * _scale(scale)
+
+
+def _symmetric(domain: Term, frame: Frame, entries: Value, scale: Value) -> Value:
+    return _signed(np.triu(entries) + np.triu(entries, 1).mT) * _scale(scale)
+
+
+def _semidefinite(domain: Term, frame: Frame, tilt: Value, diagonal: Value, scale: Value) -> Value:
+    frame.numbers.meter.charge(tilt.size / 20)
+    basis = np.eye(tilt.shape[-1]) + _signed(tilt)
+    gram = (basis * positive(diagonal[..., None, :])) @ basis.mT
+    return (gram + gram.mT) * (_scale(scale) / 2)
+
+
+def _definite(domain: Term, frame: Frame, tilt: Value, diagonal: Value, scale: Value) -> Value:
+    return _semidefinite(domain, frame, tilt, np.maximum(diagonal, -_OPEN_EDGE / 2), scale)
+
+
+def _factorised(frame: Frame, tilt: Value) -> tuple[Value, Value]:
+    frame.numbers.meter.charge(tilt.size / 4)
+    return np.linalg.qr(np.eye(tilt.shape[-1]) + _signed(tilt))
+
+
+def _orthogonal(domain: Term, frame: Frame, tilt: Value, diagonal: Value) -> Value:
+    rotation, triangle = _factorised(frame, tilt)
+    signs = np.diagonal(triangle, axis1=-2, axis2=-1) * (diagonal + 0.5)
+    return rotation * np.where(signs[..., None, :] < 0, -1, 1)
+
+
+def _projection(domain: Term, frame: Frame, tilt: Value, diagonal: Value) -> Value:
+    rotation, _ = _factorised(frame, tilt)
+    if len(domain.args) == 1:
+        kept = diagonal[..., None, :] > 0
+    else:
+        kept = np.arange(tilt.shape[-1]) < lifted(frame(domain.args[1]), tilt.ndim - 1)
     return (rotation * kept) @ rotation.mT
+
+
+_ENTRIES = ((Kind.SIGNED, 2), (Kind.SCALE, 0))
+_SPECTRUM = ((Kind.TILT, 2), (Kind.POSITIVE, 1), (Kind.SCALE, 0))
+_ROTATION = ((Kind.TILT, 2), (Kind.SIGNED, 1))
+CHARTS = {
+    "vector": Chart(_ENTRIES, _any_matrix),
+    "matrix": Chart(_ENTRIES, _any_matrix),
+    "sym": Chart(_ENTRIES, _symmetric),
+    "unit": Chart(((Kind.SIGNED, 2),), lambda domain, frame, u: _normalised(_signed(u), 2)),
+    "simplex": Chart(((Kind.POSITIVE, 2),), lambda domain, frame, u: _normalised(positive(u), 1)),
+    "psd": Chart(_SPECTRUM, _semidefinite),
+    "pd": Chart(_SPECTRUM, _definite),
+    "orthogonal": Chart(_ROTATION, _orthogonal),
+    "projection": Chart(_ROTATION, _projection),
+}
 
 
 def _normalised(column: Value, order: int) -> Value:

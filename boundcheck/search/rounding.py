@@ -143,7 +143,7 @@ def _simplex(column: Value, tolerance: float) -> Value:
     return weights / weights.sum()
 
 
-_MATRICES: dict[str, Callable[[Value, float], Value]] = {
+ROUNDINGS: dict[str, Callable[[Value, float], Value]] = {
     "vector": _entries,
     "matrix": _entries,
     "sym": _symmetric,
@@ -172,5 +172,5 @@ def rounded(symbol: Term, value: Value, tolerance: float) -> Value:
         return exact if op == "real" else np.frompyfunc(lambda entry: Fraction(round(entry)), 1, 1)(exact)
     exact = np.empty(value.shape, dtype=object)
     for position in np.ndindex(value.shape[:-2] if value.size else (0,)):
-        exact[position] = _MATRICES[op](value[position], tolerance)
+        exact[position] = ROUNDINGS[op](value[position], tolerance)
     return exact
