@@ -8,7 +8,7 @@ from boundcheck.conversion.arithmetic import binomial, power, quotient
 from boundcheck.conversion.scope import NoForm, Scope, Value, integer, on_entries, rule
 from boundcheck.lowering.signals import Undefined
 from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import law_conditions
+from boundcheck.symbolic.operations.laws import law_conditions
 from boundcheck.symbolic.term import MEANS, Term
 
 _SPECIAL: dict[str, Callable[..., Value]] = {

@@ -10,9 +10,10 @@ from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.symbolic.domains import integer_ends, is_infinite, unbounded
 from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS
+from boundcheck.symbolic.operations.laws import PROBABILITY_LAWS
 from boundcheck.symbolic.rewriting import expand
 from boundcheck.symbolic.sizes import as_size
-from boundcheck.symbolic.sorts import Scalar, ShapeError
+from boundcheck.symbolic.sorts import REAL, Law, Scalar, ShapeError
 from boundcheck.symbolic.term import Term, number
 
 _WORK = 100_000
@@ -20,11 +21,9 @@ DOMAINS = {
     **dict.fromkeys(("real", "int"), range(2, 3)),
     **{name: domain.counts for name, domain in MATRIX_DOMAINS.items()},
 }
-LAWS = {
-    **dict.fromkeys(("rademacher", "sphere", "haar", "chi2", "bernoulli"), range(1, 2)),
-    **dict.fromkeys(("uniform", "binomial", "randint"), range(2, 3)),
-    "normal": range(3),
-}
+_LAW_NAMED = {law.spelling or name: law for name, law in PROBABILITY_LAWS.items()}
+_COUNTS = {name: law.counts for name, law in _LAW_NAMED.items() if law.counts} | {"bernoulli": range(1, 2)}
+LAWS = dict(sorted(_COUNTS.items(), key=lambda item: (item[1].stop, len(item[1]))))  # the simplest first
 
 
 def declared(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
@@ -78,7 +77,7 @@ def _single(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
         raise builder.source.error(brackets[0], f"{name} takes round brackets")
     if name == "bernoulli":
         return Term("binomial_law", [number(1), builder.term(arguments[0])])
-    return Term("binomial_law" if name == "binomial" else str(name), map(builder.term, arguments))
+    return Term(_LAW_NAMED[name].name if name in _LAW_NAMED else str(name), map(builder.term, arguments))
 
 
 def keywords(builder: Builder, node: Node) -> dict[str, Term]:
@@ -123,7 +122,7 @@ def _is_empty(term: Term) -> bool:
             return -1 in (_sign(count), _sign(chance), _sign(1 - chance))
         case Term(op, (size, rank)) if op in MATRIX_DOMAINS and MATRIX_DOMAINS[op].takes_rank:
             return -1 in (_sign(size - 1), _sign(rank), _sign(size - rank))
-    fractional = term.op != "chi2" and any(
+    fractional = term.sort != Law(REAL) and any(
         (as_size(a).value or 0) % 1 for a in term.args if isinstance(a.sort, Scalar)
     )
     return fractional or any(_sign(size) in (-1, 0) for size in term.args)

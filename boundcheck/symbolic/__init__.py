@@ -1,6 +1,9 @@
 """Statements as SymPy trees that never simplify themselves, with shapes checked as they are built."""
 
-# Importing a module of rules registers its operations.
+# Importing a module of rules or records registers its operations.
+import boundcheck.symbolic.operations.domains
+import boundcheck.symbolic.operations.functions
+import boundcheck.symbolic.operations.laws  # noqa: F401
 from boundcheck.symbolic import (  # noqa: F401
     algebra,
     binders,
@@ -12,5 +15,3 @@ from boundcheck.symbolic import (  # noqa: F401
     means,
     operators,
 )
-from boundcheck.symbolic.operations import domains as matrix_domains  # noqa: F401
-from boundcheck.symbolic.operations import functions  # noqa: F401

@@ -1,12 +1,12 @@
-"""Domains, probability laws, and the variables that range over them.
+"""Intervals, lists, and the variables that range over a domain or a law.
 
 A variable carries its domain, so every term knows what its symbols can be.
 """
 
 from boundcheck.symbolic.algebra import scalars
 from boundcheck.symbolic.sizes import as_size, tidy
-from boundcheck.symbolic.sorts import INTEGER, REAL, Domain, Law, List, Matrix, Scalar, ShapeError, Sort
-from boundcheck.symbolic.term import Term, number, operation
+from boundcheck.symbolic.sorts import INTEGER, Domain, Law, List, Matrix, Scalar, ShapeError, Sort
+from boundcheck.symbolic.term import Term, operation
 
 
 @operation("real", "int")
@@ -23,20 +23,6 @@ def _list(term: Term) -> Sort:
     if not isinstance(each.sort, Domain | Law):
         raise ShapeError(f"list needs a domain or a law, but {each} is {each.sort}")
     return type(each.sort)(List(each.sort.element, as_size(start), as_size(stop)))
-
-
-@operation("normal", "rademacher", "sphere", "haar")
-def _random_matrix(term: Term) -> Sort:
-    if not term.args:
-        return Law(REAL)
-    rows, *cols = map(as_size, term.args)
-    return Law(Matrix(rows, cols[0] if cols else rows if term.op == "haar" else number(1)))
-
-
-@operation("uniform", "chi2", "binomial_law", "randint")
-def _random_number(term: Term) -> Sort:
-    scalars(term)
-    return Law(INTEGER if term.op in ("binomial_law", "randint") else REAL)
 
 
 @operation("variable", "family", "random")

@@ -43,10 +43,6 @@ _TEMPLATES = {
     "I": r"\mathbf{I}",
     "zeros": r"\mathbf{0}",
     "stack": "#1",
-    "chi2": r"\chi^{2}_{#1}",
-    "randint": r"\mathrm{Uniform}\{#1, \ldots, #2\}",
-    "haar": r"\mathrm{Haar}(\mathrm{O}(#1))",
-    "sphere": r"\text{uniform on the unit sphere in } \mathbb{R}^{#1}",
 }
 _MAX_DIGITS = 8
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from boundcheck.symbolic.domains import brackets, is_infinite
 from boundcheck.symbolic.families import Clause
+from boundcheck.symbolic.operations.laws import PROBABILITY_LAWS
 from boundcheck.symbolic.term import SYMBOLS, Term
 
 IF, OR, AND, NOT, COMPARE, SUM, PRODUCT, SIGN, POWER, ATOM = range(10)
@@ -20,7 +21,9 @@ _INFIX = {
     "or": (" or ", OR),
     "and": (" and ", AND),
 }
-_SPELLING = {"minimum": "min", "maximum": "max", "binomial_law": "binomial"}
+_SPELLING = {"minimum": "min", "maximum": "max"} | {
+    name: law.spelling for name, law in PROBABILITY_LAWS.items() if law.spelling
+}
 _MAX_NODES = 20_000
 
 

@@ -16,8 +16,8 @@ from boundcheck.lowering.probability.outcomes import outcome_value
 from boundcheck.lowering.signals import NoValue
 from boundcheck.lowering.structure import lifted
 from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import law_conditions
 from boundcheck.symbolic.means import frozen
+from boundcheck.symbolic.operations.laws import law_conditions
 from boundcheck.symbolic.requirements import whatever_is_drawn
 from boundcheck.symbolic.sorts import rank
 from boundcheck.symbolic.term import Term, is_random, randoms

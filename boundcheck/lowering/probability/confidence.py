@@ -29,7 +29,7 @@ from boundcheck.lowering.probability.unrolling import with_means_apart
 from boundcheck.lowering.probability.wary import DOUBT
 from boundcheck.symbolic import means
 from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import law_conditions
+from boundcheck.symbolic.operations.laws import law_conditions
 from boundcheck.symbolic.term import MEANS, Term, is_random, randoms
 
 _STANDARD_ERRORS = 8

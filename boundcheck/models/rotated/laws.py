@@ -11,36 +11,46 @@ from boundcheck.lowering.signals import TooLarge, require_room
 from boundcheck.models.rotated.draws import MAX_D, MAX_P, MAX_SCALE
 from boundcheck.models.rotated.sampler import draw
 from boundcheck.symbolic.algebra import scalars
+from boundcheck.symbolic.operations.laws import ProbabilityLaw, register
 from boundcheck.symbolic.sizes import as_size
-from boundcheck.symbolic.sorts import INTEGER, Law, Matrix, ShapeError, Sort
-from boundcheck.symbolic.term import Term, number, operation
+from boundcheck.symbolic.sorts import INTEGER, Matrix, ShapeError, Sort
+from boundcheck.symbolic.term import Term, number
 
 # Stored statements refer to these by position, so the order is fixed.
 OUTCOMES = ("drop", "risk_a", "norm_a", "norm_b_in_w", "norm_a_in_b")
 
 
-@operation(
-    "rotated_tasks",
-    latex=r"\mathrm{RotatedTasks}(#1, #2, #3, #4), \quad \text{the drop, the risk and three norms}"
-    r" \quad \text{at } \|\boldsymbol{\theta}\| = 1",
-)
 def _rotated_tasks(term: Term) -> Sort:
     """(d, n, p, γ): the `OUTCOMES` of one trial at ‖θ‖ = 1."""
     scalars(term)
     _require_integers(*term.args[:3])
-    return Law(Matrix(number(len(OUTCOMES)), number(1)))
+    return Matrix(number(len(OUTCOMES)), number(1))
 
 
-@operation("wishart", latex=r"\mathrm{Wishart}_{#1}(#2)")
 def _wishart(term: Term) -> Sort:
     """(n, k): GGᵀ for an n × k standard Gaussian G. It is singular if k < n, and zero if k = 0."""
     _require_integers(*term.args)
-    return Law(Matrix(as_size(term.args[0]), as_size(term.args[0])))
+    return Matrix(as_size(term.args[0]), as_size(term.args[0]))
 
 
 def _require_integers(*counts: Term) -> None:
     for count in (count for count in counts if count.sort != INTEGER):
         raise ShapeError(f"{count} must be an integer here, but it is {count.sort}")
+
+
+# These state no conditions, since nothing but their samplers knows them, and those give NaN out of range.
+register(
+    ProbabilityLaw(
+        "rotated_tasks",
+        draw=_rotated_tasks,
+        conditions=lambda *parameters: [],
+        latex=r"\mathrm{RotatedTasks}(#1, #2, #3, #4), \quad \text{the drop, the risk and three norms}"
+        r" \quad \text{at } \|\boldsymbol{\theta}\| = 1",
+    )
+)
+register(
+    ProbabilityLaw("wishart", draw=_wishart, conditions=lambda n, k: [], latex=r"\mathrm{Wishart}_{#1}(#2)")
+)
 
 
 @sampler("rotated_tasks")

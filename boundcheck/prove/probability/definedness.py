@@ -10,8 +10,8 @@ from boundcheck.prove.terms import ZERO, both
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.guards import is_evident, literal
 from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import law_conditions
 from boundcheck.symbolic.operations.functions import is_bounded
+from boundcheck.symbolic.operations.laws import law_conditions
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term, is_random, randoms

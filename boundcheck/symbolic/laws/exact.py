@@ -6,8 +6,9 @@ from functools import lru_cache
 from boundcheck.symbolic.guards import guarded
 from boundcheck.symbolic.laws.events import exact_chance
 from boundcheck.symbolic.laws.expectations import exact_mean
-from boundcheck.symbolic.laws.randomness import NoExactForm, law_conditions, random_parts
+from boundcheck.symbolic.laws.randomness import NoExactForm, random_parts
 from boundcheck.symbolic.means import frozen
+from boundcheck.symbolic.operations.laws import law_conditions
 from boundcheck.symbolic.requirements import requirements
 from boundcheck.symbolic.rewriting import conjuncts, substitute
 from boundcheck.symbolic.sorts import Scalar, sizes

@@ -2,14 +2,8 @@
 
 from boundcheck.symbolic.algebra import scalars
 from boundcheck.symbolic.sizes import as_size
-from boundcheck.symbolic.sorts import REAL, Law, Matrix, Sort
+from boundcheck.symbolic.sorts import REAL, Matrix, Sort
 from boundcheck.symbolic.term import Term, number, operation
-
-
-@operation("beta_law", latex=r"\operatorname{Beta}\left(#1, #2\right)")
-def _beta(term: Term) -> Sort:
-    scalars(term)
-    return Law(REAL)
 
 
 @operation("pole", latex=r"\frac{#1}{#2}")

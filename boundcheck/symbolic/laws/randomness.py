@@ -1,9 +1,8 @@
-"""Which random variables a term depends on, and when their laws exist."""
+"""Which random variables a term depends on."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 
-from boundcheck.symbolic.guards import whole
 from boundcheck.symbolic.term import MEANS, Term, is_random, number, randoms
 
 ZERO, ONE, HALF = number(0), number(1), number(Fraction(1, 2))
@@ -16,26 +15,6 @@ class NoExactForm(Exception):
 def standard(op: str, *parameters: Term, name: str = "ξ") -> Term:
     """A random variable with this law. The prime keeps it apart from any that a claim can declare."""
     return Term("random", [Term(op, parameters)], f"{name}'")
-
-
-def law_conditions(law: Term) -> list[Term]:
-    """What the parameters of a law must satisfy."""
-    match law:
-        case Term("list", (each, start, stop)):
-            return [*whole(start, stop), *law_conditions(each)]
-        case Term("normal" | "rademacher", sizes):
-            return [*whole(*sizes), *(size >= 0 for size in sizes)]
-        case Term("sphere" | "haar", (size,)):
-            return [*whole(size), size >= 1]
-        case Term("chi2" | "beta_law", shapes):
-            return [shape > 0 for shape in shapes]
-        case Term("uniform", (low, high)):
-            return [low < high]
-        case Term("randint", (low, high)):
-            return [*whole(low, high), low <= high]
-        case Term("binomial_law", (count, chance)):
-            return [*whole(count), count >= 0, chance >= 0, chance <= 1]
-    return []
 
 
 def random_parts(term: Term) -> list[Term]:
