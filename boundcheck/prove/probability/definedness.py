@@ -7,17 +7,14 @@ from itertools import takewhile
 from boundcheck.prove.definedness import Unprovable, conditions, defined_when, system_conditions
 from boundcheck.prove.probability.outcomes import for_every_outcome
 from boundcheck.prove.terms import ZERO, both
-from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.guards import is_evident, literal
 from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.operations.functions import is_bounded
-from boundcheck.symbolic.operations.laws import law_conditions
+from boundcheck.symbolic.operations.laws import law_conditions, record_of
 from boundcheck.symbolic.rewriting import conjuncts
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term, is_random, randoms
 
-_DEGREES = {"normal": 1, "chi2": 2}
-_BOUNDED_LAWS = ("uniform", "randint", "binomial_law", "rademacher", "sphere", "haar", "beta_law")
 _NO_FASTER = (
     *("add", "sub", "neg", "abs", "min", "max", "floor", "ceil", "sum", "minimum", "maximum", "listed"),
     *("transpose", "tr", "norm", "opnorm", "eigmin", "eigmax", "diag", "item", "entry", "stack", "tabulate"),
@@ -33,7 +30,7 @@ def _draw(term: Term) -> list[Term]:
 def _average(term: Term) -> list[Term]:
     body = term.args[0]
     laws = [symbol.args[0] for symbol in randoms(body)]
-    if any(element_domain(law).op not in (*_DEGREES, *_BOUNDED_LAWS) for law in laws):
+    if any(record_of(law).degree is None for law in laws):
         raise Unprovable("a law that proofs do not know")
     valid = [each for law in laws for each in law_conditions(law)]
     needed = [*conditions(*valid), *(each for each in valid if not is_evident(each))]
@@ -92,7 +89,8 @@ def _growth(term: Term) -> float:
     if not is_random(term):
         return 0
     if term.op == "random":
-        return _DEGREES.get(element_domain(term.args[0]).op, 0)
+        degree = record_of(term.args[0]).degree
+        return math.inf if degree is None else degree
     if is_bounded(term.op):
         return 0
     first, *others = term.args

@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 from boundcheck.prove.definedness import Unprovable
 from boundcheck.prove.goal import Goal
-from boundcheck.prove.terms import ONE, ZERO, implies
+from boundcheck.prove.terms import implies
+from boundcheck.symbolic.build import as_term
 from boundcheck.symbolic.domains import everything, unbounded
 from boundcheck.symbolic.guards import is_evident
 from boundcheck.symbolic.laws.randomness import random_parts
+from boundcheck.symbolic.operations.laws import ends_of, record_of
 from boundcheck.symbolic.rewriting import substitute
-from boundcheck.symbolic.sorts import sizes
-from boundcheck.symbolic.term import Term, randoms
+from boundcheck.symbolic.sorts import INTEGER, REAL, Law, sizes
+from boundcheck.symbolic.term import Term, number, randoms
 
 
 def for_every_outcome(statement: Term, new_variable: Callable[[str, Term], Term]) -> Term:
@@ -37,32 +39,34 @@ def _support(law: Term) -> Term:
         if not is_evident(law.args[1] <= law.args[2]):
             raise Unprovable("a list whose length may be negative")
         each = law.args[0]
-        if each.op in ("uniform", "randint", "binomial_law") and (ends := _literal_ends(each)):
-            return law.rebuilt(Term("real" if each.op == "uniform" else "int", ends, "[]"), *law.args[1:])
+        if (ends := _moving_ends(each)) and is_evident(ends[0] <= ends[1]):
+            interval = Term("int" if each.sort == Law(INTEGER) else "real", ends, "[]")
+            return law.rebuilt(interval, *law.args[1:])
         return law.rebuilt(_support(each), *law.args[1:])
     if not all(is_evident(size >= 1) for size in sizes(law.sort)):
         raise Unprovable("a size that may be zero")
-    match law.op:
-        case "sphere" | "haar":
-            return Term("unit" if law.op == "sphere" else "orthogonal", law.args)
-        case "chi2" | "beta_law":
-            return Term("real", [ZERO, Term("inf") if law.op == "chi2" else ONE], "()")
-        case "randint" | "binomial_law":
-            return unbounded("int")
+    record, (low, high) = record_of(law), ends_of(law)
+    if record.domain:
+        return Term(record.domain, law.args)
+    if law.sort == Law(INTEGER):
+        return unbounded("int")
+    if law.sort == Law(REAL) and record.has_density and isinstance(low, int) and not isinstance(high, Term):
+        return Term("real", [number(low), Term("inf") if high is None else number(high)], "()")
     return everything(getattr(law.sort, "element", law.sort))
 
 
-def _ends(law: Term) -> tuple[Term, Term]:
-    return (ZERO, law.args[0]) if law.op == "binomial_law" else (law.args[0], law.args[1])
-
-
-def _literal_ends(law: Term) -> tuple[Term, Term] | None:
-    low, high = _ends(law)
-    return (low, high) if is_evident(low <= high) else None
+def _moving_ends(law: Term) -> tuple[Term, Term] | None:
+    """The two ends of a law of numbers, if they depend on its parameters and so may cross."""
+    if law.sort not in (Law(REAL), Law(INTEGER)):
+        return None
+    low, high = ends_of(law)
+    if low is None or high is None or (isinstance(low, int) and isinstance(high, int)):
+        return None
+    return as_term(low), as_term(high)
 
 
 def _limits(value: Term, law: Term) -> list[Term]:
-    if law.op not in ("uniform", "randint", "binomial_law"):
+    if (ends := _moving_ends(law)) is None:
         return []
-    low, high = _ends(law)
-    return [low < value, value < high] if law.op == "uniform" else [low <= value, value <= high]
+    low, high = ends
+    return [low < value, value < high] if record_of(law).has_density else [low <= value, value <= high]

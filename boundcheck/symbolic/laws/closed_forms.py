@@ -12,13 +12,13 @@ from boundcheck.symbolic.laws.randomness import HALF, ONE, ZERO, NoExactForm, ra
 from boundcheck.symbolic.laws.rendering import times
 from boundcheck.symbolic.laws.scalar_moments import radius_moment
 from boundcheck.symbolic.means import average
+from boundcheck.symbolic.operations.laws import is_always_positive
 from boundcheck.symbolic.rewriting import substitute
 from boundcheck.symbolic.sizes import tidy
 from boundcheck.symbolic.sorts import INTEGER, Scalar
 from boundcheck.symbolic.term import Term, is_random, number, randoms
 
 Closed = tuple[Term, list[Term]]  # a mean, and the conditions for it to exist
-_POSITIVE_LAWS = ("chi2", "beta_law")
 _MOST_LOGS = 4
 
 
@@ -108,7 +108,7 @@ def _shape(term: Term, symbol: Term) -> _Shape:
         case _ if not is_random(term):
             return _Shape(term)
         case Term("random", (law,)):
-            is_positive = law.op in _POSITIVE_LAWS or (law.op == "uniform" and is_evident(law.args[0] >= 0))
+            is_positive = is_always_positive(law) or (law.op == "uniform" and is_evident(law.args[0] >= 0))
             return _Shape(power=ONE, odd=ZERO if is_positive else ONE)
         case Term("mul", (left, right)):
             return _shape(left, symbol) * _shape(right, symbol)

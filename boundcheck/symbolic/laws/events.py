@@ -12,16 +12,15 @@ from boundcheck.symbolic.laws.reduction import Reduction, reductions
 from boundcheck.symbolic.laws.rendering import length
 from boundcheck.symbolic.laws.statistics import typical_term
 from boundcheck.symbolic.means import average
+from boundcheck.symbolic.operations.laws import record_of
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import Term, is_random, randoms
-
-SCALAR_LAWS = ("normal", "chi2", "beta_law", "uniform", "binomial_law", "randint")
 
 
 def is_solved(event: Term) -> bool:
     """Whether the event is in one number, whose law and crossings are known."""
     symbol, *others = randoms(event)
-    is_known = isinstance(symbol.sort, Scalar) and symbol.args[0].op in SCALAR_LAWS
+    is_known = isinstance(symbol.sort, Scalar) and record_of(symbol.args[0]).has_tails
     return is_known and not others and crossings(event) is not None
 
 
