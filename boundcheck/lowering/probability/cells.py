@@ -21,10 +21,12 @@ from boundcheck.lowering.probability.precise_tails import precise_tails
 from boundcheck.lowering.probability.samplers import batch_of
 from boundcheck.lowering.rationals import is_exact, midpoint, to_fraction
 from boundcheck.lowering.signals import Indeterminate, Undefined
+from boundcheck.symbolic.build import as_term
 from boundcheck.symbolic.laws.crossings import crossings
 from boundcheck.symbolic.laws.events import is_solved
-from boundcheck.symbolic.laws.randomness import ONE, ZERO
-from boundcheck.symbolic.sorts import INTEGER
+from boundcheck.symbolic.laws.randomness import ONE
+from boundcheck.symbolic.operations.laws import ends_of
+from boundcheck.symbolic.sorts import INTEGER, Law
 from boundcheck.symbolic.term import Term, randoms
 
 Edge = Fraction | float  # a float only if it is infinite
@@ -41,15 +43,10 @@ def probability_by_cells(average: Term, frame: Frame) -> Value | None:
 
 def _support(law: Term) -> tuple[Term | None, Term | None]:
     """The ends, with None for an infinite one. The lower end itself has no mass."""
-    match law:
-        case Term("normal" | "chi2"):
-            return ZERO if law.op == "chi2" else None, None
-        case Term("beta_law"):
-            return ZERO, ONE
-        case Term("binomial_law", (count, _)):
-            return -ONE, count
-    low, high = law.args
-    return low - 1 if law.op == "randint" else low, high
+    low, high = ends_of(law)
+    if law.sort == Law(INTEGER) and low is not None:
+        low = -ONE if low == 0 else low - 1
+    return None if low is None else as_term(low), None if high is None else as_term(high)
 
 
 def _in_floats(average: Term, symbol: Term, points: tuple[Term, ...], frame: Frame) -> Value:

@@ -15,6 +15,7 @@ from boundcheck.symbolic.laws.atoms import as_atom
 from boundcheck.symbolic.laws.exact import exact_form
 from boundcheck.symbolic.means import average
 from boundcheck.symbolic.operations.functions import is_increasing
+from boundcheck.symbolic.operations.laws import is_always_positive
 from boundcheck.symbolic.sorts import Scalar
 from boundcheck.symbolic.term import COMPARISONS, Term, is_random, number
 from boundcheck.symbolic.text import excerpt
@@ -111,8 +112,10 @@ def _has_mean(term: Term, ranges: Ranges) -> bool:
 
 def _is_never_zero(term: Term, ranges: Ranges) -> bool:
     """Almost surely."""
-    is_continuous = (atom := as_atom(term)) is not None and atom.law.op in ("uniform", "chi2")
-    return is_continuous or abs(ranges(term)).low > 0 or _has_density_everywhere(term, ranges)
+    atom = as_atom(term)
+    if atom is not None and (atom.law.op == "uniform" or is_always_positive(atom.law)):
+        return True
+    return abs(ranges(term)).low > 0 or _has_density_everywhere(term, ranges)
 
 
 def _has_density_everywhere(term: Term, ranges: Ranges) -> bool:

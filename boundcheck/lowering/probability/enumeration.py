@@ -10,10 +10,12 @@ from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.probability.outcomes import chunks, outcome_value, outcome_values
 from boundcheck.lowering.probability.samplers import element_shape
+from boundcheck.lowering.signals import Unsupported
 from boundcheck.lowering.structure import lifted
 from boundcheck.symbolic.binders import index
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.laws.randomness import HALF
+from boundcheck.symbolic.operations.laws import record_of
 from boundcheck.symbolic.sorts import rank
 from boundcheck.symbolic.term import Term, randoms
 
@@ -39,7 +41,7 @@ class _Source:
 def enumerated(average: Term, frame: Frame) -> Value | None:
     """None unless every law is finite, with few outcomes in all."""
     variables = randoms(average.args[0])
-    if any(element_domain(s.args[0]).op not in ("rademacher", "randint", "binomial_law") for s in variables):
+    if not all(record_of(symbol.args[0]).is_finite for symbol in variables):
         return None
     sources = [_source(symbol, frame) for symbol in variables]
     bits = sum(source.entries * math.log2(max(source.base, 1.1)) for source in sources)
@@ -61,9 +63,11 @@ def _source(symbol: Term, frame: Frame) -> _Source:
     if law.op == "randint":
         low, high = law.args
         last, value, chance = high - low, low + k, 1 / (high - low + 1)
-    else:
+    elif law.op == "binomial_law":
         last, p = law.args
         value, chance = k, Term("binomial_chance", [k, last, p])
+    else:
+        raise Unsupported(f"no list of the outcomes of {law.op}")
     if not frame.numbers.batched:
         return _Source(symbol, shape, frame.integer(last) + 1, value, chance)
     most = np.fmax.reduce(np.minimum(frame(last), MAX_OUTCOMES), axis=None, initial=0)

@@ -18,14 +18,12 @@ from boundcheck.lowering.probability.moments import are_independent, log_moments
 from boundcheck.lowering.probability.outcomes import sample_frames
 from boundcheck.lowering.probability.ranges import Ranges
 from boundcheck.lowering.structure import with_axes
-from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.guards import literal
 from boundcheck.symbolic.operations.functions import is_bounded
+from boundcheck.symbolic.operations.laws import record_of
 from boundcheck.symbolic.sorts import Scalar, rank
 from boundcheck.symbolic.term import Term, is_random, randoms
 
-_FINITE_LAWS = ("rademacher", "randint", "binomial_law")
-_LIGHT_LAWS = (*_FINITE_LAWS, "normal", "sphere", "haar", "uniform", "chi2", "beta_law")
 _FAST_GROWING = ("exp", "log", "inv", "pinv", "logm", "expm", "factorial", "binomial")
 # (draws, how many of the largest are looked at, the most that their mean excess on a log scale may be).
 # That excess is about 1/a for a tail like t^-a, so a mean that diverges passes about once in 10,000 tries.
@@ -68,11 +66,11 @@ def _needed_moments(term: Term, order: float) -> Iterator[tuple[Term, float]]:
 @lru_cache(maxsize=10_000)
 def _may_be_heavy(term: Term) -> bool:
     """False for what grows like a polynomial in laws with light tails, at any point."""
-    laws = {element_domain(symbol.args[0]).op for symbol in randoms(term)}
-    if not _varies(term) or (laws <= set(_FINITE_LAWS) and all(s.op != "family" for s in term.free)):
+    laws = [record_of(symbol.args[0]) for symbol in randoms(term)]
+    if not _varies(term) or (all(law.is_finite for law in laws) and all(s.op != "family" for s in term.free)):
         return False
     if term.op in ("random", "family"):
-        return not laws <= set(_LIGHT_LAWS)
+        return any(law.degree is None for law in laws)
     return _is_risky(term) or any(map(_may_be_heavy, term.args))
 
 
@@ -190,7 +188,7 @@ def _fills_its_range(term: Term) -> bool:
 def _is_linear(term: Term) -> bool:
     varying = [part for part in term.args if is_random(part)]
     if term.op == "random":
-        return element_domain(term.args[0]).op not in _FINITE_LAWS
+        return not record_of(term.args[0]).is_finite
     if term.op in ("mul", "inner", "div", "item", "entry"):
         return (
             len(varying) == 1 and (term.op != "div" or varying[0] == term.args[0]) and _is_linear(varying[0])
@@ -216,7 +214,7 @@ def _degree(term: Term) -> float:
     if not is_random(term) or is_bounded(term.op) or term.op in ("log", "P"):
         return 0
     if term.op == "random":
-        return {"normal": 1, "chi2": 2}.get(element_domain(term.args[0]).op, 0)
+        return record_of(term.args[0]).degree or 0  # a law of no known degree is left to the tests of tails
     first, *others = degrees = [_degree(part) for part in (term.args[1:] if term.op == "if" else term.args)]
     match term.op:
         case "mul" | "inner":

@@ -25,6 +25,7 @@ from boundcheck.lowering.signals import Indeterminate, Ragged, Undefined, Unsupp
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.laws.words import cols, factors, rows, transposed
 from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS
+from boundcheck.symbolic.operations.laws import ends_of
 from boundcheck.symbolic.sizes import extent
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, rank
 from boundcheck.symbolic.symmetry import is_symmetric
@@ -125,18 +126,11 @@ class Ranges:
         return EVERYTHING
 
     def _of_law(self, law: Term) -> Interval:
-        match law:
-            case Term("rademacher" | "sphere" | "haar"):
-                return SIGNED_UNIT
-            case Term("beta_law"):
-                return UNIT
-            case Term("chi2"):
-                return NOT_NEGATIVE
-            case Term("uniform" | "randint", (low, high)):
-                return self(low) | self(high)
-            case Term("binomial_law", (count, _)):
-                return self(count) | point(0)
-        return EVERYTHING
+        low, high = ends_of(law)
+        return self._of_end(-np.inf if low is None else low) | self._of_end(np.inf if high is None else high)
+
+    def _of_end(self, end: Term | float) -> Interval:
+        return self(end) if isinstance(end, Term) else point(end)
 
     def _of_binder(self, term: Term) -> Interval:
         each = self.inside(term)(term.args[0])

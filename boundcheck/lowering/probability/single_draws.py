@@ -12,13 +12,12 @@ from boundcheck.lowering.numbers import Numbers, Value
 from boundcheck.lowering.probability.outcomes import outcome_value
 from boundcheck.lowering.probability.samplers import is_drawn_exactly
 from boundcheck.lowering.signals import Indeterminate
-from boundcheck.symbolic.domains import element_domain
+from boundcheck.symbolic.operations.laws import record_of
 from boundcheck.symbolic.term import Term
 
 _EXACT_BITS = 20_000  # enough for a high power of a matrix of floats
 _ROUNDING = 1e-13
 _SHARP = 1e-10  # the relative radius of a ball that may stand for its centre
-_ON_A_GRID = ("normal", "uniform", "chi2")
 _STEADY = 1e-7
 
 
@@ -46,6 +45,10 @@ def at_draw(frame: Frame, outcome: Mapping[Term, Value]) -> Frame:
     return Frame(Balls(exact_bits=_EXACT_BITS, meter=frame.numbers.meter), values, parent=frame)
 
 
+def _is_on_a_grid(law: Term) -> bool:
+    return record_of(law).has_density and is_drawn_exactly(law)
+
+
 def recomputed(average: Term, frame: Frame, outcome: Mapping[Term, Value]) -> Value:
     """From a frame of balls: what is averaged at this draw, in floats, or NaN if balls cannot tell either.
 
@@ -53,7 +56,7 @@ def recomputed(average: Term, frame: Frame, outcome: Mapping[Term, Value]) -> Va
     """
     drawn = at_draw(frame, outcome)
     value = _in_floats(average, drawn)
-    continuous = [symbol for symbol in outcome if element_domain(symbol.args[0]).op in _ON_A_GRID]
+    continuous = [symbol for symbol in outcome if _is_on_a_grid(symbol.args[0])]
     if not continuous or np.isnan(value).any():
         return value
     nudged = drawn.bind({symbol: drawn(symbol) * _nudges(outcome[symbol]) for symbol in continuous})

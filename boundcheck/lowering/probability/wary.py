@@ -18,13 +18,13 @@ from boundcheck.lowering.probability.ties import ExactFrame
 from boundcheck.lowering.signals import Meter, Ragged, Undefined
 from boundcheck.lowering.structure import lifted
 from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.sorts import INTEGER, REAL, Matrix, Scalar, rank
+from boundcheck.symbolic.sorts import INTEGER, REAL, Law, Matrix, Scalar, rank
 from boundcheck.symbolic.term import COMPARISONS, Term
 
 DOUBT = 1e-9  # floats are not trusted to tell apart what is relatively closer than this
-_WHOLE_LAWS = ("randint", "binomial_law")
 _LARGEST_WHOLE = 1e12  # past this, integers that differ may count as tied
 _UNSTABLE = 1e-3  # a gap that noise moves by this share of itself may be nothing but rounding
+_OF_INTEGERS = Law(INTEGER)
 _STEPS = ("floor", "ceil")
 _UNDERFLOW = 1e-300
 _MAY_UNDERFLOW = ("mul", "div", "pow", "prod", "exp", "inner", "norm", "det", "random")
@@ -43,7 +43,7 @@ class WaryFloats(NoisyFloats):
         }
 
     def settle(self, term: Term, value: Value) -> Value:
-        is_real_draw = term.op == "random" and element_domain(term.args[0]).op not in _WHOLE_LAWS
+        is_real_draw = term.op == "random" and element_domain(term.args[0]).sort != _OF_INTEGERS
         if term.op in COMPARISONS:
             unclear = np.abs(value) < DOUBT
             if any(side.sort != INTEGER for side in term.args):
