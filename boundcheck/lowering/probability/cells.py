@@ -15,10 +15,9 @@ from mpmath import mp
 
 from boundcheck.lowering.frame import Frame
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.probability.float_tails import TAILS
 from boundcheck.lowering.probability.outcomes import outcome_values
-from boundcheck.lowering.probability.precise_tails import precise_tails
 from boundcheck.lowering.probability.samplers import batch_of
+from boundcheck.lowering.probability.tails import TAILS, precise_tails
 from boundcheck.lowering.rationals import is_exact, midpoint, to_fraction
 from boundcheck.lowering.signals import Indeterminate, Undefined
 from boundcheck.symbolic.build import as_term
@@ -59,7 +58,7 @@ def _in_floats(average: Term, symbol: Term, points: tuple[Term, ...], frame: Fra
     shape = batch_of(frame, low, high, *cuts, *map(frame, law.args))
     edges = np.sort([np.broadcast_to(np.clip(cut, low, high), shape) for cut in (low, high, *cuts)], axis=0)
     frame.numbers.meter.charge(150 + edges.size * (1.5 if law.op in ("beta_law", "binomial_law") else 0.4))
-    below, above = TAILS[law.op](edges, *map(frame, law.args))
+    below, above = TAILS[law.op].floats(edges, *map(frame, law.args))
     masses = np.where(below[1:] < above[:-1], below[1:] - below[:-1], above[:-1] - above[1:])
     left, right = edges[:-1], edges[1:]
     middle = np.where(np.isinf(left), right - 1 - abs(right) / 8, (left + right) / 2)

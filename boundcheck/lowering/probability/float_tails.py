@@ -10,20 +10,20 @@ from boundcheck.lowering.numbers import Value
 _LARGE = 1e5  # past this shape, SciPy's incomplete gamma loses digits and its incomplete beta slows down
 
 
-def _normal(x: Value) -> tuple[Value, Value]:
+def normal(x: Value) -> tuple[Value, Value]:
     from scipy.special import erfc
 
     return erfc(-x / math.sqrt(2)) / 2, erfc(x / math.sqrt(2)) / 2
 
 
-def _chi2(x: Value, freedom: Value) -> tuple[Value, Value]:
+def gamma(x: Value, shape: Value) -> tuple[Value, Value]:
     from scipy.special import gammainc, gammaincc
 
-    a, y = np.broadcast_arrays(freedom / 2, x / 2)
+    a, y = np.broadcast_arrays(shape, x)
     return _tails_by(gammainc, gammaincc, (a, y), a > _LARGE, lambda a, y: _saddle((y - a) / a, a, 0, 1))
 
 
-def _beta(x: Value, a: Value, b: Value) -> tuple[Value, Value]:
+def beta(x: Value, a: Value, b: Value) -> tuple[Value, Value]:
     from scipy.special import betainc, betaincc
 
     def saddle(a: Value, b: Value, x: Value) -> tuple[Value, Value]:
@@ -60,7 +60,7 @@ def _saddle(excess: Value, a: Value, mean: Value, rest: Value) -> tuple[Value, V
     stretch = np.sqrt(1 + excess * slope)
     w = excess * np.sqrt(a / rest) * stretch
     shift = np.exp(-(w**2) / 2) * slope * np.sqrt(rest / (2 * math.pi * a)) / (stretch * (1 + stretch))
-    below, above = _normal(w)
+    below, above = normal(w)
     return np.maximum(below - shift, 0), np.maximum(above + shift, 0)
 
 
@@ -70,26 +70,15 @@ def _bend(m: Value) -> Value:
     return np.where(abs(m) < 0.03, series, (2 * (m - np.log1p(m)) / m**2 - 1) / m)
 
 
-def _binomial(k: Value, n: Value, p: Value) -> tuple[Value, Value]:
+def binomial(k: Value, n: Value, p: Value) -> tuple[Value, Value]:
     inside = (k >= 0) & (k < n)
-    above, below = _beta(np.clip(p, 0, 1), np.where(inside, k + 1, 1), np.where(inside, n - k, 1))
+    above, below = beta(np.clip(p, 0, 1), np.where(inside, k + 1, 1), np.where(inside, n - k, 1))
     return np.where(inside, below, k >= n), np.where(inside, above, k < n)
 
 
-def uniform_tails(x: Value, low: Value, high: Value) -> tuple[Value, Value]:
+def uniform(x: Value, low: Value, high: Value) -> tuple[Value, Value]:
     return (x - low) / (high - low), (high - x) / (high - low)
 
 
-def randint_tails(k: Value, low: Value, high: Value) -> tuple[Value, Value]:
-    return uniform_tails(k, low - 1, high)
-
-
-TAILS: dict[str, Callable[..., tuple[Value, Value]]] = {
-    "normal": _normal,
-    "chi2": _chi2,
-    "beta_law": _beta,
-    "binomial_law": _binomial,
-    "uniform": uniform_tails,
-    "randint": randint_tails,
-}
-"""By law: P(X <= x) and P(X > x), from x and the parameters."""
+def randint(k: Value, low: Value, high: Value) -> tuple[Value, Value]:
+    return uniform(k, low - 1, high)

@@ -15,7 +15,8 @@ from boundcheck.symbolic.text import excerpt
 
 Shape = tuple[int, ...]
 Sampler = Callable[[Term, Frame, np.random.Generator, Shape], Value]
-_SAMPLERS: dict[str, Sampler] = {}
+SAMPLERS: dict[str, Sampler] = {}
+_EXACT: set[str] = set()
 
 # NumPy's binomial sampler computes (1 - p)^n, whose relative error is about n times the rounding error.
 _MOST_TRIALS = 2.0**32
@@ -24,31 +25,35 @@ _LARGEST_RATE = 1e6  # of a Poisson law, whose sampler subtracts logarithms of t
 _MOST_MEMBERS = 2.0**32  # past this, a float's 53 bits no longer make them equally likely
 _LARGEST_INTEGER = 2.0**53
 _NARROWEST = 1e-9  # of a uniform law, relative to its ends: it still holds millions of floats
+_WIDE = 1e-3  # a law's spread, relative to its values
 _SMALLEST_WIDTH = 1e-280
 _FEWEST_DEGREES = 0.1  # below this, a chi-square underflows to 0 more often than once in 1e15 draws
 MOST_DEGREES = 1e15  # past this, rounding is no longer negligible beside its standard deviation
 _MOST_LOPSIDED = 1e8  # a beta law with a larger ratio of shapes lies too close to 1 for floats
 
 
-def sampler(*ops: str) -> Callable[[Sampler], Sampler]:
+def sampler(*ops: str, is_exact: bool = False) -> Callable[[Sampler], Sampler]:
     """Register how laws are drawn from.
 
     A sampler takes the law, a frame, a generator and a shape `lead`. It returns independent draws whose
     axes are `lead`, then `batch_of` its parameters, then those of one value. They must be NaN for parameters
     at which it is not known to be right, so that nothing is certified there or counted as tested.
+    `is_exact` says that the floats drawn are a value of the law, as those of a unit vector are not.
     """
 
     def register(function: Sampler) -> Sampler:
-        enter(_SAMPLERS, ops, function)
+        enter(SAMPLERS, ops, function)
+        if is_exact:
+            _EXACT.update(ops)
         return function
 
     return register
 
 
 def draw(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
-    if law.op not in _SAMPLERS:
+    if law.op not in SAMPLERS:
         raise Unsupported(f"no way to draw from {law.op}")
-    return _SAMPLERS[law.op](law, frame, rng, lead)
+    return SAMPLERS[law.op](law, frame, rng, lead)
 
 
 def out_of_range(variables: Iterable[Term], sample: Frame) -> str:
@@ -60,8 +65,17 @@ def out_of_range(variables: Iterable[Term], sample: Frame) -> str:
 
 
 def is_drawn_exactly(law: Term) -> bool:
-    """Whether the floats drawn are themselves a value of the law, as those of a unit vector are not."""
-    return element_domain(law).op in ("normal", "rademacher", "uniform", "chi2", "randint", "binomial_law")
+    return element_domain(law).op in _EXACT
+
+
+def never_ties_by_chance(law: Term, frame: Frame) -> bool:
+    """A narrow law holds so few floats that two draws may be the same one."""
+    match element_domain(law):
+        case Term("uniform", (low, high)):
+            return bool(np.all(frame(high) - frame(low) > _WIDE * abs(frame(high))))
+        case Term("chi2", (degrees,)):
+            return bool(np.all(frame(degrees) * _WIDE**2 < 1))
+    return is_drawn_exactly(law)
 
 
 def batch_of(frame: Frame, *parameters: Value) -> Shape:
@@ -86,12 +100,12 @@ def _list(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Val
     return np.moveaxis(entries, len(lead), len(lead) + len(frame.batch))
 
 
-@sampler("normal")
+@sampler("normal", is_exact=True)
 def _normal(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
     return rng.standard_normal(_shape(law, frame, lead))
 
 
-@sampler("rademacher")
+@sampler("rademacher", is_exact=True)
 def _rademacher(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
     return np.where(rng.random(_shape(law, frame, lead)) < 0.5, -1.0, 1.0)
 
@@ -111,21 +125,21 @@ def _haar(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Val
     return q * np.sign(np.diagonal(r, axis1=-2, axis2=-1))[..., None, :]
 
 
-@sampler("uniform")
+@sampler("uniform", is_exact=True)
 def _uniform(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
     low, high = map(frame, law.args)
     valid = high - low > _NARROWEST * np.maximum(abs(low), abs(high)) + _SMALLEST_WIDTH
     return np.where(valid, low + rng.random(_shape(law, frame, lead)) * (high - low), np.nan)
 
 
-@sampler("randint")
+@sampler("randint", is_exact=True)
 def _randint(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
     low, high = map(frame, law.args)
     valid = (high - low < _MOST_MEMBERS) & (np.maximum(abs(low), abs(high)) < _LARGEST_INTEGER)
     return np.where(valid, low + np.floor(rng.random(_shape(law, frame, lead)) * (high - low + 1)), np.nan)
 
 
-@sampler("chi2")
+@sampler("chi2", is_exact=True)
 def _chi2(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
     degrees = frame(law.args[0])
     valid = (degrees >= _FEWEST_DEGREES) & (degrees <= MOST_DEGREES)
@@ -142,7 +156,7 @@ def _beta(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Val
     return np.where(valid, draws, np.nan)
 
 
-@sampler("binomial_law")
+@sampler("binomial_law", is_exact=True)
 def _binomial(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
     count, chance = map(frame, law.args)
     valid = (count >= 0) & (count <= _MOST_TRIALS) & np.isfinite(chance)

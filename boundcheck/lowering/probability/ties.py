@@ -15,10 +15,9 @@ import numpy as np
 from boundcheck.lowering.folds import fold_batch
 from boundcheck.lowering.frame import EVALUATORS, Frame
 from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.probability.samplers import is_drawn_exactly
+from boundcheck.lowering.probability.samplers import never_ties_by_chance
 from boundcheck.lowering.rationals import is_exact, sharpened
 from boundcheck.lowering.structure import lifted
-from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.symbolic.sorts import INTEGER, TRUTH, rank
 from boundcheck.symbolic.term import Term
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
     from boundcheck.lowering.probability.wary import WaryFrame
 
 _SHORT = 2**16  # of a numerator or a denominator. Floats add two million products of these without rounding
-_WIDE = 1e-3  # a law's spread, relative to its values
+
 _REARRANGING = frozenset(
     ("item", "entry", "listed", "tabulate", "stack", "transpose", "diag", "I", "zeros", "neg", "abs", "if")
 ) | {"minimum", "maximum", "system", "member", "own"}
@@ -68,7 +67,7 @@ class ExactFrame(Frame):
 
     def _compute(self, term: Term) -> Value:
         wary, plain = self._wary, self._wary.twin
-        if term.op == "family" or (term.op == "random" and self._never_ties_by_chance(term.args[0])):
+        if term.op == "family" or (term.op == "random" and never_ties_by_chance(term.args[0], plain)):
             return plain(term)
         if term.sort == TRUTH:
             return wary(term)
@@ -84,16 +83,6 @@ class ExactFrame(Frame):
             return short_fractions(term.value)
         exact = self._is_clear_choice(term) if term.op in ("min", "max") else self._is_exact_arithmetic(term)
         return np.where(exact, plain(term) + 0 * wary(term), np.nan)[()]
-
-    def _never_ties_by_chance(self, law: Term) -> bool:
-        """A narrow law holds so few floats that two draws may be the same one."""
-        plain = self._wary.twin
-        match element_domain(law):
-            case Term("uniform", (low, high)):
-                return bool(np.all(plain(high) - plain(low) > _WIDE * abs(plain(high))))
-            case Term("chi2", (degrees,)):
-                return bool(np.all(plain(degrees) * _WIDE**2 < 1))
-        return is_drawn_exactly(law)
 
     def _is_clear_choice(self, term: Term) -> Value:
         """An exact operand is chosen, and rounding could not have made any other take its place."""

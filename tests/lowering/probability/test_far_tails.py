@@ -4,8 +4,8 @@ import pytest
 from flint import arb, ctx, fmpq
 
 from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.probability import precise_tails as module
-from boundcheck.lowering.probability.precise_tails import precise_tails
+from boundcheck.lowering.probability import ball_tails as module
+from boundcheck.lowering.probability.tails import precise_tails
 
 
 @pytest.mark.parametrize("x", [10, 10**6, 10**40])

@@ -1,14 +1,11 @@
-"""Both tails of the scalar laws, P(X <= x) and P(X > x), at a rational x strictly inside the support."""
+"""Both tails of the scalar laws in balls, at a rational x strictly inside the support."""
 
 from collections.abc import Callable
 
 from flint import acb, acb_poly, arb, ctx, fmpq, fmpz
-from mpmath import mp
-from mpmath.libmp import NoConvergence
 
 from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.numbers import Numbers, Value
-from boundcheck.lowering.probability.float_tails import randint_tails, uniform_tails
+from boundcheck.lowering.numbers import Value
 from boundcheck.lowering.rationals import is_exact, midpoint
 from boundcheck.lowering.signals import TooLarge
 
@@ -18,36 +15,9 @@ _MAX_TERMS = 1_000_000
 _MAX_EXTRA_BITS = 8_192
 _SMALL_SHAPE = 200  # past this, Arb's incomplete functions can be slow as well as wide
 _SLOW_RATIO = 0.999  # between successive terms, past which a tail is integrated instead of summed
-_MPMATH_SHAPE = 200_000
 
 
-def precise_tails(numbers: Numbers, law: str, x: Value, *parameters: Value) -> Tails:
-    if law in ("uniform", "randint"):
-        return (uniform_tails if law == "uniform" else randint_tails)(x, *parameters)
-    numbers.meter.charge(200)
-    if isinstance(numbers, Balls):
-        return _IN_BALLS[law](numbers, x, *parameters)
-    try:
-        return _in_mpmath(law, x, *parameters)
-    except (NoConvergence, ValueError):
-        raise TooLarge("a tail that mpmath cannot sum") from None
-
-
-def _in_mpmath(law: str, x: Value, *parameters: Value) -> Tails:
-    if any(parameter > _MPMATH_SHAPE for parameter in parameters):
-        raise NoConvergence
-    if law == "normal":
-        return mp.ncdf(x), mp.ncdf(-x)
-    if law == "chi2":
-        shape = parameters[0] / 2
-        return mp.gammainc(shape, 0, x / 2, regularized=True), mp.gammainc(shape, x / 2, regularized=True)
-    a, b = parameters
-    if law == "binomial_law":
-        return _in_mpmath("beta_law", b, x + 1, a - x)[::-1]
-    return mp.betainc(a, b, 0, x, regularized=True), mp.betainc(b, a, 0, 1 - x, regularized=True)
-
-
-def _normal(numbers: Balls, x: Value) -> Tails:
+def normal(numbers: Balls, x: Value) -> Tails:
     if x == 0:
         return fmpq(1, 2), fmpq(1, 2)
     with ctx.workprec(numbers.precision + 2 * int(abs(x).floor()).bit_length()):
@@ -88,9 +58,9 @@ def _sharp(numbers: Balls, attempt: Callable[[], Tails]) -> Tails:
         extra *= 4
 
 
-def _chi2(numbers: Balls, x: Value, freedom: Value) -> Tails:
+def gamma(numbers: Balls, x: Value, shape: Value) -> Tails:
     def attempt() -> Tails:
-        a, y = arb(freedom) / 2, arb(x) / 2
+        a, y = arb(shape), arb(x)
         density = (a * y.log() - y - a.lgamma()).exp()
         if not y > a:  # Arb's own function can take seconds at y = a
             below = density / a * _series(numbers, lambda j: y / (a + 1 + j))
@@ -107,14 +77,14 @@ def _chi2(numbers: Balls, x: Value, freedom: Value) -> Tails:
     return _sharp(numbers, attempt)
 
 
-def _beta(numbers: Balls, x: Value, a: Value, b: Value) -> Tails:
+def beta(numbers: Balls, x: Value, a: Value, b: Value) -> Tails:
     if is_exact(a) and is_exact(b):
         if a == b and x == fmpq(1, 2):
             return x, x
         if a.denominator == b.denominator == 1:
-            return _binomial(numbers, a - 1, a + b - 1, x)[::-1]
+            return binomial(numbers, a - 1, a + b - 1, x)[::-1]
     if x > fmpq(1, 2):
-        return _beta(numbers, 1 - x, b, a)[::-1]
+        return beta(numbers, 1 - x, b, a)[::-1]
 
     def attempt() -> Tails:
         p, q, y = arb(a), arb(b), arb(x)
@@ -125,7 +95,7 @@ def _beta(numbers: Balls, x: Value, a: Value, b: Value) -> Tails:
     return _sharp(numbers, attempt)
 
 
-def _binomial(numbers: Balls, k: Value, n: Value, p: Value) -> Tails:
+def binomial(numbers: Balls, k: Value, n: Value, p: Value) -> Tails:
     if p == 0 or p == 1:
         return fmpq(int(p == 0)), fmpq(int(p == 1))
     last, count = numbers.integer(k), numbers.integer(n)
@@ -187,11 +157,3 @@ def _beta_integral(numbers: Balls, a: int, b: int, p: Value) -> Value:
     near = width * acb.integral(integrand, 0, 1).real * error.union(-error).exp()
     rest = (a * x.log1p() + b * (-y).log1p()).exp() / -last_slope
     return near + rest.union(0)
-
-
-_IN_BALLS: dict[str, Callable[..., Tails]] = {
-    "normal": _normal,
-    "chi2": _chi2,
-    "beta_law": _beta,
-    "binomial_law": _binomial,
-}
