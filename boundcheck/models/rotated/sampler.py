@@ -51,7 +51,11 @@ def _batch(rng: Generator, d: int, n: int, p: int, s: float, count: int) -> Draw
     eta, zeta = _new_directions(rng, d, p, u)
 
     # v = tu + cη, and P_B takes the share f of u's squared norm orthogonal to v.
-    g, within, beyond = rng.standard_normal(count), _chi2(rng, n - 1, count), _chi2(rng, p - n, count)
+    g, within, beyond = (
+        rng.standard_normal(count),
+        _squared_norm(rng, n - 1, count),
+        _squared_norm(rng, p - n, count),
+    )
     total = g**2 + within + beyond
     t, c = g / np.sqrt(total), np.sqrt((within + beyond) / total)
     q, f = (g**2 + within) / total, within / (within + beyond)
@@ -78,12 +82,13 @@ def _new_directions(rng: Generator, d: int, p: int, u: Array) -> tuple[Array, Ar
     pair[:, 1] *= d > 1
     for axis, room in ((3, d - 2), (5, p - d - 1)):
         if room > 0:
-            first[axis] = np.sqrt(_chi2(rng, room, count))
+            first[axis] = np.sqrt(_squared_norm(rng, room, count))
             second[axis] = rng.standard_normal(count)
-            second[axis + 1] = np.sqrt(_chi2(rng, room - 1, count))
+            second[axis + 1] = np.sqrt(_squared_norm(rng, room - 1, count))
     eta = unit(reject(first, u))
     return eta, unit(reject(reject(second, u), eta))
 
 
-def _chi2(rng: Generator, degrees: int, count: int) -> Array:
-    return 2 * rng.standard_gamma(degrees / 2, count)  # unlike `chisquare`, this allows no degrees at all
+def _squared_norm(rng: Generator, size: int, count: int) -> Array:
+    """Of a standard Gaussian vector. Unlike `chisquare`, this allows an empty one."""
+    return 2 * rng.standard_gamma(size / 2, count)
