@@ -139,10 +139,11 @@ class Interval:
         return _increasing(self & NONNEGATIVE, arb.sqrt) & NONNEGATIVE if self.high >= 0 else NONNEGATIVE
 
     def under(self, function: SmoothFunction) -> Interval:
-        domain, image = of_span(function.defined_on), of_span(function.image)
-        inside = self & domain if function.defined_on.ends else self
-        if function.defined_on.ends and inside.empty:
-            return image
+        inside, image = self, of_span(function.image)
+        if not self.is_within(function.defined_on):
+            inside &= of_span(function.defined_on)
+            if inside.empty:
+                return image
         if isinstance(function.shape, Increasing):
             return _increasing(inside, function.balls) & image
         if isinstance(inside.low, float) or isinstance(inside.high, float):
@@ -152,8 +153,10 @@ class Interval:
     def is_within(self, span: Span) -> bool:
         for end in span.ends:
             edge, is_open = (self.low, self.open_low) if end.inwards > 0 else (self.high, self.open_high)
-            room = end.inwards * (edge - end.value)
-            if room < 0 or (room == 0 and end.is_open and not is_open):
+            if edge == end.value:
+                if end.is_open and not is_open:
+                    return False
+            elif (edge > end.value) != (end.inwards > 0):
                 return False
         return True
 
@@ -265,10 +268,11 @@ def _increasing(interval: Interval, function: Callable[[Any], Any]) -> Interval:
 
 
 def _between(low: Fraction, high: Fraction, function: SmoothFunction) -> Interval:
-    if isinstance(function.shape, Wave) and high - low < 3:
-        # The slope has at most one zero here, so the ends tell whether it changes sign.
-        slope = function.shape.slope
-        if (_value(slope, low) * _value(slope, high)).nonnegative:
-            return _value(function.balls, low) | _value(function.balls, high)
     with working_precision(ctx, _PRECISION):
-        return _from_ball(function.balls(_ball(low).union(_ball(high))))
+        a, b = _ball(low), _ball(high)
+        if isinstance(function.shape, Wave) and high - low < 3:
+            # The slope has at most one zero here, so the ends tell whether it changes sign.
+            slope = function.shape.slope
+            if (_from_ball(slope(a)) * _from_ball(slope(b))).nonnegative:
+                return _from_ball(function.balls(a)) | _from_ball(function.balls(b))
+        return _from_ball(function.balls(a.union(b)))
