@@ -12,4 +12,4 @@ def no_processes(monkeypatch):
 
     monkeypatch.setattr(Workers, "warm", lambda *_: None)
     for module in ("running", "carrying"):
-        monkeypatch.setattr(f"boundcheck.{module}.spread", spread)
+        monkeypatch.setattr(f"boundcheck.engine.{module}.spread", spread)
