@@ -18,7 +18,7 @@ def _home(monkeypatch):
         ("../a.toml", "../a.toml"),
         ("/data/another/a.toml", "a.toml"),
         ("../../data/another/a.toml", "a.toml"),
-        ("home/someone/a.toml", "a.toml"),
+        ("home/user/a.toml", "a.toml"),
         (r"C:\Users\Another\a.toml", "a.toml"),
         ("/data/another/paper/", "paper"),
     ],
