@@ -27,6 +27,7 @@ _STRICT = (
     *("add", "sub", "neg", "mul", "min", "max"),
     *("transpose", "tr", "det", "inner", "norm", "opnorm", "diag", "pinv", "rank", "expm", "listed", "stack"),
 )
+_WITHOUT_ENTRIES = "without entries"  # the data of a `defined` that asks nothing of a list's entries
 
 
 @operation("defined", latex=r"#1 \text{ is defined}")
@@ -39,7 +40,7 @@ def spelled_out(defined: Term) -> Term:
     """The conditions that a `defined` comes to, once its argument is known."""
     if is_partial(defined.args[0]):
         return defined
-    needed = requirements(defined.args[0]) or [number(0) <= 0]
+    needed = requirements(defined.args[0], entries=defined.data != _WITHOUT_ENTRIES) or [number(0) <= 0]
     return Term("and", needed) if needed[1:] else needed[0]
 
 
@@ -65,9 +66,15 @@ def _needed(term: Term, entries: bool) -> tuple[Term, ...]:
 
 def _requirements(term: Term, entries: bool) -> list[Term]:
     def of(*parts: Term) -> list[Term]:
-        return [each for part in parts for each in requirements(part, entries=entries)]
+        return [each for part in parts for each in requirements(part, entries=needs_entries(part))]
+
+    def needs_entries(part: Term) -> bool:
+        """A part of another shape, such as the end of a range, is computed whole even for an empty term."""
+        return entries or (term.op not in ("call", "stack") and part.sort != term.sort)
 
     if is_partial(term):
+        if not entries and isinstance(term.sort, List):
+            return [Term("defined", [term], _WITHOUT_ENTRIES)]
         return [Term("defined", [term])]
     if term.op in SYMBOLS or is_total(expand(term)):
         return []
