@@ -318,9 +318,14 @@ class Judge:
                 return
             if not -TIE < margins[-1] < 0 or np.ptp(margins) > -max(margins) / 4:
                 return
+        # Against a side of exactly 0, an error of sampling is as large as the sides.
+        size = (
+            f", by about {-100 * np.mean(margins):.2g}% of the size of the sides"
+            if max(margins) > -0.99
+            else ""
+        )
         self.doubt = (
-            f"four samples of {draws:,} draws each suggest that it is false{_at(point)}, by about "
-            f"{-100 * np.mean(margins):.2g}% of the size of the sides, "
+            f"it fails in each of four samples of {draws:,} draws{_at(point)}{size}, "
             "but rounding or the error of sampling could not be ruled out as the cause"
         )
 
