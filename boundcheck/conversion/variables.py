@@ -23,7 +23,7 @@ from boundcheck.conversion.scope import (
 from boundcheck.support.errors import InputError
 from boundcheck.symbolic.domains import element_domain
 from boundcheck.symbolic.operations.domains import holds_definite, holds_semidefinite, holds_symmetric
-from boundcheck.symbolic.sizes import as_size
+from boundcheck.symbolic.sizes import axis_lengths
 from boundcheck.symbolic.sorts import List, Matrix, Scalar, Sort, ends_in_column, sizes
 from boundcheck.symbolic.sympy_input import decimal_of
 from boundcheck.symbolic.sympy_symbols import assumptions_of
@@ -38,14 +38,14 @@ def scope_with(term: Term, arguments: Mapping[str, Any]) -> Scope:
     arrays = {symbol: _array(symbol, arguments[symbol.name]) for symbol in given}
     values = {symbol: array.item() for symbol, array in arrays.items() if isinstance(symbol.sort, Scalar)}
     for symbol, array in arrays.items():
-        for size, length in zip(_lengths(symbol.sort), array.shape, strict=True):
+        for size, length in zip(axis_lengths(symbol.sort), array.shape, strict=True):
             if size.op == "variable":
                 values.setdefault(size, sympy.Integer(length))
     inside = {str(s) for array in arrays.values() for entry in array.flat for s in entry.free_symbols}
     names = Names({symbol.name for symbol in term.free} | inside)
     of_numbers = Scope(values, names)
     for symbol, array in arrays.items():
-        shape = tuple(map(of_numbers, _lengths(symbol.sort)))
+        shape = tuple(map(of_numbers, axis_lengths(symbol.sort)))
         if not all(length.is_number for length in shape):
             raise of_numbers.refusal(symbol, NoForm(*shape))
         if array.shape != tuple(max(length, 0) for length in shape):
@@ -54,14 +54,8 @@ def scope_with(term: Term, arguments: Mapping[str, Any]) -> Scope:
     return Scope(values, names)
 
 
-def _lengths(sort: Sort) -> list[Term]:
-    if isinstance(sort, List):
-        return [as_size(sort.stop - sort.start), *_lengths(sort.element)]
-    return list(sizes(sort))
-
-
 def _array(symbol: Term, argument: Any) -> Any:
-    array, axes = np.asarray(argument, dtype=object), len(_lengths(symbol.sort))
+    array, axes = np.asarray(argument, dtype=object), len(axis_lengths(symbol.sort))
     if ends_in_column(symbol.sort) and array.ndim == axes - 1:
         array = array[..., None]
     if array.ndim != axes:

@@ -24,7 +24,7 @@ from boundcheck.symbolic.binders import index, named
 from boundcheck.symbolic.membership import membership
 from boundcheck.symbolic.preconditions import preconditions
 from boundcheck.symbolic.rewriting import expand, substitute
-from boundcheck.symbolic.sizes import as_size, tidy
+from boundcheck.symbolic.sizes import axis_lengths, tidy
 from boundcheck.symbolic.sorts import REAL, List, Matrix, Scalar, ShapeError, Sort, ends_in_column, sizes
 from boundcheck.symbolic.term import Term, number
 
@@ -102,22 +102,16 @@ def _point(statement: Statement, values: Witness) -> Point:
     except ValueError as error:
         raise InputError(str(error)) from None
     for symbol, value in list(point.items()):
-        axes = len(_lengths(symbol.sort))
+        axes = len(axis_lengths(symbol.sort))
         if np.ndim(value) > axes or (np.ndim(value) < axes and np.size(value)):
             raise InputError(f"{symbol} = {_brief(values[symbol.name])} is not in {symbol.args[0]}")
     for symbol, value in list(point.items()):
-        for length, measured in zip(_lengths(symbol.sort), np.shape(value), strict=False):
+        for length, measured in zip(axis_lengths(symbol.sort), np.shape(value), strict=False):
             point |= _implied_size(length, measured, point)
     point = {symbol: point[symbol] for symbol in symbols if symbol in point}
     for symbol in point:
         _require_member(symbol, point)
     return point
-
-
-def _lengths(sort: Sort) -> list[Term]:
-    if isinstance(sort, List):
-        return [as_size(sort.stop - sort.start), *_lengths(sort.element)]
-    return list(sizes(sort))
 
 
 def _needed(term: Term) -> set[Term]:

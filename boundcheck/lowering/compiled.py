@@ -19,8 +19,8 @@ from boundcheck.lowering.rationals import is_exact, sharpened, to_fraction
 from boundcheck.lowering.sampled import with_error
 from boundcheck.lowering.signals import Unsupported
 from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sizes import as_size
-from boundcheck.symbolic.sorts import TRUTH, List, Sort, ends_in_column, rank, sizes
+from boundcheck.symbolic.sizes import axis_lengths
+from boundcheck.symbolic.sorts import TRUTH, ends_in_column, rank
 from boundcheck.symbolic.sympy_input import SympyReader
 from boundcheck.symbolic.term import Term
 
@@ -115,13 +115,6 @@ def _as_value(argument: Any, numbers: Numbers) -> Value:
     return np.frompyfunc(exact, 1, 1)(np.asarray(argument, dtype=object))
 
 
-def _lengths(sort: Sort) -> list[Term]:
-    """For each axis, the term that is its length."""
-    if isinstance(sort, List):
-        return [as_size(sort.stop - sort.start), *_lengths(sort.element)]
-    return list(sizes(sort))
-
-
 def _frame(term: Term, numbers: Numbers, arguments: dict[str, Any]) -> Frame:
     values: dict[Term, Value] = {}
     for symbol in (symbol for symbol in term.free if symbol.name in arguments):
@@ -130,7 +123,7 @@ def _frame(term: Term, numbers: Numbers, arguments: dict[str, Any]) -> Frame:
             raise ValueError(f"{symbol.name} must be {symbol.sort}, not an array of shape {np.shape(value)}")
         values[symbol] = value[..., None] if ends_in_column(symbol.sort) else value
     for symbol, value in list(values.items()):
-        for size, length in zip(reversed(_lengths(symbol.sort)), reversed(np.shape(value)), strict=False):
+        for size, length in zip(reversed(axis_lengths(symbol.sort)), reversed(np.shape(value)), strict=False):
             if size.op == "variable":
                 values.setdefault(size, numbers.number(length))
     if missing := sorted(symbol.name for symbol in term.free - values.keys()):

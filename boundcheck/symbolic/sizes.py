@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 
 from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
+from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError, Sort, sizes
 from boundcheck.symbolic.term import Term, number
 
 Polynomial = dict[tuple[Term, ...], Fraction]
@@ -57,6 +57,13 @@ def as_size(term: Term) -> Term:
     if not isinstance(term.sort, Scalar):
         raise ShapeError(f"a size or an index must be a number, not {term.sort}")
     return tidy(_as_products(expand(term)))
+
+
+def axis_lengths(sort: Sort) -> list[Term]:
+    """For each axis, the term that is its length."""
+    if isinstance(sort, List):
+        return [as_size(sort.stop - sort.start), *axis_lengths(sort.element)]
+    return list(sizes(sort))
 
 
 def _as_products(size: Term) -> Term:
