@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from boundcheck.engine.auditing import audit
     from boundcheck.engine.checking import check
     from boundcheck.engine.result_files import verify
+    from boundcheck.evaluate.compiled import lower
     from boundcheck.language.claims import claim, expression, variables
     from boundcheck.language.loading import load
-    from boundcheck.lowering.compiled import lower
     from boundcheck.support.errors import InputError
-    from boundcheck.symbolic.term import Term
+    from boundcheck.terms.term import Term
     from boundcheck.testing import assert_holds
 
 __all__ = [
@@ -52,9 +52,9 @@ _HOMES = {
     "support.errors": ("InputError",),
     "language.claims": ("claim", "expression", "variables"),
     "language.loading": ("load",),
-    "lowering.compiled": ("lower",),
+    "evaluate.compiled": ("lower",),
     "engine.result_files": ("verify",),
-    "symbolic.term": ("Term",),
+    "terms.term": ("Term",),
     "testing": ("assert_holds",),
 }
 _MODULES = ("functions", "strategies", "sgd", "rotated")

@@ -7,10 +7,10 @@ Arithmetic, comparisons, `abs`, `.T` and subscripts are Python's own. Statements
 from collections.abc import Callable
 
 from boundcheck.language.functions import FUNCTIONS
-from boundcheck.symbolic import binders, operators
-from boundcheck.symbolic.build import Operand, as_term, build
-from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.term import Term
+from boundcheck.terms import binders, operators
+from boundcheck.terms.build import Operand, as_term, build
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.term import Term
 
 # fmt: off
 __all__ = [  # noqa: RUF022

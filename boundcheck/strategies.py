@@ -17,7 +17,6 @@ from boundcheck.certify.outcomes import Outside, Unknown
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.statement import Statement
 from boundcheck.language.claims import claim as make_claim
-from boundcheck.lowering.signals import Meter
 from boundcheck.probes.cases import rotated_settings, scenarios
 from boundcheck.search.cells import Cells
 from boundcheck.search.charts import EDGE, Kind
@@ -25,8 +24,9 @@ from boundcheck.search.judging import Judge
 from boundcheck.search.landscape import Landscape, Lead
 from boundcheck.search.problem import Problem
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.sorts import INTEGER, ends_in_column
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.sorts import INTEGER, ends_in_column
+from boundcheck.terms.term import Term
 
 __all__ = ["admissible", "from_domain", "rotated_settings", "scenarios"]
 

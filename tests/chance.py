@@ -5,13 +5,13 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
+from boundcheck.evaluate.draws import Draws
+from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.probability.outcomes import outcome_values, sample_frames
+from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.language.claims import claim
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.draws import Draws
-from boundcheck.lowering.floats import Floats
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.probability.outcomes import outcome_values, sample_frames
-from boundcheck.symbolic.sorts import ends_in_column
+from boundcheck.terms.sorts import ends_in_column
 
 
 class Case:

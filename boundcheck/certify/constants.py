@@ -13,16 +13,17 @@ from boundcheck.certify.examination import domain_conditions, has_shape, shaped_
 from boundcheck.claims.evidence import Drift, Violation
 from boundcheck.claims.points import Point, as_witness
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.germs import Germ, Germs
-from boundcheck.lowering.logic import instances
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.pointwise import Truth
-from boundcheck.lowering.signals import Meter, NoValue, Undefined, Unsupported
-from boundcheck.symbolic.domains import brackets, is_infinite
-from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import COMPARISONS, Term
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.logic import instances
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.germs import Germ, Germs
+from boundcheck.evaluate.rigorous.pointwise import Truth
+from boundcheck.operations.functions import REAL_FUNCTIONS
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue, Undefined, Unsupported
+from boundcheck.terms.domains import brackets, is_infinite
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import COMPARISONS, Term
 
 Span = tuple[Value, Value]
 Spans = Mapping[Term, Span]

@@ -11,12 +11,13 @@ from boundcheck.certify.sides import shown_sides
 from boundcheck.claims.points import Point
 from boundcheck.claims.result import Evaluated
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.logic import instances
-from boundcheck.lowering.signals import Meter, NoValue
-from boundcheck.symbolic.rewriting import expand, unfold
-from boundcheck.symbolic.term import COMPARISONS, Term
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.logic import instances
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.rewriting import expand, unfold
+from boundcheck.terms.term import COMPARISONS, Term
 
 _MOST_INSTANCES = 30  # of one `all` or `any`; a longer one is given as a whole
 _WORK = 5_000_000

@@ -11,15 +11,16 @@ from boundcheck.certify.sides import describe_failure
 from boundcheck.claims.evidence import Sampling
 from boundcheck.claims.points import Point, as_witness
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.draws import Draws
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.numbers import Numbers, Value
-from boundcheck.lowering.signals import Indeterminate, Meter, NoValue, Undefined
-from boundcheck.symbolic.membership import membership
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.term import Term
-from boundcheck.symbolic.text import excerpt
+from boundcheck.evaluate.draws import Draws
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Numbers, Value
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import Indeterminate, NoValue, Undefined
+from boundcheck.terms.membership import membership
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.term import Term
+from boundcheck.terms.text import excerpt
 
 PRECISIONS = (128, 512, 4096)
 MAX_ERROR = 1e-9  # of a statistical refutation, over all looks

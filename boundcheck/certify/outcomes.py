@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from boundcheck.claims.evidence import Violation
-from boundcheck.lowering.signals import NoValue
+from boundcheck.support.signals import NoValue
 
 
 @dataclass(frozen=True)

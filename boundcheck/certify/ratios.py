@@ -6,12 +6,13 @@ from fractions import Fraction
 from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import Point
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.signals import Meter, NoValue
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.laws.complements import complemented
-from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.term import Term, number
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.moments.complements import complemented
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.build import build
+from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.term import Term, number
 
 BEYOND = 1e12  # stands for a ratio that no factor reaches
 GREATEST_FACTOR = 10**300

@@ -9,13 +9,14 @@ from mpmath import mp
 from boundcheck.certify.examination import frame_at
 from boundcheck.claims.evidence import Violation
 from boundcheck.claims.points import Point
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.multiprecision import Multiprecision
-from boundcheck.lowering.numbers import Numbers, Value
-from boundcheck.lowering.signals import Meter, NoValue
-from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.term import COMPARISONS
+from boundcheck.evaluate.numbers import Numbers, Value
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.multiprecision import Multiprecision
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.binders import index
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.term import COMPARISONS
 
 Opinion = Literal["agrees", "disagrees", "not available"]
 _PRECISIONS = (256, 8192)

@@ -7,15 +7,15 @@ from flint import arb
 
 from boundcheck.claims.evidence import Method, Sampling, Shown, Violation
 from boundcheck.claims.points import Witness
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.logic import instances
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.rationals import is_exact, sharpened
-from boundcheck.lowering.signals import NoValue
-from boundcheck.symbolic.rewriting import expand, unfold
-from boundcheck.symbolic.sorts import ends_in_column
-from boundcheck.symbolic.term import COMPARISONS, Term
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.logic import instances
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.rationals import is_exact, sharpened
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.rewriting import expand, unfold
+from boundcheck.terms.sorts import ends_in_column
+from boundcheck.terms.term import COMPARISONS, Term
 
 _LONGEST_FRACTION = 24
 _DIGITS = 7

@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 
-from boundcheck.symbolic.build import build, joined
-from boundcheck.symbolic.domains import integer_ends, is_infinite
-from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS
-from boundcheck.symbolic.preconditions import preconditions
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sizes import polynomial
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.operations.domains import MATRIX_DOMAINS
+from boundcheck.terms.build import build, joined
+from boundcheck.terms.domains import integer_ends, is_infinite
+from boundcheck.terms.preconditions import preconditions
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.sizes import polynomial
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 
 def conditions_for_members(domain: Term) -> list[Term]:

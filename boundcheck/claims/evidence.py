@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from boundcheck.claims.points import Witness
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.term import Term
 
 Method = Literal["exact", "ball", "statistical"]
 Shown: TypeAlias = "str | list[Shown]"

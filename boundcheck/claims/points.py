@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS
-from boundcheck.symbolic.term import Term
+from boundcheck.operations.domains import MATRIX_DOMAINS
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.term import Term
 
 Point = dict[Term, Any]
 """By variable: a `Fraction`, or an object array of them in which a vector is a column."""

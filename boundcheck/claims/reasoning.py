@@ -12,17 +12,17 @@ from typing import Literal
 from boundcheck.claims.claim import Claim, Reading
 from boundcheck.claims.emptiness import conditions_for_members
 from boundcheck.claims.statement import Malformed, Statement, in_dependency_order
-from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.build import build, joined
-from boundcheck.symbolic.domains import everything, integer_ends, is_infinite
-from boundcheck.symbolic.families import family_extent, family_named
-from boundcheck.symbolic.means import average
-from boundcheck.symbolic.membership import membership
-from boundcheck.symbolic.preconditions import preconditions
-from boundcheck.symbolic.rewriting import fresh, rewrite, substitute, unfold
-from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.sorts import INTEGER, ShapeError
-from boundcheck.symbolic.term import SYMBOLS, Term, is_random, number, randoms
+from boundcheck.terms.binders import index
+from boundcheck.terms.build import build, joined
+from boundcheck.terms.domains import everything, integer_ends, is_infinite
+from boundcheck.terms.families import family_extent, family_named
+from boundcheck.terms.means import average
+from boundcheck.terms.membership import membership
+from boundcheck.terms.preconditions import preconditions
+from boundcheck.terms.rewriting import fresh, rewrite, substitute, unfold
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.sorts import INTEGER, ShapeError
+from boundcheck.terms.term import SYMBOLS, Term, is_random, number, randoms
 
 _MOST_COMBINATIONS = 64  # of the premises' readings, for one reading of a claim
 _MEANS = ("P", "E")

@@ -13,8 +13,8 @@ from boundcheck.claims.evidence import Coverage, Drift, Mend, Shown, Step, Viola
 from boundcheck.claims.points import Exact, Witness, show_witness
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.support.errors import one_line
-from boundcheck.symbolic.latex_names import latex_name
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.latex_names import latex_name
+from boundcheck.terms.term import Term
 
 CHOICE = "choose-constants"  # the method of the step that names the constants
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from boundcheck.symbolic.families import Clause, clauses
-from boundcheck.symbolic.latex import clause_latex, declaration, latex
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sorts import INTEGER, TRUTH, ShapeError
-from boundcheck.symbolic.term import Term, number
-from boundcheck.symbolic.text import clause_key, excerpt, text
+from boundcheck.terms.families import Clause, clauses
+from boundcheck.terms.latex import clause_latex, declaration, latex
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.sorts import INTEGER, TRUTH, ShapeError
+from boundcheck.terms.term import Term, number
+from boundcheck.terms.text import clause_key, excerpt, text
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from boundcheck.claims.result import Evaluated, Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.support.errors import InputError
 from boundcheck.support.files import read_text
-from boundcheck.symbolic.storage import TermTable, read_terms
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.storage import TermTable, read_terms
+from boundcheck.terms.term import Term
 
 SCHEMA = 1
 MAX_BYTES = 200_000_000

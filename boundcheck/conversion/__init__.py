@@ -11,10 +11,10 @@ from boundcheck.conversion.flattening import flattened
 from boundcheck.conversion.variables import scope_with
 from boundcheck.language.claims import variables
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sorts import List
-from boundcheck.symbolic.sympy_input import SympyReader
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.sorts import List
+from boundcheck.terms.sympy_input import SympyReader
+from boundcheck.terms.term import Term
 
 __all__ = ["from_sympy", "to_sympy"]
 

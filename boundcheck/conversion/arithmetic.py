@@ -16,10 +16,10 @@ from boundcheck.conversion.scope import (
     rule,
     settled,
 )
-from boundcheck.lowering.signals import TooLarge, Undefined
-from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS, SMOOTH_FUNCTIONS, SmoothFunction
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.operations.functions import REAL_FUNCTIONS, SMOOTH_FUNCTIONS, SmoothFunction
+from boundcheck.support.signals import TooLarge, Undefined
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import Term
 
 _MAX_BITS = 1_000_000
 

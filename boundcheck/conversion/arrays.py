@@ -15,9 +15,9 @@ from boundcheck.conversion.scope import (
     rule,
     settled,
 )
-from boundcheck.lowering.signals import Undefined
-from boundcheck.symbolic.sorts import List, Matrix, Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.support.signals import Undefined
+from boundcheck.terms.sorts import List, Matrix, Scalar
+from boundcheck.terms.term import Term
 
 
 def size_of(size: Term, scope: Scope) -> Value:

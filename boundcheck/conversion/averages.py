@@ -6,10 +6,10 @@ import sympy
 
 from boundcheck.conversion.arithmetic import binomial, power, quotient
 from boundcheck.conversion.scope import NoForm, Scope, Value, integer, on_entries, rule
-from boundcheck.lowering.signals import Undefined
-from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.operations.laws import law_conditions
-from boundcheck.symbolic.term import MEANS, Term
+from boundcheck.moments.exact import exact_form
+from boundcheck.operations.laws import law_conditions
+from boundcheck.support.signals import Undefined
+from boundcheck.terms.term import MEANS, Term
 
 _SPECIAL: dict[str, Callable[..., Value]] = {
     "at_least_once": lambda p, n: 1 - power(1 - p, n),

@@ -12,9 +12,9 @@ import sympy
 from boundcheck.conversion.polynomials import invariants, is_diagonal
 from boundcheck.conversion.scope import Scope, Value, explicit, is_explicit, on_entries, rule
 from boundcheck.conversion.spectra import require_symmetric
-from boundcheck.lowering.signals import Undefined
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.support.signals import Undefined
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import Term
 
 _RELATIONS = {"le": sympy.Le, "lt": sympy.Lt, "eq": sympy.Eq, "ne": sympy.Ne}
 _REVERSED = {"le": sympy.Ge, "lt": sympy.Gt}

@@ -21,9 +21,9 @@ from boundcheck.conversion.scope import (
     rule,
     settled,
 )
-from boundcheck.lowering.signals import Undefined
-from boundcheck.symbolic.sorts import Matrix, Operator, Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.support.signals import Undefined
+from boundcheck.terms.sorts import Matrix, Operator, Scalar
+from boundcheck.terms.term import Term
 
 
 @rule("sum", "prod")

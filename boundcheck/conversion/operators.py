@@ -7,7 +7,7 @@ import sympy
 from boundcheck.conversion.arithmetic import product
 from boundcheck.conversion.polynomials import is_diagonal, multiplied
 from boundcheck.conversion.scope import Scope, Value, explicit, integer, positions, require_room, rule
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.term import Term
 
 
 @rule("map")

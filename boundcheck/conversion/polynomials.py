@@ -13,7 +13,7 @@ import sympy
 from flint import fmpq, fmpq_mpoly_ctx
 
 from boundcheck.conversion.scope import Value, require_room
-from boundcheck.lowering.signals import TooLarge
+from boundcheck.support.signals import TooLarge
 
 _MAX_PRODUCTS = 10**8  # of one term by another, in one product of matrices
 _MAX_BITS = 10**7

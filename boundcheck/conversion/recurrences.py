@@ -12,9 +12,9 @@ from boundcheck.conversion.scope import (
     require_room,
     rule,
 )
-from boundcheck.lowering.signals import Undefined
-from boundcheck.symbolic.families import clauses
-from boundcheck.symbolic.term import Term
+from boundcheck.support.signals import Undefined
+from boundcheck.terms.families import clauses
+from boundcheck.terms.term import Term
 
 Key = tuple[str, tuple[int, ...]]
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import sympy
 
-from boundcheck.lowering.signals import NoValue, TooLarge, Undefined
 from boundcheck.support.errors import InputError
 from boundcheck.support.registry import enter
-from boundcheck.symbolic.sorts import Definition
-from boundcheck.symbolic.term import Term
-from boundcheck.symbolic.text import excerpt
+from boundcheck.support.signals import NoValue, TooLarge, Undefined
+from boundcheck.terms.sorts import Definition
+from boundcheck.terms.term import Term
+from boundcheck.terms.text import excerpt
 
 MAX_PARTS = 100_000  # terms of a loop or a polynomial, entries of a matrix, members of a recurrence
 

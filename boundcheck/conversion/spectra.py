@@ -7,9 +7,9 @@ import sympy
 from boundcheck.conversion.arithmetic import inner, inverse, logarithm, power, product
 from boundcheck.conversion.polynomials import invariants, is_diagonal, multiplied
 from boundcheck.conversion.scope import NoForm, Scope, Value, explicit, integer, is_explicit, rule
-from boundcheck.lowering.signals import Undefined
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.support.signals import Undefined
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import Term
 
 _FUNCTIONS = {"sqrtm": lambda x: power(x, sympy.S.Half), "logm": logarithm, "expm": sympy.exp}
 

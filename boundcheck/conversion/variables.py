@@ -20,14 +20,14 @@ from boundcheck.conversion.scope import (
     require_room,
     rule,
 )
+from boundcheck.operations.domains import holds_definite, holds_semidefinite, holds_symmetric
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.operations.domains import holds_definite, holds_semidefinite, holds_symmetric
-from boundcheck.symbolic.sizes import axis_lengths
-from boundcheck.symbolic.sorts import List, Matrix, Scalar, Sort, ends_in_column, sizes
-from boundcheck.symbolic.sympy_input import decimal_of
-from boundcheck.symbolic.sympy_symbols import assumptions_of
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.sizes import axis_lengths
+from boundcheck.terms.sorts import List, Matrix, Scalar, Sort, ends_in_column, sizes
+from boundcheck.terms.sympy_input import decimal_of
+from boundcheck.terms.sympy_symbols import assumptions_of
+from boundcheck.terms.term import Term
 
 
 def scope_with(term: Term, arguments: Mapping[str, Any]) -> Scope:

@@ -17,9 +17,9 @@ from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.engine.inquiry import Inquiry
 from boundcheck.engine.narrowing import narrowed
-from boundcheck.lowering.signals import Meter
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.text import excerpt
+from boundcheck.support.meter import Meter
+from boundcheck.terms.text import excerpt
 
 _SPECIAL_CASE = "only a special case was searched, in which the random recurrences have one or two outcomes"
 

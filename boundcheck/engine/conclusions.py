@@ -8,12 +8,12 @@ from boundcheck.claims.claim import Verdict
 from boundcheck.claims.evidence import Coverage, Step
 from boundcheck.claims.points import Point, as_witness, show_witness
 from boundcheck.claims.result import Finding
-from boundcheck.lowering.signals import Meter, OutOfTime
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.judging import Counterexample
 from boundcheck.search.mending import worst_and_mend
 from boundcheck.search.refining import simplest
 from boundcheck.search.shrinking import shrunk_undefined
+from boundcheck.support.meter import Meter, OutOfTime
 
 _SHRINKING = 80_000  # work
 

@@ -13,13 +13,13 @@ from boundcheck.claims.evidence import Drift, Step, Violation
 from boundcheck.claims.points import Point, Witness, show_value
 from boundcheck.claims.result import CHOICE
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.signals import Meter
-from boundcheck.symbolic.build import joined
-from boundcheck.symbolic.latex import latex
-from boundcheck.symbolic.laws.complements import complemented
-from boundcheck.symbolic.rewriting import substitute
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term, number
+from boundcheck.moments.complements import complemented
+from boundcheck.support.meter import Meter
+from boundcheck.terms.build import joined
+from boundcheck.terms.latex import latex
+from boundcheck.terms.rewriting import substitute
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term, number
 
 Choice = Mapping[Term, Term]  # for each constant, a number or a formula in the statement's `given`
 _NUDGE = Fraction(1, 20)

@@ -25,12 +25,12 @@ from boundcheck.engine.existence import (
     why_no_constant_works,
     with_values,
 )
-from boundcheck.lowering.signals import Meter, OutOfTime
 from boundcheck.search.constants import BestConstants, ConstantSearch, Values
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.problem import Problem
 from boundcheck.search.rounding import simple_near
-from boundcheck.symbolic.term import Term, number
+from boundcheck.support.meter import Meter, OutOfTime
+from boundcheck.terms.term import Term, number
 
 # Work, in the meter's units.
 _FIRST_LOOK = 200_000

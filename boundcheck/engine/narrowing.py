@@ -15,18 +15,18 @@ from boundcheck.certify.examination import frame_at, has_shape
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.points import Exact, Point, Witness, as_point, as_witness, show_value
 from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.language.claims import located
 from boundcheck.language.values import exact_values, parse_values
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.signals import NoValue
 from boundcheck.support.errors import InputError, suggestion
-from boundcheck.symbolic.binders import index, named
-from boundcheck.symbolic.membership import membership
-from boundcheck.symbolic.preconditions import preconditions
-from boundcheck.symbolic.rewriting import expand, substitute
-from boundcheck.symbolic.sizes import axis_lengths, tidy
-from boundcheck.symbolic.sorts import REAL, List, Matrix, Scalar, ShapeError, Sort, ends_in_column, sizes
-from boundcheck.symbolic.term import Term, number
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.binders import index, named
+from boundcheck.terms.membership import membership
+from boundcheck.terms.preconditions import preconditions
+from boundcheck.terms.rewriting import expand, substitute
+from boundcheck.terms.sizes import axis_lengths, tidy
+from boundcheck.terms.sorts import REAL, List, Matrix, Scalar, ShapeError, Sort, ends_in_column, sizes
+from boundcheck.terms.term import Term, number
 
 
 def fixable(claim: Claim) -> set[str]:

@@ -32,10 +32,10 @@ from boundcheck.engine.existence import (
 )
 from boundcheck.engine.narrowing import fixed_entries
 from boundcheck.language.claims import claim, expression
-from boundcheck.lowering.signals import Meter
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.numbering import RENUMBERED, is_renumbered
-from boundcheck.symbolic.term import Term, number
+from boundcheck.support.meter import Meter
+from boundcheck.terms.numbering import RENUMBERED, is_renumbered
+from boundcheck.terms.term import Term, number
 
 # Only a result that was written with a checksum has these in its coverage.
 _LATER_COVERAGE = {"ranges", "ties", "undecided", "exhaustive", "rigorous", "smallest_probability"}

@@ -1,20 +1,21 @@
 """Syntax trees of domains and laws to terms."""
 
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.language import hints
 from boundcheck.language.expressions import Builder
 from boundcheck.language.gaussians import KEYWORDS, normal_hint, standard_law
 from boundcheck.language.limits import limit_passed
 from boundcheck.language.syntax import Node, subtrees, tokens
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.signals import Meter, NoValue
-from boundcheck.symbolic.domains import integer_ends, is_infinite, unbounded
-from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS
-from boundcheck.symbolic.operations.laws import PROBABILITY_LAWS
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sizes import as_size
-from boundcheck.symbolic.sorts import REAL, Law, Scalar, ShapeError
-from boundcheck.symbolic.term import Term, number
+from boundcheck.operations.domains import MATRIX_DOMAINS
+from boundcheck.operations.laws import PROBABILITY_LAWS
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.domains import integer_ends, is_infinite, unbounded
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.sizes import as_size
+from boundcheck.terms.sorts import REAL, Law, Scalar, ShapeError
+from boundcheck.terms.term import Term, number
 
 _WORK = 100_000
 DOMAINS = {

@@ -14,11 +14,11 @@ from boundcheck.language.gaussians import is_single, suspect_normals
 from boundcheck.language.scope import Declarations, Scope
 from boundcheck.language.syntax import Source
 from boundcheck.support.errors import InputError, suggestion
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.numbering import Renumbered
-from boundcheck.symbolic.sorts import TRUTH, ShapeError
-from boundcheck.symbolic.sympy_input import SympyReader
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.build import build
+from boundcheck.terms.numbering import Renumbered
+from boundcheck.terms.sorts import TRUTH, ShapeError
+from boundcheck.terms.sympy_input import SympyReader
+from boundcheck.terms.term import Term
 
 TABLES = ("vars", "random", "exists", "let")
 KEYS = (*TABLES, "assume", "show")

@@ -6,11 +6,11 @@ from boundcheck.language.expressions import Builder
 from boundcheck.language.scope import Scope
 from boundcheck.language.syntax import Node, Source, subtrees, tokens
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.requirements import requirements
-from boundcheck.symbolic.rewriting import substitute
-from boundcheck.symbolic.sizes import as_size, polynomial
-from boundcheck.symbolic.sorts import INTEGER, Scalar, ShapeError
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.requirements import requirements
+from boundcheck.terms.rewriting import substitute
+from boundcheck.terms.sizes import as_size, polynomial
+from boundcheck.terms.sorts import INTEGER, Scalar, ShapeError
+from boundcheck.terms.term import Term
 
 
 def equal_sizes(assumptions: Sequence[tuple[Source, Node]], scope: Scope) -> dict[Term, Term]:

@@ -19,14 +19,14 @@ from boundcheck.language.loops import generated
 from boundcheck.language.names import Meaning, Names
 from boundcheck.language.subscripts import subscripted
 from boundcheck.language.syntax import Node, PlacedShapeError, Source, subtrees, tokens
-from boundcheck.symbolic.binders import index, parameter_like
-from boundcheck.symbolic.build import as_vector, build, joined, on_entries
-from boundcheck.symbolic.entrywise import acts_on_entries
-from boundcheck.symbolic.families import reads_members
-from boundcheck.symbolic.means import applied
-from boundcheck.symbolic.rewriting import fresh
-from boundcheck.symbolic.sorts import Operator, ShapeError
-from boundcheck.symbolic.term import MEANS, Term, number
+from boundcheck.terms.binders import index, parameter_like
+from boundcheck.terms.build import as_vector, build, joined, on_entries
+from boundcheck.terms.entrywise import acts_on_entries
+from boundcheck.terms.families import reads_members
+from boundcheck.terms.means import applied
+from boundcheck.terms.rewriting import fresh
+from boundcheck.terms.sorts import Operator, ShapeError
+from boundcheck.terms.term import MEANS, Term, number
 
 _SIGNS = {
     "+": "add",

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from boundcheck.symbolic.binders import defined, over
-from boundcheck.symbolic.build import as_vector, build
-from boundcheck.symbolic.entrywise import entrywise
-from boundcheck.symbolic.guards import guarded, is_evident
-from boundcheck.symbolic.means import average
-from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
-from boundcheck.symbolic.requirements import may_be_reversed, range_of, requirements
-from boundcheck.symbolic.sizes import extent, tidy
-from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError
-from boundcheck.symbolic.term import MEANS, Term, number
+from boundcheck.operations.functions import REAL_FUNCTIONS
+from boundcheck.terms.binders import defined, over
+from boundcheck.terms.build import as_vector, build
+from boundcheck.terms.entrywise import entrywise
+from boundcheck.terms.guards import guarded, is_evident
+from boundcheck.terms.means import average
+from boundcheck.terms.requirements import may_be_reversed, range_of, requirements
+from boundcheck.terms.sizes import extent, tidy
+from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError
+from boundcheck.terms.term import MEANS, Term, number
 
 MANY = 1000
 FOLD_OF = {"sum": "sum", "prod": "prod", "min": "minimum", "max": "maximum", "all": "all", "any": "any"}

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from boundcheck.language.syntax import Node, Source, names_in, parse, subtrees, tokens
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.binders import named, over
-from boundcheck.symbolic.build import as_vector, build
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.entrywise import entrywise
-from boundcheck.symbolic.guards import guarded
-from boundcheck.symbolic.sorts import Matrix, Scalar, ShapeError, sizes
-from boundcheck.symbolic.term import Term, number
+from boundcheck.terms.binders import named, over
+from boundcheck.terms.build import as_vector, build
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.entrywise import entrywise
+from boundcheck.terms.guards import guarded
+from boundcheck.terms.sorts import Matrix, Scalar, ShapeError, sizes
+from boundcheck.terms.term import Term, number
 
 KEYWORDS = ("mean", "sd", "cov")
 _OF_A_MATRIX = (

@@ -3,10 +3,10 @@
 import math
 from functools import lru_cache
 
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sizes import as_size
-from boundcheck.symbolic.sorts import List, Matrix, Scalar, Sort
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.sizes import as_size
+from boundcheck.terms.sorts import List, Matrix, Scalar, Sort
+from boundcheck.terms.term import Term
 
 MAX_DIGITS = 1000  # of a number as it is written
 MAX_CONSTANT_DIGITS = 100_000  # of a power of numbers

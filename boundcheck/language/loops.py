@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from boundcheck.language.syntax import Node, subtrees, tokens
-from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.guards import Range, guarded, whole
-from boundcheck.symbolic.requirements import range_of, requirements, span
-from boundcheck.symbolic.rewriting import evaluated, expand, fresh
-from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.term import Term, number
+from boundcheck.terms.binders import index
+from boundcheck.terms.build import build
+from boundcheck.terms.guards import Range, guarded, whole
+from boundcheck.terms.requirements import range_of, requirements, span
+from boundcheck.terms.rewriting import evaluated, expand, fresh
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.term import Term, number
 
 if TYPE_CHECKING:
     from boundcheck.language.expressions import Builder

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Protocol
 
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.term import Term
 
 
 class Family(Protocol):

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.logic import instances
-from boundcheck.lowering.recurrences import Key, Members, describe
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.logic import instances
+from boundcheck.evaluate.recurrences import Key, Members, describe
+from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.binders import FOLDS
-from boundcheck.symbolic.domains import integer_ends, is_infinite
-from boundcheck.symbolic.families import reads_members
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.binders import FOLDS
+from boundcheck.terms.domains import integer_ends, is_infinite
+from boundcheck.terms.families import reads_members
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.term import Term
 
 _TRIAL_STEPS = (3, 4)  # how far above its least value each integer is set
 _TRIAL_WORK = 100_000

@@ -8,10 +8,10 @@ from boundcheck.language.loops import enter_loop
 from boundcheck.language.names import Names
 from boundcheck.language.syntax import Node, Source, subtrees, tokens
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.binders import named, over
-from boundcheck.symbolic.families import family_extent
-from boundcheck.symbolic.guards import Range
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.binders import named, over
+from boundcheck.terms.families import family_extent
+from boundcheck.terms.guards import Range
+from boundcheck.terms.term import Term
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,13 @@ from boundcheck.language.recurrences import FamilyView, Rule, plain_family, recu
 from boundcheck.language.syntax import Node, Source, names_in, parse, tokens
 from boundcheck.language.systems import SystemBuilder
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.binders import index, named, parameter_like
-from boundcheck.symbolic.build import as_term
-from boundcheck.symbolic.numbering import Renumbered, is_renumbered
-from boundcheck.symbolic.requirements import standing_for
-from boundcheck.symbolic.rewriting import fresh
-from boundcheck.symbolic.sorts import Law, ShapeError
-from boundcheck.symbolic.term import Term, is_random
+from boundcheck.terms.binders import index, named, parameter_like
+from boundcheck.terms.build import as_term
+from boundcheck.terms.numbering import Renumbered, is_renumbered
+from boundcheck.terms.requirements import standing_for
+from boundcheck.terms.rewriting import fresh
+from boundcheck.terms.sorts import Law, ShapeError
+from boundcheck.terms.term import Term, is_random
 
 MAX_CHAIN = 40  # names whose building waits on one another
 _ALLOWED = {"vars": DOMAINS, "exists": DOMAINS, "random": LAWS, "variable": DOMAINS | LAWS}

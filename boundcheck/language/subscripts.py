@@ -8,11 +8,11 @@ from lark import Tree
 
 from boundcheck.language.names import Family
 from boundcheck.language.syntax import Node, subtrees
-from boundcheck.symbolic.guards import literal
-from boundcheck.symbolic.indexing import subscript
-from boundcheck.symbolic.numbering import RENUMBERED, Renumbered, is_renumbered
-from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.guards import literal
+from boundcheck.terms.indexing import subscript
+from boundcheck.terms.numbering import RENUMBERED, Renumbered, is_renumbered
+from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.term import Term
 
 if TYPE_CHECKING:
     from boundcheck.language.expressions import Builder

@@ -11,7 +11,7 @@ from boundcheck.language import hints
 from boundcheck.language.chains import regroup
 from boundcheck.language.functions import FUNCTIONS
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.sorts import ShapeError
+from boundcheck.terms.sorts import ShapeError
 
 MAX_LENGTH = 20_000
 MAX_BRACKETS = 40

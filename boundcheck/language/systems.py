@@ -8,12 +8,12 @@ from boundcheck.language.names import Meaning, Names
 from boundcheck.language.recurrence_checks import require_well_founded
 from boundcheck.language.recurrences import FamilyView, Rule, ShapeUnknown
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.domains import everything
-from boundcheck.symbolic.families import Clause, clauses
-from boundcheck.symbolic.numbering import is_renumbered
-from boundcheck.symbolic.requirements import tidied
-from boundcheck.symbolic.sorts import REAL, List, Matrix, ShapeError, Sort
-from boundcheck.symbolic.term import Term, number
+from boundcheck.terms.domains import everything
+from boundcheck.terms.families import Clause, clauses
+from boundcheck.terms.numbering import is_renumbered
+from boundcheck.terms.requirements import tidied
+from boundcheck.terms.sorts import REAL, List, Matrix, ShapeError, Sort
+from boundcheck.terms.term import Term, number
 
 _MAX_GUESSES = 130
 

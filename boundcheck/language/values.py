@@ -8,14 +8,15 @@ from fractions import Fraction
 import numpy as np
 
 from boundcheck.claims.points import Exact
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.rationals import is_exact, sharpened, to_fraction
 from boundcheck.language.claims import expression, located
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.rationals import is_exact, sharpened, to_fraction
-from boundcheck.lowering.signals import Meter, NoValue
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sorts import List, Matrix, Scalar, ShapeError, ends_in_column
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError, ends_in_column
 
 _WORK = 1_000_000
 _EXACT_BITS = 20_000

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
-from boundcheck.lowering.signals import Meter, TooLarge
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.lemmas import Instance
 from boundcheck.prove.method import LAST_RESORT_RANK, Certificate, Method, Reduction
 from boundcheck.prove.smt.problem import Hypothesis, Problem
-from boundcheck.prove.terms import ZERO, compares_numbers
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import TooLarge
+from boundcheck.terms.logic import compares_numbers
+from boundcheck.terms.parts import ZERO
 
 _STEPS = 100_000
 _LONG_STEPS = 800_000

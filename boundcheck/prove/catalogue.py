@@ -1,7 +1,7 @@
 """Every proof method and every lemma."""
 
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove import arithmetic, matrices, methods, probability
-from boundcheck.prove.goal import Goal
 from boundcheck.prove.method import Method
 from boundcheck.prove.obligations import defined
 from boundcheck.prove.smt import number_lemmas

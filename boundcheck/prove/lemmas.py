@@ -7,9 +7,10 @@ from functools import cached_property, lru_cache
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.statement import Statement
 from boundcheck.language.claims import claim
-from boundcheck.prove.terms import bounds, implies, replaced
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.logic import bounds, implies
+from boundcheck.terms.parts import replaced
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
+from boundcheck.support.meter import Meter
 
 Certificate = Mapping[str, Any]
 LOGIC_RANK = 10  # below this, a final reduction gives each of its subgoals an allowance of its own

@@ -8,16 +8,16 @@ from dataclasses import replace
 from functools import lru_cache
 
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.signals import Meter
+from boundcheck.kernel.definedness import Unprovable, conditions, domain_conditions, system_conditions
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.arithmetic import is_contradictory
-from boundcheck.prove.definedness import Unprovable, conditions, domain_conditions, system_conditions
-from boundcheck.prove.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import TRUE, equal, is_scalar
-from boundcheck.symbolic.domains import is_infinite
-from boundcheck.symbolic.rewriting import conjuncts, unprovided
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.logic import TRUE, equal
+from boundcheck.terms.parts import is_scalar
+from boundcheck.terms.rewriting import conjuncts, unprovided
+from boundcheck.terms.term import Term
 
 STATEMENT = "statement"
 
@@ -26,7 +26,7 @@ def _discharged(goal: Goal, needed: list[Term]) -> tuple[list[Goal], Goal]:
     """A subgoal for each condition that intervals do not settle, and the goal with those as facts."""
     subgoals = []
     for condition in (link for each in needed for link in conjuncts(unprovided(each))):
-        if not Ranges.of(about := goal.showing(condition, defined=True)).holds(condition):
+        if not (about := goal.showing(condition, defined=True)).ranges.holds(condition):
             subgoals.append(about)
             goal = goal.assuming(condition)
     return subgoals, goal

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 
 from boundcheck.claims.evidence import Step
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.signals import Meter
+from boundcheck.kernel.definedness import Unprovable
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.catalogue import methods_for
-from boundcheck.prove.definedness import Unprovable
-from boundcheck.prove.goal import Goal
 from boundcheck.prove.method import GUESSING_RANK, LAST_RESORT_RANK, LOGIC_RANK, Method, Reduction
 from boundcheck.prove.obligations import STATEMENT, opening, prepared
 from boundcheck.prove.screen import looks_false
 from boundcheck.prove.wording import worded
-from boundcheck.symbolic.sorts import ShapeError
+from boundcheck.support.meter import Meter
+from boundcheck.terms.sorts import ShapeError
 
 WORK_PER_GOAL = 2_500_000  # for each goal that the statement cannot do without
 TOTAL_WORK = 10 * WORK_PER_GOAL

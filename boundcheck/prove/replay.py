@@ -5,14 +5,14 @@ from dataclasses import fields
 
 from boundcheck.claims.evidence import Step
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.signals import Meter
+from boundcheck.kernel.definedness import Unprovable
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.catalogue import methods_for
-from boundcheck.prove.definedness import Unprovable
-from boundcheck.prove.goal import Goal
 from boundcheck.prove.method import Reduction
 from boundcheck.prove.obligations import STATEMENT, opening, prepared
 from boundcheck.prove.wording import worded
-from boundcheck.symbolic.text import excerpt
+from boundcheck.support.meter import Meter
+from boundcheck.terms.text import excerpt
 
 _WORK_PER_STEP = 100_000_000
 _DAMAGE = (Unprovable, ArithmeticError, ValueError, TypeError, LookupError, AttributeError, RecursionError)

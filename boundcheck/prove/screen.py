@@ -7,18 +7,19 @@ from functools import reduce
 
 import numpy as np
 
-from boundcheck.lowering.floats import Floats
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import Meter, NoValue
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.terms import is_scalar
+from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Value
+from boundcheck.kernel.goal import Goal
 from boundcheck.search.charts import decode, fields
 from boundcheck.search.proposals import ordinary, simple
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.rewriting import conjuncts
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import COMPARISONS, Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.parts import is_scalar
+from boundcheck.terms.rewriting import conjuncts
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import COMPARISONS, Term
 
 _CANDIDATES = 400  # for the integers, most of which the facts about them will reject
 _SIZES = 3

@@ -1,12 +1,12 @@
 """A step of a proof as the reader sees it."""
 
 from boundcheck.claims.evidence import Step
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction
-from boundcheck.symbolic.latex import latex
-from boundcheck.symbolic.rewriting import conjuncts
-from boundcheck.symbolic.term import Term
-from boundcheck.symbolic.text import excerpt
+from boundcheck.terms.latex import latex
+from boundcheck.terms.rewriting import conjuncts
+from boundcheck.terms.term import Term
+from boundcheck.terms.text import excerpt
 
 _LENGTH = 1000
 _MAX_TYPESET = 600  # parts

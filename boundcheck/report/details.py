@@ -10,7 +10,7 @@ from boundcheck.report.facts import facts, formula
 from boundcheck.report.lets import let_values
 from boundcheck.report.names import in_own_words, named_proof
 from boundcheck.report.spans import Fact, Formula, Span, Value
-from boundcheck.symbolic.text import chain
+from boundcheck.terms.text import chain
 
 _POINTS = ("witness", "family through", "undefined at")
 _TRUTHS = {True: "holds: ", False: "fails: ", None: "unknown: "}

@@ -14,11 +14,11 @@ from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.report.spans import Fact, Formula, Line, Value, counted
 from boundcheck.report.values import as_shown, is_abridged
-from boundcheck.symbolic.latex import latex
-from boundcheck.symbolic.latex_names import latex_name
-from boundcheck.symbolic.sorts import Matrix, Scalar
-from boundcheck.symbolic.term import Term
-from boundcheck.symbolic.text import chain, excerpt
+from boundcheck.terms.latex import latex
+from boundcheck.terms.latex_names import latex_name
+from boundcheck.terms.sorts import Matrix, Scalar
+from boundcheck.terms.term import Term
+from boundcheck.terms.text import chain, excerpt
 
 MARKS = dict(zip(Verdict, "✓○?✗!", strict=True))
 _SHORT = 32  # characters of a side that can stand as its own name

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from boundcheck.support.errors import printable
-from boundcheck.symbolic.latex_names import greek_command
+from boundcheck.terms.latex_names import greek_command
 
 _TEXT = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},

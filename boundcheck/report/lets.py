@@ -8,17 +8,18 @@ from boundcheck.certify.examination import frame_at
 from boundcheck.certify.sides import shown
 from boundcheck.claims.points import Witness, as_point
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.report.facts import formula
 from boundcheck.report.spans import Formula, Value
-from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.families import clauses, family_extent
-from boundcheck.symbolic.latex_names import latex_name
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sorts import List, Matrix, Scalar, ends_in_column
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.binders import index
+from boundcheck.terms.families import clauses, family_extent
+from boundcheck.terms.latex_names import latex_name
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.sorts import List, Matrix, Scalar, ends_in_column
+from boundcheck.terms.term import Term
 
 _MAX_VALUES = 16
 _MAX_ENTRIES = 2000

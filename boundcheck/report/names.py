@@ -10,10 +10,10 @@ from functools import lru_cache
 
 from boundcheck.claims.evidence import Step
 from boundcheck.claims.statement import Malformed, Statement
-from boundcheck.symbolic.latex import latex
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.term import SYMBOLS, Term
-from boundcheck.symbolic.text import AND, ATOM, COMPARE, IF, NOT, OR, PRODUCT, SIGN, SUM, text
+from boundcheck.terms.latex import latex
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.term import SYMBOLS, Term
+from boundcheck.terms.text import AND, ATOM, COMPARE, IF, NOT, OR, PRODUCT, SIGN, SUM, text
 
 _MAX_NODES = 2000
 _SHORT_CONSTANT = 12  # characters: a 1/2 in a proof is seldom the user's own 1/2

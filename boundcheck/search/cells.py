@@ -7,15 +7,16 @@ from itertools import islice, product
 import numpy as np
 
 from boundcheck.certify.examination import domain_conditions
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.search.landscape import Cell
 from boundcheck.search.problem import Problem
-from boundcheck.symbolic.domains import integer_ends, is_infinite
-from boundcheck.symbolic.sizes import polynomial
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.domains import integer_ends, is_infinite
+from boundcheck.terms.sizes import polynomial
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 _SIDES = (5, 6, 8, 12, 24)  # offsets for the side of a matrix
 _LENGTHS = (6, 9, 14, 22, 34, 60, 100, 250, 1000, 4000, 20_000, 70_000, 200_000)

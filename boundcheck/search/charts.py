@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.structure import lifted
-from boundcheck.symbolic.domains import element_domain, integer_ends, is_infinite
-from boundcheck.symbolic.term import Term
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.structure import lifted
+from boundcheck.terms.domains import element_domain, integer_ends, is_infinite
+from boundcheck.terms.term import Term
 
 EDGE = 40.0  # past this, a coordinate stands for the boundary itself
 _OPEN_EDGE = 30.0

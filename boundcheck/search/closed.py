@@ -2,11 +2,11 @@
 
 import math
 
-from boundcheck.lowering.logic import TIE
-from boundcheck.lowering.signals import NoValue
+from boundcheck.evaluate.logic import TIE
 from boundcheck.search.explorer import Explorer
 from boundcheck.search.judging import CERTIFYING, Counterexample, Judge
 from boundcheck.search.tally import Standing
+from boundcheck.support.signals import NoValue
 
 _SAMPLING_WORK = 400_000
 _PILOT_DRAWS, _MOST_DRAWS = 500, 1_000_000

@@ -20,12 +20,11 @@ from boundcheck.certify.examination import PRECISIONS, domain_conditions, examin
 from boundcheck.claims.evidence import Drift, Violation
 from boundcheck.claims.points import Point
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.draws import Draws
-from boundcheck.lowering.floats import Floats
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.logic import TIE
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import Meter, NoValue, Ragged
+from boundcheck.evaluate.draws import Draws
+from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.numbers import Value
 from boundcheck.search import charts
 from boundcheck.search.explorer import VISIT
 from boundcheck.search.hunt import Hunt
@@ -34,9 +33,11 @@ from boundcheck.search.problem import Problem
 from boundcheck.search.refining import simplest
 from boundcheck.search.rounding import simple_near
 from boundcheck.search.shrinking import shrunk_undefined
-from boundcheck.symbolic.domains import is_infinite
-from boundcheck.symbolic.sorts import INTEGER, Scalar, sizes
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue, Ragged
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.sorts import INTEGER, Scalar, sizes
+from boundcheck.terms.term import Term
 
 REACH = 16.0  # of the constants' coordinates: values from about 1e-7 to 1e7
 _ROUNDS = 9

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from boundcheck.lowering.logic import TIE
-from boundcheck.lowering.numbers import Value
+from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.numbers import Value
 from boundcheck.search.charts import EDGE, Kind
 from boundcheck.search.landscape import Landscape
 

@@ -9,15 +9,15 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from boundcheck.claims.points import Point
-from boundcheck.lowering.draws import Draws
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.logic import TIE
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import NoValue
+from boundcheck.evaluate.draws import Draws
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.numbers import Value
 from boundcheck.search.judging import CERTIFYING, Counterexample, Judge
 from boundcheck.search.landscape import NO_HIT, WholeFloats, has_huge_integers, holds_in_floats
 from boundcheck.search.members import Members
 from boundcheck.search.tally import Standing
+from boundcheck.support.signals import NoValue
 
 _TINY = 500  # points, that are gone through before any other search and whatever the effort
 _BATCH_WORK = 20_000

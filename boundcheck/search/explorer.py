@@ -7,15 +7,16 @@ from functools import partial
 
 import numpy as np
 
-from boundcheck.lowering.logic import TIE
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import Meter, NoValue, TooLarge
+from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.numbers import Value
 from boundcheck.search.descent import descend
 from boundcheck.search.landscape import Batch, Cell, Landscape, Lead
 from boundcheck.search.ledger import Ledger
 from boundcheck.search.problem import Problem
 from boundcheck.search.ties import strict_gap
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue, TooLarge
+from boundcheck.terms.term import Term
 
 GLANCE = 8_000  # work for a first look at one choice of sizes
 VISIT = 70_000  # for a look and a descent

@@ -13,7 +13,6 @@ import numpy as np
 from boundcheck.certify.examination import examine
 from boundcheck.certify.outcomes import Holds
 from boundcheck.claims.evidence import Coverage
-from boundcheck.lowering.signals import Meter, NoValue, OutOfTime
 from boundcheck.search.cells import Cells
 from boundcheck.search.closed import decide_closed
 from boundcheck.search.enumeration import Enumeration
@@ -26,6 +25,8 @@ from boundcheck.search.members import members
 from boundcheck.search.plain import plain_points, without_idle_arrays
 from boundcheck.search.problem import Problem
 from boundcheck.search.zeros import zeros
+from boundcheck.support.meter import Meter, OutOfTime
+from boundcheck.support.signals import NoValue
 
 _CONFIRMING = 400_000  # work, beyond a share of the search's, for violations that then fail to be certified
 _RESIZING = 500_000

@@ -7,7 +7,7 @@ from boundcheck.search.cells import Cells
 from boundcheck.search.explorer import GLANCE, VISIT, Explorer
 from boundcheck.search.landscape import Cell, Lead
 from boundcheck.search.pursuit import Pursuit
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.term import Term
 
 Visits = Iterator[Lead | None]
 _OPENING = 15  # visits, all at small sizes, before any trend is followed

@@ -18,12 +18,11 @@ from boundcheck.certify.examination import (
 from boundcheck.certify.outcomes import Holds, NotDefined, Outcome, Outside, Unknown
 from boundcheck.claims.evidence import Sampling, Violation
 from boundcheck.claims.points import Point, as_witness, show_value
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.draws import Draws, NeedsSampling, NoTailBound
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.logic import TIE
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import Meter, NoValue, TooLarge
+from boundcheck.evaluate.draws import Draws, NeedsSampling, NoTailBound
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.search.landscape import NO_HIT, WHOLE, Lead, WholeFloats
 from boundcheck.search.ledger import Ledger
 from boundcheck.search.problem import Problem
@@ -31,9 +30,11 @@ from boundcheck.search.rounding import factorising_work, rounded
 from boundcheck.search.settling import Settler, along_chord
 from boundcheck.search.tally import Standing
 from boundcheck.search.ties import presume, with_room
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
-from boundcheck.symbolic.text import shortened
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue, TooLarge
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
+from boundcheck.terms.text import shortened
 
 TOLERANCES = (0.3, 0.03, 2e-3, 1e-4, 1e-6, 1e-9, 1e-13, 0.0)
 _DRAWS = (20_000, 200_000, 2_000_000)

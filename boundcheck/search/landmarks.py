@@ -11,20 +11,21 @@ import numpy as np
 from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import Point
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.rationals import is_exact, midpoint, to_fraction
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.rationals import is_exact, midpoint, to_fraction
+from boundcheck.operations.domains import has_coupled_entries
 from boundcheck.search.cells import Cells
 from boundcheck.search.explorer import GLANCE, VISIT, Explorer
 from boundcheck.search.judging import MOST_TO_PROBE, Counterexample, Judge
 from boundcheck.search.landscape import Lead
 from boundcheck.search.simplifications import weight
-from boundcheck.symbolic.domains import brackets, element_domain, integer_ends, is_infinite
-from boundcheck.symbolic.operations.domains import has_coupled_entries
-from boundcheck.symbolic.sorts import INTEGER, Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.domains import brackets, element_domain, integer_ends, is_infinite
+from boundcheck.terms.sorts import INTEGER, Scalar
+from boundcheck.terms.term import Term
 
 Steps = Iterator[Counterexample | None]
 _ARITHMETIC = frozenset(

@@ -8,19 +8,20 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from boundcheck.lowering.draws import Draws
-from boundcheck.lowering.floats import Floats, NoisyFloats
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.logic import TIE
-from boundcheck.lowering.magnitude import scale_of
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import Meter, TooLarge
+from boundcheck.evaluate.draws import Draws
+from boundcheck.evaluate.floats.batches import Floats, NoisyFloats
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.magnitude import scale_of
+from boundcheck.evaluate.numbers import Value
 from boundcheck.search import charts, proposals
 from boundcheck.search.charts import Kind
 from boundcheck.search.problem import Problem
 from boundcheck.search.steering import Values, steer
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import TooLarge
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.term import Term
 
 Cell = Mapping[Term, Fraction]
 INADMISSIBLE = 3.0  # the score of a point that only just misses an assumption

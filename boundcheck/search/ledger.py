@@ -4,13 +4,13 @@ import numpy as np
 
 from boundcheck.certify.ratios import BEYOND
 from boundcheck.claims.evidence import Coverage
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.logic import TIE
-from boundcheck.lowering.numbers import Value
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.numbers import Value
 from boundcheck.search.landscape import Batch, Landscape, Lead, holds_in_floats
 from boundcheck.search.problem import Problem
 from boundcheck.search.tally import Standing, Tally
-from boundcheck.symbolic.sorts import Matrix
+from boundcheck.terms.sorts import Matrix
 
 
 def in_three_digits(value: float) -> float:

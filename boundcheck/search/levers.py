@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.logic import instances
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.operations.domains import has_coupled_entries
-from boundcheck.symbolic.sizes import extent, polynomial
-from boundcheck.symbolic.sorts import List, Matrix, Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.logic import instances
+from boundcheck.operations.domains import has_coupled_entries
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.sizes import extent, polynomial
+from boundcheck.terms.sorts import List, Matrix, Scalar
+from boundcheck.terms.term import Term
 
 MOST_UNKNOWNS = 100  # entries of an array that is solved for
 _MOST_LEVERS = 4

@@ -8,14 +8,15 @@ import numpy as np
 
 from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import Point
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import Meter, NoValue, TooLarge, Undefined
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.search.problem import Problem
-from boundcheck.symbolic.domains import element_domain, integer_ends, is_infinite
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue, TooLarge, Undefined
+from boundcheck.terms.domains import element_domain, integer_ends, is_infinite
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 _MOST_POINTS = 2**20 + 1
 _FIRST_POINTS = 30_000  # about as many are listed of a domain that is larger

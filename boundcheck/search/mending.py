@@ -12,17 +12,17 @@ import numpy as np
 from boundcheck.certify.ratios import BEYOND, covering, ratio_at
 from boundcheck.claims.evidence import Mend
 from boundcheck.claims.points import Point
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import NoValue
+from boundcheck.evaluate.numbers import Value
 from boundcheck.search.explorer import GLANCE, VISIT, Explorer
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.judging import Counterexample
 from boundcheck.search.landscape import Cell, Lead
 from boundcheck.search.ledger import in_three_digits
 from boundcheck.search.rounding import rounded, simple_near
-from boundcheck.symbolic.domains import is_infinite
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import Term
 
 _WORK = 250_000  # for each stage
 _LARGE = 1e4  # a ratio past which it is worth asking whether it has any bound

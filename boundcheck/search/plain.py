@@ -10,16 +10,16 @@ import numpy as np
 from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import Point
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import NoValue, TooLarge
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.operations.domains import MATRIX_DOMAINS, has_coupled_entries, holds_definite
 from boundcheck.search.cells import Cells
 from boundcheck.search.judging import Judge
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.operations.domains import MATRIX_DOMAINS, has_coupled_entries, holds_definite
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.support.signals import NoValue, TooLarge
+from boundcheck.terms.build import build
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import Term
 
 _MOST_ENTRIES = 300_000
 _MOST_TRIES = 27

@@ -6,14 +6,14 @@ from fractions import Fraction
 from boundcheck.certify.examination import domain_conditions
 from boundcheck.certify.ratios import side_ratio
 from boundcheck.claims.statement import Statement
+from boundcheck.moments.complements import complemented
+from boundcheck.operations.functions import is_wave
 from boundcheck.search.levers import requirements
 from boundcheck.search.ties import is_strict
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.laws.complements import complemented
-from boundcheck.symbolic.operations.functions import is_wave
-from boundcheck.symbolic.rewriting import conjuncts
-from boundcheck.symbolic.sorts import Matrix, Scalar, sizes
-from boundcheck.symbolic.term import OPERATIONS, Term
+from boundcheck.terms.build import build
+from boundcheck.terms.rewriting import conjuncts
+from boundcheck.terms.sorts import Matrix, Scalar, sizes
+from boundcheck.terms.term import OPERATIONS, Term
 
 
 class Problem:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from boundcheck.search.cells import Cells
 from boundcheck.search.explorer import VISIT, Explorer
 from boundcheck.search.landscape import Cell, Lead
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.term import Term
 
 _FALL = 0.97  # what a doubling must do to the margin, and the rest of the search before a new pursuit
 _TIGHT = 1e-6  # a bound that comes this close has no generous constant

@@ -6,8 +6,7 @@ from itertools import islice
 import numpy as np
 
 from boundcheck.claims.points import Point
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import NoValue
+from boundcheck.evaluate.numbers import Value
 from boundcheck.search import proposals
 from boundcheck.search.explorer import VISIT
 from boundcheck.search.hunt import Hunt
@@ -15,6 +14,7 @@ from boundcheck.search.judging import Counterexample
 from boundcheck.search.landscape import Landscape, Lead
 from boundcheck.search.shrinking import shrunk_by_sampling, shrunk_counterexample
 from boundcheck.search.simplifications import complexity
+from boundcheck.support.signals import NoValue
 
 _WORK = 250_000  # for each stage
 _MOST_ENTRIES = 1000  # past this, no point is simple enough to repay settling another

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from boundcheck.lowering.numbers import Value
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.term import Term
+from boundcheck.evaluate.numbers import Value
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.term import Term
 
 _FINEST = 2e-16
 _FACTORISED = ("psd", "pd", "projection", "orthogonal")

@@ -8,17 +8,18 @@ from flint import fmpq_mat
 
 from boundcheck.certify.examination import domain_conditions, frame_at
 from boundcheck.claims.points import Point
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.rationals import is_exact, midpoint, to_fraction
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.rationals import is_exact, midpoint, to_fraction
 from boundcheck.search.levers import MOST_UNKNOWNS, Lever, Requirement, requirements
 from boundcheck.search.problem import Problem
 from boundcheck.search.rounding import semidefinite, simple_near, simplest_between, unit
 from boundcheck.search.steering import directions
-from boundcheck.symbolic.sorts import INTEGER, Matrix, Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.sorts import INTEGER, Matrix, Scalar
+from boundcheck.terms.term import Term
 
 Gap = Callable[[Value], Value]  # right − left when the lever's place has this value
 _fractions = np.frompyfunc(lambda entry: to_fraction(midpoint(entry)), 1, 1)

@@ -9,12 +9,12 @@ from boundcheck.certify.examination import examine, exclusion, frame_at
 from boundcheck.certify.outcomes import NotDefined
 from boundcheck.claims.evidence import Violation
 from boundcheck.claims.points import Point
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.logic import TIE
-from boundcheck.lowering.signals import NoValue
+from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.search.judging import Counterexample, Judge
 from boundcheck.search.simplifications import Change, changes, complexity
-from boundcheck.symbolic.term import Term
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.term import Term
 
 _CLEAR = 1e-9  # a margin that rounding cannot explain
 _CHEAP = 3000  # work, for one certificate

@@ -8,11 +8,11 @@ from fractions import Fraction
 import numpy as np
 
 from boundcheck.claims.points import Point
-from boundcheck.lowering.numbers import Value
+from boundcheck.evaluate.numbers import Value
+from boundcheck.operations.domains import has_coupled_entries, holds_symmetric
 from boundcheck.search.rounding import rounded, simple_near
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.operations.domains import has_coupled_entries, holds_symmetric
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.term import Term
 
 _PLAIN = tuple(map(Fraction, ("0", "1", "-1", "2", "1/2", "-2", "3", "4", "1/3", "1/4", "10", "1/10")))
 _COARSE = (0.5, 0.1, 0.01, 1e-3, 1e-5, 1e-8)

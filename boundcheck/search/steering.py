@@ -6,16 +6,16 @@ from functools import lru_cache
 import numpy as np
 
 from boundcheck.certify.examination import domain_conditions
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.signals import NoValue
-from boundcheck.lowering.structure import lifted
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.structure import lifted
+from boundcheck.operations.domains import holds_symmetric
 from boundcheck.search.levers import MOST_UNKNOWNS, Lever, Requirement
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.membership import membership
-from boundcheck.symbolic.operations.domains import holds_symmetric
-from boundcheck.symbolic.sorts import INTEGER, Scalar, rank
-from boundcheck.symbolic.term import Term
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.membership import membership
+from boundcheck.terms.sorts import INTEGER, Scalar, rank
+from boundcheck.terms.term import Term
 
 _SECANT_STEPS = 7
 _NEWTON_STEPS = 5

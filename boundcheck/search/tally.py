@@ -10,11 +10,11 @@ from functools import lru_cache
 import numpy as np
 
 from boundcheck.claims.points import Point
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.numbers import Value
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Value
 from boundcheck.search.landscape import WHOLE
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 _MOST_KEYS = 10_000_000  # later points go uncounted, which bounds the memory
 

@@ -13,13 +13,14 @@ from flint import arb, fmpq
 from boundcheck.certify.examination import exclusion, frame_at
 from boundcheck.claims.points import Point
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.rationals import is_exact
-from boundcheck.lowering.signals import Meter, NoValue, Undefined
-from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.rationals import is_exact
+from boundcheck.operations.functions import REAL_FUNCTIONS
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue, Undefined
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import Term
 
 BLUR_BITS = 2200  # of a zero that was solved for: at the highest precision, its ball counts as narrow
 # Values that may be neared faster than any power.

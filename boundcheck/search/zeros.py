@@ -12,15 +12,16 @@ from flint import arb
 
 from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import Point
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.rationals import midpoint, to_fraction
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.rationals import midpoint, to_fraction
 from boundcheck.search.explorer import GLANCE, VISIT, Explorer
 from boundcheck.search.judging import MOST_TO_PROBE, Counterexample, Judge
 from boundcheck.search.rounding import simplest_between
 from boundcheck.search.ties import BLUR_BITS, strict_gap
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import Term
 
 _MOST_STEPS = 16
 _ROUGH_BITS = 60

@@ -10,7 +10,7 @@ from boundcheck.certify.examination import examine
 from boundcheck.certify.second_opinion import second_opinion
 from boundcheck.claims.evidence import Drift, Sampling
 from boundcheck.claims.points import as_point, witness_from_json, witness_to_json
-from boundcheck.lowering.signals import Meter
+from boundcheck.support.meter import Meter
 from tests.language.helpers import outcome_at, verdict_at
 
 TINY = F(1, 10**30)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import boundcheck
 from boundcheck import InputError, from_sympy, lower, to_sympy
-from tests.lowering.trees import VARIABLES, batches, expressions, plain_value, seeded
+from tests.evaluate.trees import VARIABLES, batches, expressions, plain_value, seeded
 
 KNOWN = (*VARIABLES, *boundcheck.variables(VARIABLES[0], S="psd(d)", g="normal(d)", z="normal()"))
 n, x, y = (to_sympy(variable) for variable in VARIABLES[1:4])

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from boundcheck import InputError, Term, lower, sgd, to_sympy
 from boundcheck.models.sgd.symbolic.laws import LAWS
-from tests.lowering.trees import seeded
+from tests.evaluate.trees import seeded
 
 MODEL = sgd.Model(laws=["gaussian"], tasks=2)
 ALIGNED = sgd.AlignedModel(laws=["gaussian"], tasks=2)

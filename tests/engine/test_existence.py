@@ -12,8 +12,8 @@ from boundcheck.claims.points import as_point
 from boundcheck.claims.reasoning import reasoning_claims
 from boundcheck.claims.storage import result_to_json
 from boundcheck.engine.verification import verify_stored
-from boundcheck.lowering.signals import Meter
 from boundcheck.prove import replay
+from boundcheck.support.meter import Meter
 from tests.known import DATA, claims, search
 
 CONSTANTS = claims("constants")

@@ -5,7 +5,7 @@ import tomllib
 from boundcheck.certify.examination import examine
 from boundcheck.claims.points import as_point
 from boundcheck.language.claim_files import paper_from
-from boundcheck.lowering.signals import Meter
+from boundcheck.support.meter import Meter
 
 
 def checks_in(toml):

@@ -11,7 +11,7 @@ import boundcheck
 from boundcheck.language.claim_files import paper_from, read_claim_file
 from boundcheck.language.claims import KEYS
 from boundcheck.support.errors import InputError
-from tests.lowering.trees import seeded
+from tests.evaluate.trees import seeded
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import boundcheck
 from boundcheck.language.claim_files import read_claim_file
-from boundcheck.lowering.signals import Meter
 from boundcheck.prove.prover import prove
+from boundcheck.support.meter import Meter
 
 DATA = Path(__file__).parents[1] / "data"
 

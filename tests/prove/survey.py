@@ -6,9 +6,9 @@ from pathlib import Path
 
 from boundcheck.claims.statement import Statement
 from boundcheck.language.claim_files import read_claim_file
-from boundcheck.lowering.signals import Meter
 from boundcheck.prove.prover import prove
 from boundcheck.prove.replay import replay
+from boundcheck.support.meter import Meter
 
 
 def outline(step, depth=1):

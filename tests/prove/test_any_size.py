@@ -3,9 +3,9 @@
 import pytest
 
 from boundcheck import claim
-from boundcheck.lowering.signals import Meter
 from boundcheck.prove.prover import prove
 from boundcheck.prove.replay import replay
+from boundcheck.support.meter import Meter
 
 LARGE = {"A": "psd(500)", "B": "psd(500)"}
 

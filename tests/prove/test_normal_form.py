@@ -7,16 +7,15 @@ import pytest
 from flint import arb, fmpq
 
 from boundcheck import variables
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.signals import NoValue
-from boundcheck.prove.calculus import cancelled, derivative, factored, is_smooth_in
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.polynomials import simplified
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import TRUE
-from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.term import Term, number
+from boundcheck.algebra.calculus import cancelled, derivative, factored, is_smooth_in
+from boundcheck.algebra.polynomials import simplified
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.kernel.goal import Goal
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.binders import index
+from boundcheck.terms.logic import TRUE
+from boundcheck.terms.term import Term, number
 
 x, y, n = variables(x="real[-2, 3]", y="real(0, inf)", n="int[0, 5]")
 XS = [-2, -1, Fraction(-1, 3), 0, Fraction(1, 2), 1, 3]
@@ -71,7 +70,7 @@ def test_a_form_keeps_the_value(form):
 
 def test_an_interval_holds_the_value():
     for term, point, exact in samples(1200):
-        span = Ranges.of(Goal((term <= term,), TRUE))(term)
+        span = Goal((term <= term,), TRUE).ranges(term)
         for end, is_open, sign in ((span.low, span.open_low, 1), (span.high, span.open_high, -1)):
             if isinstance(end, Fraction):
                 room = sign * (exact - fmpq(end.numerator, end.denominator))

@@ -7,10 +7,10 @@ import time
 import psutil
 import pytest
 
-from boundcheck.lowering.signals import Meter, OutOfTime
 from boundcheck.prove.catalogue import LEMMAS
 from boundcheck.prove.prover import WORK_PER_GOAL, prove
 from boundcheck.prove.replay import replay
+from boundcheck.support.meter import Meter, OutOfTime
 from tests.prove.corpus import answers, attempt, blind_proof, claims_in, known, statement, steps_of
 
 OWN = claims_in("provable/prove")

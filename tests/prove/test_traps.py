@@ -2,10 +2,9 @@
 
 import pytest
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.ranges import Ranges
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.screen import looks_false
+from boundcheck.support.meter import Meter
 from tests.prove.corpus import blind_proof, statement
 
 REAL, POSITIVE, NONNEGATIVE = "real", "real(0, inf)", "real[0, inf)"
@@ -123,7 +122,7 @@ def test_a_hypothesis_about_earlier_sums_is_not_used_inside_itself():
     assumed = "all(a[t] <= 1 + sum(a[s] for s in range(t)) for t in range(n))"
     claimed = statement("sum(a[t] for t in range(n)) >= 0", assumed, n=COUNT, a=ENTRIES)
     goal = Goal(claimed.assumptions, claimed.conclusion)
-    assert Ranges.of(goal).holds(claimed.conclusion)
+    assert goal.ranges.holds(claimed.conclusion)
 
 
 def test_rounding_beside_an_open_end_does_not_pass_for_a_violation():

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from boundcheck import check
 from boundcheck.claims.claim import AS_WRITTEN, Claim, Verdict
-from boundcheck.symbolic.domains import is_infinite
-from boundcheck.symbolic.rewriting import substitute
-from boundcheck.symbolic.sorts import Matrix, Scalar, ShapeError
-from boundcheck.symbolic.term import SYMBOLS, Term, number
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.rewriting import substitute
+from boundcheck.terms.sorts import Matrix, Scalar, ShapeError
+from boundcheck.terms.term import SYMBOLS, Term, number
 
 WIDER = {"pd": "psd", "psd": "sym", "projection": "psd", "unit": "vector", "simplex": "vector"}
 OPPOSITE = {

@@ -7,8 +7,8 @@ from boundcheck.claims.evidence import Step
 from boundcheck.report.lets import let_values
 from boundcheck.report.names import in_own_words, named_proof
 from boundcheck.report.values import value_text
-from boundcheck.symbolic.latex import latex
-from boundcheck.symbolic.rewriting import expand
+from boundcheck.terms.latex import latex
+from boundcheck.terms.rewriting import expand
 
 NUMBERS = dict.fromkeys(["a", "b", "aa"], "real")
 FORMS = ["{} + {}", "{} - {}", "{}*{}", "{}/{}", "{}^{}", "-{}", "({})", "({})", "sin({})", "max({}, {})"]

@@ -4,17 +4,18 @@ import math
 
 import numpy as np
 
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.numbers import Value
-from boundcheck.lowering.probability.samplers import MOST_DEGREES, Shape, batch_of, sampler
-from boundcheck.lowering.signals import TooLarge, require_room
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.probability.samplers import MOST_DEGREES, Shape, batch_of, sampler
 from boundcheck.models.rotated.draws import MAX_D, MAX_P, MAX_SCALE
 from boundcheck.models.rotated.sampler import draw
-from boundcheck.symbolic.algebra import scalars
-from boundcheck.symbolic.operations.laws import ProbabilityLaw, register
-from boundcheck.symbolic.sizes import as_size
-from boundcheck.symbolic.sorts import INTEGER, Matrix, ShapeError, Sort
-from boundcheck.symbolic.term import Term, number
+from boundcheck.operations.laws import ProbabilityLaw, register
+from boundcheck.support.meter import require_room
+from boundcheck.support.signals import TooLarge
+from boundcheck.terms.algebra import scalars
+from boundcheck.terms.sizes import as_size
+from boundcheck.terms.sorts import INTEGER, Matrix, ShapeError, Sort
+from boundcheck.terms.term import Term, number
 
 # Stored statements refer to these by position, so the order is fixed.
 OUTCOMES = ("drop", "risk_a", "norm_a", "norm_b_in_w", "norm_a_in_b")

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from boundcheck.functions import let, norm, sqrt
 from boundcheck.models.rotated.laws import OUTCOMES
-from boundcheck.symbolic.build import Operand, as_term
-from boundcheck.symbolic.sorts import Matrix, ShapeError
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.build import Operand, as_term
+from boundcheck.terms.sorts import Matrix, ShapeError
+from boundcheck.terms.term import Term
 
 
 class TwoTasks(NamedTuple):

@@ -8,7 +8,7 @@ from boundcheck.models.sgd.eigenpairs import Array
 from boundcheck.support.errors import InputError
 
 if TYPE_CHECKING:
-    from boundcheck.symbolic.term import Term
+    from boundcheck.terms.term import Term
 
 # In the meter's unit: a few seconds.
 _ALLOWANCE = 2e6
@@ -36,8 +36,8 @@ def evaluate_schedule(text: str, N: int, d: int, *, most: int) -> Array | float:
 def _parse(text: str, names: list[str]) -> tuple["Term", dict[str, "Term"]]:
     # The language loads SymPy, which scenarios without a formula need not wait for.
     from boundcheck.language.claims import expression, variables
-    from boundcheck.symbolic.rewriting import expand
-    from boundcheck.symbolic.sorts import Scalar, ShapeError
+    from boundcheck.terms.rewriting import expand
+    from boundcheck.terms.sorts import Scalar, ShapeError
 
     symbols = variables(**dict.fromkeys(names, "int"))
     try:
@@ -54,10 +54,11 @@ def _parse(text: str, names: list[str]) -> tuple["Term", dict[str, "Term"]]:
 def _evaluate(
     text: str, term: "Term", symbols: dict[str, "Term"], sizes: dict[str, int], index: str | None, last: int
 ) -> Array:
-    from boundcheck.lowering.floats import Floats
-    from boundcheck.lowering.frame import Frame
-    from boundcheck.lowering.signals import Meter, NoValue
-    from boundcheck.symbolic.sorts import ShapeError
+    from boundcheck.evaluate.floats.batches import Floats
+    from boundcheck.evaluate.frame import Frame
+    from boundcheck.support.meter import Meter
+    from boundcheck.support.signals import NoValue
+    from boundcheck.terms.sorts import ShapeError
 
     places = np.arange(1.0, last + 1 if index else 2)
     arguments: dict[Term, Any] = {symbols[name]: np.float64(size) for name, size in sizes.items()}

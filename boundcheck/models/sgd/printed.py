@@ -88,7 +88,7 @@ def _trees() -> tuple[Any, Any]:
 
 def _evaluate(scenario: Scenario, spectra: Array, omega: Array) -> tuple[Array, Array]:
     """The lower and the upper bound, and their rounding errors."""
-    from boundcheck.lowering.compiled import lower
+    from boundcheck.evaluate.compiled import lower
 
     tasks, eta, N = scenario.tasks, scenario.eta, scenario.N
     arguments: dict[str, Any] = {"lam": spectra, "omega": omega, "eta": eta, "N": N, "sigma": scenario.sigma}

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, islice
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
-from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio, signed_sum
+from boundcheck.algebra.ratios import ONE, Ratio, signed_sum
+from boundcheck.algebra.word_rules import accumulate
+from boundcheck.algebra.words import UNIT, Form, shape
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.rules import accumulate
 from boundcheck.prove.matrices.algebra.signs import Vouched
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices
 from boundcheck.prove.matrices.spectra import Spectrum, spectra
 from boundcheck.prove.matrices.spectral import facts_about, without_matrices
 from boundcheck.prove.matrices.steps import reading_method, reduction
 from boundcheck.prove.method import Reduction
-from boundcheck.prove.terms import ZERO, is_scalar
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.build import build
+from boundcheck.terms.parts import ZERO, is_scalar
+from boundcheck.terms.term import Term
 
 _SUM = "The difference of the sides is a sum with a term for"
 Linear = dict[Term | None, Ratio]  # the coefficient of each trace or quadratic form, and of None, the rest

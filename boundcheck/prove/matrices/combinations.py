@@ -6,10 +6,9 @@ An order between matrices is first tested against an arbitrary vector.
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
-from boundcheck.lowering.signals import Meter
+from boundcheck.algebra.ratios import Ratio, signed_sum, total
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.arithmetic import entails
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.matrices.algebra.ratios import Ratio, signed_sum, total
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import POSITIVE, Vouched
 from boundcheck.prove.matrices.cone.candidates import Candidate
@@ -19,9 +18,11 @@ from boundcheck.prove.matrices.cone.samples import samples
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, mentions
 from boundcheck.prove.matrices.steps import at_any_vector, reduction, restored, stored, vouched_in
 from boundcheck.prove.method import Certificate, Recheck, Reduction, method
-from boundcheck.prove.terms import compares_numbers, is_scalar, parts_of
-from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import compares_numbers
+from boundcheck.terms.parts import is_scalar, parts_of
+from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.term import Term
 
 _SAMPLES = 2
 _MAX_FACTS = 16

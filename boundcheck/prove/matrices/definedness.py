@@ -1,11 +1,12 @@
 """When inverses, roots, powers, eigenvalues and orders of matrices are defined."""
 
-from boundcheck.prove.definedness import Unprovable, defined_when
-from boundcheck.prove.terms import ZERO, equal, unequal
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.sorts import INTEGER, Matrix
-from boundcheck.symbolic.symmetry import is_symmetric
-from boundcheck.symbolic.term import Term
+from boundcheck.kernel.definedness import Unprovable, defined_when
+from boundcheck.terms.build import build
+from boundcheck.terms.logic import equal, unequal
+from boundcheck.terms.parts import ZERO
+from boundcheck.terms.sorts import INTEGER, Matrix
+from boundcheck.terms.symmetry import is_symmetric
+from boundcheck.terms.term import Term
 
 
 def symmetry(*matrices: Term) -> list[Term]:

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import mul
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.matrices.algebra.forms import shape
+from boundcheck.algebra.words import shape
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import Vouched
 from boundcheck.prove.matrices.kinds import concerns_matrices, mentions
 from boundcheck.prove.matrices.steps import at_any_vector, reading_method, reduction
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.terms import ZERO, is_scalar, replaced
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.indexing import subscript
-from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.build import build
+from boundcheck.terms.indexing import subscript
+from boundcheck.terms.parts import ZERO, is_scalar, replaced
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.term import Term
 
 
 @method("unit-vectors", rank=42)

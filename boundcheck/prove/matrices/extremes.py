@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.matrices.algebra.forms import UNIT, shape
+from boundcheck.algebra.words import UNIT, shape
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.definedness import symmetry
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner, mentions
 from boundcheck.prove.matrices.polarity import obstacles
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.terms import ZERO, is_scalar, parts_of, replaced
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.symmetry import is_symmetric
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.build import build
+from boundcheck.terms.parts import ZERO, is_scalar, parts_of, replaced
+from boundcheck.terms.symmetry import is_symmetric
+from boundcheck.terms.term import Term
 
 
 @method("attained", rank=38)

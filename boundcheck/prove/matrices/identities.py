@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.matrices.algebra.invertibility import is_invertible
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, Vouched
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, mentions
 from boundcheck.prove.matrices.steps import reading_method, reduction
 from boundcheck.prove.method import Reduction
-from boundcheck.prove.terms import ZERO, is_scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.parts import ZERO, is_scalar
+from boundcheck.terms.term import Term
 
 
 @reading_method("normal-form", rank=12)

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.matrices.algebra.forms import shape
+from boundcheck.algebra.words import shape
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, is_loewner
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.terms import ONE, ZERO, equal, is_scalar, replaced
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.entrywise import is_vector
-from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.symmetry import is_symmetric
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.build import build
+from boundcheck.terms.entrywise import is_vector
+from boundcheck.terms.logic import equal
+from boundcheck.terms.parts import ONE, ZERO, is_scalar, replaced
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.symmetry import is_symmetric
+from boundcheck.terms.term import Term
 
 
 @method("inverses", rank=35)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import at, is_scalar, parts_of, within
-from boundcheck.symbolic.rewriting import conjuncts
-from boundcheck.symbolic.sorts import Matrix, Scalar
-from boundcheck.symbolic.term import COMPARISONS, SYMBOLS, Term
+from boundcheck.kernel.goal import Goal
+from boundcheck.terms.logic import within
+from boundcheck.terms.parts import at, is_scalar, parts_of
+from boundcheck.terms.rewriting import conjuncts
+from boundcheck.terms.sorts import Matrix, Scalar
+from boundcheck.terms.term import COMPARISONS, SYMBOLS, Term
 
 ORDERS = ("le", "lt")
 _OPAQUE = SYMBOLS | {"member", "P"}
@@ -53,7 +53,7 @@ def factors(term: Term) -> Iterator[Term]:
 def facts_within(goal: Goal, index: Term, start: Term, stop: Term) -> list[Term]:
     """That an index lies in a range, and what the facts about all members of a range then say of it."""
     bounds = within(index, start, stop)
-    ranges = Ranges.of(goal).given(bounds)
+    ranges = goal.ranges.given(bounds)
     universal = [fact for fact in goal.facts if fact.op == "all"]
     usable = [fact for fact in universal if all(map(ranges.holds, within(index, *fact.args[2:])))]
     return bounds + [link for fact in usable for link in conjuncts(at(fact, index))]

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.matrices.kinds import concerns_matrices
 from boundcheck.prove.matrices.lemmas import NORM_LAWS
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.ranges import Ranges
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.sorts import Matrix, sizes
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.build import build
+from boundcheck.terms.sorts import Matrix, sizes
+from boundcheck.terms.term import Term
 
 Values = dict[Term, Term]
 _ORDER_OF = {"psd": "ge", "pd": "gt"}
@@ -26,7 +25,7 @@ def norm_law(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         assert isinstance(statement, Statement)
         for values in _matches(statement.conclusion, goal.conclusion, {}):
             subgoals = tuple(goal.showing(values[v] >= 1) for v in statement.variables if not sizes(v.sort))
-            subgoals = tuple(each for each in subgoals if not Ranges.of(goal).holds(each.conclusion))
+            subgoals = tuple(each for each in subgoals if not goal.ranges.holds(each.conclusion))
             subgoals += tuple(
                 goal.showing(build(_ORDER_OF[variable.args[0].op], value, 0))
                 for variable, value in values.items()

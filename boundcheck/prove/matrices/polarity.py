@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from boundcheck.prove.matrices.kinds import has_matrices
-from boundcheck.prove.terms import is_scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.parts import is_scalar
+from boundcheck.terms.term import Term
 
 _LEAST = ("eigmin", "min")
 

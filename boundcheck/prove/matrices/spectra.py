@@ -9,15 +9,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
+from boundcheck.operations.domains import holds_semidefinite
 from boundcheck.prove.matrices.kinds import domain_of, facts_within, is_loewner
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import ONE, ZERO, equal, is_scalar, parts_of, unequal
-from boundcheck.symbolic.indexing import subscript
-from boundcheck.symbolic.operations.domains import holds_semidefinite
-from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.symmetry import is_symmetric
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.indexing import subscript
+from boundcheck.terms.logic import equal, unequal
+from boundcheck.terms.parts import ONE, ZERO, is_scalar, parts_of
+from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.symmetry import is_symmetric
+from boundcheck.terms.term import Term
 
 _ON_EIGENVALUES = {"sqrtm": "sqrt", "expm": "exp", "logm": "log"}
 _PARTIAL = ("inv", "pow", "sqrtm", "logm")
@@ -150,7 +150,7 @@ def spectra(goal: Goal, *terms: Term, name: str = "λ") -> Iterator[Spectrum]:
     certain = set(goal.evaluated())
     matrices = [part for part in parts_of(*terms) if isinstance(part.sort, Matrix)]
     for size in dict.fromkeys(part.args[0].sort.rows for part in matrices if _is_diagonal(part)):  # type: ignore[union-attr]
-        if Ranges.of(goal).holds(size >= 1):
+        if goal.ranges.holds(size >= 1):
             yield Spectrum(None, goal.fresh_index("i"), (size,))
     for matrix in sorted(matrices, key=lambda part: part.size):
         is_defined = matrix in certain or (matrix.op == "variable" and matrix in goal.symbols)
@@ -165,7 +165,7 @@ def _is_diagonal(matrix: Term) -> bool:
 def _generated_by(goal: Goal, matrix: Term, name: str) -> Iterator[Spectrum]:
     assert isinstance(matrix.sort, Matrix)
     sizes = (matrix.sort.rows, matrix.sort.cols)
-    if ONE in sizes or not all(Ranges.of(goal).holds(size >= 1) for size in sizes):
+    if ONE in sizes or not all(goal.ranges.holds(size >= 1) for size in sizes):
         return
     is_ordered = any(is_loewner(fact) and matrix in fact.args for fact in goal.facts)
     if (

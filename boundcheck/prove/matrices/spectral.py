@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import POSITIVE, Vouched
 from boundcheck.prove.matrices.kinds import ORDERS, domain_of, has_matrices
@@ -12,9 +11,11 @@ from boundcheck.prove.matrices.polarity import obstacles
 from boundcheck.prove.matrices.spectra import Spectrum, implied_facts, spectra
 from boundcheck.prove.matrices.steps import reading_method, reduction
 from boundcheck.prove.method import Reduction
-from boundcheck.prove.terms import ZERO, compares_numbers, is_scalar, replaced, unequal
-from boundcheck.symbolic.sorts import Matrix, Scalar
-from boundcheck.symbolic.term import COMPARISONS, Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import compares_numbers, unequal
+from boundcheck.terms.parts import ZERO, is_scalar, replaced
+from boundcheck.terms.sorts import Matrix, Scalar
+from boundcheck.terms.term import COMPARISONS, Term
 
 _MAX_TRIES = 3
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.matrices.algebra.forms import shape
+from boundcheck.algebra.words import shape
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import Vouched, label
 from boundcheck.prove.matrices.kinds import is_loewner
 from boundcheck.prove.method import Certificate, Method, Reduction
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.storage import TermTable, read_terms
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.build import build
+from boundcheck.terms.storage import TermTable, read_terms
+from boundcheck.terms.term import Term
 
 Reductions = Callable[[Goal, Meter, Vouched], Iterable[Reduction]]
 

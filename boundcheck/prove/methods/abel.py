@@ -2,24 +2,16 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.polynomials import Polynomial, normal, simplified
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.lemmas import Lemma
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.methods.majorants import domain_ends, upper_bounds
 from boundcheck.prove.methods.termwise import sums_in
-from boundcheck.prove.polynomials import Polynomial, normal, simplified
-from boundcheck.prove.terms import (
-    at,
-    both,
-    compares_numbers,
-    implies,
-    replaced,
-    subscripted,
-    with_tidy_indices,
-    within,
-)
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import both, compares_numbers, implies, within
+from boundcheck.terms.parts import at, replaced, subscripted, with_tidy_indices
+from boundcheck.terms.term import Term
 
 ABEL = Lemma(
     "summation-by-parts",

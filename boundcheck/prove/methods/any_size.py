@@ -5,13 +5,13 @@ The other methods are guided by random points, which cost too much at such sizes
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.rewriting import fresh, substitute
-from boundcheck.symbolic.sorts import Matrix, sizes
-from boundcheck.symbolic.term import SYMBOLS, Term, number
+from boundcheck.support.meter import Meter
+from boundcheck.terms.binders import index
+from boundcheck.terms.rewriting import fresh, substitute
+from boundcheck.terms.sorts import Matrix, sizes
+from boundcheck.terms.term import SYMBOLS, Term, number
 
 _LARGE = 32
 _POSITIVE_INTEGERS = Term("int", [number(1), Term("inf")], "[)")

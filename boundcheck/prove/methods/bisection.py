@@ -11,8 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from boundcheck.lowering.signals import Meter, TooLarge
-from boundcheck.prove.calculus import (
+from boundcheck.algebra.calculus import (
     SMOOTH,
     TRANSCENDENTAL,
     cancelled,
@@ -22,16 +21,18 @@ from boundcheck.prove.calculus import (
     mentions,
     smoothness,
 )
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.intervals import Interval
+from boundcheck.algebra.polynomials import cleared, normal, simplified
+from boundcheck.algebra.ranges import Enclosure, Ranges
+from boundcheck.kernel.goal import Goal
+from boundcheck.numbers.intervals import Interval
+from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.polynomials import normal, simplified
-from boundcheck.prove.ranges import Enclosure, Ranges
-from boundcheck.prove.smt.encoding import cleared
-from boundcheck.prove.terms import compares_numbers, is_scalar, replaced
-from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term, number
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import TooLarge
+from boundcheck.terms.logic import compares_numbers
+from boundcheck.terms.parts import is_scalar, replaced
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term, number
 
 Box = dict[Term, Interval]
 _ELEMENTARY = (*SMOOTH, *REAL_FUNCTIONS, "min", "max", "number", "pi", "e")
@@ -49,7 +50,7 @@ _WORK_PER_DERIVED_PART = 400
 def bisection(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     if not compares_numbers(goal.conclusion, ("le", "lt")):
         return
-    gap, ranges = goal.conclusion.args[1] - goal.conclusion.args[0], Ranges.of(goal)
+    gap, ranges = goal.conclusion.args[1] - goal.conclusion.args[0], goal.ranges
     gap = gap if _has_normal_unknowns(gap) else simplified(gap)
     unknowns, is_curved = _unknowns(gap), any(part.op in (*TRANSCENDENTAL, "sqrt") for part in gap.walk())
     if len(unknowns) not in _WORK or not is_curved or not _has_normal_unknowns(gap):

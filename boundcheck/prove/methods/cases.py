@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import compares_numbers, equal, negation, replaced
-from boundcheck.symbolic.domains import is_infinite
-from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import COMPARISONS, Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.logic import compares_numbers, equal, negation
+from boundcheck.terms.parts import replaced
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import COMPARISONS, Term
 
 
 @method("branches", rank=50)
@@ -18,7 +18,7 @@ def branches(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     parts = evaluated(goal.conclusion) if goal.conclusion.op in COMPARISONS else ()
     if (part := next((part for part in parts if part.op in ("if", "abs", "min", "max")), None)) is not None:
         test, then, otherwise = _as_conditional(part)
-        ranges = Ranges.of(goal)
+        ranges = goal.ranges
         cases = [
             (side, value)
             for side, value in ((test, then), (negation(test), otherwise))
@@ -76,7 +76,7 @@ def end(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         ):
             if bracket in "[]" and not is_infinite(value) and (x.sort != INTEGER or value.sort == INTEGER):
                 beyond = x > value if bracket == "[" else x < value
-                if not Ranges.of(goal).holds(beyond):
+                if not goal.ranges.holds(beyond):
                     there = goal.showing(replaced(goal.conclusion, {x: value}), equal(x, value))
                     note = f"Take {x} = {value} apart."
                     yield Reduction(

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.calculus import mentions
-from boundcheck.prove.definedness import conditions
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.calculus import mentions
+from boundcheck.algebra.polynomials import Monomial, Polynomial, cleared, normal, simplified
+from boundcheck.kernel.definedness import conditions
+from boundcheck.kernel.goal import Goal
+from boundcheck.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.methods.recurrences import instances_for
 from boundcheck.prove.methods.termwise import sums_in
-from boundcheck.prove.polynomials import Monomial, Polynomial, normal, simplified
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.smt.encoding import cleared
-from boundcheck.prove.terms import ZERO, bounds, compares_numbers, equal, is_scalar, replaced
-from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS
-from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.term import Term, number
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import bounds, compares_numbers, equal
+from boundcheck.terms.parts import ZERO, is_scalar, replaced
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.term import Term, number
 
 _MAX_SUMMANDS = 8
 _LEAST_DEPTH = 3  # of a bound that is worth putting in: arithmetic copes with a plain one
@@ -72,7 +71,7 @@ def name_product(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     if not compares_numbers(goal.conclusion, ("le", "lt")):
         return
     inner = [normal(part.args[0]) for part in evaluated(goal.conclusion) if part.op in _FUNCTIONS]
-    u, ranges = goal.fresh_variable("u"), Ranges.of(goal)
+    u, ranges = goal.fresh_variable("u"), goal.ranges
     for product in dict.fromkeys(m for each in inner for m, _ in each.items() if len(m) > 1):
         named = goal.conclusion.rebuilt(*(_named(normal(side), product, u) for side in goal.conclusion.args))
         if len(named.free) < len(goal.conclusion.free):

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.terms import ZERO, compares_numbers, is_scalar, replaced, subscripted
-from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import compares_numbers
+from boundcheck.terms.parts import ZERO, is_scalar, replaced, subscripted
+from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.term import Term
 
 
 @method("coordinates", rank=50)

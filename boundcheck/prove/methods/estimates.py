@@ -6,24 +6,16 @@ from typing import Any
 import sympy
 from sympy.concrete.gosper import gosper_term
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.calculus import factored
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.calculus import factored
+from boundcheck.algebra.polynomials import normal, simplified
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
-from boundcheck.prove.polynomials import normal, simplified
-from boundcheck.prove.terms import (
-    ONE,
-    ZERO,
-    at,
-    compares_numbers,
-    equal,
-    is_scalar,
-    parts_of,
-    replaced,
-)
-from boundcheck.symbolic.build import as_term
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.build import as_term
+from boundcheck.terms.logic import compares_numbers, equal
+from boundcheck.terms.parts import ONE, ZERO, at, is_scalar, parts_of, replaced
+from boundcheck.terms.term import Term
 
 _MAX_SUMMAND = 14  # parts, for Gosper's algorithm
 _MAX_DEGREE = 4

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from boundcheck.lowering.balls import Balls
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.signals import Meter, NoValue
-from boundcheck.prove.goal import Goal
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.ranges import Ranges
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
 
 _PRECISIONS = (128, 1024)
 _WORK = 1_000_000
@@ -18,7 +18,7 @@ _WORK = 1_000_000
 def intervals(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     if goal.conclusion in goal.facts:
         yield Reduction("This is a hypothesis.")
-    elif Ranges.of(goal).holds(goal.conclusion):
+    elif goal.ranges.holds(goal.conclusion):
         yield Reduction("This follows from the range of each part.")
 
 

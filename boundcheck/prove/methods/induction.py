@@ -7,16 +7,15 @@ their length and nothing has to be assumed again.
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import at, is_scalar, parts_of, replaced, with_tidy_indices
-from boundcheck.symbolic.binders import FOLDS
-from boundcheck.symbolic.domains import integer_ends, is_infinite
-from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.sorts import INTEGER, ShapeError
-from boundcheck.symbolic.term import Term, number
+from boundcheck.support.meter import Meter
+from boundcheck.terms.binders import FOLDS
+from boundcheck.terms.domains import integer_ends, is_infinite
+from boundcheck.terms.parts import at, is_scalar, parts_of, replaced, with_tidy_indices
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.sorts import INTEGER, ShapeError
+from boundcheck.terms.term import Term, number
 
 
 @method("induction", rank=56)
@@ -71,7 +70,7 @@ def _counted(statement: Term) -> set[Term]:
 
 
 def _least(goal: Goal, n: Term) -> Term | None:
-    stated, known = integer_ends(n.args[0])[0], Ranges.of(goal)(n).low
+    stated, known = integer_ends(n.args[0])[0], goal.ranges(n).low
     if stated.free and not is_infinite(stated):
         return stated
     return None if isinstance(known, float) else number(known)

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.calculus import balanced, factored
-from boundcheck.prove.definedness import conditions
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.calculus import balanced, factored
+from boundcheck.algebra.polynomials import normal
+from boundcheck.kernel.definedness import conditions
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.lemmas import Lemma
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.polynomials import normal
-from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.number_lemmas import LOG_MONOTONE, LOG_POWER, LOG_PRODUCT
-from boundcheck.prove.terms import ONE, both, compares_numbers, is_scalar
-from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import both, compares_numbers
+from boundcheck.terms.parts import ONE, is_scalar
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.term import Term
 
 WEIGHTED_MEAN = Lemma(
     "weighted-mean",
@@ -34,7 +34,7 @@ def logarithms(goal: Goal, meter: Meter) -> Iterator[Reduction]:
         # The expansion is valid where all of its logarithms are defined, that is, every factor is positive.
         positive = conditions(gap)
         # A fact that intervals know already would only bring its powers to the solver.
-        news = [fact for fact in (left > 0, *positive) if not Ranges.of(goal).holds(fact)]
+        news = [fact for fact in (left > 0, *positive) if not goal.ranges.holds(fact)]
         subgoals = (
             goal.showing(balanced(goal.conclusion.op, gap), *news),
             goal.showing(both(positive), left > 0),

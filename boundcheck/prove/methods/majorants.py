@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.polynomials import simplified
+from boundcheck.algebra.ranges import entry_domain
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
-from boundcheck.prove.polynomials import simplified
-from boundcheck.prove.ranges import entry_domain
-from boundcheck.prove.terms import at, both, compares_numbers, replaced, subscripted, within
-from boundcheck.symbolic.domains import is_infinite
-from boundcheck.symbolic.rewriting import conjuncts
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.logic import both, compares_numbers, within
+from boundcheck.terms.parts import at, replaced, subscripted
+from boundcheck.terms.rewriting import conjuncts
+from boundcheck.terms.term import Term
 
 
 @method("bound-terms", rank=54)

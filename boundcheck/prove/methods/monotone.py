@@ -5,8 +5,7 @@ Only the conclusion varies. The facts stay as they are, about the variable's own
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.calculus import (
+from boundcheck.algebra.calculus import (
     TRANSCENDENTAL,
     balanced,
     cancelled,
@@ -16,16 +15,16 @@ from boundcheck.prove.calculus import (
     mentions,
     smoothness,
 )
-from boundcheck.prove.definedness import conditions
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.polynomials import cleared, normal, simplified
+from boundcheck.kernel.definedness import conditions
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.polynomials import normal, simplified
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.smt.encoding import cleared
-from boundcheck.prove.terms import ONE, ZERO, both, bounds, compares_numbers, is_scalar, replaced, unequal
-from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import both, bounds, compares_numbers, unequal
+from boundcheck.terms.parts import ONE, ZERO, is_scalar, replaced
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 _MAX_ANCHORS = 5
 _MAX_VARIABLES = 4
@@ -108,7 +107,7 @@ def _from_anchor(goal: Goal, x: Term, anchor: Term, *, by_slope: bool) -> Reduct
         *(replaced(base, {x: anchor}) for base in bases),
         *([unequal(x, anchor)] if by_slope else []),
     ]
-    ranges = Ranges.of(goal)
+    ranges = goal.ranges
     subgoals = [goal.showing(there), *(goal.showing(need) for need in ends if not ranges.holds(need))]
     sides = []
     for low, high, gap in ((anchor, x, right - left), (x, anchor, left - right)):
@@ -126,6 +125,6 @@ def _from_anchor(goal: Goal, x: Term, anchor: Term, *, by_slope: bool) -> Reduct
 
 def _slope(goal: Goal, gap: Term, x: Term, *, strict: bool) -> list[Goal]:
     inside = goal.assuming(*bounds(x, x.args[0]))
-    needed = [need for need in (*conditions(gap), *smoothness(gap, x)) if not Ranges.of(inside).holds(need)]
+    needed = [need for need in (*conditions(gap), *smoothness(gap, x)) if not inside.ranges.holds(need)]
     sign = inside.showing(balanced("lt" if strict else "le", cancelled(derivative(gap, x))), *needed)
     return [sign, *([inside.showing(both(needed))] if needed else [])]

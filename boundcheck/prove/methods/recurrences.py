@@ -2,31 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.calculus import cancelled, factored, mentions
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.layouts import rules_for
+from boundcheck.algebra.calculus import cancelled, factored, mentions
+from boundcheck.algebra.polynomials import normal, simplified
+from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.recurrences import rules_for
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.polynomials import normal, simplified
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import (
+from boundcheck.support.meter import Meter
+from boundcheck.terms.families import family_extent
+from boundcheck.terms.logic import both, compares_numbers, within
+from boundcheck.terms.parts import (
     ONE,
     ZERO,
     at,
-    both,
-    compares_numbers,
     is_scalar,
     matching_keys,
     parts_of,
     replaced,
     subscripted,
     with_tidy_indices,
-    within,
 )
-from boundcheck.symbolic.families import family_extent
-from boundcheck.symbolic.rewriting import conjuncts, evaluated
-from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.term import COMPARISONS, Term
+from boundcheck.terms.rewriting import conjuncts, evaluated
+from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.term import COMPARISONS, Term
 
 
 def _has_matrices(term: Term) -> bool:
@@ -36,7 +33,7 @@ def _has_matrices(term: Term) -> bool:
 
 def instances_for(goal: Goal, facts: Iterable[Term]) -> list[Term]:
     """What those of these facts that are an `all` say of the entries in the conclusion."""
-    ranges = Ranges.of(goal)
+    ranges = goal.ranges
     entries = [entry for entry in subscripted(goal.conclusion) if entry.free <= goal.conclusion.free]
     return [
         link
@@ -78,7 +75,7 @@ def unfold(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     members = [part for part in evaluated(goal.conclusion) if part.op == "member" and rules_for(part)]
     if not members or goal.conclusion.op not in COMPARISONS:
         return
-    ranges, offset = Ranges.of(goal), max(normal(member.args[1]).affine[2] for member in members)
+    ranges, offset = goal.ranges, max(normal(member.args[1]).affine[2] for member in members)
     values = {
         member: rule.value_at(member.args[1])
         for member in members

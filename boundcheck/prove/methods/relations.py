@@ -3,28 +3,17 @@
 from collections.abc import Iterator
 from itertools import permutations, product
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.calculus import cancelled, derivative, is_smooth_in
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.calculus import cancelled, derivative, is_smooth_in
+from boundcheck.algebra.polynomials import normal, simplified
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
-from boundcheck.prove.polynomials import normal, simplified
-from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.folds import of_vector
-from boundcheck.prove.terms import (
-    ONE,
-    at,
-    bounds,
-    compares_numbers,
-    equal,
-    implies,
-    is_scalar,
-    replaced,
-    subscripted,
-    within,
-)
-from boundcheck.symbolic.domains import unbounded
-from boundcheck.symbolic.term import Term, number
+from boundcheck.support.meter import Meter
+from boundcheck.terms.domains import unbounded
+from boundcheck.terms.logic import bounds, compares_numbers, equal, implies, within
+from boundcheck.terms.parts import ONE, at, is_scalar, replaced, subscripted
+from boundcheck.terms.term import Term, number
 
 _MAX_SUMS = 4
 
@@ -99,7 +88,7 @@ def _by_tangents(goal: Goal, total: Term, x: Term, key: Term, amount: Term) -> I
     """`amount` is meant to be the sum of x, and a subgoal shows that it is."""
     term, (start, stop) = at(total, key), total.args[2:]
     inside = goal.assuming(*within(key, start, stop))
-    is_signed = not Ranges.of(inside)(x).nonnegative
+    is_signed = not inside.ranges(x).nonnegative
     domain = unbounded("real") if is_signed else Term("real", [number(0), Term("inf")], "()")
     point, count = inside.fresh_variable("μ", domain), simplified(stop - start)
     value, mean = replaced(term, {x: point}), amount / count

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.terms import at, negation, with_tidy_indices, within
-from boundcheck.symbolic.rewriting import conjuncts
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import negation, within
+from boundcheck.terms.parts import at, with_tidy_indices
+from boundcheck.terms.rewriting import conjuncts
+from boundcheck.terms.term import Term
 
 
 @method("logic", rank=1)

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.calculus import mentions
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.calculus import mentions
+from boundcheck.algebra.polynomials import simplified
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.lemmas import Lemma
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
-from boundcheck.prove.polynomials import simplified
-from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.folds import is_fold, of_vector
-from boundcheck.prove.terms import ONE, at, both, compares_numbers, implies, within
-from boundcheck.symbolic.rewriting import conjuncts, evaluated
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import both, compares_numbers, implies, within
+from boundcheck.terms.parts import ONE, at
+from boundcheck.terms.rewriting import conjuncts, evaluated
+from boundcheck.terms.term import Term
 
 CAUCHY_SCHWARZ = Lemma(
     "cauchy-schwarz-sums",
@@ -29,7 +29,7 @@ def sum_hypotheses(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     """An inequality that holds at every index holds for the sums, whose terms may then telescope."""
     parts = evaluated(goal.conclusion) if compares_numbers(goal.conclusion) else ()
     sums = [part for part in parts if is_fold(part, ["sum", "minimum", "maximum"])]
-    ranges, summed = Ranges.of(goal), []
+    ranges, summed = goal.ranges, []
     for fact in (fact for fact in goal.facts if sums and is_fold(fact, ["all"])):
         body, counter, start, stop = fact.args
         spans = [
@@ -57,7 +57,7 @@ def extreme_term(goal: Goal, meter: Meter) -> Iterator[Reduction]:
             for fact in goal.facts
         ):
             continue
-        nonempty = [] if Ranges.of(goal).holds(start < stop) else [start < stop]
+        nonempty = [] if goal.ranges.holds(start < stop) else [start < stop]
         whole = simplified(stop - start) * at(total, key)
         for name, bound in (("largest", total <= whole), ("smallest", whole <= total)):
             fact = implies(nonempty, both([*within(key, start, stop), bound]))

@@ -9,26 +9,16 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.calculus import balanced, cancelled, derivative, is_smooth_in, mentions
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.calculus import balanced, cancelled, derivative, is_smooth_in, mentions
+from boundcheck.algebra.polynomials import normal, simplified
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.polynomials import normal, simplified
-from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt.folds import is_fold, of_vector
-from boundcheck.prove.terms import (
-    ONE,
-    ZERO,
-    at,
-    compares_numbers,
-    equal,
-    is_scalar,
-    unequal,
-    with_tidy_indices,
-    within,
-)
-from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import compares_numbers, equal, unequal, within
+from boundcheck.terms.parts import ONE, ZERO, at, is_scalar, with_tidy_indices
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.term import Term
 
 _MAX_CONSTRAINTS = 2
 
@@ -91,7 +81,7 @@ def _by_terms(
     subgoals = [goal.showing(with_tidy_indices(balanced(op, term)), *within(key, start, stop))]
     subgoals += [goal.showing(equal(exact_rest, rest))] if normal(rest) != normal(exact_rest) else []
     subgoals += [] if weight is None else [goal.showing(unequal(weight, ZERO))]
-    if (rest != ZERO or op == "lt") and not Ranges.of(goal).holds(start < stop):
+    if (rest != ZERO or op == "lt") and not goal.ranges.holds(start < stop):
         if (stop <= start) in goal.facts:
             return
         subgoals.append(goal.assuming(stop <= start))

@@ -7,12 +7,12 @@ E exp(s(x - μ)) <= exp(ψ(s)). Each bound here is that at the best s, or at a c
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from boundcheck.prove.calculus import cancelled
+from boundcheck.algebra.calculus import cancelled
 from boundcheck.prove.lemmas import Lemma
 from boundcheck.prove.probability import lemmas
 from boundcheck.prove.probability.regions import Tail
-from boundcheck.prove.terms import ONE, ZERO
-from boundcheck.symbolic.term import Term, number
+from boundcheck.terms.parts import ONE, ZERO
+from boundcheck.terms.term import Term, number
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
+from boundcheck.moments.exact import exact_form
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.probability.outcomes import surely
 from boundcheck.prove.probability.sides import has_average
-from boundcheck.prove.terms import ONE, ZERO, is_scalar, replaced
-from boundcheck.symbolic.guards import literal
-from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.means import average
-from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.term import Term, is_random
+from boundcheck.support.meter import Meter
+from boundcheck.terms.guards import literal
+from boundcheck.terms.means import average
+from boundcheck.terms.parts import ONE, ZERO, is_scalar, replaced
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.term import Term, is_random
 
 _LINEAR = ("add", "sub", "neg", "tr", "transpose")
 

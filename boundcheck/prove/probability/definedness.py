@@ -4,16 +4,17 @@ import math
 from functools import lru_cache
 from itertools import takewhile
 
-from boundcheck.prove.definedness import Unprovable, conditions, defined_when, system_conditions
+from boundcheck.kernel.definedness import Unprovable, conditions, defined_when, system_conditions
+from boundcheck.moments.exact import exact_form
+from boundcheck.operations.functions import is_bounded
+from boundcheck.operations.laws import law_conditions, record_of
 from boundcheck.prove.probability.outcomes import for_every_outcome
-from boundcheck.prove.terms import ZERO, both
-from boundcheck.symbolic.guards import is_evident, literal
-from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.operations.functions import is_bounded
-from boundcheck.symbolic.operations.laws import law_conditions, record_of
-from boundcheck.symbolic.rewriting import conjuncts
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term, is_random, randoms
+from boundcheck.terms.guards import is_evident, literal
+from boundcheck.terms.logic import both
+from boundcheck.terms.parts import ZERO
+from boundcheck.terms.rewriting import conjuncts
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import Term, is_random, randoms
 
 _NO_FASTER = (
     *("add", "sub", "neg", "abs", "min", "max", "floor", "ceil", "sum", "minimum", "maximum", "listed"),

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
+from boundcheck.moments.exact import exact_form
+from boundcheck.moments.randomness import random_parts
+from boundcheck.moments.words import is_a
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.probability.definedness import form_conditions
 from boundcheck.prove.probability.lemmas import INVERSE_WISHART, ISSERLIS
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import ONE, ZERO, both, negation, replaced
-from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import random_parts
-from boundcheck.symbolic.laws.words import is_a
-from boundcheck.symbolic.rewriting import evaluated
-from boundcheck.symbolic.term import SYMBOLS, Term, is_random
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import both, negation
+from boundcheck.terms.parts import ONE, ZERO, replaced
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.term import SYMBOLS, Term, is_random
 
 _MAX_SHOWN = 160
 
@@ -38,7 +38,7 @@ def _by_exact_forms(goal: Goal, op: str, note: str, meter: Meter) -> Iterator[Re
     meter.charge(sum(100 for form in forms.values() for _ in form.walk()))
     if not forms or (required := form_conditions(guarded)) is None:
         return
-    ranges = Ranges.of(goal)
+    ranges = goal.ranges
     needed = [each for each in required if each not in goal.facts and not ranges.holds(each)]
     first = [goal.showing(both(needed), defined=True)] if needed else []
     cases = _cases(goal.showing(_unguarded(guarded), *needed))
@@ -76,7 +76,7 @@ def _cases(goal: Goal) -> list[Goal]:
     """One goal for each way in which a law may collapse to a point."""
     for part in evaluated(goal.conclusion):
         if part.op == "if" and any(inner.op == "P" for branch in part.args[1:] for inner in branch.walk()):
-            test, ranges = part.args[0], Ranges.of(goal)
+            test, ranges = part.args[0], goal.ranges
             return [
                 case
                 for taken, branch in zip((test, negation(test)), part.args[1:], strict=True)

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from boundcheck.prove.definedness import Unprovable
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.terms import implies
-from boundcheck.symbolic.build import as_term
-from boundcheck.symbolic.domains import everything, unbounded
-from boundcheck.symbolic.guards import is_evident
-from boundcheck.symbolic.laws.randomness import random_parts
-from boundcheck.symbolic.operations.laws import ends_of, record_of
-from boundcheck.symbolic.rewriting import substitute
-from boundcheck.symbolic.sorts import INTEGER, REAL, Law, sizes
-from boundcheck.symbolic.term import Term, number, randoms
+from boundcheck.kernel.definedness import Unprovable
+from boundcheck.kernel.goal import Goal
+from boundcheck.moments.randomness import random_parts
+from boundcheck.operations.laws import ends_of, record_of
+from boundcheck.terms.build import as_term
+from boundcheck.terms.domains import everything, unbounded
+from boundcheck.terms.guards import is_evident
+from boundcheck.terms.logic import implies
+from boundcheck.terms.rewriting import substitute
+from boundcheck.terms.sorts import INTEGER, REAL, Law, sizes
+from boundcheck.terms.term import Term, number, randoms
 
 
 def for_every_outcome(statement: Term, new_variable: Callable[[str, Term], Term]) -> Term:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from boundcheck.prove.calculus import cancelled
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import ZERO, compares_numbers, negation
-from boundcheck.symbolic.guards import literal
-from boundcheck.symbolic.term import Term, is_random
+from boundcheck.algebra.calculus import cancelled
+from boundcheck.algebra.ranges import Ranges
+from boundcheck.terms.guards import literal
+from boundcheck.terms.logic import compares_numbers, negation
+from boundcheck.terms.parts import ZERO
+from boundcheck.terms.term import Term, is_random
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import compares_numbers, is_scalar, replaced
-from boundcheck.symbolic.term import Term, is_random
+from boundcheck.algebra.ranges import Ranges
+from boundcheck.kernel.goal import Goal
+from boundcheck.terms.logic import compares_numbers
+from boundcheck.terms.parts import is_scalar, replaced
+from boundcheck.terms.term import Term, is_random
 
 
 def averages(goal: Goal, op: str, *, small: bool = True) -> list[Term]:
@@ -13,7 +14,7 @@ def averages(goal: Goal, op: str, *, small: bool = True) -> list[Term]:
     if not compares_numbers(goal.conclusion, ("le", "lt")) or not any(part.op == op for part in goal.parts):
         return []
     left, right = goal.conclusion.args
-    ranges = Ranges.of(goal)
+    ranges = goal.ranges
     leanings = [*_leanings(left, 1, ranges), *_leanings(right, -1, ranges)]
     wanted = 1 if small else -1
     found = (part for part, _ in leanings if part.op == op and is_random(part.args[0]))

@@ -3,8 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
+from boundcheck.moments.atoms import as_atom
+from boundcheck.moments.averaging import Averaging
+from boundcheck.moments.polynomials import Polynomial, added, multiplied, scaled
+from boundcheck.moments.randomness import HALF, NoExactForm, random_parts, standard
+from boundcheck.moments.rendering import length, rendered
+from boundcheck.moments.statistics import typical_term
+from boundcheck.moments.words import bare
 from boundcheck.prove.lemmas import Lemma
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.probability.chernoff import Bound, excess, sub_gaussian_bound
@@ -12,17 +18,11 @@ from boundcheck.prove.probability.lemmas import HOEFFDING, UNIFORM_MGF
 from boundcheck.prove.probability.regions import Tail
 from boundcheck.prove.probability.sides import averages, with_bound
 from boundcheck.prove.probability.tails import by_tails
-from boundcheck.prove.terms import is_scalar
-from boundcheck.symbolic.laws.atoms import as_atom
-from boundcheck.symbolic.laws.averaging import Averaging
-from boundcheck.symbolic.laws.polynomials import Polynomial, added, multiplied, scaled
-from boundcheck.symbolic.laws.randomness import HALF, NoExactForm, random_parts, standard
-from boundcheck.symbolic.laws.rendering import length, rendered
-from boundcheck.symbolic.laws.statistics import typical_term
-from boundcheck.symbolic.laws.words import bare
-from boundcheck.symbolic.rewriting import substitute
-from boundcheck.symbolic.sorts import REAL
-from boundcheck.symbolic.term import Term, is_random, randoms
+from boundcheck.support.meter import Meter
+from boundcheck.terms.parts import is_scalar
+from boundcheck.terms.rewriting import substitute
+from boundcheck.terms.sorts import REAL
+from boundcheck.terms.term import Term, is_random, randoms
 
 _LEMMAS: dict[str, tuple[Lemma, ...]] = {
     "normal": (),

@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.definedness import conditions
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.definedness import conditions
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.probability.chernoff import Bound, density, excess, tail_bounds
 from boundcheck.prove.probability.lemmas import GAUSSIAN_DENSITY, MILLS
 from boundcheck.prove.probability.outcomes import surely
 from boundcheck.prove.probability.regions import Tail, covers
 from boundcheck.prove.probability.sides import averages, with_bound
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import ONE, ZERO, both, implies, is_scalar, negation
-from boundcheck.symbolic.build import joined
-from boundcheck.symbolic.term import Term, randoms
+from boundcheck.support.meter import Meter
+from boundcheck.terms.build import joined
+from boundcheck.terms.logic import both, implies, negation
+from boundcheck.terms.parts import ONE, ZERO, is_scalar
+from boundcheck.terms.term import Term, randoms
 
 
 @method("tails", rank=16)
@@ -33,7 +33,7 @@ def by_tails(
     goal: Goal, chance: Term, event: Term, symbol: Term, bounds: Callable[[Tail], Iterable[Bound]]
 ) -> Iterator[Reduction]:
     """For a chance that is that of an event in `symbol`, whose tails have these bounds."""
-    for position, cover in enumerate(covers(event, symbol, Ranges.of(goal))):
+    for position, cover in enumerate(covers(event, symbol, goal.ranges)):
         inside = joined("or", [tail.holds_at(symbol) for tail in cover])
         for each in zip(*map(bounds, cover), strict=True):
             name, which = each[0].name, "each tail" if cover[1:] else "that tail"
@@ -47,7 +47,7 @@ def by_tails(
 
 def _subgoals(goal: Goal, chance: Term, containment: Term, bounds: Iterable[Bound]) -> tuple[Goal, ...]:
     """Where a bound does not apply, 1 will have to do."""
-    ranges, bounds = Ranges.of(goal), list(bounds)
+    ranges, bounds = goal.ranges, list(bounds)
     needs = list(dict.fromkeys(need for bound in bounds for need in bound.needs))
     total = reduce(Term.__add__, (bound.value for bound in bounds))
     about_needs = [each for each in conditions(*needs) if not ranges.holds(each)]
@@ -64,7 +64,7 @@ def _subgoals(goal: Goal, chance: Term, containment: Term, bounds: Iterable[Boun
 def _near_the_centre(goal: Goal, chance: Term, symbol: Term) -> Iterator[Reduction]:
     """Events that are small because they are short, and those that leave out a tail."""
     event = chance.args[0]
-    halves = [cover[0] for cover in covers(event, symbol, Ranges.of(goal)) if len(cover) == 1]
+    halves = [cover[0] for cover in covers(event, symbol, goal.ranges) if len(cover) == 1]
     if len(halves) == 2 and halves[0].upper != halves[1].upper:
         low, high = (tail.level for tail in sorted(halves, key=lambda tail: not tail.upper))
         bound = Bound("", (high - low) / Term("sqrt", [2 * Term("pi")]), (low <= high,), ())

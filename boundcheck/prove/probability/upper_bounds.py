@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
+from boundcheck.moments.complements import complemented
+from boundcheck.moments.events import without_extremes
+from boundcheck.moments.exact import exact_form
+from boundcheck.moments.randomness import NoExactForm
+from boundcheck.moments.rendering import length
+from boundcheck.moments.statistics import typical_term
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.probability.lemmas import MARKOV
 from boundcheck.prove.probability.outcomes import surely
 from boundcheck.prove.probability.sides import averages, with_bound
-from boundcheck.prove.terms import compares_numbers, negation, replaced
-from boundcheck.symbolic.laws.complements import complemented
-from boundcheck.symbolic.laws.events import without_extremes
-from boundcheck.symbolic.laws.exact import exact_form
-from boundcheck.symbolic.laws.randomness import NoExactForm
-from boundcheck.symbolic.laws.rendering import length
-from boundcheck.symbolic.laws.statistics import typical_term
-from boundcheck.symbolic.means import average
-from boundcheck.symbolic.term import Term, is_random
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import compares_numbers, negation
+from boundcheck.terms.means import average
+from boundcheck.terms.parts import replaced
+from boundcheck.terms.term import Term, is_random
 
 
 @method("complement", rank=14)

@@ -8,15 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, permutations
 
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.polynomials import Polynomial, is_reciprocal, normal, simplified
+from boundcheck.algebra.ranges import Ranges
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.lemmas import Instance
-from boundcheck.prove.polynomials import Polynomial, is_reciprocal, normal, simplified
-from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt import number_lemmas as lemmas
 from boundcheck.prove.smt.meanings import is_root
-from boundcheck.prove.terms import ONE, ZERO, compares_numbers
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.logic import compares_numbers
+from boundcheck.terms.parts import ONE, ZERO
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 _MAX_QUANTITIES = 8
 _MAX_FOR_ALL_PRODUCTS = 5
@@ -58,7 +59,7 @@ def instances(atoms: Sequence[Term], goal: Goal) -> Iterator[Instance]:
     *given, wanted = (
         s.args[1] - s.args[0] if compares_numbers(s) else ZERO for s in (*goal.facts, goal.conclusion)
     )
-    yield from _power_identities(powers, Ranges.of(goal))
+    yield from _power_identities(powers, goal.ranges)
     only_powers = not any(part.op in ("exp", "log") for part in goal.parts)
     yield from _power_bounds(powers) if only_powers else ()
     yield from _log_identities(quantities, {_fingerprint(gap) for gap in given if quantities})

@@ -8,13 +8,14 @@ from functools import reduce
 from itertools import combinations, product
 from operator import add, mul
 
-from boundcheck.prove.layouts import rules_for
-from boundcheck.prove.polynomials import normal, simplified
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import ONE, ZERO, at, both, equal, implies, matching_keys, negation, within
-from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.algebra.polynomials import normal, simplified
+from boundcheck.algebra.ranges import Ranges
+from boundcheck.kernel.recurrences import rules_for
+from boundcheck.terms.binders import index
+from boundcheck.terms.logic import both, equal, implies, negation, within
+from boundcheck.terms.parts import ONE, ZERO, at, matching_keys
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 _PROBE = index("#probe")
 _MAX_SHIFT = 3

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from boundcheck.prove.intervals import Interval
-from boundcheck.prove.polynomials import is_reciprocal, normal
-from boundcheck.prove.ranges import Ranges, entry_domain
-from boundcheck.prove.terms import ZERO, bounds, equal, implies, negation
-from boundcheck.symbolic.build import joined
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term, number
+from boundcheck.algebra.polynomials import is_reciprocal, normal
+from boundcheck.algebra.ranges import Ranges, entry_domain
+from boundcheck.numbers.intervals import Interval
+from boundcheck.terms.build import joined
+from boundcheck.terms.logic import bounds, equal, implies, negation
+from boundcheck.terms.parts import ZERO
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term, number
 
 _CONSTANT_BITS = 40
 _RANGE_BITS = 12  # long numerals slow the solver

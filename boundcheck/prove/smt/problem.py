@@ -6,21 +6,22 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import combinations
 
-from boundcheck.lowering.signals import Meter, TooLarge
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.polynomials import normal
+from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.smt.encoding import Encoding
+from boundcheck.kernel.smt.session import Query
+from boundcheck.kernel.smt.solver import ask
+from boundcheck.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.prove.lemmas import Instance
-from boundcheck.prove.polynomials import normal
-from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.smt import elementary, folds
-from boundcheck.prove.smt.encoding import Encoding
 from boundcheck.prove.smt.meanings import meaning
-from boundcheck.prove.smt.session import Query
-from boundcheck.prove.smt.solver import ask
-from boundcheck.prove.terms import equal, implies, is_scalar, subscripted
-from boundcheck.symbolic.operations.functions import SMOOTH_FUNCTIONS
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import MEANS, Term
-from boundcheck.symbolic.text import excerpt
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import TooLarge
+from boundcheck.terms.logic import equal, implies
+from boundcheck.terms.parts import is_scalar, subscripted
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import MEANS, Term
+from boundcheck.terms.text import excerpt
 
 _FUNCTIONS = (*SMOOTH_FUNCTIONS, "pow", "factorial", "binomial", "div")
 _GENERATIONS = 3
@@ -51,7 +52,7 @@ class Problem:
 
     def __init__(self, goal: Goal, meter: Meter) -> None:
         self._goal, self._meter = goal, meter
-        self._ranges = Ranges.of(goal)
+        self._ranges = goal.ranges
         self._encoding = Encoding(self._ranges)
         self._hypotheses: dict[str, Hypothesis] = {}
         self._atoms: dict[Term, None] = {}

@@ -15,16 +15,17 @@ from boundcheck.certify.examination import domain_conditions, frame_at
 from boundcheck.claims.evidence import Violation
 from boundcheck.claims.points import as_point
 from boundcheck.claims.statement import Statement
-from boundcheck.lowering.floats import Floats
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.signals import Meter, NoValue
+from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.frame import Frame
+from boundcheck.operations.domains import has_coupled_entries, holds_symmetric
 from boundcheck.report.plots.chart import Chart, Series
-from boundcheck.symbolic.domains import element_domain
-from boundcheck.symbolic.latex_names import unicode_name
-from boundcheck.symbolic.operations.domains import has_coupled_entries, holds_symmetric
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar, ends_in_column, sizes
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import NoValue
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.latex_names import unicode_name
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar, ends_in_column, sizes
+from boundcheck.terms.term import Term
 
 Array = NDArray[np.float64]
 _POINTS, _WHOLE_POINTS = 81, 20

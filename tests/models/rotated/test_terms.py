@@ -5,17 +5,17 @@ import pytest
 from scipy import stats
 
 from boundcheck import expression, variables
+from boundcheck.evaluate.draws import Draws
+from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.probability.monte_carlo import sample_frames
+from boundcheck.evaluate.probability.outcomes import outcome_values
 from boundcheck.functions import E, eigmax, inv, tr
-from boundcheck.lowering.draws import Draws
-from boundcheck.lowering.floats import Floats
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.probability.monte_carlo import sample_frames
-from boundcheck.lowering.probability.outcomes import outcome_values
-from boundcheck.lowering.signals import TooLarge
 from boundcheck.rotated import two_tasks, wishart
-from boundcheck.symbolic.latex import declaration, latex
-from boundcheck.symbolic.rewriting import expand
-from boundcheck.symbolic.sorts import ShapeError
+from boundcheck.support.signals import TooLarge
+from boundcheck.terms.latex import declaration, latex
+from boundcheck.terms.rewriting import expand
+from boundcheck.terms.sorts import ShapeError
 
 d, n, p, gamma, theta, W = variables(
     d="int[1, inf)", n="int", p="int", gamma="real", theta="vector(d)", W="matrix(p, d)"

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 import boundcheck
-from boundcheck.lowering.signals import Meter, TooLarge
-from boundcheck.prove.goal import Goal
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import POSITIVE
-from boundcheck.prove.terms import equal
+from boundcheck.support.meter import Meter
+from boundcheck.support.signals import TooLarge
+from boundcheck.terms.logic import equal
 
 DOMAINS = {
     "d": "int[1, inf)",

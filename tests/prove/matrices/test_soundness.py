@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 import boundcheck
+from boundcheck.kernel.goal import Goal
 from boundcheck.language.claim_files import read_claim_file
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
 from boundcheck.prove.matrices.combinations import combination
 from boundcheck.prove.matrices.steps import stored
 from boundcheck.prove.prover import prove
-from boundcheck.symbolic.term import number
+from boundcheck.support.meter import Meter
+from boundcheck.terms.term import number
 
 NEAR_MISSES = read_claim_file(Path(__file__).with_name("near_misses.toml")).claims
 VARIABLES = d, A, x, y = boundcheck.variables(d="int[1, inf)", A="sym(d)", x="vector(d)", y="vector(d)")

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import boundcheck
+from boundcheck.moments.randomness import standard
 from boundcheck.prove.probability.chernoff import tail_bounds
 from boundcheck.prove.probability.regions import Tail
-from boundcheck.prove.terms import both
-from boundcheck.symbolic.laws.randomness import standard
-from boundcheck.symbolic.means import average
+from boundcheck.terms.logic import both
+from boundcheck.terms.means import average
 
 a, b, t, n = boundcheck.variables(a="real", b="real", t="real", n="int")
 LAWS = {"normal": (), "uniform": (-a, b), "chi2": (a,), "binomial_law": (n, b / (1 + b)), "beta_law": (a, b)}

@@ -7,8 +7,8 @@ import pytest
 import boundcheck
 from boundcheck.certify.examination import examine
 from boundcheck.claims.points import as_point
-from boundcheck.lowering.signals import Meter
 from boundcheck.report.plots.slices import crossing
+from boundcheck.support.meter import Meter
 
 
 def sliced(show, witness, *, assume=(), **domains):

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from boundcheck.functions import Max, diag, pinv, where
 from boundcheck.language.claims import variables
 from boundcheck.models.sgd.symbolic.notation import Index, symbol
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.term import Term
 
 
 def for_each_task(name: str, domain: str, M: Term, *known: Term) -> Term:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from boundcheck.functions import inner, maximum, tr
 from boundcheck.models.sgd.symbolic.covariances import Covariances, Factored
-from boundcheck.symbolic.sizes import extent
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.sizes import extent
+from boundcheck.terms.term import Term
 
 
 class Law(NamedTuple):

@@ -9,8 +9,8 @@ from boundcheck.models.sgd.symbolic.laws import ELLIPTICAL, LAWS, Law
 from boundcheck.models.sgd.symbolic.notation import Index, require_choice, symbol
 from boundcheck.models.sgd.symbolic.setting import Setting
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.build import as_term
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.build import as_term
+from boundcheck.terms.term import Term
 
 
 class Model(Setting):

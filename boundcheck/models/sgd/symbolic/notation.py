@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from boundcheck.functions import define
 from boundcheck.support.errors import InputError, suggestion
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.term import Term
 
 Index = Term | int
 Method = TypeVar("Method", bound=Callable[..., Term])

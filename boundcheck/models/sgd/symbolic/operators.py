@@ -1,8 +1,8 @@
 """The operators of Appendix A that follow from a task's covariance and its fourth moment."""
 
 from boundcheck.functions import let, operator
-from boundcheck.symbolic.sizes import extent
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.sizes import extent
+from boundcheck.terms.term import Term
 
 
 def identity(d: Term) -> Term:

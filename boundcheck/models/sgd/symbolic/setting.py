@@ -7,8 +7,8 @@ from boundcheck.functions import I, Max, Prod, Sum, inner, tr, where
 from boundcheck.language.claims import variables
 from boundcheck.models.sgd.symbolic.notation import Index, require_choice, symbol
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.term import Term, number
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.term import Term, number
 
 PRODUCTS = ("inner", "alpha")
 # A polynomial in one covariance, given the identity and that covariance, or 1 and an eigenvalue.

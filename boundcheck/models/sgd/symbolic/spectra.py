@@ -10,8 +10,8 @@ from boundcheck.functions import All, Prod, Sum, diag, maximum, where
 from boundcheck.models.sgd.symbolic.covariances import for_each_task
 from boundcheck.models.sgd.symbolic.notation import Index, require_choice, symbol
 from boundcheck.models.sgd.symbolic.setting import Polynomial, Setting
-from boundcheck.symbolic.binders import over
-from boundcheck.symbolic.term import Term, number
+from boundcheck.terms.binders import over
+from boundcheck.terms.term import Term, number
 
 CUTOFFS = ("head", "neither", "tail")
 FREE_K = ("summed", "averaged", "own")

@@ -15,9 +15,9 @@ from boundcheck.models.sgd.symbolic.notation import Index, require_choice
 from boundcheck.models.sgd.symbolic.variant_moments import Recurrences
 from boundcheck.models.sgd.training import checked_options, whole_number
 from boundcheck.support.errors import InputError
-from boundcheck.symbolic.build import Operand, as_term
-from boundcheck.symbolic.sorts import List, Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.build import Operand, as_term
+from boundcheck.terms.sorts import List, Scalar
+from boundcheck.terms.term import Term
 
 # "shared" for one variable, "each" for a list with an entry for each task, or a value.
 Option = str | Operand

@@ -16,11 +16,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from boundcheck.functions import Sum, floor, where, zeros
-from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.domains import everything
-from boundcheck.symbolic.families import Clause
-from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.term import Term, number
+from boundcheck.terms.binders import index
+from boundcheck.terms.domains import everything
+from boundcheck.terms.families import Clause
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.term import Term, number
 
 if TYPE_CHECKING:
     from boundcheck.models.sgd.symbolic.variant_model import VariantModel

@@ -11,17 +11,17 @@ from itertools import combinations_with_replacement
 from operator import mul
 from typing import TYPE_CHECKING
 
-from boundcheck.prove.matrices.algebra.forms import Form, shape
+from boundcheck.algebra.words import Form, shape
+from boundcheck.operations.domains import holds_definite, holds_semidefinite
 from boundcheck.prove.matrices.algebra.invertibility import is_given_invertible, is_injective, is_invertible
 from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, UNKNOWN
 from boundcheck.prove.matrices.kinds import domain_of, factors, facts_within, has_matrices, is_loewner
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import ZERO, at, equal, is_scalar, matching_keys, subscripted, within
-from boundcheck.symbolic.indexing import subscript
-from boundcheck.symbolic.operations.domains import holds_definite, holds_semidefinite
-from boundcheck.symbolic.operators import distribute
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.indexing import subscript
+from boundcheck.terms.logic import equal, within
+from boundcheck.terms.operators import distribute
+from boundcheck.terms.parts import ZERO, at, is_scalar, matching_keys, subscripted
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 if TYPE_CHECKING:
     from boundcheck.prove.matrices.algebra.reader import Reader
@@ -58,7 +58,7 @@ class Definiteness:
         if term not in self._levels:
             self._levels[term] = UNKNOWN
             self._reader.meter.charge(30)
-            value = Ranges.of(self._reader.goal)(term)
+            value = self._reader.goal.ranges(term)
             level = POSITIVE if value.positive else int(value.nonnegative)
             self._levels[term] = max(level, self._of_number(term) if has_matrices(term) else UNKNOWN)
         return self._levels[term]

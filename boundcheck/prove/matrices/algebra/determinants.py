@@ -3,15 +3,15 @@
 from functools import reduce
 from operator import mul
 
-from boundcheck.prove.matrices.algebra.forms import Form, shape
+from boundcheck.algebra.ratios import ONE, ZERO, Ratio, total
+from boundcheck.algebra.word_rules import rank
+from boundcheck.algebra.words import Form, shape
 from boundcheck.prove.matrices.algebra.functions import inverse, rank_one_update
-from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Ratio, total
 from boundcheck.prove.matrices.algebra.reader import Reader, reads
 from boundcheck.prove.matrices.algebra.roots import square_root
-from boundcheck.prove.matrices.algebra.rules import rank
 from boundcheck.prove.matrices.algebra.signs import POSITIVE
 from boundcheck.prove.matrices.kinds import factors, mentions
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.term import Term
 
 
 @reads("det")

@@ -4,14 +4,14 @@ from collections.abc import Hashable, Iterator
 from functools import reduce
 from operator import matmul, mul
 
-from boundcheck.prove.matrices.algebra.forms import UNIT, Form, outer_factors
+from boundcheck.algebra.ratios import ONE, Ratio
+from boundcheck.algebra.words import UNIT, Form, outer_factors
 from boundcheck.prove.matrices.algebra.invertibility import is_invertible
-from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader, reads
 from boundcheck.prove.matrices.algebra.roots import square_root
-from boundcheck.prove.terms import is_scalar
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term, number
+from boundcheck.terms.parts import is_scalar
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term, number
 
 _MAX_EXPONENT = 12
 _MAX_FUNCTIONS = 12

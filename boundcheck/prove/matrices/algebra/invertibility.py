@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
-from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio
+from boundcheck.algebra.ratios import ONE, Ratio
+from boundcheck.algebra.words import UNIT, Form, shape
 from boundcheck.prove.matrices.algebra.signs import POSITIVE
 from boundcheck.prove.matrices.kinds import factors, has_matrices
-from boundcheck.prove.terms import ZERO, is_scalar
-from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.parts import ZERO, is_scalar
+from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.term import Term
 
 if TYPE_CHECKING:
     from boundcheck.prove.matrices.algebra.reader import Reader

@@ -1,10 +1,10 @@
 """Operators on matrices. A power of the map S ↦ L S R is S ↦ Lⁿ S Rⁿ, and any other is a linear letter."""
 
-from boundcheck.prove.matrices.algebra.forms import Form, outer_factors, shape
+from boundcheck.algebra.words import Form, outer_factors, shape
 from boundcheck.prove.matrices.algebra.reader import Reader, reads
-from boundcheck.symbolic.operators import distribute
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.operators import distribute
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 _MAX_UNROLLED = 3
 

@@ -11,20 +11,22 @@ from functools import reduce
 from operator import mul
 from typing import TYPE_CHECKING
 
-from boundcheck.lowering.signals import Meter, TooLarge
-from boundcheck.prove.goal import Goal
+from boundcheck.algebra.ratios import ONE, Ratio, total
+from boundcheck.algebra.words import UNIT, Algebra, Form, shape
+from boundcheck.kernel.goal import Goal
+from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.prove.matrices.algebra.definiteness import Definiteness
-from boundcheck.prove.matrices.algebra.forms import UNIT, Algebra, Form, shape
-from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio, total
 from boundcheck.prove.matrices.algebra.signs import Signs, Vouched
 from boundcheck.prove.matrices.kinds import domain_of, has_matrices, mentions
-from boundcheck.prove.terms import TRUE, at, equal, is_scalar
+from boundcheck.support.meter import Meter
 from boundcheck.support.registry import enter
-from boundcheck.symbolic.operations.functions import REAL_FUNCTIONS
-from boundcheck.symbolic.sizes import tidy
-from boundcheck.symbolic.sorts import INTEGER, List, Matrix, Scalar
-from boundcheck.symbolic.symmetry import is_symmetric
-from boundcheck.symbolic.term import COMPARISONS, Term
+from boundcheck.support.signals import TooLarge
+from boundcheck.terms.logic import TRUE, equal
+from boundcheck.terms.parts import at, is_scalar
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar
+from boundcheck.terms.symmetry import is_symmetric
+from boundcheck.terms.term import COMPARISONS, Term
 
 if TYPE_CHECKING:
     from boundcheck.prove.matrices.algebra.sums import Span

@@ -3,11 +3,11 @@
 from fractions import Fraction
 from math import isqrt
 
-from boundcheck.prove.matrices.algebra.forms import UNIT, Form
-from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Ratio
+from boundcheck.algebra.ratios import ONE, ZERO, Ratio
+from boundcheck.algebra.word_rules import rank
+from boundcheck.algebra.words import UNIT, Form
 from boundcheck.prove.matrices.algebra.reader import Reader, reads
-from boundcheck.prove.matrices.algebra.rules import rank
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.term import Term
 
 _MAX_WORDS = 8  # of a matrix whose product with its transpose is formed just to recognise it
 

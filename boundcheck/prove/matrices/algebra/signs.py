@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from boundcheck.lowering.signals import Meter
+from boundcheck.algebra.ratios import Ratio
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.arithmetic import entails
-from boundcheck.prove.goal import Goal
-from boundcheck.prove.matrices.algebra.ratios import Ratio
 from boundcheck.prove.matrices.kinds import has_matrices
 from boundcheck.prove.matrices.spectra import implied_facts
-from boundcheck.prove.ranges import Ranges
 from boundcheck.prove.screen import looks_false
-from boundcheck.prove.terms import ZERO, compares_numbers, unequal
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import COMPARISONS, Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import compares_numbers, unequal
+from boundcheck.terms.parts import ZERO
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import COMPARISONS, Term
 
 UNKNOWN, NONNEGATIVE, POSITIVE = range(3)  # for a matrix: semidefinite, and definite
 Vouched = Sequence[str] | None  # labels of the statements to take on trust, or None to ask the solver
@@ -40,7 +40,7 @@ class Signs:
     def holds(self, statement: Term) -> bool:
         if statement not in self._answers:
             goal = self.goal.showing(statement, *self._about_indices(statement))
-            self._answers[statement] = Ranges.of(goal).holds(statement) or self._solved(goal)
+            self._answers[statement] = goal.ranges.holds(statement) or self._solved(goal)
         return self._answers[statement]
 
     def _about_indices(self, statement: Term) -> list[Term]:

@@ -5,17 +5,18 @@ from functools import reduce
 from itertools import count, groupby, product
 from operator import mul
 
-from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
-from boundcheck.prove.matrices.algebra.ratios import ONE, Monomial, Ratio
+from boundcheck.algebra.ratios import ONE, Monomial, Ratio
+from boundcheck.algebra.word_rules import rank
+from boundcheck.algebra.words import UNIT, Form, shape
 from boundcheck.prove.matrices.algebra.reader import Reader, reads
-from boundcheck.prove.matrices.algebra.rules import rank
 from boundcheck.prove.matrices.kinds import domain_of, facts_within, has_matrices
-from boundcheck.prove.terms import ZERO, at, parts_of, unequal
-from boundcheck.symbolic.binders import index
-from boundcheck.symbolic.rewriting import fresh
-from boundcheck.symbolic.sizes import polynomial, tidy
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.binders import index
+from boundcheck.terms.logic import unequal
+from boundcheck.terms.parts import ZERO, at, parts_of
+from boundcheck.terms.rewriting import fresh
+from boundcheck.terms.sizes import polynomial, tidy
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 _PARTIAL = ("inv", "div", "pow", "sqrt", "log", "sqrtm", "logm", "eigmin", "eigmax", "apply")
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from boundcheck.prove.matrices.algebra.ratios import ONE, Ratio
+from boundcheck.algebra.ratios import ONE, Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.kinds import has_matrices
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.term import Term
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from functools import reduce
 from itertools import pairwise, permutations
 from operator import matmul
 
-from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
-from boundcheck.prove.matrices.algebra.ratios import ONE, Monomial, Ratio
+from boundcheck.algebra.ratios import ONE, Monomial, Ratio
+from boundcheck.algebra.words import UNIT, Form, shape
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.roots import primitive
 from boundcheck.prove.matrices.cone.candidates import Candidate, stated
 from boundcheck.prove.matrices.cone.weights import is_projection
 from boundcheck.prove.matrices.kinds import factors, has_matrices
-from boundcheck.prove.terms import is_scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.parts import is_scalar
+from boundcheck.terms.term import Term
 
 NORMS = ("norm", "opnorm")
 _MAX_NORMS = 60

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from boundcheck.prove.matrices.algebra.forms import UNIT, Form, shape
-from boundcheck.prove.matrices.algebra.ratios import Ratio
+from boundcheck.algebra.ratios import Ratio
+from boundcheck.algebra.words import UNIT, Form, shape
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.roots import primitive
 from boundcheck.prove.matrices.kinds import has_matrices
-from boundcheck.prove.terms import parts_of
-from boundcheck.symbolic.entrywise import is_vector
-from boundcheck.symbolic.sorts import Matrix
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.entrywise import is_vector
+from boundcheck.terms.parts import parts_of
+from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.term import Term
 
 _MAX_OPERANDS = 36
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice, permutations, product
 
-from boundcheck.prove.matrices.algebra.forms import shape
+from boundcheck.algebra.words import shape
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import POSITIVE
 from boundcheck.prove.matrices.cone.candidates import Candidate, stated
@@ -12,8 +12,9 @@ from boundcheck.prove.matrices.cone.operands import matrices_of, operands
 from boundcheck.prove.matrices.cone.squares import completions, pairs, products, singles, variances
 from boundcheck.prove.matrices.cone.weights import weights
 from boundcheck.prove.matrices.kinds import ORDERS, has_matrices, is_loewner, mentions
-from boundcheck.prove.terms import ZERO, compares_numbers, is_scalar
-from boundcheck.symbolic.term import Term, number
+from boundcheck.terms.logic import compares_numbers
+from boundcheck.terms.parts import ZERO, is_scalar
+from boundcheck.terms.term import Term, number
 
 _FIRST_LAWS, _MORE_LAWS = 60, 140
 

@@ -12,12 +12,12 @@ from itertools import combinations
 
 import numpy as np
 
-from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Polynomial, Ratio
+from boundcheck.algebra.ratios import ONE, ZERO, Polynomial, Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, UNKNOWN
 from boundcheck.prove.matrices.cone.candidates import Candidate
 from boundcheck.prove.matrices.kinds import has_matrices
-from boundcheck.symbolic.term import Term, number
+from boundcheck.terms.term import Term, number
 
 _MAX_COLUMNS = 1200
 _ROUNDS = 8

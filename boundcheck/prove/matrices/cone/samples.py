@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from boundcheck.lowering.floats import Floats
-from boundcheck.lowering.frame import Frame
-from boundcheck.lowering.signals import Meter
-from boundcheck.prove.goal import Goal
+from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.frame import Frame
+from boundcheck.kernel.goal import Goal
 from boundcheck.prove.matrices.spectra import implied_facts
-from boundcheck.prove.ranges import Ranges
-from boundcheck.prove.terms import bounds, compares_numbers, is_scalar
-from boundcheck.symbolic.sorts import INTEGER
-from boundcheck.symbolic.term import Term
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import bounds, compares_numbers
+from boundcheck.terms.parts import is_scalar
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
 
 _DRAWS = 1500
 _ARITHMETIC = (
@@ -39,7 +39,7 @@ def samples(goal: Goal, parameters: list[Term], meter: Meter, count: int) -> lis
         return [{}]
     limits = [bound for symbol in goal.symbols if symbol.args for bound in bounds(symbol, symbol.args[0])]
     limits += [fact for fact in (*goal.facts, *implied_facts(goal)) if compares_numbers(fact, ("le", "lt"))]
-    generator, ranges = np.random.default_rng(0), Ranges.of(goal)
+    generator, ranges = np.random.default_rng(0), goal.ranges
     leaves = dict.fromkeys(_leaves([*parameters, *limits]))
     draws = {leaf: _draw(generator, leaf, signed=not ranges(leaf).nonnegative) for leaf in leaves}
     meter.charge(500 + 150 * (len(leaves) + len(limits)))

@@ -7,16 +7,16 @@ from functools import cached_property, reduce
 from itertools import combinations
 from operator import mul
 
-from boundcheck.prove.matrices.algebra.forms import UNIT, Form
-from boundcheck.prove.matrices.algebra.ratios import ONE, Monomial, Ratio
+from boundcheck.algebra.ratios import ONE, Monomial, Ratio
+from boundcheck.algebra.words import UNIT, Form
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.roots import primitive
 from boundcheck.prove.matrices.cone.candidates import Candidate, stated
 from boundcheck.prove.matrices.cone.operands import Operand
 from boundcheck.prove.matrices.cone.weights import Weight
 from boundcheck.prove.matrices.kinds import has_matrices
-from boundcheck.symbolic.sorts import Scalar
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import Term
 
 _MAX_PAIRS = 260
 

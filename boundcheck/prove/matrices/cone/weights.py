@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from boundcheck.algebra.ratios import ONE, ZERO, Ratio
+from boundcheck.algebra.words import Form, shape
 from boundcheck.prove.matrices.algebra.definiteness import terms_in_range
-from boundcheck.prove.matrices.algebra.forms import Form, shape
-from boundcheck.prove.matrices.algebra.ratios import ONE, ZERO, Ratio
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.algebra.roots import primitive
 from boundcheck.prove.matrices.algebra.signs import POSITIVE
 from boundcheck.prove.matrices.kinds import has_matrices, is_loewner
-from boundcheck.prove.terms import compares_numbers, is_scalar, parts_of
-from boundcheck.symbolic.build import build
-from boundcheck.symbolic.term import Term
+from boundcheck.terms.build import build
+from boundcheck.terms.logic import compares_numbers
+from boundcheck.terms.parts import is_scalar, parts_of
+from boundcheck.terms.term import Term
 
 _MAX_WEIGHTS = 30
 

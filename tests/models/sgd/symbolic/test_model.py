@@ -10,8 +10,8 @@ import pytest
 from flint import arb, fmpq
 
 from boundcheck import InputError, lower, sgd, variables
-from boundcheck.symbolic.latex import latex
-from boundcheck.symbolic.sorts import ShapeError
+from boundcheck.terms.latex import latex
+from boundcheck.terms.sorts import ShapeError
 from tests.models.sgd import rational
 from tests.models.sgd.rational import exact
 

@@ -1,0 +1,269 @@
+"""Interval analysis: where a term's value lies, from the domains and the facts, without a solver.
+
+Its answers hold for the normal form's reading of undefined operations too (see `polynomials`): their value
+is 0, and a list's entry past its end is some number between the literal ends of the list's domain.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache, reduce
+
+from boundcheck.algebra.polynomials import Polynomial, normal
+from boundcheck.numbers import intervals
+from boundcheck.numbers.intervals import EVERYTHING, NONNEGATIVE, POSITIVE, UNIT, Interval
+from boundcheck.operations.functions import SMOOTH_FUNCTIONS
+from boundcheck.support.signals import TooLarge
+from boundcheck.terms.binders import FOLDS, index
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.logic import bounds, compares_numbers, negation, within
+from boundcheck.terms.parts import at, is_scalar, parts_of
+from boundcheck.terms.rewriting import conjuncts
+from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.term import Term
+
+_ZERO, _ONE = Interval.point(0), Interval.point(1)
+_GAPS = {"le": NONNEGATIVE, "lt": POSITIVE, "eq": _ZERO}
+_FIXED = {"norm": NONNEGATIVE, "opnorm": NONNEGATIVE, "rank": NONNEGATIVE, "binomial": NONNEGATIVE, "P": UNIT}
+_MAX_EXPONENT = 10**6
+_MAX_ORDERS = 20
+
+
+class Enclosure:
+    """Values on a box. It notes whether an operation may have been undefined there, or not differentiable."""
+
+    def __init__(self, box: Mapping[Term, Interval]) -> None:
+        self.values = dict(box)
+        self.partial = self.kinked = False
+
+    def __call__(self, term: Term) -> Interval:
+        if (value := self.values.get(term)) is None:
+            value = self.values[term] = self.enclose(term)
+        return value
+
+    def enclose(self, term: Term) -> Interval:
+        match term.op, term.args:
+            case "number", _:
+                return Interval.point(term.value or 0)
+            case "add", (left, right):
+                return self(left) + self(right)
+            case "sub", (left, right):
+                return self(left) - self(right)
+            case "mul", (left, right) if is_scalar(left):
+                return self(left) ** 2 if left == right else self(left) * self(right)
+            case "div", (top, bottom):
+                return self(top) * self._reciprocal(self(bottom))
+            case "pow", (base, exponent):
+                return self._power(self(base), exponent)
+            case "neg", (operand,):
+                return -self(operand)
+            case op, (operand,) if op in SMOOTH_FUNCTIONS:
+                function, inner = SMOOTH_FUNCTIONS[op], self(operand)
+                return self._checked(inner.under(function), inner.is_within(function.defined_on))
+            case "sqrt", (operand,):
+                self.kinked |= not self(operand).positive
+                return self._checked(self(operand).sqrt(), self(operand).nonnegative)
+            case "abs", (operand,):
+                self.kinked |= not self(operand).nonzero
+                return abs(self(operand))
+            case (("pi" | "e"), _):
+                return intervals.pi() if term.op == "pi" else _ONE.under(intervals.EXP)
+        self.kinked = True
+        return self.enclose_irregular(term)
+
+    def enclose_irregular(self, term: Term) -> Interval:
+        match term.op, term.args:
+            case (("min" | "max"), parts):
+                return reduce(Interval.minimum if term.op == "min" else Interval.maximum, map(self, parts))
+            case "floor", (operand,):
+                return self(operand).floor()
+            case "ceil", (operand,):
+                return -(-self(operand)).floor()
+            case "factorial", (operand,):
+                return self._checked(
+                    _ONE + NONNEGATIVE, operand.sort == INTEGER and self(operand).nonnegative
+                )
+        self.partial = True
+        return _FIXED.get(term.op, EVERYTHING)
+
+    def decides(self, comparison: Term) -> bool | None:
+        if not compares_numbers(comparison):
+            return None
+        gap = self(comparison.args[1] - comparison.args[0])
+        if comparison.op in ("eq", "ne"):
+            same = True if gap == _ZERO else False if gap.nonzero else None
+            return same if same is None or comparison.op == "eq" else not same
+        yes, no = (
+            (gap.nonnegative, gap.negative) if comparison.op == "le" else (gap.positive, gap.nonpositive)
+        )
+        return True if yes else False if no else None
+
+    def _checked(self, value: Interval, defined: bool) -> Interval:
+        self.partial |= not defined
+        return value if defined else value | _ZERO
+
+    def _reciprocal(self, value: Interval) -> Interval:
+        return self._checked(value.reciprocal(), value.nonzero)
+
+    def _power(self, base: Interval, exponent: Term) -> Interval:
+        power = self(exponent)
+        if power.integers() == power and -_MAX_EXPONENT <= power.low == power.high <= _MAX_EXPONENT:
+            value = base ** abs(int(power.low))
+            return value if power.nonnegative else self._reciprocal(value)
+        self.kinked |= not base.positive
+        no_pole = base.nonzero or power.nonnegative
+        if base.nonnegative or exponent.sort != INTEGER:
+            value = abs(base).power(power)
+            return self._checked(value if base.nonnegative else value | -value, base.nonnegative and no_pole)
+        value = abs(base).power(power)
+        is_even = normal(exponent).scaled(Fraction(1, 2)).as_term().sort == INTEGER
+        return self._checked(value if is_even else value | -value, no_pole)
+
+
+class Ranges(Enclosure):
+    """Values wherever some facts hold."""
+
+    def __init__(self, facts: tuple[Term, ...], outer: Ranges | None = None) -> None:
+        super().__init__({})
+        self._known: dict[Polynomial, Interval] = dict(outer._known) if outer else {}
+        self._facts: frozenset[Term] = frozenset(facts).union(outer._facts if outer else ())
+        self._universal: list[Term] = [
+            *(outer._universal if outer else []),
+            *(f for f in facts if f.op == "all"),
+        ]
+        self._insides: dict[Term, tuple[Ranges, Term]] = {}
+        self._depth: int = outer._depth + 1 if outer else 0
+        self._orders: list[Polynomial] = list(outer._orders) if outer else []
+        gaps = []
+        for fact in facts:
+            with suppress(TooLarge):
+                gaps += self._gaps(fact) if compares_numbers(fact, tuple(_GAPS)) else []
+        for gap, value in gaps * 2:  # twice, since one bound may rest on a later one
+            self._learn(gap, value)
+
+    def _gaps(self, comparison: Term) -> list[tuple[Polynomial, Interval]]:
+        """What a comparison says. One between two integers is chained with those before it."""
+        gap = comparison.args[1] - comparison.args[0]
+        if gap.sort != INTEGER or comparison.op == "eq" or len(normal(gap).atoms) != 2:
+            return [(normal(gap), _GAPS[comparison.op])]
+        order = normal(gap - 1 if comparison.op == "lt" else gap)
+        chained = [order, *(total for other in self._orders if len((total := order + other).atoms) == 2)]
+        self._orders += chained[: _MAX_ORDERS - len(self._orders)]
+        return [(each, NONNEGATIVE) for each in chained]
+
+    def _learn(self, gap: Polynomial, value: Interval) -> None:
+        self._record(gap, value)
+        for monomial, coefficient in gap.items():
+            if len(monomial) == 1 and monomial[0][1] == 1 and len(gap.atoms) > 1:
+                alone = Polynomial([(monomial, coefficient)])
+                self._record(alone, value - self((gap - alone).as_term()))
+
+    def _record(self, polynomial: Polynomial, value: Interval) -> None:
+        scale, core, offset = polynomial.affine
+        known = self._known.get(core, EVERYTHING)
+        narrowed = known & ((value - Interval.point(offset)) * Interval.point(1 / scale))
+        if core.atoms and narrowed != known and not narrowed.empty:
+            self._known[core] = narrowed
+            self.values.clear()
+            self._insides.clear()
+
+    def enclose(self, term: Term) -> Interval:
+        value = super().enclose(term)
+        with suppress(TooLarge):
+            scale, core, offset = normal(term).affine
+            known = self._known.get(core, EVERYTHING) if core.atoms else _ZERO
+            if known is not EVERYTHING:
+                value = _narrowed(value, known * Interval.point(scale) + Interval.point(offset))
+        return _narrowed(value, value.integers()) if term.sort == INTEGER else value
+
+    def enclose_irregular(self, term: Term) -> Interval:
+        match term.op, term.args:
+            case "if", (test, then, otherwise):
+                return self.given([test])(then) | self.given([negation(test)])(otherwise)
+            case "item", _:
+                return _entries(term)
+            case (("sum" | "prod" | "minimum" | "maximum"), (_, _, start, stop)) if (
+                start.sort == stop.sort == INTEGER
+            ):
+                inner, body = self.inside(term)
+                return _folded(term.op, inner(body), self(stop - start).maximum(_ZERO))
+        return super().enclose_irregular(term)
+
+    def given(self, facts: Iterable[Term]) -> Ranges:
+        return Ranges(tuple(link for fact in facts for link in conjuncts(fact)), self)
+
+    def inside(self, binder: Term) -> tuple[Ranges, Term]:
+        """What is known at an arbitrary index of a sum or a quantifier, and the body there."""
+        if binder not in self._insides:
+            self._insides[binder] = self._enter(binder)
+        return self._insides[binder]
+
+    def _enter(self, binder: Term) -> tuple[Ranges, Term]:
+        key = index(f"#{self._depth}")
+        inner = self.given(within(key, *binder.args[2:]))
+        # Using a fact that holds a sum enters that sum, where the fact would be used again without end.
+        inner._universal = [fact for fact in self._universal if not _holds_a_fold(fact)]
+        usable = [fact for fact in self._universal if all(map(inner.holds, within(key, *fact.args[2:])))]
+        return inner.given(at(fact, key) for fact in usable) if usable else inner, at(binder, key)
+
+    def holds(self, statement: Term) -> bool:
+        """True only if the statement follows."""
+        if statement in self._facts:
+            return True
+        match statement.op, statement.args:
+            case "and", parts:
+                return all(map(self.holds, parts))
+            case "or", (*guards, last):
+                return any(map(self.holds, statement.args)) or self.given(map(negation, guards)).holds(last)
+            case "all", (_, _, start, stop) if start.sort == stop.sort == INTEGER:
+                inner, body = self.inside(statement)
+                return inner.holds(body)
+        return self.decides(statement) is True
+
+
+@lru_cache(maxsize=2000)
+def ranges_where(facts: tuple[Term, ...], symbols: tuple[Term, ...]) -> Ranges:
+    """Values wherever these symbols lie in their domains and the facts hold."""
+    domains = [bound for symbol in symbols if symbol.args for bound in bounds(symbol, symbol.args[0])]
+    return Ranges((*domains, *facts))
+
+
+@lru_cache(maxsize=2000)
+def _holds_a_fold(fact: Term) -> bool:
+    return any(part.op in FOLDS and is_scalar(part) for part in parts_of(fact))
+
+
+def _narrowed(value: Interval, other: Interval) -> Interval:
+    """Facts that contradict each other would leave nothing, which interval arithmetic cannot carry."""
+    return value if (value & other).empty else value & other
+
+
+def entry_domain(item: Term) -> tuple[Term | None, list[Term]]:
+    """The domain of an entry of a variable that is a list, and what puts its subscripts in range."""
+    if item.op == "variable":
+        return item.args[0], []
+    domain, in_range = entry_domain(item.args[0]) if item.op == "item" else (None, [])
+    if domain is None or domain.op != "list" or item.args[1].sort != INTEGER:
+        return None, []
+    return domain.args[0], [*in_range, *within(item.args[1], *domain.args[1:])]
+
+
+def _entries(item: Term) -> Interval:
+    if (container := entry_domain(item.args[0])[0]) is not None and container.op in ("simplex", "unit"):
+        return UNIT if container.op == "simplex" else UNIT | -UNIT
+    domain = entry_domain(item)[0]
+    if domain is None or domain.op not in ("real", "int"):
+        return EVERYTHING
+    low, high = (EVERYTHING if is_infinite(end) or end.free else Enclosure({})(end) for end in domain.args)
+    value = Interval(low.low, high.high, str(domain.data)[0] == "(", str(domain.data)[1] == ")")
+    return EVERYTHING if (value.integers() if domain.op == "int" else value).empty else value
+
+
+def _folded(op: str, each: Interval, count: Interval) -> Interval:
+    if op == "sum":
+        return each * count
+    if op == "prod":
+        return each.power(count) if each.nonnegative else abs(each).power(count) * (UNIT | -UNIT)
+    return each if count.positive else each | _ZERO

@@ -1,0 +1,96 @@
+"""The tree walker. A frame holds values for some symbols, and computes any term from them once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from boundcheck.evaluate.numbers import Numbers, Value
+from boundcheck.support.registry import enter
+from boundcheck.support.signals import NoValue, Undefined, Unsupported, described
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.sorts import List, Matrix, Operator, Sort, sizes
+from boundcheck.terms.term import Term
+
+Evaluator = Callable[[Term, "Frame"], Value]
+EVALUATORS: dict[str, Evaluator] = {}
+_MISSING = object()
+
+
+def evaluates(*ops: str) -> Callable[[Evaluator], Evaluator]:
+    """Register how operations are computed. Evaluators see expanded terms, which hold no defined names."""
+
+    def register(function: Evaluator) -> Evaluator:
+        enter(EVALUATORS, ops, function)
+        return function
+
+    return register
+
+
+class Frame:
+    __slots__ = ("_bound", "_values", "batch", "numbers", "parent")
+
+    def __init__(
+        self,
+        numbers: Numbers,
+        values: Mapping[Term, Value],
+        batch: tuple[int, ...] = (),
+        parent: Frame | None = None,
+    ) -> None:
+        self.numbers = numbers
+        self.batch = batch  # the shape to which the batch axes of every value here broadcast
+        self.parent = parent
+        self._bound = frozenset(values)
+        self._values = {symbol.digest: value for symbol, value in values.items()}
+
+    def __call__(self, term: Term) -> Value:
+        # A term is kept in the outermost frame that decides it, so loops never repeat what is constant.
+        frame = self
+        while frame.parent is not None and frame._bound.isdisjoint(term.free):
+            frame = frame.parent
+        value = frame._values.get(term.digest, _MISSING)
+        if value is _MISSING:
+            try:
+                value = self.numbers.settle(term, EVALUATORS.get(term.op, _no_evaluator)(term, frame))
+            except NoValue as failure:
+                if failure.place is None:
+                    failure.place = term
+                raise
+            frame._values[term.digest] = value
+        return value
+
+    def bind(self, values: Mapping[Term, Value], count: int | None = None) -> Frame:
+        """A frame with more values. With `count`, they vary along a new first batch axis of that length."""
+        return Frame(self.numbers, values, self.batch if count is None else (count, *self.batch), self)
+
+    def integer(self, term: Term) -> int:
+        return self.numbers.integer(self(term))
+
+    def size(self, term: Term) -> int:
+        size = self.integer(term)
+        if size < 0:
+            raise Undefined(f"a size of {described(size)}")
+        return size
+
+    def declared_shape(self, symbol: Term) -> tuple[int, ...]:
+        """The shape of a variable. A domain with a negative size has no members, and raises `Undefined`."""
+        for size in sizes(element_domain(symbol.args[0]).sort):
+            self.size(size)
+        return self.shape(symbol.sort)
+
+    def shape(self, sort: Sort) -> tuple[int, ...]:
+        """The shape of one value of a sort. A reversed range is empty.
+
+        An operator is the matrix that acts on flattened matrices.
+        """
+        match sort:
+            case Matrix(rows, cols):
+                return max(self.integer(rows), 0), max(self.integer(cols), 0)
+            case Operator(size):
+                return (self.size(size) ** 2,) * 2
+            case List(element, start, stop):
+                return max(self.integer(stop) - self.integer(start), 0), *self.shape(element)
+        return ()
+
+
+def _no_evaluator(term: Term, frame: Frame) -> Value:
+    raise Unsupported(f"no value for {term.name if term.data else term.op}")

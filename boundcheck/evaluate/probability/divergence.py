@@ -1,0 +1,138 @@
+"""Means that are certainly infinite or undefined, though no exact form covers the whole of their body."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import reduce
+
+import numpy as np
+
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.probability.moments import are_independent, is_gaussian, log_moments
+from boundcheck.evaluate.probability.ranges import Ranges
+from boundcheck.moments.atoms import as_atom
+from boundcheck.moments.exact import exact_form
+from boundcheck.operations.functions import is_increasing
+from boundcheck.operations.laws import is_always_positive
+from boundcheck.support.signals import Indeterminate, Undefined, Unsupported
+from boundcheck.terms.guards import literal
+from boundcheck.terms.means import average
+from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.term import COMPARISONS, Term, is_random, number
+from boundcheck.terms.text import excerpt
+
+Factor = tuple[Term, Fraction]  # the size of a number, to a power
+_MOST_PARTS = 300
+_UNGUARDED = ("add", "sub", "mul", "div", "neg", "abs", "pow", "min", "max", "not", *COMPARISONS)
+
+
+def require_value(mean: Term, frame: Frame) -> None:
+    """For a P or an E in a frame of balls: raises `Undefined` if its form shows that it has no value."""
+    body = mean.args[0]
+    if body.size >= _MOST_PARTS:
+        return
+    ranges = Ranges(frame, mean.free)
+    with np.errstate(all="ignore"):
+        for part in _always_evaluated(body):
+            if part.op in ("sqrt", "log") and _has_density_everywhere(part.args[0], ranges):
+                raise Undefined(f"draws at which {excerpt(part.args[0])} is negative under `{part.op}`")
+        if mean.op == "E" and _diverges(body, ranges):
+            raise Undefined("a mean that diverges")
+
+
+def _always_evaluated(term: Term) -> Iterator[Term]:
+    """Random parts that no condition guards."""
+    if is_random(term) and (term.op in _UNGUARDED or is_increasing(term.op)):
+        yield term
+        for part in term.args:
+            yield from _always_evaluated(part)
+
+
+def _diverges(term: Term, ranges: Ranges) -> bool:
+    if not is_random(term) or not _is_of_numbers(term) or _has_mean(term, ranges):
+        return False
+    if term.op in ("add", "sub"):
+        left, right = term.args
+        add_up = term.op == "add" and ranges(left).low >= 0 and ranges(right).low >= 0
+        cannot_cancel = add_up or are_independent(left, right)
+        pairs = ((left, right), (right, left))
+        return any(_diverges(a, ranges) and (cannot_cancel or _has_mean(b, ranges)) for a, b in pairs)
+    if term.op == "max":
+        return any(ranges(part).low >= 0 and _diverges(part, ranges) for part in term.args)
+    factors = list(_factors(term, Fraction(1)))
+    for base, _ in factors:
+        linked = [each for each in factors if not are_independent(each[0], base)]
+        others = [each for each in factors if each not in linked]
+        is_apart = all(are_independent(a, b) for a, _ in linked for b, _ in others)
+        never_zero = all(power < 0 or _is_never_zero(each, ranges) for each, power in others)
+        if linked and is_apart and never_zero and _product_diverges(linked, term, ranges):
+            return True
+    return False
+
+
+def _product_diverges(factors: list[Factor], whole: Term, ranges: Ranges) -> bool:
+    match factors:
+        case [(base, power)] if power <= -1 and _has_density_everywhere(base, ranges):
+            return True
+        case [(base, power)] if power >= 1 and base != whole and _diverges(base, ranges):
+            return True
+    product = reduce(Term.__mul__, (abs(base) ** number(power) for base, power in factors))
+    if (form := exact_form(average("E", product))) is None:
+        return False
+    try:
+        ranges.frame(form)
+    except Undefined:
+        return True
+    except (Indeterminate, Unsupported):
+        return False
+    return False
+
+
+def _factors(term: Term, power: Fraction) -> Iterator[Factor]:
+    """Wherever the term is defined, its size is the product of these."""
+    match term if is_random(term) and _is_of_numbers(term) else None:
+        case Term("mul" | "div", (left, right)):
+            yield from _factors(left, power)
+            yield from _factors(right, power if term.op == "mul" else -power)
+        case Term("neg" | "abs" | "sqrt", (operand,)):
+            yield from _factors(operand, power / 2 if term.op == "sqrt" else power)
+        case Term("pow", (base, exponent)) if raised := literal(exponent):
+            yield from _factors(base, power * raised)
+        case _:
+            yield term, power
+
+
+def _is_of_numbers(term: Term) -> bool:
+    is_arithmetic = term.op in ("mul", "div", "add", "sub")
+    return all(isinstance(part.sort, Scalar) for part in ((term, *term.args) if is_arithmetic else (term,)))
+
+
+def _has_mean(term: Term, ranges: Ranges) -> bool:
+    return bool(log_moments(term, ranges, np.float64(1)) < np.inf)
+
+
+def _is_never_zero(term: Term, ranges: Ranges) -> bool:
+    """Almost surely."""
+    atom = as_atom(term)
+    if atom is not None and (atom.law.op == "uniform" or is_always_positive(atom.law)):
+        return True
+    return abs(ranges(term)).low > 0 or _has_density_everywhere(term, ranges)
+
+
+def _has_density_everywhere(term: Term, ranges: Ranges) -> bool:
+    """Whether, like a Gaussian number, it has a positive density on the whole line, so 1/x has no mean."""
+    match term if _is_of_numbers(term) else None:
+        case Term("add" | "sub", (left, right)) if are_independent(left, right):
+            return _has_density_everywhere(left, ranges) or _has_density_everywhere(right, ranges)
+        case Term("mul", (left, right)) if are_independent(left, right):
+            if _has_density_everywhere(left, ranges):
+                return _is_never_zero(right, ranges)
+            return _has_density_everywhere(right, ranges) and _is_never_zero(left, ranges)
+        case Term("neg", (operand,)):
+            return _has_density_everywhere(operand, ranges)
+        case Term("pow", (base, exponent)) if (power := literal(exponent) or 0) > 0 and power % 2 == 1:
+            return _has_density_everywhere(base, ranges)
+        case Term("sum" | "minimum" | "maximum", (body, _, start, stop)) if is_gaussian(body):
+            return not is_random(stop - start) and ranges.length(start, stop).low >= 1
+        case Term("div", (top, bottom)) if not is_random(bottom):
+            return _has_density_everywhere(top, ranges)
+    return is_gaussian(term)

@@ -1,0 +1,122 @@
+"""Evaluators for recurrences. Each member is computed once, when first needed, and without recursion."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from boundcheck.evaluate.frame import Frame, evaluates
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.structure import gather, stacked
+from boundcheck.support.signals import TooLarge, Undefined, described
+from boundcheck.terms.families import Clause, clauses
+from boundcheck.terms.sorts import rank
+from boundcheck.terms.term import Term
+
+MAX_MEMBERS = 1_000_000
+Key = tuple[str, tuple[float, ...]]  # 2.0 and 2 are the same key
+
+
+def describe(key: Key) -> str:
+    return f"{key[0]}[{', '.join(described(int(place)) for place in key[1])}]"
+
+
+class _NeededFirst(Exception):
+    """Unwinds an evaluation that has met members that are not computed yet."""
+
+    def __init__(self, family: "Members", keys: list[Key]) -> None:
+        self.family, self.keys = family, keys
+
+
+class Members:
+    """The values of one system of recurrences."""
+
+    def __init__(self, system: Term, frame: Frame) -> None:
+        self._frame = frame.bind(dict.fromkeys(system.bound, self))
+        self.values: dict[Key, Value] = {}
+        self.clause_of: dict[Key, tuple[Clause, dict[Term, Value]]] = {}
+        self.defined_twice: set[Key] = set()
+        for clause in clauses(system):
+            for bindings in self._instances(clause.ranges, {}):
+                inner = self.frame_for(bindings)
+                key = clause.name, tuple(map(inner.integer, clause.target))
+                if self.clause_of.setdefault(key, (clause, bindings))[1] is not bindings:
+                    self.defined_twice.add(key)
+                if len(self.clause_of) > MAX_MEMBERS:
+                    raise TooLarge(f"a recurrence with more than {MAX_MEMBERS:,} members")
+
+    def frame_for(self, bindings: dict[Term, Value]) -> Frame:
+        return self._frame.bind(bindings)
+
+    def _instances(
+        self, ranges: tuple[tuple[Term, Term, Term], ...], bindings: dict[Term, Value]
+    ) -> Iterator[dict[Term, Value]]:
+        if not ranges:
+            yield bindings
+            return
+        (index, start, stop), inner = ranges[0], self.frame_for(bindings)
+        for at in range(inner.integer(start), inner.integer(stop)):
+            inner.numbers.meter.charge(5)
+            yield from self._instances(ranges[1:], {**bindings, index: inner.numbers.number(at)})
+
+    def require_defined(self, key: Key) -> None:
+        if key not in self.clause_of or key in self.defined_twice:
+            count = "two clauses define" if key in self.defined_twice else "no clause defines"
+            raise Undefined(f"{describe(key)}, which {count},")
+
+    def compute(self, keys: list[Key]) -> None:
+        stack, waiting = keys[::-1], set[Key]()
+        while stack:
+            key = stack[-1]
+            if key in self.values:
+                waiting.discard(stack.pop())
+                continue
+            clause, bindings = self.clause_of[key]
+            waiting.add(key)
+            try:
+                self.values[key] = self.frame_for(bindings)(clause.value)
+            except _NeededFirst as need:
+                if need.family is not self:
+                    raise
+                if not waiting.isdisjoint(need.keys):
+                    raise Undefined(f"{describe(key)}, which depends on itself,") from None
+                stack += need.keys[::-1]
+
+
+@evaluates("system")
+def _system(term: Term, frame: Frame) -> Value:
+    return Members(term, frame)
+
+
+@evaluates("member", "own")
+def _member(term: Term, frame: Frame) -> Value:
+    owner, *subscripts = term.args
+    family: Members = frame(owner)
+    name = term.name if term.op == "member" else owner.name
+
+    def values_at(keys: list[Key]) -> list[Value]:
+        if missing := [key for key in keys if key not in family.values]:
+            if term.op == "own":
+                raise _NeededFirst(family, missing)
+            family.compute(missing)
+        return [family.values[key] for key in keys]
+
+    if not frame.numbers.batched:
+        key: Key = name, tuple(map(frame.integer, subscripts))
+        family.require_defined(key)
+        return values_at([key])[0]
+
+    def is_defined(key: Key) -> bool:
+        return key in family.clause_of and key not in family.defined_twice
+
+    places = [frame(subscript) for subscript in subscripts]
+    if not any(map(np.ndim, places)):
+        key = name, tuple(map(float, places))
+        return values_at([key])[0] if is_defined(key) else np.full(frame.shape(term.sort), np.nan)
+    grid = np.stack(np.broadcast_arrays(*places), axis=-1)
+    distinct, which = np.unique(grid.reshape(-1, len(places)), axis=0, return_inverse=True)
+    keys = [(name, tuple(place)) for place in distinct.tolist()]
+    found = iter(values_at([key for key in keys if is_defined(key)]))
+    blank = np.full(frame.shape(term.sort), np.nan)
+    table = stacked(frame, [next(found) if is_defined(key) else blank for key in keys], rank(term.sort))
+    frame.numbers.meter.charge(3 * len(keys))
+    return gather(table, which.reshape(grid.shape[:-1]), rank(term.sort))

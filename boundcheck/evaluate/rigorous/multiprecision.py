@@ -1,0 +1,122 @@
+"""mpmath at high precision: a second opinion that shares no arithmetic with FLINT. It proves nothing."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from mpmath import mp
+
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.pointwise import Pointwise
+from boundcheck.operations.functions import SmoothFunction
+from boundcheck.support.meter import Meter
+from boundcheck.support.precision import working_precision
+from boundcheck.support.signals import Undefined, Unsupported
+from boundcheck.terms.term import Term
+
+_SINGULAR = (ZeroDivisionError, TypeError)  # mpmath raises the second on a column without a pivot
+
+
+def _array(matrix: Any) -> Value:
+    return np.array(matrix.tolist(), dtype=object)
+
+
+def _matrix(array: Value) -> Any:
+    if not array.size:
+        raise Unsupported("an empty matrix")
+    return mp.matrix(array.tolist())
+
+
+def _determinant(array: Value) -> Value:
+    try:
+        return mp.mpf(mp.det(_matrix(array)))
+    except _SINGULAR:
+        return mp.zero
+
+
+class Multiprecision(Pointwise):
+    """What cancels to within half of the working digits counts as zero."""
+
+    def __init__(self, precision: int, meter: Meter | None = None) -> None:
+        super().__init__(meter)
+        self.precision = precision
+        self._tiny = mp.ldexp(1, -precision // 2)
+        self.matrix_functions = {
+            "det": lambda matrix, _: _determinant(matrix),
+            "inv": lambda matrix, _: self._inverse(matrix),
+            "pinv": lambda matrix, _: self._spectral(matrix.T @ matrix, lambda x: x and 1 / x) @ matrix.T,
+            "rank": lambda matrix, _: mp.mpf(sum(map(bool, self._eigen(matrix.T @ matrix)[0]))),
+            "opnorm": lambda matrix, _: mp.sqrt(max(self._eigen(matrix.T @ matrix)[0])),
+            "eigmin": lambda matrix, _: min(self._real_parts(matrix)),
+            "eigmax": lambda matrix, _: max(self._real_parts(matrix)),
+            "sqrtm": lambda matrix, _: self._spectral(matrix, self.functions["sqrt"]),
+            "logm": lambda matrix, _: self._spectral(matrix, self.functions["log"]),
+            "expm": lambda matrix, _: _array(mp.expm(_matrix(matrix))),
+        }
+
+    def active(self) -> AbstractContextManager[Any]:
+        return working_precision(mp, self.precision)
+
+    def number(self, value: Fraction | int) -> Value:
+        return mp.mpf(int(value.numerator)) / int(value.denominator)
+
+    def settle(self, term: Term, value: Value) -> Value:
+        self.meter.charge(10 * np.size(value))
+        return value
+
+    def sign(self, value: Value) -> int:
+        return 0 if abs(value) < self._tiny else int(mp.sign(value))
+
+    def whole(self, value: Value) -> int | None:
+        return None if self.sign(value - mp.nint(value)) else int(mp.nint(value))
+
+    def definiteness(self, matrix: Value) -> int:
+        return int(mp.sign(min(self._eigen(matrix)[0])))
+
+    def spectral_power(self, matrix: Value, exponent: Value, symmetric: bool) -> Value:
+        return self._spectral(matrix, lambda x: self._power(x, exponent))
+
+    def _total_functions(self) -> dict[str, Callable[..., Value]]:
+        return {
+            "pi": lambda: +mp.pi,
+            "e": lambda: +mp.e,
+            "abs": abs,
+            "min": min,
+            "max": max,
+            "floor": lambda x: mp.floor(x + self._tiny),
+        }
+
+    def _raw_smooth(self, function: SmoothFunction, value: Value) -> Value:
+        return function.mpmath(value)
+
+    def _raw_power(self, positive: Value, exponent: Value) -> Value:
+        return mp.power(positive, exponent)
+
+    def _integer_power(self, base: Value, natural: int) -> Value:
+        return mp.power(base, natural)
+
+    def _raw_factorial(self, n: int) -> Value:
+        return mp.factorial(n)
+
+    def _raw_binomial(self, n: int, k: int) -> Value:
+        return mp.binomial(n, k)
+
+    def _inverse(self, matrix: Value) -> Value:
+        try:
+            return _array(mp.inverse(_matrix(matrix)))
+        except _SINGULAR:
+            raise Undefined("the inverse of a singular matrix") from None
+
+    def _eigen(self, matrix: Value) -> tuple[list[Value], Value]:
+        values, vectors = mp.eigsy(_matrix(matrix))
+        return [value if self.sign(value) else mp.zero for value in values], _array(vectors)
+
+    def _real_parts(self, matrix: Value) -> list[Value]:
+        values = [matrix[0, 0]] if len(matrix) == 1 else mp.eig(_matrix(matrix), right=False)
+        return [mp.re(value) for value in values]
+
+    def _spectral(self, matrix: Value, function: Callable[[Value], Value]) -> Value:
+        values, vectors = self._eigen(matrix)
+        return (vectors * np.array([function(value) for value in values], dtype=object)) @ vectors.T

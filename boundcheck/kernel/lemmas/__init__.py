@@ -1,0 +1,1 @@
+"""The elementary facts that proofs may cite."""

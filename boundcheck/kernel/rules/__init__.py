@@ -1,0 +1,1 @@
+"""The rules. Each says from which subgoals a goal follows, and none searches."""

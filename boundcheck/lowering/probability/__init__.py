@@ -1,4 +1,0 @@
-"""Evaluators for P and E: an exact law where one is known, and a sample where none is."""
-
-# Importing a module of evaluators registers them.
-from boundcheck.lowering.probability import averages, forms  # noqa: F401

@@ -1,0 +1,125 @@
+"""The mean of a polynomial: each monomial's draws are independent, so each contributes its own moment."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+from itertools import product
+
+from boundcheck.moments.contraction import Network
+from boundcheck.moments.expansion import Expansion
+from boundcheck.moments.joint_moments import JointMoments, Place, as_it_is
+from boundcheck.moments.moments import Moment
+from boundcheck.moments.polynomials import MAX_MONOMIALS, Monomial, Polynomial, collected, unused_indices
+from boundcheck.moments.randomness import ONE, NoExactForm
+from boundcheck.moments.rendering import rendered, tidied, times
+from boundcheck.moments.words import bare
+from boundcheck.terms.guards import for_all, guarded, is_defined
+from boundcheck.terms.sorts import Sort
+from boundcheck.terms.term import Term, is_random, randoms
+
+
+class Averaging:
+    """`closed_form` gives means of numbers that are no polynomials, and `of_states` those of a recurrence."""
+
+    def __init__(
+        self,
+        closed_form: Callable[[Term], Term] | None = None,
+        of_states: Callable[[Sequence[Place]], Moment] | None = None,
+    ) -> None:
+        self.expand = Expansion()
+        self.known_if: list[Term] = []
+        self._closed_form, self._of_states = closed_form, of_states
+        self._poles: dict[Term, None] = {}
+        self._work = 0
+
+    def mean_term(self, term: Term, *, may_diverge: bool = False) -> Term:
+        """E of a term with its guards. With `may_diverge`, a mean that does not exist is undefined."""
+        value = self._with_poles(tidied(self.mean(self.expand(term))), term.sort, may_diverge)
+        computed = set(map(is_defined, _computed(value)))
+        needed = [each for each in self.expand.conditions if each.args[0].op != "own" or each not in computed]
+        return guarded("provided", guarded("known_if", value, self.known_if), needed)
+
+    def _with_poles(self, mean: Polynomial, sort: Sort, may_diverge: bool) -> Term:
+        poles = {monomial: [s for s in monomial.scalars if s.op == "pole"] for monomial in mean}
+        gaps = [each.args[1] for each in self._poles]
+        if not gaps:
+            return rendered(mean, sort)
+        if may_diverge and len(gaps) == 1 and all(len(found) <= 1 for found in poles.values()):
+            residue = collected((m.mapped(_without_pole), weight) for m, weight in mean.items() if poles[m])
+            regular = {monomial: weight for monomial, weight in mean.items() if not poles[monomial]}
+            singular = Term("pole", [rendered(residue, sort), gaps[0]])
+            return rendered(regular, sort) + singular if regular else singular
+        self.known_if += [gap > 0 for gap in gaps]
+        return rendered(collected((m.mapped(_pole_as_quotient), weight) for m, weight in mean.items()), sort)
+
+    def mean(self, polynomial: Polynomial) -> Polynomial:
+        return collected(
+            (part, weight * share)
+            for monomial, weight in polynomial.items()
+            for part, share in self._mean(monomial)
+        )
+
+    def _mean(self, monomial: Monomial) -> Iterator[tuple[Monomial, Fraction]]:
+        network = Network(monomial)
+        places = [Place(scalar, None) for scalar in monomial.scalars]
+        places += [Place(letter, at) for at, letter in enumerate(network.letters)]
+        fixed = reduce(Moment.__mul__, (as_it_is(p) for p in places if not is_random(p.factor)), Moment())
+        draws = JointMoments(network, iter(unused_indices(monomial.symbols)))
+        choices = [self._of_group(group, draws) for group in _independent_groups(places)]
+        self.known_if += for_all(draws.known_if, monomial.ranges)
+        self.expand.conditions += for_all(draws.provided, monomial.ranges)
+        self._poles.update(dict.fromkeys(draws.poles))
+        self._work += math.prod(map(len, choices))
+        if self._work > 2 * MAX_MONOMIALS:
+            raise NoExactForm
+        for chosen in product(*choices):
+            moment = reduce(Moment.__mul__, chosen, fixed)
+            result = network.contracted(moment.links)
+            scalars, ranges = result.scalars + moment.scalars, monomial.ranges + moment.ranges
+            yield replace(result, scalars=scalars, ranges=ranges), moment.weight
+
+    def _of_group(self, group: list[Place], draws: JointMoments) -> list[Moment]:
+        if self._of_states and all(bare(place.factor).op == "member" for place in group):
+            moment = self._of_states(group)
+            draws.provided += map(
+                is_defined, [*moment.scalars, *(link[2] for link in moment.links if link[2])]
+            )
+            return [moment]
+        try:
+            return draws.moments(group)
+        except NoExactForm:
+            if not self._closed_form or any(place.position is not None for place in group):
+                raise
+        value = self._closed_form(times(*(place.factor for place in group)))
+        # That one factor has no mean does not show that the whole has none.
+        draws.known_if.append(is_defined(value))
+        return [Moment(scalars=(value,))]
+
+
+def _computed(term: Term) -> set[Term]:
+    """The moments of a state without which a term has no value."""
+    if term.op == "own":
+        return {term}
+    is_strict = term.op in ("add", "sub", "mul", "div", "neg", "transpose", "tr")
+    return set().union(*map(_computed, term.args)) if is_strict else set()
+
+
+def _without_pole(factor: Term) -> Term:
+    return ONE if factor.op == "pole" else factor
+
+
+def _pole_as_quotient(factor: Term) -> Term:
+    return 1 / factor.args[1] if factor.op == "pole" else factor
+
+
+def _independent_groups(places: list[Place]) -> list[list[Place]]:
+    groups: list[tuple[set[Term], list[Place]]] = []
+    for place in places:
+        if roots := set(randoms(place.factor)):
+            linked = [group for group in groups if group[0] & roots]
+            members = [member for _, others in linked for member in others]
+            groups = [group for group in groups if group not in linked]
+            groups.append((roots.union(*(others for others, _ in linked)), [*members, place]))
+    return [members for _, members in groups]

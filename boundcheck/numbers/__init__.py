@@ -1,0 +1,1 @@
+"""Intervals and polynomials that know nothing of terms."""

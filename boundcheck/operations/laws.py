@@ -1,0 +1,138 @@
+"""The probability laws. Their samplers and tails are in tables of `evaluate.probability`.
+
+Verdicts rest on the fields. A field has a default only where that default asserts nothing.
+"""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+
+from boundcheck.terms.algebra import scalars
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.guards import whole
+from boundcheck.terms.sizes import as_size
+from boundcheck.terms.sorts import INTEGER, REAL, Law, Matrix, Sort
+from boundcheck.terms.term import Term, number, operation
+
+End = Term | int | None  # None is infinite
+
+
+@dataclass(frozen=True, eq=False)
+class ProbabilityLaw:
+    """`conditions` and `ends` take the law's parameters."""
+
+    name: str
+    _: KW_ONLY
+    draw: Callable[[Term], Sort]  # the sort of one draw. It raises `ShapeError` for wrong parameters
+    conditions: Callable[..., list[Term]]  # for the law to exist
+    ends: Callable[..., tuple[End, End]] = lambda *parameters: (None, None)  # between which each entry lies
+    domain: str | None = None  # of vectors or matrices, that holds every draw
+    degree: int | None = None  # its tails are no heavier than this power of a Gaussian's. 0 if it is bounded
+    is_finite: bool = False  # it has finitely many outcomes
+    has_density: bool = False  # its entries are independent, and each has a density
+    has_tails: bool = False  # P(X <= x) can be computed for a number with this law
+    counts: range | None = None  # how many parameters a claim may give it, if a claim may name it
+    spelling: str | None = None  # in a claim, if that is not its name
+    latex: str | None = None  # a template in which #1, #2, ... are the parameters
+
+
+PROBABILITY_LAWS: dict[str, ProbabilityLaw] = {}
+
+
+def register(law: ProbabilityLaw) -> None:
+    operation(law.name, latex=law.latex)(lambda term: Law(law.draw(term)))
+    PROBABILITY_LAWS[law.name] = law
+
+
+def record_of(law: Term) -> ProbabilityLaw:
+    """For a list, the record of its entries' law."""
+    return PROBABILITY_LAWS[element_domain(law).op]
+
+
+def law_conditions(law: Term) -> list[Term]:
+    """What the parameters of a law must satisfy."""
+    if law.op == "list":
+        each, start, stop = law.args
+        return [*whole(start, stop), *law_conditions(each)]
+    return record_of(law).conditions(*law.args)
+
+
+def ends_of(law: Term) -> tuple[End, End]:
+    return record_of(law).ends(*element_domain(law).args)
+
+
+def is_always_positive(law: Term) -> bool:
+    """Almost surely, and whatever its parameters."""
+    return record_of(law).has_density and ends_of(law)[0] == 0
+
+
+def _real(law: Term) -> Sort:
+    scalars(law)
+    return REAL
+
+
+def _integer(law: Term) -> Sort:
+    scalars(law)
+    return INTEGER
+
+
+def _array(law: Term) -> Sort:
+    """A number, a vector or a matrix, by how many sizes it has."""
+    if not law.args:
+        return REAL
+    rows, *cols = map(as_size, law.args)
+    return Matrix(rows, cols[0] if cols else number(1))
+
+
+def _square(law: Term) -> Sort:
+    return Matrix(as_size(law.args[0]), as_size(law.args[0]))
+
+
+def _are_sizes(*sizes: Term) -> list[Term]:
+    return [*whole(*sizes), *(size >= 0 for size in sizes)]
+
+
+# fmt: off
+register(ProbabilityLaw(
+    "rademacher", draw=_array, counts=range(1, 2), conditions=_are_sizes,
+    ends=lambda *sizes: (-1, 1), degree=0, is_finite=True,
+))
+register(ProbabilityLaw(
+    "sphere", draw=_array, counts=range(1, 2), conditions=lambda size: [*whole(size), size >= 1],
+    ends=lambda size: (-1, 1), domain="unit", degree=0,
+    latex=r"\text{uniform on the unit sphere in } \mathbb{R}^{#1}",
+))
+register(ProbabilityLaw(
+    "haar", draw=_square, counts=range(1, 2), conditions=lambda size: [*whole(size), size >= 1],
+    ends=lambda size: (-1, 1), domain="orthogonal", degree=0,
+    latex=r"\mathrm{Haar}(\mathrm{O}(#1))",
+))
+register(ProbabilityLaw(
+    "chi2", draw=_real, counts=range(1, 2), conditions=lambda degrees: [degrees > 0],
+    ends=lambda degrees: (0, None), degree=2, has_density=True, has_tails=True,
+    latex=r"\chi^{2}_{#1}",
+))
+register(ProbabilityLaw(
+    "uniform", draw=_real, counts=range(2, 3), conditions=lambda low, high: [low < high],
+    ends=lambda low, high: (low, high), degree=0, has_density=True, has_tails=True,
+))
+register(ProbabilityLaw(
+    "binomial_law", draw=_integer, counts=range(2, 3), spelling="binomial",
+    conditions=lambda count, chance: [*whole(count), count >= 0, chance >= 0, chance <= 1],
+    ends=lambda count, chance: (0, count), degree=0, is_finite=True, has_tails=True,
+))
+register(ProbabilityLaw(
+    "randint", draw=_integer, counts=range(2, 3),
+    conditions=lambda low, high: [*whole(low, high), low <= high],
+    ends=lambda low, high: (low, high), degree=0, is_finite=True, has_tails=True,
+    latex=r"\mathrm{Uniform}\{#1, \ldots, #2\}",
+))
+register(ProbabilityLaw(
+    "normal", draw=_array, counts=range(3), conditions=_are_sizes,
+    degree=1, has_density=True, has_tails=True,
+))
+register(ProbabilityLaw(
+    "beta_law", draw=_real, conditions=lambda a, b: [a > 0, b > 0],
+    ends=lambda a, b: (0, 1), degree=0, has_density=True, has_tails=True,
+    latex=r"\operatorname{Beta}\left(#1, #2\right)",
+))
+# fmt: on

@@ -1,0 +1,1 @@
+"""Tactics guess how a goal might be proved. None is trusted."""

@@ -1,1 +1,0 @@
-"""Records: all that is known of an operation, written once for every pass to read."""

@@ -1,0 +1,119 @@
+"""Sums, products and quantifiers over a range, and named definitions.
+
+A binder's arguments are (body, index, start, stop), and it runs over range(start, stop).
+"""
+
+import inspect
+from collections.abc import Callable
+from functools import cache, wraps
+from itertools import count
+from typing import Any
+
+from boundcheck.terms.algebra import scalars
+from boundcheck.terms.domains import everything
+from boundcheck.terms.rewriting import fresh, substitute, unfold
+from boundcheck.terms.sizes import as_size
+from boundcheck.terms.sorts import (
+    INTEGER,
+    TRUTH,
+    Definition,
+    List,
+    Matrix,
+    Operator,
+    Scalar,
+    ShapeError,
+    Sort,
+    sizes,
+)
+from boundcheck.terms.term import Term, operation
+
+FOLDS = ("sum", "prod", "minimum", "maximum", "all", "any")
+_placeholders = count()
+
+
+@operation("index")
+def _index(term: Term) -> Sort:
+    return INTEGER
+
+
+@operation(*FOLDS, "tabulate", binds=slice(1, 2))
+def _binder(term: Term) -> Sort:
+    body, index, start, stop = term.args
+    scalars(term, (start, stop))
+    if any(index in size.free for size in sizes(body.sort)):
+        raise ShapeError(f"the shape of {body} changes with {index}")
+    match term.op, body.sort:
+        case "tabulate", Scalar() | Matrix() | List():
+            return List(body.sort, as_size(start), as_size(stop))
+        case ("sum", Matrix()) | ("prod", Matrix(is_square=True)) | ("sum" | "prod", Operator()):
+            return body.sort
+        case "sum" | "prod" | "minimum" | "maximum", Scalar():
+            return body.sort
+        case "all" | "any", sort if sort == TRUTH:
+            return TRUTH
+    raise ShapeError(f"cannot take the {term.op} of {body}, which is {body.sort}")
+
+
+@operation("define", binds=slice(1, None))
+def _define(term: Term) -> Sort:
+    """(body, *parameters), with data (name,) or (name, LaTeX template)."""
+    return Definition()
+
+
+@operation("call")
+def _call(term: Term) -> Sort:
+    """(definition, *arguments): a name that prints as itself and means its definition."""
+    return unfold(term).sort
+
+
+def index(name: str) -> Term:
+    return Term("index", (), name)
+
+
+def abstract(function: Callable[..., Any], *prototypes: Term) -> tuple[Term, ...]:
+    """A Python function's body and its parameters, named as it names them.
+
+    Parameters are indices, or copies of the symbols given. A name that is in use inside gets a prime.
+    """
+    from boundcheck.terms.build import as_term
+
+    names = list(inspect.signature(function).parameters)
+    prototypes += (index(""),) * (len(names) - len(prototypes))
+    placeholders = [Term(like.op, like.args, f"#{next(_placeholders)}") for like in prototypes]
+    body = as_term(function(*placeholders))
+    parameters: list[Term] = []
+    for name, placeholder in zip(names, placeholders, strict=True):
+        parameters.append(fresh(Term(placeholder.op, placeholder.args, name), [*body.free, *parameters]))
+        body = substitute(body, {placeholder: parameters[-1]})
+    return body, *parameters
+
+
+def over(op: str, body: Callable[[Term], Any], start: Term, stop: Term) -> Term:
+    """A binder whose body is a Python function of the index."""
+    return Term(op, [*abstract(body), start, stop])
+
+
+def named(name: str, body: Term, latex: str | None = None) -> Term:
+    """A `let`: a term that prints as a name."""
+    return Term("call", [Term("define", [body], (name,) if latex is None else (name, latex))])
+
+
+def parameter_like(sort: Sort, name: str = "") -> Term:
+    return index(name) if sort == INTEGER else Term("variable", [everything(sort)], name)
+
+
+def defined(name: str, function: Callable[..., Any], latex: str | None = None) -> Callable[..., Term]:
+    """A function whose calls print as a name. Its definition is built once for each choice of shapes."""
+    from boundcheck.terms.build import as_term
+
+    @cache
+    def definition(*sorts: Sort) -> Term:
+        body_and_parameters = abstract(function, *map(parameter_like, sorts))
+        return Term("define", body_and_parameters, (name,) if latex is None else (name, latex))
+
+    @wraps(function)
+    def call(*operands: Any) -> Term:
+        arguments = [as_term(operand) for operand in operands]
+        return Term("call", [definition(*(argument.sort for argument in arguments)), *arguments])
+
+    return call

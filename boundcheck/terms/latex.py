@@ -1,0 +1,280 @@
+"""Terms as LaTeX that looks like a paper's, and needs only amsmath and amssymb."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from boundcheck.operations.functions import REAL_FUNCTIONS
+from boundcheck.terms.domains import integer_ends, is_infinite
+from boundcheck.terms.families import Clause
+from boundcheck.terms.latex_brackets import bracketed, ends_raised, unbracketed
+from boundcheck.terms.latex_names import latex_name
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.sorts import INTEGER, List, Matrix, Operator, Sort
+from boundcheck.terms.term import MEANS, OPERATIONS, SYMBOLS, Term
+from boundcheck.terms.text import AND, ATOM, COMPARE, IF, NOT, OR, POWER, PRODUCT, SUM, chain, decimal
+
+_SIGNS = {"": "", "<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
+_LOEWNER = _SIGNS | {"<=": r"\preceq", "<": r"\prec", ">=": r"\succeq", ">": r"\succ"}
+_BIG = {"sum": r"\sum", "prod": r"\prod", "minimum": r"\min", "maximum": r"\max"}
+_SUPERSCRIPTS = {"transpose": r"\top", "inv": "-1", "pinv": "+", "sqrtm": "1/2"}
+
+# What stands before the arguments, their brackets, and what stands after them.
+_BRACKETED = {
+    "norm": ("", r"\|", r"\|", ""),
+    "opnorm": ("", r"\|", r"\|", r"_{\mathrm{op}}"),
+    "inner": ("", r"\langle", r"\rangle ", ""),
+    "listed": ("", "(", ")", ""),
+    "min": (r"\min", r"\{", r"\}", ""),
+    "max": (r"\max", r"\{", r"\}", ""),
+    "eigmin": (r"\lambda_{\mathrm{min}}", "(", ")", ""),
+    "eigmax": (r"\lambda_{\mathrm{max}}", "(", ")", ""),
+    "P": (r"\mathbb{P}", "(", ")", ""),
+    "E": (r"\mathbb{E}", "[", "]", ""),
+    "uniform": (r"\mathrm{Uniform}", "(", ")", ""),
+    "binomial_law": (r"\mathrm{Binomial}", "(", ")", ""),
+}
+_TEMPLATES = {
+    "pi": r"\pi",
+    "e": r"\mathrm{e}",
+    "inf": r"\infty",
+    "binomial": r"\binom{#1}{#2}",
+    "I": r"\mathbf{I}",
+    "zeros": r"\mathbf{0}",
+    "stack": "#1",
+}
+_MAX_DIGITS = 8
+
+
+def latex(term: Term, level: int = IF) -> str:
+    """The term in LaTeX, in brackets if it binds more loosely than `level`."""
+    written, binding = _write(term)
+    return bracketed(written) if binding < level else written
+
+
+def declaration(symbol: Term) -> str:
+    """`x ∈ domain`, or `z ∼ law`. A list is given by its first and last entries."""
+    domain, ends = symbol.args[0], []
+    while domain.op == "list":
+        domain, start, stop = domain.args
+        ends.append((start, tidy(stop - 1)))
+    names = [_subscripted(symbol.name, symbol.sort, keys) for keys in zip(*ends, strict=True)]
+    declared = r", \ldots, ".join(dict.fromkeys(names)) or latex(symbol)
+    if symbol.op == "random":
+        return rf"{declared} \sim {latex(domain)}" + r" \text{ independently}" * bool(ends)
+    return rf"{declared} \in {latex(domain)}"
+
+
+def clause_latex(clause: Clause) -> str:
+    target = _subscripted(clause.name, clause.value.sort, clause.target)
+    spans = "".join(rf", \quad {_span(*index_range)}" for index_range in clause.ranges)
+    return f"{target} = {latex(clause.value)}{spans}"
+
+
+def _filled(template: str, args: Sequence[Term]) -> str:
+    return re.sub(r"#(\d)", lambda slot: f"{{{latex(args[int(slot[1]) - 1])}}}", template)
+
+
+def _listed(terms: Sequence[Term]) -> str:
+    return ", ".join(map(latex, terms))
+
+
+def _span(index: Term, start: Term, stop: Term) -> str:
+    return rf"{latex(start)} \le {latex(index)} \le {latex(tidy(stop - 1))}"
+
+
+def _subscripted(name: str, sort: Sort, keys: Sequence[Term] = ()) -> str:
+    while isinstance(sort, List):
+        sort = sort.element
+    bold, script = isinstance(sort, Matrix), isinstance(sort, Operator)
+    return latex_name(name, bold=bold, script=script, subscripts=tuple(map(latex, keys)))
+
+
+def _ends_open(term: Term) -> bool:
+    """Whether the term ends in a big operator, which would swallow a factor set after it."""
+    return term.op in (*_BIG, "apply") or (term.op in ("mul", "neg") and _ends_open(term.args[-1]))
+
+
+def _product(left: Term, right: Term) -> tuple[str, int]:
+    first, binding = _write(left)
+    is_negated = first.startswith("-") and left.op in ("neg", "mul", "number")
+    if _ends_open(left) or (binding < PRODUCT and not is_negated):
+        first, is_negated = bracketed(first), False
+    second = latex(right, PRODUCT)
+    if isinstance(left.sort, Operator) and isinstance(right.sort, Operator):
+        sign = r"\circ"
+    else:
+        # Side by side, 2 and 3 would read as 23, and 2 and ½ as a mixed number.
+        is_unclear = second[:1].isdigit() or (second.startswith(r"\frac") and first[-1].isdigit())
+        sign = r"\cdot" if is_unclear else r"\,"
+    return f"{first} {sign} {second}", SUM if is_negated else PRODUCT
+
+
+def _raised(base: Term, exponent: str) -> str:
+    written, binding = _write(base)
+    return f"{bracketed(written) if binding < ATOM or ends_raised(written) else written}^{{{exponent}}}"
+
+
+def _exponent(term: Term) -> str:
+    if term.op != "div":
+        return latex(term)
+    top, bottom = term.args
+    return f"{latex(top, SUM if top.op in ('neg', 'number') else PRODUCT)}/{latex(bottom, POWER)}"
+
+
+def _number(size: Fraction) -> tuple[str, int]:
+    digits = decimal(size)
+    if digits is None:
+        return rf"\frac{{{size.numerator}}}{{{size.denominator}}}", POWER
+    significant = digits.replace(".", "").strip("0")
+    if len(digits) <= _MAX_DIGITS or len(significant) > 1:
+        return digits, ATOM
+    power = f"10^{{{len(digits) - 1 if size > 1 else 2 - len(digits)}}}"
+    return (power, POWER) if significant == "1" else (rf"{significant} \cdot {power}", PRODUCT)
+
+
+@lru_cache(maxsize=50_000)
+def _write(term: Term) -> tuple[str, int]:
+    if term.value is not None:
+        written, binding = _number(abs(term.value))
+        return ("-" + written, SUM) if term.value < 0 else (written, binding)
+    if links := chain(term):
+        signs = _LOEWNER if any(isinstance(side.sort, Matrix) for _, side in links) else _SIGNS
+        return " ".join(f"{signs[sign]} {latex(side, SUM)}" for sign, side in links).strip(), COMPARE
+    match term:
+        case Term("add" | "sub", (left, right)):
+            return f"{latex(left, SUM)} {'+' if term.op == 'add' else '-'} {latex(right, PRODUCT)}", SUM
+        case Term("neg", (operand,)):
+            return "-" + latex(operand, PRODUCT), SUM
+        case Term("mul", (left, right)):
+            return _product(left, right)
+        case Term("div", (top, bottom)):
+            return rf"\frac{{{latex(top)}}}{{{latex(bottom)}}}", POWER
+        case Term("mod", (left, right)):
+            return rf"{latex(left, POWER)} \bmod {latex(right, POWER)}", COMPARE
+        case Term("pow", (base, exponent)):
+            return _raised(base, _exponent(exponent)), POWER
+        case Term("transpose" | "inv" | "pinv" | "sqrtm", (matrix,)):
+            return _raised(matrix, _SUPERSCRIPTS[term.op]), POWER
+        case Term("factorial", (operand,)):
+            return latex(operand, ATOM) + "!", POWER
+        case Term("apply", (operator, matrix)):
+            first = latex(operator, ATOM if _ends_open(operator) else PRODUCT)
+            return rf"{first} \circ {latex(matrix, POWER)}", PRODUCT
+        case Term("map", (body, matrix)):
+            return rf"{latex(matrix)} \mapsto {latex(body)}", IF
+        case Term("sum" | "prod", (body, index, start, stop)):
+            limits = f"_{{{latex(index)} = {latex(start)}}}^{{{latex(tidy(stop - 1))}}}"
+            return f"{_BIG[term.op]}{limits} {latex(body, PRODUCT)}", PRODUCT
+        case Term("minimum" | "maximum", (body, *span)):
+            return f"{_BIG[term.op]}_{{{_span(*span)}}} {latex(body, PRODUCT)}", PRODUCT
+        case Term("if", (condition, Term(value=1), Term(value=0))):
+            return r"\mathbf{1}" + bracketed(latex(condition), "[", "]"), ATOM
+        case Term("if"):
+            return _cases(term), IF
+        case Term("all" | "any" | "and" | "or" | "not"):
+            return _logic(term)
+    written = _atom(term)
+    # A template brackets itself to be safe anywhere, and here it is known where that is needed.
+    if term.op == "call" and (inside := unbracketed(written)):
+        return inside, SUM
+    return written, ATOM
+
+
+def _cases(term: Term) -> str:
+    rows: list[str] = []
+    while term.op == "if":
+        condition, then, term = term.args
+        rows.append(rf"{latex(then)} & \text{{{'else if' if rows else 'if'} }} {latex(condition)}")
+    body = r" \\ ".join([*rows, rf"{latex(term)} & \text{{otherwise}}"])
+    return rf"\begin{{cases}} {body} \end{{cases}}"
+
+
+def _logic(term: Term) -> tuple[str, int]:
+    if term.op == "not":
+        return rf"\text{{not }} {latex(term.args[0], ATOM)}", NOT
+    if term.op in ("and", "or"):
+        level = AND if term.op == "and" else OR
+        return rf" \quad \text{{{term.op}}} \quad ".join(latex(part, level + 1) for part in term.args), level
+    body, spans = term, list[str]()
+    while body.op == term.op:
+        spans.append(_span(*body.args[1:]))
+        body = body.args[0]
+    ranges = r", \quad ".join(spans)
+    return rf"{latex(body, AND)} \quad \text{{for {'all' if term.op == 'all' else 'some'} }} {ranges}", OR
+
+
+def _atom(term: Term) -> str:
+    if term.op in SYMBOLS:
+        return _subscripted(term.name, term.sort)
+    if term.op in REAL_FUNCTIONS and (pair := REAL_FUNCTIONS[term.op].brackets):
+        return bracketed(_listed(term.args), *pair).rstrip()
+    if term.op in _BRACKETED:
+        before, opening, closing, after = _BRACKETED[term.op]
+        has_condition = term.op in MEANS and len(term.parts) > 1
+        inside = (
+            rf"{latex(term.parts[0])} \mid {_listed(term.parts[1:])}"
+            if has_condition
+            else _listed(term.parts)
+        )
+        return before + bracketed(inside, opening, closing).rstrip() + after
+    if template := _TEMPLATES.get(term.op) or OPERATIONS[term.op].latex:
+        return _filled(template, term.args)
+    match term:
+        case Term("call", (Term(data=(_, template)), *arguments)):
+            return _filled(template, arguments)
+        case Term("call", (definition, *arguments)) if any(each.sort != INTEGER for each in arguments):
+            return _subscripted(definition.name, term.sort) + bracketed(_listed(arguments))
+        case Term("call", (definition, *arguments)):
+            return _subscripted(definition.name, term.sort, arguments)
+        case Term("member" | "own", (owner, *keys)):
+            return _subscripted(term.name if term.op == "member" else owner.name, term.sort, keys)
+        case Term("item" | "entry"):
+            return _entry(term)
+        case Term("tabulate", (body, *span)):
+            return f"{bracketed(latex(body))}_{{{_span(*span)}}}"
+    return (
+        _domain(term)
+        or rf"\operatorname{{{re.sub('[^A-Za-z0-9]', '', term.op)}}}{bracketed(_listed(term.args))}"
+    )
+
+
+def _entry(term: Term) -> str:
+    owner, keys = term, list[Term]()
+    while owner.op in ("item", "entry"):
+        owner, *last = owner.args
+        keys = last + keys
+    if owner.op in SYMBOLS:
+        return _subscripted(owner.name, term.sort, keys)
+    if owner.op == "call" and len(owner.args) == 1 and owner.args[0].data == (owner.args[0].name,):
+        return _subscripted(owner.args[0].name, term.sort, keys)
+    return f"{bracketed(latex(owner), '[', ']')}_{{{_listed(keys)}}}"
+
+
+def _domain(term: Term) -> str | None:
+    match term:
+        case Term("real" | "int", ends) if all(map(is_infinite, ends)):
+            return r"\mathbb{R}" if term.op == "real" else r"\mathbb{Z}"
+        case Term("int", (low, high)) if low.sort == INTEGER and (high.sort == INTEGER or is_infinite(high)):
+            first, last = integer_ends(term)
+            if is_infinite(last):
+                members = [_listed([first, tidy(first + 1)]), r"\ldots"]
+            else:
+                has_gap = tidy(last - first).value != 1
+                members = [latex(first), *[r"\ldots"] * has_gap, latex(last)]
+            return bracketed(", ".join(members), r"\{", r"\}")
+        case Term("real" | "int", ends):
+            return r"\mathbb{Z} \cap " * (term.op == "int") + bracketed(_listed(ends), *str(term.data))
+        case Term("list", (each, start, stop)):
+            return f"{bracketed(latex(each))}^{{{latex(tidy(stop - start))}}}"
+        case Term("projection", (size, *rank)):
+            of_rank = rf" \text{{ of rank }} {latex(rank[0])}" if rank else ""
+            return rf"\text{{orthogonal projections in }} \mathbb{{S}}^{{{latex(size)}}}{of_rank}"
+        case Term("normal", (size,)):
+            return rf"\mathcal{{N}}(\mathbf{{0}}, \mathbf{{I}}_{{{latex(size)}}})"
+        case Term("normal" | "rademacher", sizes):
+            law = r"\mathcal{N}(0, 1)" if term.op == "normal" else r"\mathrm{Uniform}\{-1, 1\}"
+            shape = r" \times ".join(latex(size, PRODUCT) for size in sizes)
+            return f"{law}^{{{shape}}}" if sizes else law
+    return None

@@ -1,0 +1,71 @@
+"""Finding and replacing the parts of a term."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from boundcheck.terms.binders import FOLDS
+from boundcheck.terms.rewriting import substitute
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.sorts import INTEGER, Scalar
+from boundcheck.terms.term import SYMBOLS, Term, number
+
+ZERO, ONE = number(0), number(1)
+_SEALED = SYMBOLS | {"system"}
+
+
+def is_scalar(term: Term) -> bool:
+    return isinstance(term.sort, Scalar)
+
+
+def parts_of(*terms: Term) -> list[Term]:
+    """Every distinct part, outermost first, without entering a symbol's domain or a recurrence."""
+    seen: dict[Term, None] = {}
+    stack = list(terms[::-1])
+    while stack:
+        if (part := stack.pop()) not in seen:
+            seen[part] = None
+            stack += () if part.op in _SEALED else part.args[::-1]
+    return list(seen)
+
+
+def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """Replace parts, but not inside a symbol's domain or a recurrence, which stay what they are."""
+    return substitute(term, replacements, sealed=_SEALED)
+
+
+def at(binder: Term, key: Term) -> Term:
+    """The body of a sum or a quantifier at one value of its index."""
+    return substitute(binder.args[0], {binder.args[1]: key})
+
+
+@lru_cache(maxsize=20_000)
+def with_tidy_indices(term: Term) -> Term:
+    """The term with `t + 1 - 1` written as `t`, and so on, in its subscripts, ranges and exponents."""
+    if term.op in _SEALED or not term.args:
+        return term
+    first = 2 if term.op in FOLDS else 1 if term.op in ("item", "member", "pow") else len(term.args)
+    parts = map(with_tidy_indices, term.args)
+    return term.rebuilt(*(tidy(p) if at >= first and p.sort == INTEGER else p for at, p in enumerate(parts)))
+
+
+def subscripted(*terms: Term) -> list[Term]:
+    """The entries of lists and the members of recurrences in these terms."""
+    return [part for part in parts_of(*terms) if part.op in ("item", "member") and len(part.args) == 2]
+
+
+def matching_keys(binder: Term, entries: Iterable[Term]) -> list[Term]:
+    """The values of a binder's index at which its body mentions one of these entries."""
+    body, index, *_ = binder.args
+    patterns = [part for part in subscripted(body) if index in part.args[1].free]
+    keys = (
+        tidy(entry.args[1] - pattern.args[1] + index)
+        for entry in entries
+        for pattern in patterns
+        if (_family(entry), entry.args[1].sort) == (_family(pattern), INTEGER)
+        and tidy(pattern.args[1] - index).free <= binder.free
+    )
+    return list(dict.fromkeys(key for key in keys if key.sort == INTEGER))
+
+
+def _family(entry: Term) -> tuple[Term, object]:
+    return entry.args[0], entry.data

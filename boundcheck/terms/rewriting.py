@@ -1,0 +1,133 @@
+"""Substitution that respects bound symbols, and the unfolding of named definitions."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from functools import lru_cache
+from itertools import count
+
+from boundcheck.terms.sorts import ShapeError
+from boundcheck.terms.term import MEANS, SYMBOLS, Term
+
+_DEEP = 100
+
+
+def fresh(symbol: Term, avoid: Iterable[Term]) -> Term:
+    """This symbol, or a copy with primes, whose name is none of those to avoid."""
+    taken = {other.name for other in avoid}
+    names = (symbol.name + "'" * primes for primes in count())
+    name = next(name for name in names if name not in taken)
+    return Term(symbol.op, symbol.args, (name, *symbol.data[1:]) if isinstance(symbol.data, tuple) else name)
+
+
+def substitute(term: Term, replacements: Mapping[Term, Term], *, sealed: Set[str] = frozenset()) -> Term:
+    """Replace parts of a term all at once. No binder captures a replacement, or loses a symbol to one.
+
+    The operations in `sealed` stay as they are, unless they are replaced whole.
+    """
+    for old, new in replacements.items():
+        if type(old.sort) is not type(new.sort):
+            raise ShapeError(f"{new} is {new.sort}, and cannot stand for {old}, which is {old.sort}")
+    done = dict(replacements)
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            may_change = part.op not in sealed and any(old.free <= part.free for old in replacements)
+            done[part] = rebuild(part) if may_change else part
+        return done[part]
+
+    def rebuild(part: Term) -> Term:
+        if not part.bound:
+            return part.rebuilt(*map(visit, part.args))
+        body, bound = part.args[0], part.bound
+        inside = {old: new for old, new in replacements.items() if old.free.isdisjoint(bound)}
+        incoming = {symbol for new in inside.values() for symbol in new.free}
+        # The domain of a bound symbol may mention what is replaced.
+        renamed = [substitute(symbol, inside, sealed=sealed) for symbol in bound]
+        for position, symbol in enumerate(renamed):
+            if symbol in incoming:
+                outgoing = [each for old in inside for each in old.free] if sealed else []
+                renamed[position] = fresh(symbol, [*incoming, *outgoing, *body.free, *renamed])
+        renaming = {old: new for old, new in zip(bound, renamed, strict=True) if old != new}
+        if sealed:  # a new name must reach the sealed parts too
+            body = substitute(substitute(body, renaming), inside, sealed=sealed)
+        else:
+            body = substitute(body, inside | renaming)
+        return part.rebuilt(body, *renamed, *map(visit, part.args[1 + len(bound) :]))
+
+    return visit(term)
+
+
+def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
+    """Apply a rule to every part, from the leaves up."""
+    done: dict[Term, Term] = {}
+    for part in term.walk():
+        done[part] = rule(part.rebuilt(*(done[arg] for arg in part.args)))
+    return done[term]
+
+
+def unfold(term: Term) -> Term:
+    """The meaning of a defined name, one level down. Any other term is returned as it is."""
+    if term.op != "call":
+        return term
+    definition, *arguments = term.args
+    return substitute(definition.args[0], dict(zip(definition.bound, arguments, strict=True)))
+
+
+@lru_cache(maxsize=200_000)
+def expand(term: Term) -> Term:
+    """The term with every defined name replaced by its meaning and operators applied where they can be."""
+    from boundcheck.terms.guards import guarded
+    from boundcheck.terms.mean_fields import averaged_if_fixed, has_means, with_means_apart
+    from boundcheck.terms.operators import distribute
+    from boundcheck.terms.requirements import spelled_out
+
+    if term.depth > _DEEP and term.op == "call":
+        _expand_from_below(term)
+    if term.op == "system" and has_means(term):
+        return with_means_apart(term, expand)
+    if term.op == "call":
+        definition, *arguments = term.args
+        parameters = zip(map(expand, definition.bound), map(expand, arguments), strict=True)
+        # Expanded again, since an argument may be an operator that can now be applied.
+        body = expand(definition.args[0])
+        return expand(substitute(body, dict(parameters))) if arguments else body
+    expanded = term.rebuilt(*map(expand, term.args))
+    if term.op == "defined":
+        return spelled_out(expanded)
+    if term.op == "provided" and any(link.op == "defined" for link in conjuncts(term.args[1])):
+        return guarded("provided", expanded.args[0], conjuncts(expanded.args[1]))
+    if term.op == "member" and has_means(term.args[0]):
+        return averaged_if_fixed(expanded)
+    return distribute(*expanded.args) if expanded.op == "apply" else expanded
+
+
+def _expand_from_below(term: Term) -> None:
+    """Fill the cache from the leaves up, since a long chain of definitions is deeper than Python's stack."""
+    for part in term.args[0].walk():
+        if part.op == "call":
+            expand(part)
+
+
+def conjuncts(statement: Term) -> list[Term]:
+    """The links of a chain, or the parts of an `and`, in order."""
+    if statement.op == "and":
+        return [link for part in statement.args for link in conjuncts(part)]
+    return [statement]
+
+
+def unprovided(term: Term) -> Term:
+    """The term without its conditions for being defined. It has the same value wherever they hold."""
+    return rewrite(term, lambda part: part.args[0] if part.op == "provided" else part)
+
+
+def evaluated(term: Term) -> Iterator[Term]:
+    """The parts that must be defined for the term to be."""
+    seen, stack = set[Term](), [term]
+    while stack:
+        if (part := stack.pop()) in seen:
+            continue
+        seen.add(part)
+        yield part
+        if part.op in ("and", "or", "if"):
+            stack.append(part.args[0])
+        elif part.op not in (*SYMBOLS, "system", *MEANS):
+            stack += part.args[1 + len(part.bound) if part.bound else 0 :][::-1]
