@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Row, best_time, duration, peak_memory
-from boundcheck.models.sgd.eigenpairs import Array
-from boundcheck.models.sgd.exact import exact_forgetting, forgetting_grid
-from boundcheck.models.sgd.repaired import repaired_bounds
-from boundcheck.models.sgd.scenario import Scenario
-from boundcheck.models.sgd.task import Task
-from boundcheck.scenarios.reader import load_scenario
+from boundcheck.studies.sgd.numerics.eigenpairs import Array
+from boundcheck.studies.sgd.numerics.exact import exact_forgetting, forgetting_grid
+from boundcheck.studies.sgd.numerics.repaired import repaired_bounds
+from boundcheck.studies.sgd.numerics.scenario import Scenario
+from boundcheck.studies.sgd.numerics.task import Task
+from boundcheck.studies.sgd.scenarios.reader import load_scenario
 
 ETA, SIGMA, POWERS = 0.01, 0.1, (3, 2, 1)
 ETAS, NS, ORDERS = (0.01, 0.001), range(100, 951, 50), list(permutations(range(3)))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.harness import Row, best_time, duration
-from boundcheck.models.rotated.literal import simulate
-from boundcheck.models.rotated.sampler import draw
+from boundcheck.studies.rotated.literal import simulate
+from boundcheck.studies.rotated.sampler import draw
 
 D, N, P = 20, 100, 2000
 DRAWS, SIMULATIONS = 100_000, 10

@@ -7,19 +7,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from boundcheck.auditing import audit
     from boundcheck.claims.claim import Claim, Verdict
     from boundcheck.claims.paper import Paper
     from boundcheck.claims.result import Result
     from boundcheck.conversion import from_sympy, to_sympy
-    from boundcheck.engine.auditing import audit
     from boundcheck.engine.checking import check
-    from boundcheck.engine.result_files import verify
     from boundcheck.evaluate.compiled import lower
     from boundcheck.language.claims import claim, expression, variables
     from boundcheck.language.loading import load
     from boundcheck.support.errors import InputError
     from boundcheck.terms.term import Term
     from boundcheck.testing import assert_holds
+    from boundcheck.verifying import verify
 
 __all__ = [
     "Claim",
@@ -43,7 +43,7 @@ __all__ = [
 
 # Names are imported on first use, so that the command line and the pytest plugin start at once.
 _HOMES = {
-    "engine.auditing": ("audit",),
+    "auditing": ("audit",),
     "engine.checking": ("check",),
     "claims.claim": ("Claim", "Verdict"),
     "claims.paper": ("Paper",),
@@ -53,7 +53,7 @@ _HOMES = {
     "language.claims": ("claim", "expression", "variables"),
     "language.loading": ("load",),
     "evaluate.compiled": ("lower",),
-    "engine.result_files": ("verify",),
+    "verifying": ("verify",),
     "terms.term": ("Term",),
     "testing": ("assert_holds",),
 }

@@ -4,18 +4,18 @@
 and give numbers.
 """
 
-from boundcheck.models.sgd.exact import Forgetting, exact_forgetting, forgetting_grid
-from boundcheck.models.sgd.printed import printed_bounds
-from boundcheck.models.sgd.repaired import Bounds, repaired_bounds
-from boundcheck.models.sgd.scenario import Scenario
-from boundcheck.models.sgd.simulation import Simulation, simulate
-from boundcheck.models.sgd.symbolic.aligned import AlignedModel
-from boundcheck.models.sgd.symbolic.any_task import AnyTask
-from boundcheck.models.sgd.symbolic.model import Model
-from boundcheck.models.sgd.symbolic.variant_model import VariantModel
-from boundcheck.models.sgd.task import Task
-from boundcheck.probes.forgetting import Comparison, assert_between
-from boundcheck.scenarios.reader import load_scenario
+from boundcheck.studies.sgd.numerics.exact import Forgetting, exact_forgetting, forgetting_grid
+from boundcheck.studies.sgd.numerics.printed import printed_bounds
+from boundcheck.studies.sgd.numerics.repaired import Bounds, repaired_bounds
+from boundcheck.studies.sgd.numerics.scenario import Scenario
+from boundcheck.studies.sgd.numerics.simulation import Simulation, simulate
+from boundcheck.studies.sgd.numerics.task import Task
+from boundcheck.studies.sgd.probes.assertion import Comparison, assert_between
+from boundcheck.studies.sgd.scenarios.reader import load_scenario
+from boundcheck.studies.sgd.terms.aligned import AlignedModel
+from boundcheck.studies.sgd.terms.any_task import AnyTask
+from boundcheck.studies.sgd.terms.model import Model
+from boundcheck.studies.sgd.terms.variant_model import VariantModel
 
 __all__ = [
     "AlignedModel",

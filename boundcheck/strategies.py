@@ -17,12 +17,13 @@ from boundcheck.certify.outcomes import Outside, Unknown
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.statement import Statement
 from boundcheck.language.claims import claim as make_claim
-from boundcheck.probes.cases import rotated_settings, scenarios
 from boundcheck.search.cells import Cells
 from boundcheck.search.charts import EDGE, Kind
 from boundcheck.search.judging import Judge
 from boundcheck.search.landscape import Landscape, Lead
 from boundcheck.search.problem import Problem
+from boundcheck.studies.rotated.probes.cases import rotated_settings
+from boundcheck.studies.sgd.probes.cases import scenarios
 from boundcheck.support.errors import InputError
 from boundcheck.support.meter import Meter
 from boundcheck.terms.sorts import INTEGER, ends_in_column

@@ -1,6 +1,9 @@
 import pytest
 
+from boundcheck.studies.table import register_operations
 from boundcheck.support.parallel import Workers
+
+register_operations()  # some tests hand stored results straight to the engine
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from boundcheck.models.rotated.estimate import Setting
-from boundcheck.models.rotated.sampler import draw
 from boundcheck.rotated import estimate_drop
+from boundcheck.studies.rotated.estimate import Setting
+from boundcheck.studies.rotated.sampler import draw
 
 
 def test_parts_combine_as_one_sample_whatever_the_jobs():

@@ -8,11 +8,11 @@ import typer
 
 from boundcheck.cli.audit import audit
 from boundcheck.cli.check import check
-from boundcheck.cli.forgetting import forgetting
-from boundcheck.cli.orthogonal import orthogonal
 from boundcheck.cli.probe import probe
 from boundcheck.cli.reproduce import reproduce
 from boundcheck.cli.verify import verify
+from boundcheck.studies.rotated.command import orthogonal
+from boundcheck.studies.sgd.command import forgetting
 from boundcheck.support.errors import InputError, printable
 from boundcheck.support.parallel import WorkLost
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from boundcheck.cli import options
 from boundcheck.cli.checks import print_results, require_positive, run_and_report, start_workers
+from boundcheck.support import options
 
 
 def audit(

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from boundcheck.cli import options
 from boundcheck.cli.checks import print_results, require_positive, run_and_report, start_workers
+from boundcheck.support import options
 from boundcheck.support.errors import InputError
 
 if TYPE_CHECKING:

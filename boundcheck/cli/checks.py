@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from boundcheck.studies.table import FIGURES, OPERATIONS, register_operations
 from boundcheck.support.errors import InputError, one_line
 from boundcheck.support.parallel import CLAIM_MEMORY, Workers
 
@@ -18,8 +19,9 @@ def start_workers(
     jobs: int | None, scheduler: str | None, module: str = "boundcheck.engine.auditing"
 ) -> Workers:
     """Workers, of which one is already importing while this process does the same."""
-    workers = Workers(jobs, scheduler, memory=CLAIM_MEMORY)
+    workers = Workers(jobs, scheduler, memory=CLAIM_MEMORY, imports=OPERATIONS)
     workers.warm(module)
+    register_operations()
     return workers
 
 
@@ -45,7 +47,7 @@ def run_and_report(
     from boundcheck.engine.auditing import Run
     from boundcheck.engine.running import INTERNAL_ERROR
 
-    run = Run(jobs, settings, out, formats=formats, force=force)
+    run = Run(jobs, settings, out, FIGURES, formats=formats, force=force)
     total = sum(len(job.selected) for job in jobs)
     errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = (

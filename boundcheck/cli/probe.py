@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from boundcheck.cli.options import Force, Json, Seed, print_json
+from boundcheck.studies import table
+from boundcheck.support.options import Force, Json, Seed, print_json
 from boundcheck.support.writing import Outputs
 
 if TYPE_CHECKING:
-    from boundcheck.probes.running import Outcome
+    from boundcheck.studies.probe import Outcome
 
 _FILE = "probes.json"
 
@@ -34,15 +35,14 @@ def probe(
 
     from hypothesis.configuration import set_hypothesis_home_dir
 
-    from boundcheck.probes.catalogue import PROBES
-    from boundcheck.probes.running import run
+    from boundcheck.studies.probe import run
 
     outcomes = []
     # Hypothesis would otherwise leave its caches in the user's folder.
     with tempfile.TemporaryDirectory() as caches:
         set_hypothesis_home_dir(caches)
         try:
-            for each in PROBES:
+            for each in table.probes():
                 outcomes.append(run(each, examples=examples, seed=seed))
                 if not as_json:
                     _show(outcomes[-1])

@@ -9,9 +9,10 @@ from typing import Annotated, Any
 
 import typer
 
-from boundcheck.cli.options import Force, Jobs, Json, Scheduler, Seed, print_json
-from boundcheck.experiments import catalogue
-from boundcheck.support.errors import InputError, printable
+from boundcheck.studies.experiment import Experiment, Request
+from boundcheck.studies.table import EXPERIMENTS
+from boundcheck.support.errors import InputError, printable, suggestion
+from boundcheck.support.options import Force, Jobs, Json, Scheduler, Seed, print_json
 from boundcheck.support.writing import CHECKPOINTS, Outputs
 
 _SECONDS_BETWEEN_REPORTS = 5.0
@@ -42,10 +43,8 @@ def reproduce(
         return
     if quick and full:
         raise InputError("--quick and --full cannot be given together")
-    request = catalogue.Request(
-        size="quick" if quick else "full" if full else "default", seed=seed, mnist=mnist
-    )
-    experiments = [catalogue.find(name) for name in dict.fromkeys(figures)]
+    request = Request(size="quick" if quick else "full" if full else "default", seed=seed, mnist=mnist)
+    experiments = [_find(name) for name in dict.fromkeys(figures)]
     if mnist is not None and not any(experiment.reads_digits for experiment in experiments):
         raise InputError("--mnist applies only to goldfarb-mnist")
     for experiment in experiments:
@@ -56,7 +55,7 @@ def reproduce(
     for experiment in experiments:
         outputs.subfolder(out / CHECKPOINTS / experiment.name)
 
-    from boundcheck.experiments.bench import Bench, Checkpoints
+    from boundcheck.studies.bench import Bench, Checkpoints
     from boundcheck.support.parallel import Workers
 
     documents = []
@@ -71,11 +70,18 @@ def reproduce(
         print_json({"schema": 1, "figures": documents})
 
 
+def _find(name: str) -> Experiment:
+    if name not in EXPERIMENTS:
+        advice = suggestion(name, EXPERIMENTS) or f"; the figures are {', '.join(EXPERIMENTS)}"
+        raise InputError(f"there is no figure '{name}'{advice}")
+    return EXPERIMENTS[name]
+
+
 def _list_figures(*, as_json: bool) -> None:
     if as_json:
-        print_json({"schema": 1, "figures": [experiment.to_json() for experiment in catalogue.EXPERIMENTS]})
+        print_json({"schema": 1, "figures": [experiment.to_json() for experiment in EXPERIMENTS.values()]})
         return
-    for experiment in catalogue.EXPERIMENTS:
+    for experiment in EXPERIMENTS.values():
         extra = " (needs PyTorch)" if experiment.needs_torch else ""
         typer.echo(f"{experiment.name:17}{experiment.source:16}{experiment.title}{extra}")
     typer.echo("\nRun one with: boundcheck reproduce FIGURE")

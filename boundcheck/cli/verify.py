@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from boundcheck.cli import options
 from boundcheck.cli.checks import require_positive, start_workers
+from boundcheck.support import options
 from boundcheck.support.errors import one_line
 from boundcheck.support.parallel import Lost, Workers, spread
 

@@ -1,6 +1,5 @@
 """Papers to audits: choose the claims, reuse what an output folder can vouch for, and check the rest."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -22,8 +21,9 @@ from boundcheck.language.loading import load
 from boundcheck.language.values import parse_values
 from boundcheck.report.files import require_formats
 from boundcheck.report.folder import ReportFolder, StoredReport
-from boundcheck.support.errors import InputError, printable, suggestion
-from boundcheck.support.parallel import CLAIM_MEMORY, Workers
+from boundcheck.report.plots.figures import Figures, require_figures
+from boundcheck.support.errors import InputError, suggestion
+from boundcheck.support.parallel import Workers
 from boundcheck.support.writing import CHECKPOINTS, Outputs
 
 _LIBRARIES = ("boundcheck", "sympy", "numpy", "scipy", "python-flint", "mpmath", "z3-solver")
@@ -107,40 +107,6 @@ def narrow(jobs: Sequence[Job], at: str) -> list[Job]:
     return narrow_jobs
 
 
-def audit(
-    paper: Paper | str | Path,
-    *,
-    out: str | Path | None = None,
-    only: str | Sequence[str] = (),
-    formats: str | Sequence[str] = (),
-    fresh: bool = False,
-    force: bool = False,
-    seed: int = 0,
-    timeout: float = 60,
-    effort: float = 1,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> Audit:
-    """Check every claim of a paper as `boundcheck audit` does, and write any report in `out`.
-
-    `paper` is a `Paper`, or what `load` takes. The answer's `results` hold a `Result` for each claim checked.
-    """
-    if not isinstance(paper, Paper | str | Path):
-        kind = type(paper).__name__
-        raise InputError(f'audit takes a Paper or a path, not a {kind}; write Paper("name", claims)')
-    only, formats = ([each] if isinstance(each, str) else each for each in (only, formats))
-    source = Source(paper) if isinstance(paper, Paper) else Source.audited(paper)
-    selected, folder = select([source], only), None if out is None else Path(out)
-    run = Run(selected, Settings(seed, timeout, effort), folder, formats=formats, force=force)
-    with Workers(jobs, scheduler, memory=CLAIM_MEMORY) as workers:
-        for _ in run.results(workers, fresh=fresh):
-            pass
-        run.write(workers)
-    for notice in run.notices:
-        warnings.warn(printable(notice), stacklevel=2)
-    return run.audits()[0]
-
-
 def _set_apart(job: Job, folder: ReportFolder) -> Job:
     """Results at fixed values never replace a report on the whole claims."""
     report = folder.stored(job.id, must_keep=True) if job.narrowing else None
@@ -176,18 +142,17 @@ class Run:
         jobs: Sequence[Job],
         settings: Settings,
         out: Path | None,
+        figures: Figures,
         *,
         formats: Sequence[str] = (),
         force: bool = False,
     ) -> None:
         require_formats(formats)
         for job in jobs:
-            if job.source.paper.figures:
-                from boundcheck.report.plots.models import require_figures
-
-                require_figures(job.source.paper.figures)
+            require_figures(job.source.paper.figures, figures)
         self.notices: list[str] = []  # what became of stored results that could not be kept
         self._jobs, self._settings, self._out, self._latex = jobs, settings, out, "latex" in formats
+        self._figures = figures
         self._versions = {name: version(name) for name in _LIBRARIES}
         self._outputs = Outputs(force=force, inputs=[job.source.path for job in jobs if job.source.path])
         self._results: dict[Claim, Result] = {}
@@ -305,7 +270,7 @@ class Run:
         sound, corrected, notices = confirmed_reports(others, workers, self._settings.timeout)
         self.notices += notices
         changed = [*(self._audit(job, job.claims) for job in self._jobs), *corrected]
-        written = folder.write(changed, sound)
+        written = folder.write(changed, sound, self._figures)
         for section in folder.edited_sections(changed):
             self.notices.append(f"{section}: was edited, so it is left as it is and may be out of date")
         for job in self._jobs:

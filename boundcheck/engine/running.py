@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
 
-import boundcheck.engine.vocabulary  # noqa: F401
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.privacy import without_paths
 from boundcheck.claims.result import Finding, Result

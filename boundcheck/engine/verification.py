@@ -9,7 +9,6 @@ from fractions import Fraction
 
 import numpy as np
 
-import boundcheck.engine.vocabulary  # noqa: F401
 from boundcheck.certify.agreement import reads_as
 from boundcheck.certify.constants import defeat_every_value, is_undefined_for_every_value
 from boundcheck.certify.evaluation import evaluation

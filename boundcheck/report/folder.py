@@ -14,6 +14,7 @@ from boundcheck.report.files import document
 from boundcheck.report.json_text import json_text
 from boundcheck.report.latex import section
 from boundcheck.report.markdown import markdown
+from boundcheck.report.plots.figures import Figures
 from boundcheck.report.probes import probes
 from boundcheck.support.authorship import RESULTS, head, is_ours, sealed, was_edited
 from boundcheck.support.errors import InputError
@@ -119,13 +120,13 @@ class ReportFolder:
                 " Check that paper again in full, or go on without them with --force"
             )
 
-    def write(self, changed: Sequence[Audit], unchanged: Sequence[Audit] = ()) -> list[Path]:
+    def write(self, changed: Sequence[Audit], unchanged: Sequence[Audit], figures: Figures) -> list[Path]:
         """The changed papers' files, and one page for all. Either every file is replaced, or none."""
         from boundcheck.report.html.page import page  # only this needs Jinja
 
         contents = {self.path / name: content for audit in changed for name, content in self._files(audit)}
         audits = sorted([*changed, *unchanged], key=lambda audit: audit.paper)
-        html = page(audits, [self.stem(audit.paper) for audit in audits], self.path)
+        html = page(audits, [self.stem(audit.paper) for audit in audits], self.path, figures)
         contents[self.path / INDEX] = sealed(encoded(html), "html")
         self._outputs.write(contents)
         return list(contents)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from boundcheck.cli.app import main
-from boundcheck.models.rotated import estimate
+from boundcheck.studies.rotated import estimate
 from boundcheck.support.parallel import WorkLost
 from tests.commands import command
 

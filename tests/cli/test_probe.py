@@ -6,9 +6,9 @@ from typer.testing import CliRunner
 
 from boundcheck import InputError
 from boundcheck.cli.app import app
-from boundcheck.probes import catalogue
+from boundcheck.studies import table
 
-BOUND = next(probe for probe in catalogue.PROBES if probe.id == "rotated-bound")
+BOUND = next(probe for probe in table.probes() if probe.id == "rotated-bound")
 
 
 def fail_past_d_20(setting, seed):
@@ -16,7 +16,7 @@ def fail_past_d_20(setting, seed):
 
 
 def probe(monkeypatch, probes, *words):
-    monkeypatch.setattr(catalogue, "PROBES", probes)
+    monkeypatch.setattr(table, "probes", lambda: probes)
     return CliRunner().invoke(app, ["probe", "--examples", "5", *map(str, words)], catch_exceptions=False)
 
 

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from boundcheck.cli.app import app
-from boundcheck.experiments.goldfarb import linear
+from boundcheck.studies.rotated.experiments import linear
 from boundcheck.support.errors import InputError
 
 FIGURES = ["ding-linear", "ding-network", "goldfarb-linear", "goldfarb-mnist"]
@@ -67,6 +67,6 @@ def test_without_pytorch_a_network_says_what_to_install(tmp_path, figure):
 
 
 def test_the_linear_figures_do_not_load_pytorch():
-    modules = "boundcheck.experiments.ding.linear, boundcheck.experiments.goldfarb.linear"
+    modules = "boundcheck.studies.sgd.experiments.linear, boundcheck.studies.rotated.experiments.linear"
     program = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], timeout=120).returncode == 0

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from boundcheck.experiments.goldfarb import linear
-from boundcheck.probes import catalogue
+from boundcheck.studies import table
+from boundcheck.studies.rotated.experiments import linear
+from boundcheck.studies.rotated.probes.catalogue import PROBES
 from boundcheck.support.errors import InputError
 from tests.commands import PAPER, QUICK, run_here
 
@@ -39,7 +40,7 @@ def fill(paths):
 def test_a_folder_full_of_the_users_files_is_unchanged(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(linear, "FEATURES", (110, 200))
-    monkeypatch.setattr(catalogue, "PROBES", catalogue.PROBES[-2:-1])
+    monkeypatch.setattr(table, "probes", lambda: PROBES[:1])
     Path("paper.claims.toml").write_text(PAPER.split("\n\n")[0])
     words = (command, *COMMANDS[command])
     run_here(*words)

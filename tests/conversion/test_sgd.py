@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boundcheck import InputError, Term, lower, sgd, to_sympy
-from boundcheck.models.sgd.symbolic.laws import LAWS
+from boundcheck.studies.sgd.terms.laws import LAWS
 from tests.evaluate.trees import seeded
 
 MODEL = sgd.Model(laws=["gaussian"], tasks=2)

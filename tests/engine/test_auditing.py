@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 import boundcheck
+from boundcheck.auditing import audit
 from boundcheck.engine import running
-from boundcheck.engine.auditing import Run, Source, audit, select
+from boundcheck.engine.auditing import Run, Source, select
 from boundcheck.engine.result_files import verify
 from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import Workers
@@ -111,7 +112,9 @@ def test_a_paper_may_be_edited_and_moved_but_an_edited_copy_is_another():
 
 def test_a_partial_run_keeps_what_another_finished_in_the_meantime():
     Path("first.toml").write_text(CLAIMS)
-    slow = Run(select([Source.audited("first.toml")], ["true"]), running.Settings(0, 600, 0.05), Path("out"))
+    slow = Run(
+        select([Source.audited("first.toml")], ["true"]), running.Settings(0, 600, 0.05), Path("out"), {}
+    )
     list(slow.results(Workers(1), fresh=False))
     check("first", "--only", "false")
     slow.write(Workers(1))
@@ -123,7 +126,7 @@ def test_another_papers_checkpoints_and_the_users_folder_stay():
     check("first")
     assert list(Path("out/.checkpoints").iterdir()) == []
     jobs = select([Source.audited("first.toml")], [])
-    next(Run(jobs, running.Settings(0, 600, 0.05), Path("out")).results(Workers(1), fresh=True))
+    next(Run(jobs, running.Settings(0, 600, 0.05), Path("out"), {}).results(Workers(1), fresh=True))
     (checkpoint,) = Path("out/.checkpoints").iterdir()
     check("second")
     assert checkpoint.exists()

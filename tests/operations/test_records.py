@@ -12,7 +12,7 @@ import pytest
 import sympy
 from mpmath import mp
 
-import boundcheck.engine.vocabulary
+import boundcheck.studies.rotated.laws
 from boundcheck.algebra.ranges import Enclosure
 from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.frame import Frame, evaluates

@@ -9,8 +9,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from boundcheck import Verdict, check, lower
-from boundcheck.models.rotated.estimate import Setting
-from boundcheck.models.rotated.sampler import draw
+from boundcheck.studies.rotated.estimate import Setting
+from boundcheck.studies.rotated.sampler import draw
 from proofs.goldfarb2023 import paper
 from proofs.goldfarb2023.setting import bound
 

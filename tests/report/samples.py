@@ -11,6 +11,7 @@ from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed
 from boundcheck.language.claim_files import read_claim_file
 from boundcheck.report.folder import ReportFolder
+from boundcheck.studies.table import FIGURES
 from boundcheck.support.writing import Outputs
 
 CONTROLS = "\x1b[31m\0\a\b\x7f\x9b\u202e"
@@ -20,7 +21,7 @@ SPELLED = MARKUP.replace(CONTROLS, r"\x1b[31m\x00\x07\x08\x7f\x9b\u202e")
 
 def write_reports(audits, folder):
     """Every format. The page is the last of the paths."""
-    return ReportFolder(folder, Outputs(), latex=True).write(audits)
+    return ReportFolder(folder, Outputs(), latex=True).write(audits, [], FIGURES)
 
 
 def finding(verdict, statement):

@@ -3,8 +3,8 @@ from dataclasses import asdict
 
 import pytest
 
-from boundcheck.probes.running import Outcome
 from boundcheck.report.probes import probes
+from boundcheck.studies.probe import Outcome
 from tests.report.samples import paper, write_reports
 
 FAILED = asdict(

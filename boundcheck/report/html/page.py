@@ -17,15 +17,16 @@ from boundcheck.report.html import layout
 from boundcheck.report.html.mathml import mathml
 from boundcheck.report.html.views import PaperView, first_sentence
 from boundcheck.report.plots import chart
+from boundcheck.report.plots.figures import Figures
 from boundcheck.support.errors import printable
 
 _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"  # without a maths font, Chromium does not stretch brackets
 
 
-def page(audits: Sequence[Audit], stems: Sequence[str], folder: Path) -> str:
+def page(audits: Sequence[Audit], stems: Sequence[str], folder: Path, figures: Figures) -> str:
     """`stems` name the papers in links, and `folder` may hold experiments and probes to include."""
     return _template().render(
-        papers=[PaperView(audit, stem, folder) for audit, stem in zip(audits, stems, strict=True)],
+        papers=[PaperView(audit, stem, folder, figures) for audit, stem in zip(audits, stems, strict=True)],
         results=[result for audit in audits for result in audit.results],
         probes_lede=probes.LEDE,
         font=_font(),

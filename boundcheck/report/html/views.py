@@ -17,7 +17,7 @@ from boundcheck.report.html.experiments import experiments
 from boundcheck.report.html.layout import panels
 from boundcheck.report.html.mathml import mathml
 from boundcheck.report.plots.chart import Chart
-from boundcheck.report.plots.models import model_charts
+from boundcheck.report.plots.figures import Figures, charts
 from boundcheck.report.plots.slices import crossing
 from boundcheck.report.probes import probes
 from boundcheck.report.spans import Formula, Line, Ref, Value
@@ -29,7 +29,7 @@ _MAX_SLICES = 150
 
 
 class PaperView:
-    def __init__(self, audit: Audit, stem: str, folder: Path) -> None:
+    def __init__(self, audit: Audit, stem: str, folder: Path, figures: Figures) -> None:
         self.audit = audit
         self.key = quote(stem, safe="", errors="backslashreplace")
         self.name = audit.title or audit.paper
@@ -37,7 +37,7 @@ class PaperView:
         self.is_proof = summary.has_structure(self.graph)
         self.diagnosis = self.graph.diagnosis(self.graph.steps)
         self.panels = list(panels(self.graph))
-        self.charts = model_charts(audit.figures, audit.seed)
+        self.charts = charts(audit.figures, figures, audit.seed)
         self.experiments = list(experiments(folder / "figures", audit.paper))
         self.probes = probes(folder, audit.paper)
         deciding = [result.statement for result in audit.results]

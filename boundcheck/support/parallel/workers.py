@@ -7,6 +7,7 @@ import pickle
 import sys
 import weakref
 from collections.abc import Callable, Generator, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Self, TypeVar
 
 import cloudpickle
@@ -27,17 +28,24 @@ class Workers:
     """Up to `jobs` local processes (one for each core by default), or the Dask cluster at `scheduler`.
 
     `memory` caps the resident bytes of each worker together with its children. Local processes start on
-    demand and are reused until this object is closed or collected.
+    demand and are reused until this object is closed or collected. A worker has imported the modules in
+    `imports` before it unpickles an item.
     """
 
     def __init__(
-        self, jobs: int | None = None, scheduler: str | None = None, *, memory: int | None = None
+        self,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        *,
+        memory: int | None = None,
+        imports: Sequence[str] = (),
     ) -> None:
         if jobs is not None and jobs < 1:
             raise InputError(f"jobs must be at least 1, not {jobs}")
         self.jobs = jobs or _cores()
         self.scheduler = scheduler
         self.memory = memory
+        self.imports = imports
         self._pool = Pool()
         weakref.finalize(self, self._pool.close)
 
@@ -81,7 +89,7 @@ def spread(
         return
     if not items:
         return
-    pickled = cloudpickle.dumps(function)
+    pickled = cloudpickle.dumps(_AfterImports(workers.imports, function))
     tasks = [Task(pickled, cloudpickle.dumps(item), limit, workers.memory) for item in items]
     with contextlib.closing(workers._run(tasks)) as replies:
         for position, reply in replies:
@@ -110,6 +118,23 @@ def gather(
             if progress:
                 progress(len(results), len(items))
     return [results[position] for position in range(len(items))]
+
+
+@dataclass(frozen=True)
+class _AfterImports:
+    """Unpickling this imports the modules, and gives the function."""
+
+    modules: Sequence[str]
+    function: object
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _after_imports, (self.modules, self.function)
+
+
+def _after_imports(modules: Sequence[str], function: object) -> object:
+    for module in modules:
+        importlib.import_module(module)
+    return function
 
 
 def _run_here(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterable[tuple[int, Result]]:

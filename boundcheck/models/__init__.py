@@ -1,1 +1,0 @@
-"""The learning problems that the bundled papers study."""

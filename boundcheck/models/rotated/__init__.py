@@ -1,1 +1,0 @@
-"""Two regression tasks related by a random rotation (Goldfarb and Hand, 2023)."""

@@ -1,1 +1,0 @@
-"""Bounds held against simulation, at cases that Hypothesis draws."""

@@ -1,0 +1,1 @@
+"""Bounds on the drop, held against simulation under Hypothesis."""

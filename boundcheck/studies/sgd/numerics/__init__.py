@@ -1,0 +1,1 @@
+"""The model in numbers: exact forgetting, its bounds and its simulation."""

@@ -1,0 +1,1 @@
+"""Bounds on forgetting, held against simulation under Hypothesis."""

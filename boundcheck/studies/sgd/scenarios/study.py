@@ -1,0 +1,201 @@
+"""Everything that `boundcheck forgetting` was asked about one scenario, and its JSON and CSV forms."""
+
+import csv
+import io
+import math
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+from boundcheck.studies.sgd.numerics.exact import Forgetting, digits_kept, exact_forgetting
+from boundcheck.studies.sgd.numerics.printed import printed_bounds
+from boundcheck.studies.sgd.numerics.repaired import Bounds, repaired_bounds
+from boundcheck.studies.sgd.numerics.scenario import Scenario
+from boundcheck.studies.sgd.numerics.simulation import Simulation, simulate
+from boundcheck.studies.sgd.numerics.variants import cost
+from boundcheck.studies.sgd.scenarios.orders import Ranking, check_rankable, rank_orders
+from boundcheck.studies.sgd.scenarios.reader import ScenarioFile
+from boundcheck.studies.sgd.scenarios.step_size import BestStep, best_step, check_tunable
+from boundcheck.studies.sgd.scenarios.sweeps import Axes, Point, check_sweep, sweep
+from boundcheck.support.errors import InputError
+from boundcheck.support.parallel import Workers, gather
+
+
+@dataclass(frozen=True, kw_only=True)
+class Questions:
+    runs: int | None
+    learner: str
+    epochs: int
+    seed: int
+    orders: bool
+    best_eta: bool
+    axes: Axes
+    saves_table: bool = False
+
+    @property
+    def needs_exact(self) -> bool:
+        return self.saves_table or self.orders or self.best_eta or bool(self.axes)
+
+    @property
+    def simulates_one_pass(self) -> bool:
+        return self.learner == "sgd" and self.epochs == 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """An answer is None where it was not asked for. `exact` is None where only simulating is affordable."""
+
+    file: ScenarioFile
+    questions: Questions
+    exact: Forgetting | None
+    why_no_exact: str | None
+    bounds: dict[str, Bounds]
+    simulation: Simulation | None
+    ranking: Ranking | None
+    best: BestStep | None
+    points: list[Point] | None
+
+    @property
+    def simulation_warning(self) -> str | None:
+        """The simulator's own doubt or, failing that, its distance from the exact value."""
+        simulation, exact = self.simulation, self.exact
+        if simulation is None:
+            return None
+        if simulation.trusted and exact and self.questions.simulates_one_pass:
+            allowed = 5 * simulation.stderr + 1e-9 * exact.excess + exact.error
+            if abs(simulation.mean - exact.excess) > allowed:
+                return "it is over 5 standard errors from the exact value, so these runs missed rare events"
+        return simulation.warning
+
+
+def answer(file: ScenarioFile, questions: Questions, workers: Workers) -> Study:
+    scenario, simulation = file.scenario, None
+    if questions.axes:
+        check_sweep(file, questions.axes)
+    try:
+        why_no_exact = _check(scenario, questions)
+        if questions.runs is not None:
+            simulation = simulate(
+                scenario,
+                runs=questions.runs,
+                learner=questions.learner,
+                epochs=questions.epochs,
+                seed=questions.seed,
+                mapper=partial(gather, workers=workers),
+            )
+        exact = None if why_no_exact else exact_forgetting(scenario)
+        ranking = rank_orders(scenario, workers) if questions.orders else None
+        best = best_step(scenario, workers) if questions.best_eta else None
+    except InputError as error:
+        raise InputError(f"{file.path}: {error}") from None
+    return Study(
+        file=file,
+        questions=questions,
+        exact=exact,
+        why_no_exact=why_no_exact,
+        bounds={"printed": printed_bounds(scenario), "repaired": repaired_bounds(scenario)},
+        simulation=simulation,
+        ranking=ranking,
+        best=best,
+        points=sweep(file, questions.axes, workers) if questions.axes else None,
+    )
+
+
+def _check(scenario: Scenario, questions: Questions) -> str | None:
+    """Refuse early what cannot be answered. If only a simulation can go on, say why."""
+    try:
+        if scenario.variants:
+            cost.check_affordable(scenario)
+    except InputError as error:
+        if questions.runs is None or questions.needs_exact:
+            raise
+        return str(error)
+    if questions.orders:
+        check_rankable(scenario)
+    if questions.best_eta:
+        check_tunable(scenario)
+    return None
+
+
+def as_json(study: Study) -> Any:
+    """Tasks are numbered from 1, as in the file. A number too large for a float is null."""
+    scenario = study.file.scenario
+    document: dict[str, Any] = {"schema": 1, "eta": scenario.common("eta"), "N": scenario.common("N")}
+    document |= {"d": scenario.d, "sigma": scenario.sigma, "R2": scenario.R2}
+    document |= {"variants": list(scenario.variants), "order": scenario.order, "visits": scenario.visits}
+    document |= _exact_fields(study)
+    document["bounds"] = {}
+    for name, bounds in study.bounds.items():
+        given = {"lower": bounds.lower, "upper": bounds.upper, "digits": bounds.digits}
+        document["bounds"] |= {name: None if bounds.upper is None else given, f"{name}_reason": bounds.reason}
+    if study.simulation:
+        document["simulated"] = {
+            "mean": study.simulation.mean,
+            "stderr": study.simulation.stderr,
+            "trusted": study.simulation_warning is None,
+            "warning": study.simulation_warning,
+            **{key: getattr(study.questions, key) for key in ("runs", "learner", "epochs", "seed")},
+        }
+    if study.ranking:
+        ranked = [{"order": [index + 1 for index in order], "excess": F} for order, F in study.ranking.orders]
+        document["orders"] = {
+            "method": "exhaustive" if study.ranking.exhaustive else "heuristic",
+            "ranked": ranked,
+        }
+    if study.best:
+        document["best_eta"] = asdict(study.best)
+    if study.points:
+        document["sweep"] = study.points
+    return _finite(document | {"notes": study.file.notes})
+
+
+def as_csv(study: Study) -> str:
+    """The sweep or, without one, the risk of each task after each visit."""
+    rows = study.points or []
+    if not rows and (exact := study.exact):
+        tables = {"excess": exact.table, "bias": exact.bias_table, "variance": exact.variance_table}
+        rows = [
+            {"after": stage, "task": index + 1}
+            | {name: float(table[stage, index]) for name, table in tables.items()}
+            for stage in range(len(exact.bias_table))
+            for index in range(len(study.file.names))
+        ]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _exact_fields(study: Study) -> dict[str, Any]:
+    exact = study.exact
+    if exact is None:
+        return dict.fromkeys(("excess", "bias", "variance")) | {"reason": study.why_no_exact}
+    table, errors = exact.table, exact.bias_errors + exact.variance_errors
+    tasks = [
+        {"name": name, "law": task.law, "alpha": task.alpha, "beta": task.beta}
+        | vars(study.file.scenario.training[index])
+        | {"excess": table[-1, index], "digits": digits_kept(table[-1, index], errors[-1, index])}
+        | {"bias": exact.bias_table[-1, index], "variance": exact.variance_table[-1, index]}
+        for index, (name, task) in enumerate(zip(study.file.names, study.file.scenario.tasks, strict=True))
+    ]
+    return {
+        "excess": exact.excess,
+        "bias": exact.bias,
+        "variance": exact.variance,
+        "digits": exact.digits,
+        "bias_digits": digits_kept(exact.bias, exact.bias_errors[-1].mean()),
+        "variance_digits": digits_kept(exact.variance, exact.variance_errors[-1].mean()),
+        "diverges": bool(exact.diverging),
+        "diverging": [{"task": index + 1, "critical": limit} for index, limit in exact.diverging.items()],
+        "tasks": tasks,
+        "after": [{"excess": row.mean(), "tasks": row.tolist()} for row in table],
+    }
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [_finite(entry) for entry in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
