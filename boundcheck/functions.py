@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 from boundcheck.language.functions import FUNCTIONS
 from boundcheck.terms import binders, operators
-from boundcheck.terms.build import Operand, as_term, build
+from boundcheck.terms.build import Operand, build
 from boundcheck.terms.sizes import tidy
-from boundcheck.terms.term import Term
+from boundcheck.terms.term import Term, as_term
 
 # fmt: off
 __all__ = [  # noqa: RUF022

@@ -15,9 +15,9 @@ from boundcheck.evaluate.draws import Draws
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Numbers, Value
 from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.operations.membership import membership
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import Indeterminate, NoValue, Undefined
-from boundcheck.terms.membership import membership
 from boundcheck.terms.rewriting import expand
 from boundcheck.terms.term import Term
 from boundcheck.terms.text import excerpt

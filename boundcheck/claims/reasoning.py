@@ -12,13 +12,13 @@ from typing import Literal
 from boundcheck.claims.claim import Claim, Reading
 from boundcheck.claims.emptiness import conditions_for_members
 from boundcheck.claims.statement import Malformed, Statement, in_dependency_order
+from boundcheck.operations.membership import membership
+from boundcheck.operations.preconditions import preconditions
 from boundcheck.terms.binders import index
 from boundcheck.terms.build import build, joined
 from boundcheck.terms.domains import everything, integer_ends, is_infinite
 from boundcheck.terms.families import family_extent, family_named
 from boundcheck.terms.means import average
-from boundcheck.terms.membership import membership
-from boundcheck.terms.preconditions import preconditions
 from boundcheck.terms.rewriting import fresh, rewrite, substitute, unfold
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import INTEGER, ShapeError

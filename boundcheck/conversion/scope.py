@@ -13,7 +13,7 @@ from boundcheck.support.registry import enter
 from boundcheck.support.signals import NoValue, TooLarge, Undefined
 from boundcheck.terms.sorts import Definition
 from boundcheck.terms.term import Term
-from boundcheck.terms.text import excerpt
+from boundcheck.terms.text import Place, excerpt
 
 MAX_PARTS = 100_000  # terms of a loop or a polynomial, entries of a matrix, members of a recurrence
 
@@ -80,7 +80,7 @@ class Scope:
                 raise self.refusal(term, failure) from None
             except NoValue as failure:
                 if failure.place is None:
-                    failure.place = term
+                    failure.place = Place(term)
                 raise
         return scope._values[term]
 

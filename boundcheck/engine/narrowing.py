@@ -18,11 +18,11 @@ from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.language.claims import located
 from boundcheck.language.values import exact_values, parse_values
+from boundcheck.operations.membership import membership
+from boundcheck.operations.preconditions import preconditions
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.binders import index, named
-from boundcheck.terms.membership import membership
-from boundcheck.terms.preconditions import preconditions
 from boundcheck.terms.rewriting import expand, substitute
 from boundcheck.terms.sizes import axis_lengths, tidy
 from boundcheck.terms.sorts import REAL, List, Matrix, Scalar, ShapeError, Sort, ends_in_column, sizes

@@ -10,9 +10,9 @@ from boundcheck.evaluate.numbers import Numbers, Value
 from boundcheck.evaluate.rigorous.matrices import nonnegative_root
 from boundcheck.evaluate.rigorous.pointwise import Pointwise
 from boundcheck.operations.functions import REAL_FUNCTIONS
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.sorts import Operator, Scalar
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term
 
 _MAX_MATRIX_EXPONENT = 2**256
@@ -124,7 +124,7 @@ def _integer_power(numbers: Numbers, matrix: Value, exponent: int) -> Value:
     total = base = matrix if exponent > 0 else numbers.matrix_functions["inv"](matrix, False)
     for bit in f"{abs(exponent):b}"[1:]:
         total = numbers.matmul(total, total)
-        total = numbers.settle(_PRODUCT, numbers.matmul(total, base) if bit == "1" else total)
+        total = numbers.rounded(_PRODUCT, numbers.matmul(total, base) if bit == "1" else total)
     return total
 
 

@@ -68,7 +68,7 @@ def _fold_in_turn(term: Term, frame: Frame) -> Value:
     values = (frame.bind({index: numbers.number(at)})(body) for at in span)
     total = next(values)
     for value in values:
-        total = numbers.settle(term, combiners[term.op](total, value))
+        total = numbers.rounded(term, combiners[term.op](total, value))
     return total
 
 

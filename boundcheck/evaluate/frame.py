@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from boundcheck.evaluate.numbers import Numbers, Value
+from boundcheck.evaluate.numbers import Numbers, Value, described
 from boundcheck.support.registry import enter
-from boundcheck.support.signals import NoValue, Undefined, Unsupported, described
+from boundcheck.support.signals import NoValue, Undefined, Unsupported
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sorts import List, Matrix, Operator, Sort, sizes
 from boundcheck.terms.term import Term
+from boundcheck.terms.text import Place
 
 Evaluator = Callable[[Term, "Frame"], Value]
 EVALUATORS: dict[str, Evaluator] = {}
@@ -50,10 +51,10 @@ class Frame:
         value = frame._values.get(term.digest, _MISSING)
         if value is _MISSING:
             try:
-                value = self.numbers.settle(term, EVALUATORS.get(term.op, _no_evaluator)(term, frame))
+                value = self.numbers.rounded(term, EVALUATORS.get(term.op, _no_evaluator)(term, frame))
             except NoValue as failure:
                 if failure.place is None:
-                    failure.place = term
+                    failure.place = Place(term)
                 raise
             frame._values[term.digest] = value
         return value

@@ -19,9 +19,9 @@ from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.matrices import require_symmetric
 from boundcheck.evaluate.rigorous.pointwise import Pointwise, Truth
 from boundcheck.evaluate.structure import lifted
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.signals import Indeterminate, Undefined
 from boundcheck.terms.sorts import Scalar, rank
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term
 
 TIE = 2.0

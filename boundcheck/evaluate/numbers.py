@@ -11,10 +11,12 @@ from fractions import Fraction
 from typing import Any, ClassVar
 
 import numpy as np
+from flint import fmpz
 
 from boundcheck.evaluate.draws import Draws
 from boundcheck.support.meter import Meter, require_room
 from boundcheck.terms.term import Term
+from boundcheck.terms.text import shortened
 
 Value = Any
 
@@ -45,7 +47,7 @@ class Numbers(ABC):
         """A size, an index or the end of a range."""
 
     @abstractmethod
-    def settle(self, term: Term, value: Value) -> Value:
+    def rounded(self, term: Term, value: Value) -> Value:
         """Pay for a value that has just been computed, and round it if this system does."""
 
     @abstractmethod
@@ -71,3 +73,8 @@ class Numbers(ABC):
         if not isinstance(exact, np.ndarray):
             return self.number(exact)
         return np.array([self.number(x) for x in exact.flat], dtype=self.dtype).reshape(exact.shape)
+
+
+def described(value: object) -> str:
+    """A number for a message. Python refuses to print an integer of thousands of digits; FLINT does not."""
+    return shortened(str(fmpz(value) if isinstance(value, int) else value), 40)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from boundcheck.evaluate.frame import Frame, evaluates
-from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.numbers import Value, described
 from boundcheck.evaluate.structure import gather, stacked
-from boundcheck.support.signals import TooLarge, Undefined, described
+from boundcheck.support.signals import TooLarge, Undefined
 from boundcheck.terms.families import Clause, clauses
 from boundcheck.terms.sorts import rank
 from boundcheck.terms.term import Term

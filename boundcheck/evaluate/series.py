@@ -35,7 +35,7 @@ def geometric_series(term: Term, frame: Frame) -> Value | None:
         total, reach = total + numbers.matmul(reach, total), numbers.matmul(reach, reach)
         if bit == "1":
             total, reach = first + numbers.matmul(step, total), numbers.matmul(step, reach)
-        total, reach = numbers.settle(term, total), numbers.settle(term, reach)
+        total, reach = numbers.rounded(term, total), numbers.rounded(term, reach)
     return unflattened(total, size)
 
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from boundcheck.evaluate.frame import Frame, evaluates
-from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.numbers import Value, described
 from boundcheck.support.meter import require_room
-from boundcheck.support.signals import Ragged, Undefined, described
+from boundcheck.support.signals import Ragged, Undefined
 from boundcheck.terms.guards import is_defined, is_total
 from boundcheck.terms.sizes import as_size, extent
 from boundcheck.terms.sorts import Matrix, Scalar, rank

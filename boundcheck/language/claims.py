@@ -12,8 +12,7 @@ from boundcheck.language.expressions import Builder
 from boundcheck.language.scope import Declarations, Scope
 from boundcheck.language.syntax import Source
 from boundcheck.support.errors import InputError, suggestion
-from boundcheck.terms.build import as_term
-from boundcheck.terms.term import Term
+from boundcheck.terms.term import Term, as_term
 
 KEYS = (
     "id",

@@ -16,12 +16,11 @@ from boundcheck.language.syntax import Node, Source, names_in, parse, tokens
 from boundcheck.language.systems import SystemBuilder
 from boundcheck.support.errors import InputError
 from boundcheck.terms.binders import index, named, parameter_like
-from boundcheck.terms.build import as_term
 from boundcheck.terms.numbering import Renumbered, is_renumbered
 from boundcheck.terms.requirements import standing_for
 from boundcheck.terms.rewriting import fresh
 from boundcheck.terms.sorts import Law, ShapeError
-from boundcheck.terms.term import Term, is_random
+from boundcheck.terms.term import Term, as_term, is_random
 
 MAX_CHAIN = 40  # names whose building waits on one another
 _ALLOWED = {"vars": DOMAINS, "exists": DOMAINS, "random": LAWS, "variable": DOMAINS | LAWS}

@@ -3,10 +3,10 @@
 from functools import reduce
 
 from boundcheck.moments.atoms import as_atom
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sizes import extent
 from boundcheck.terms.sorts import List, Matrix
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term, is_random
 
 Word = tuple[Term, ...]

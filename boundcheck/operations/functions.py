@@ -73,14 +73,17 @@ SMOOTH_FUNCTIONS: dict[str, SmoothFunction] = {}
 
 def register(function: RealFunction) -> None:
     """Other packages make their tables as they are imported, so a record must come before them."""
-    operation(function.name, latex=function.latex)(lambda term: function.sort(scalars(term)))
+    operation(
+        function.name,
+        latex=function.latex,
+        brackets=function.brackets,
+        sympy=function.sympy,
+        is_real_function=True,
+        is_defined_everywhere=not function.defined_on.ends,
+    )(lambda term: function.sort(scalars(term)))
     REAL_FUNCTIONS[function.name] = function
     if isinstance(function, SmoothFunction):
         SMOOTH_FUNCTIONS[function.name] = function
-
-
-def is_defined_everywhere(op: str) -> bool:
-    return op in REAL_FUNCTIONS and not REAL_FUNCTIONS[op].defined_on.ends
 
 
 def is_bounded(op: str) -> bool:

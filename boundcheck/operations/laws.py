@@ -39,7 +39,7 @@ PROBABILITY_LAWS: dict[str, ProbabilityLaw] = {}
 
 
 def register(law: ProbabilityLaw) -> None:
-    operation(law.name, latex=law.latex)(lambda term: Law(law.draw(term)))
+    operation(law.name, latex=law.latex, spelling=law.spelling)(lambda term: Law(law.draw(term)))
     PROBABILITY_LAWS[law.name] = law
 
 

@@ -10,10 +10,10 @@ from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.structure import lifted
 from boundcheck.operations.domains import holds_symmetric
+from boundcheck.operations.membership import membership
 from boundcheck.search.levers import MOST_UNKNOWNS, Lever, Requirement
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.domains import element_domain
-from boundcheck.terms.membership import membership
 from boundcheck.terms.sorts import INTEGER, Scalar, rank
 from boundcheck.terms.term import Term
 

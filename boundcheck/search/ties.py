@@ -63,14 +63,14 @@ class _Presuming(Balls):
     def whole(self, value: Value) -> int | None:
         return super().whole(self._snapped(value))
 
-    def settle(self, term: Term, value: Value) -> Value:
+    def rounded(self, term: Term, value: Value) -> Value:
         for entry in value.flat if isinstance(value, np.ndarray) else [value]:
             if isinstance(entry, arb | fmpq):
                 size = abs(entry)
                 self.is_lost |= not size < self._extreme or 0 < size * self._extreme < 1
             if isinstance(entry, arb) and not entry.is_exact():
                 self.is_lost |= any(map(entry.contains, _LIMITS.get(term.op, ())))
-        return super().settle(term, value)
+        return super().rounded(term, value)
 
 
 def presume(

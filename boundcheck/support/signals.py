@@ -1,20 +1,13 @@
 """The ways in which an evaluation ends without a value."""
 
-from flint import fmpz
-
-from boundcheck.terms.term import Term
-from boundcheck.terms.text import excerpt, shortened
-
 
 class NoValue(ArithmeticError):
     """An expression has no value that this number system can give."""
 
-    place: Term | None = None  # the innermost part that failed
+    place: object = None  # the innermost part that failed, which prints as the end of the message
 
     def __str__(self) -> str:
-        if self.place is None or self.place.op == "provided":  # whose condition is in the message already
-            return super().__str__()
-        return f"{super().__str__()} in {excerpt(self.place)}"
+        return f"{super().__str__()}{self.place or ''}"
 
 
 class Undefined(NoValue):
@@ -35,8 +28,3 @@ class TooLarge(NoValue):
 
 class Ragged(NoValue):
     """A size differs between the points of one batch."""
-
-
-def described(value: object) -> str:
-    """A number for a message. Python refuses to print an integer of thousands of digits; FLINT does not."""
-    return shortened(str(fmpz(value) if isinstance(value, int) else value), 40)

@@ -1,8 +1,29 @@
 """Statements as SymPy trees that never simplify themselves, with shapes checked as they are built."""
 
-# Importing a module of rules or records registers its operations.
-import boundcheck.operations.domains
-import boundcheck.operations.functions
-import boundcheck.operations.laws  # noqa: F401
-from boundcheck import moments as laws  # noqa: F401
-from boundcheck.terms import algebra, binders, domains, families, guards, mean_fields, means, operators  # noqa: F401
+from typing import Any
+
+# Importing a module of rules registers its operations. Functions, domains and laws are in `operations`.
+from boundcheck.terms import build, indexing, mean_fields, operators, text  # noqa: F401
+from boundcheck.terms.term import Notation, Term
+
+
+# Replaying a proof neither typesets nor reads SymPy, so those modules are imported on first use.
+def _latex(term: Term) -> str:
+    from boundcheck.terms.latex import latex
+
+    return latex(term)
+
+
+def _from_sympy(expression: Any) -> Term:
+    from boundcheck.terms.sympy_input import SympyReader
+
+    return SympyReader(is_operand=True)(expression)
+
+
+def _subs(term: Term, pairs: Any, simultaneous: bool) -> Term:
+    from boundcheck.terms.sympy_input import substituted
+
+    return substituted(term, pairs, simultaneous=simultaneous)
+
+
+Term.notation = Notation(build.build, indexing.python_subscript, text.text, _latex, _from_sympy, _subs)

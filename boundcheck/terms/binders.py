@@ -25,7 +25,7 @@ from boundcheck.terms.sorts import (
     Sort,
     sizes,
 )
-from boundcheck.terms.term import Term, operation
+from boundcheck.terms.term import Term, as_term, operation
 
 FOLDS = ("sum", "prod", "minimum", "maximum", "all", "any")
 _placeholders = count()
@@ -75,8 +75,6 @@ def abstract(function: Callable[..., Any], *prototypes: Term) -> tuple[Term, ...
 
     Parameters are indices, or copies of the symbols given. A name that is in use inside gets a prime.
     """
-    from boundcheck.terms.build import as_term
-
     names = list(inspect.signature(function).parameters)
     prototypes += (index(""),) * (len(names) - len(prototypes))
     placeholders = [Term(like.op, like.args, f"#{next(_placeholders)}") for like in prototypes]
@@ -104,7 +102,6 @@ def parameter_like(sort: Sort, name: str = "") -> Term:
 
 def defined(name: str, function: Callable[..., Any], latex: str | None = None) -> Callable[..., Term]:
     """A function whose calls print as a name. Its definition is built once for each choice of shapes."""
-    from boundcheck.terms.build import as_term
 
     @cache
     def definition(*sorts: Sort) -> Term:

@@ -1,15 +1,12 @@
 """Building terms the way people write them: `0` for a zero matrix, a 1×1 matrix for a number."""
 
-import numbers
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-import sympy
-
 from boundcheck.terms.entrywise import acts_on_entries, entrywise, is_vector
 from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError
-from boundcheck.terms.term import Term, number
+from boundcheck.terms.term import Term, as_term, number
 
 Operand = Term | int | float | Fraction
 _ON_A_NUMBER: dict[str, Callable[[Term], Term]] = {
@@ -22,27 +19,6 @@ _ON_A_NUMBER: dict[str, Callable[[Term], Term]] = {
     "expm": lambda x: Term("exp", [x]),
     "logm": lambda x: Term("log", [x]),
 }
-
-
-def as_term(value: Any) -> Term:
-    """A term from a Python number or a plain SymPy expression. A float means the decimal that it shows."""
-    if isinstance(value, Term):
-        return value
-    if isinstance(value, bool):
-        raise TypeError("got True or False where a term was expected; write a == b as eq(a, b)")
-    if isinstance(value, numbers.Rational):
-        return number(Fraction(int(value.numerator), int(value.denominator)))
-    if isinstance(value, float):
-        return number(Fraction(repr(float(value))))
-    if isinstance(value, sympy.Basic | sympy.MatrixBase):
-        from boundcheck.terms.sympy_input import SympyReader
-
-        return SympyReader(is_operand=True)(value)
-    raise TypeError(f"cannot make a term of {value!r}")
-
-
-def rebuilt_from(term: Term, *args: Any) -> Term:
-    return term.rebuilt(*map(as_term, args))
 
 
 def build(op: str, *operands: Any) -> Term:

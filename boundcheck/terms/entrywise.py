@@ -6,13 +6,12 @@ beside something that can be read no other way, as in `eta/(sqrt(v) + eps)*m`.
 
 from collections.abc import Callable, Sequence
 
-from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.terms.binders import over
 from boundcheck.terms.guards import guarded
 from boundcheck.terms.requirements import if_empty
 from boundcheck.terms.rewriting import substitute, unfold
 from boundcheck.terms.sorts import Matrix, Scalar, ShapeError
-from boundcheck.terms.term import Term, number
+from boundcheck.terms.term import OPERATIONS, Term, number
 
 
 def is_vector(term: Term) -> bool:
@@ -27,11 +26,13 @@ def acts_on_entries(op: str, operands: Sequence[Term]) -> bool:
         return operands[1].op != "variable" or operands[1].name != "T"  # x^T is a mistyped transpose
     if op in ("add", "sub", "mul"):
         return any(map(_is_entrywise, operands))
-    return op in REAL_FUNCTIONS or op in ("div", "min", "max")
+    return OPERATIONS[op].is_real_function or op in ("div", "min", "max")
 
 
 def _is_entrywise(term: Term) -> bool:
-    match term if is_vector(term) else None:
+    if not is_vector(term):
+        return False
+    match term:
         case Term("stack", (Term("tabulate", (body, *_)),)):
             return body.op not in ("item", "entry")  # which would be a slice
         case Term("call"):
@@ -46,8 +47,9 @@ def entrywise(function: Callable[..., Term], *operands: Term) -> Term:
     first, *others = (operand for operand in operands if not isinstance(operand.sort, Scalar))
     if not (isinstance(first.sort, Matrix) and first.sort.is_column):
         raise ShapeError(f"expected a vector, but {first} is {first.sort}")
-    for other in (other for other in others if other.sort != first.sort):
-        raise ShapeError(f"cannot pair the entries of {first.sort} and {other.sort}")
+    for other in others:
+        if other.sort != first.sort:
+            raise ShapeError(f"cannot pair the entries of {first.sort} and {other.sort}")
 
     def entry(i: Term) -> Term:
         return function(*(_entry(operand, i) for operand in operands))

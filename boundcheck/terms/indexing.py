@@ -4,12 +4,20 @@ from collections.abc import Callable
 from typing import Any
 
 from boundcheck.terms.binders import over
-from boundcheck.terms.build import as_term, as_vector
+from boundcheck.terms.build import as_vector
 from boundcheck.terms.guards import for_all, guarded, is_evident, literal
+from boundcheck.terms.numbering import RENUMBERED, Renumbered, is_renumbered
 from boundcheck.terms.requirements import in_range, requirements, span, tidied
 from boundcheck.terms.sizes import extent, tidy
 from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError
-from boundcheck.terms.term import Term, number
+from boundcheck.terms.term import Term, as_term, number
+
+
+def python_subscript(term: Term, key: Any) -> Term:
+    """`term[key]`, which is refused where it has two meanings."""
+    if isinstance(term.sort, Matrix) and is_renumbered(term):
+        raise Renumbered(f"{term}: {RENUMBERED}")
+    return subscript(term, *(key if isinstance(key, tuple) else (key,)))
 
 
 def subscript(term: Term, *keys: Any) -> Term:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.terms.domains import integer_ends, is_infinite
 from boundcheck.terms.families import Clause
 from boundcheck.terms.latex_brackets import bracketed, ends_raised, unbracketed
@@ -208,7 +207,7 @@ def _logic(term: Term) -> tuple[str, int]:
 def _atom(term: Term) -> str:
     if term.op in SYMBOLS:
         return _subscripted(term.name, term.sort)
-    if term.op in REAL_FUNCTIONS and (pair := REAL_FUNCTIONS[term.op].brackets):
+    if pair := OPERATIONS[term.op].brackets:
         return bracketed(_listed(term.args), *pair).rstrip()
     if term.op in _BRACKETED:
         before, opening, closing, after = _BRACKETED[term.op]

@@ -4,14 +4,13 @@ Such a mean averages the draws behind `w[t]`, which its body does not mention. S
 families of a second recurrence, in which nothing is random, and each averages a run of the first.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from boundcheck.terms.binders import FOLDS
 from boundcheck.terms.domains import everything
 from boundcheck.terms.families import Clause, clauses
 from boundcheck.terms.means import average
-from boundcheck.terms.rewriting import fresh, rewrite, substitute
+from boundcheck.terms.rewriting import expand, expands, fresh, rewrite, substitute
 from boundcheck.terms.sorts import INTEGER, Sort
 from boundcheck.terms.term import MEANS, Term, is_random, number, operation, randoms
 
@@ -30,13 +29,16 @@ def _redrawn(term: Term) -> Sort:
 
 
 @lru_cache(maxsize=1000)
-def has_means(system: Term) -> bool:
+def _has_means(system: Term) -> bool:
     """Whether a random system, as it was written, has a mean in it."""
     return system.data != _APART and is_random(system) and any(part.op in MEANS for part in system.walk())
 
 
-def with_means_apart(system: Term, expand: Callable[[Term], Term]) -> Term:
+@expands("system")
+def _with_means_apart(system: Term) -> Term:
     """The expanded system, which reads its means from the second recurrence."""
+    if not _has_means(system):
+        return system.rebuilt(*map(expand, system.args))
     means = _Means(system)
     run = Term("system", [means.lifted(expand(means.marked()), ()), *map(expand, system.bound)], _APART)
     draws = list(map(expand, randoms(system)))
@@ -60,8 +62,12 @@ def with_means_apart(system: Term, expand: Callable[[Term], Term]) -> Term:
     return rewrite(run, from_outside)
 
 
-def averaged_if_fixed(member: Term) -> Term:
+@expands("member")
+def _averaged_if_fixed(written: Term) -> Term:
     """A member that depends on the draws only through means, as a term that is not random."""
+    member = written.rebuilt(*map(expand, written.args))
+    if not _has_means(written.args[0]):
+        return member
     system = member.args[0]
     reached, waiting = set[str](), {member.name}
     while waiting:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from boundcheck.terms.binders import abstract
-from boundcheck.terms.rewriting import expand, fresh, substitute
+from boundcheck.terms.rewriting import expand, expands, fresh, substitute
 from boundcheck.terms.sorts import Matrix, Operator, Scalar, ShapeError, Sort
 from boundcheck.terms.term import Term, operation
 
@@ -25,6 +25,11 @@ def _apply(term: Term) -> Sort:
     if not isinstance(operator, Operator) or matrix != Matrix(operator.size, operator.size):
         raise ShapeError(f"cannot apply {operator} to {matrix}")
     return matrix
+
+
+@expands("apply")
+def _expand_application(term: Term) -> Term:
+    return distribute(*map(expand, term.args))
 
 
 def linear_map(action: Callable[[Term], Term], size: Term) -> Term:

@@ -6,7 +6,6 @@ members. Those values stand only `provided` that x has five entries, and that 1/
 
 from functools import lru_cache
 
-from boundcheck.operations.functions import is_defined_everywhere
 from boundcheck.terms.guards import (
     as_partial,
     for_all,
@@ -17,10 +16,10 @@ from boundcheck.terms.guards import (
     is_total,
     whole,
 )
-from boundcheck.terms.rewriting import conjuncts, evaluated, expand, fresh, unfold
+from boundcheck.terms.rewriting import conjuncts, evaluated, expand, expands, fresh, unfold
 from boundcheck.terms.sizes import extent, tidy
 from boundcheck.terms.sorts import INTEGER, TRUTH, List, Matrix, Scalar, Sort, sizes
-from boundcheck.terms.term import MEANS, SYMBOLS, Term, is_random, number, operation
+from boundcheck.terms.term import MEANS, OPERATIONS, SYMBOLS, Term, is_random, number, operation
 
 # These are defined wherever their arguments are.
 _STRICT = (
@@ -36,12 +35,22 @@ def _defined(term: Term) -> Sort:
     return TRUTH
 
 
-def spelled_out(defined: Term) -> Term:
+@expands("defined")
+def _spelled_out(defined: Term) -> Term:
     """The conditions that a `defined` comes to, once its argument is known."""
-    if is_partial(defined.args[0]):
-        return defined
-    needed = requirements(defined.args[0], entries=defined.data != _WITHOUT_ENTRIES) or [number(0) <= 0]
+    argument = expand(defined.args[0])
+    if is_partial(argument):
+        return defined.rebuilt(argument)
+    needed = requirements(argument, entries=defined.data != _WITHOUT_ENTRIES) or [number(0) <= 0]
     return Term("and", needed) if needed[1:] else needed[0]
+
+
+@expands("provided")
+def _without_evident_conditions(provided: Term) -> Term:
+    value, condition = map(expand, provided.args)
+    if any(link.op == "defined" for link in conjuncts(provided.args[1])):
+        return guarded("provided", value, conjuncts(condition))
+    return provided.rebuilt(value, condition)
 
 
 def in_range(key: Term, owner: Term, axis: int = 0) -> list[Term]:
@@ -83,7 +92,7 @@ def _requirements(term: Term, entries: bool) -> list[Term]:
             return of(unfold(term))
         case Term("provided", (value, condition)):
             return [*conjuncts(condition), *of(value)]
-        case Term(op, parts) if op in _STRICT or is_defined_everywhere(op):
+        case Term(op, parts) if op in _STRICT or OPERATIONS[op].is_defined_everywhere:
             return of(*parts)
         case Term("div" | "mod", (top, bottom)):
             return of(top) if bottom.value else [*of(top, bottom), *_not_zero(bottom)]

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import lru_cache
 from itertools import count
 
+from boundcheck.support.registry import enter
 from boundcheck.terms.sorts import ShapeError
 from boundcheck.terms.term import MEANS, SYMBOLS, Term
 
+Expansion = Callable[[Term], Term]
+_EXPANSIONS: dict[str, Expansion] = {}
 _DEEP = 100
 
 
@@ -75,36 +78,33 @@ def unfold(term: Term) -> Term:
 @lru_cache(maxsize=200_000)
 def expand(term: Term) -> Term:
     """The term with every defined name replaced by its meaning and operators applied where they can be."""
-    from boundcheck.terms.guards import guarded
-    from boundcheck.terms.mean_fields import averaged_if_fixed, has_means, with_means_apart
-    from boundcheck.terms.operators import distribute
-    from boundcheck.terms.requirements import spelled_out
-
-    if term.depth > _DEEP and term.op == "call":
-        _expand_from_below(term)
-    if term.op == "system" and has_means(term):
-        return with_means_apart(term, expand)
-    if term.op == "call":
-        definition, *arguments = term.args
-        parameters = zip(map(expand, definition.bound), map(expand, arguments), strict=True)
-        # Expanded again, since an argument may be an operator that can now be applied.
-        body = expand(definition.args[0])
-        return expand(substitute(body, dict(parameters))) if arguments else body
-    expanded = term.rebuilt(*map(expand, term.args))
-    if term.op == "defined":
-        return spelled_out(expanded)
-    if term.op == "provided" and any(link.op == "defined" for link in conjuncts(term.args[1])):
-        return guarded("provided", expanded.args[0], conjuncts(expanded.args[1]))
-    if term.op == "member" and has_means(term.args[0]):
-        return averaged_if_fixed(expanded)
-    return distribute(*expanded.args) if expanded.op == "apply" else expanded
+    if term.op in _EXPANSIONS:
+        return _EXPANSIONS[term.op](term)
+    return term.rebuilt(*map(expand, term.args))
 
 
-def _expand_from_below(term: Term) -> None:
-    """Fill the cache from the leaves up, since a long chain of definitions is deeper than Python's stack."""
-    for part in term.args[0].walk():
-        if part.op == "call":
-            expand(part)
+def expands(op: str) -> Callable[[Expansion], Expansion]:
+    """Register what `expand` does with an operation, where that is more than expanding its arguments."""
+
+    def register(expansion: Expansion) -> Expansion:
+        enter(_EXPANSIONS, [op], expansion)
+        return expansion
+
+    return register
+
+
+@expands("call")
+def _expand_call(call: Term) -> Term:
+    definition, *arguments = call.args
+    if call.depth > _DEEP:
+        # Fill the cache from the leaves up, since a long chain of definitions is deeper than Python's stack.
+        for part in definition.walk():
+            if part.op == "call":
+                expand(part)
+    parameters = zip(map(expand, definition.bound), map(expand, arguments), strict=True)
+    body = expand(definition.args[0])
+    # Expanded again, since an argument may be an operator that can now be applied.
+    return expand(substitute(body, dict(parameters))) if arguments else body
 
 
 def conjuncts(statement: Term) -> list[Term]:

@@ -47,7 +47,3 @@ def read_terms(rows: Sequence[object]) -> list[Term]:
         if terms[-1].depth > MAX_DEPTH:
             raise ValueError(f"a statement is nested more than {MAX_DEPTH} deep")
     return terms
-
-
-def last_term(rows: Sequence[object]) -> Term:
-    return read_terms(rows)[-1]

@@ -9,21 +9,19 @@ import sympy
 from mpmath import libmp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.support.errors import InputError
 from boundcheck.terms.binders import index
-from boundcheck.terms.build import as_term, build, joined
+from boundcheck.terms.build import build, joined
 from boundcheck.terms.guards import is_evident, is_total
 from boundcheck.terms.rewriting import fresh, substitute
 from boundcheck.terms.sizes import as_size, tidy
 from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar, ShapeError
 from boundcheck.terms.sympy_symbols import domain_of, require_assumptions
-from boundcheck.terms.term import COMPARISONS, Term, number
+from boundcheck.terms.term import COMPARISONS, OPERATIONS, Term, as_term, number
 from boundcheck.terms.text import shortened
 
 _MAX_FLOAT_BITS = 3300  # of its precision and of its exponent: 1,000 digits, as in a claim file
 _OF_NUMBERS: dict[object, str | Callable[..., Term]] = {
-    **{function.sympy: name for name, function in REAL_FUNCTIONS.items() if name != "log"},
     sympy.Min: "min",
     sympy.Max: "max",
     sympy.Mod: "mod",  # both take the sign of the divisor
@@ -270,10 +268,11 @@ class SympyReader:
     def _function(self, node: Any) -> Term:
         if type(node) in _OF_MATRICES:
             return build(_OF_MATRICES[type(node)], *map(self._read, node.args))
-        if type(node) not in _OF_NUMBERS:
+        functions = {each.sympy: name for name, each in OPERATIONS.items()} | _OF_NUMBERS
+        if type(node) not in functions:
             what = type(node).__name__ if node.args else "such number"
             raise _refusal(node, f"the claim language has no {what}")
-        function, operands = _OF_NUMBERS[type(node)], [self._read(part) for part in node.args]
+        function, operands = functions[type(node)], [self._read(part) for part in node.args]
         if not all(isinstance(operand.sort, Scalar) for operand in operands):
             raise _refusal(node, f"{type(node).__name__} needs a number")
         return build(function, *operands) if isinstance(function, str) else function(*operands)

@@ -7,18 +7,18 @@ shapes. Equal terms are the same object, which makes comparison and caching chea
 from __future__ import annotations
 
 import hashlib
+import numbers
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from threading import RLock
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 from weakref import WeakValueDictionary
 
 import sympy
 
 from boundcheck.support.registry import enter
-from boundcheck.terms.sorts import Matrix, Sort
+from boundcheck.terms.sorts import Sort
 from boundcheck.terms.sympy_node import SympyNode
 
 Data = Fraction | str | tuple[str, ...] | None
@@ -29,34 +29,51 @@ _SHALLOW = 100
 _INTERNING = RLock()
 
 
+SortRule = Callable[["Term"], Sort]
+
+
 @dataclass(frozen=True)
 class Operation:
-    """How to shape and typeset one kind of node. Its evaluator is registered in `evaluate`."""
+    """All that this package knows of one kind of node. A record in `operations` fills one in."""
 
-    sort: Callable[[Term], Sort]
+    sort: SortRule
     binds: slice  # the arguments that are symbols bound inside the first argument
-    latex: str | None  # a template in which #1, #2, ... stand for the arguments
+    latex: str | None = None  # a template in which #1, #2, ... stand for the arguments
+    brackets: tuple[str, str] | None = None  # that LaTeX puts around the argument, in place of a name
+    spelling: str | None = None  # in a claim, if that is not its name
+    sympy: object = None  # SymPy's function with the same meaning
+    is_real_function: bool = False  # so on a vector it acts entry by entry
+    is_defined_everywhere: bool = False  # of a real function
 
 
 OPERATIONS: dict[str, Operation] = {}
-Rule = Callable[["Term"], Sort]
 
 
-def operation(*names: str, binds: slice = slice(0), latex: str | None = None) -> Callable[[Rule], Rule]:
+def operation(*names: str, binds: slice = slice(0), **fields: Any) -> Callable[[SortRule], SortRule]:
     """Register operations by the rule that gives their sort or raises `ShapeError`."""
 
-    def register(rule: Rule) -> Rule:
-        enter(OPERATIONS, names, Operation(rule, binds, latex))
+    def register(rule: SortRule) -> SortRule:
+        enter(OPERATIONS, names, Operation(rule, binds, **fields))
         return rule
 
     return register
 
 
+@dataclass(frozen=True)
+class Notation:
+    """What Python's operators and printing do on a term. They are built on `Term`, so are bound late."""
+
+    build: Callable[..., Term]
+    subscript: Callable[[Term, Any], Term]
+    text: Callable[[Term], str]
+    latex: Callable[[Term], str]
+    from_sympy: Callable[[Any], Term]
+    subs: Callable[[Term, Any, bool], Term]
+
+
 def _operator(op: str, *, reflected: bool = False) -> Callable[[Term, Any], Term]:
     def method(self: Term, other: Any) -> Term:
-        from boundcheck.terms.build import build
-
-        return build(op, other, self) if reflected else build(op, self, other)
+        return self.notation.build(op, other, self) if reflected else self.notation.build(op, self, other)
 
     return method
 
@@ -64,9 +81,11 @@ def _operator(op: str, *, reflected: bool = False) -> Callable[[Term, Any], Term
 class Term(SympyNode):
     """A SymPy expression that means exactly what was written. `==` compares trees, as in SymPy."""
 
+    __module__ = "boundcheck"  # pickles name the public class, whose import registers the records
     __match_args__ = ("op", "args")
     __array_ufunc__ = None  # makes NumPy scalars defer to the reflected operators
     _interned: WeakValueDictionary[bytes, Term] = WeakValueDictionary()  # noqa: RUF012
+    notation: ClassVar[Notation]  # set by this package's __init__
 
     op: str
     args: tuple[Term, ...]
@@ -160,17 +179,10 @@ class Term(SympyNode):
 
     @property
     def T(self) -> Term:
-        from boundcheck.terms.build import build
-
-        return build("transpose", self)
+        return self.notation.build("transpose", self)
 
     def __getitem__(self, key: Any) -> Term:
-        from boundcheck.terms.indexing import subscript
-        from boundcheck.terms.numbering import RENUMBERED, Renumbered, is_renumbered
-
-        if isinstance(self.sort, Matrix) and is_renumbered(self):
-            raise Renumbered(f"{self}: {RENUMBERED}")
-        return subscript(self, *(key if isinstance(key, tuple) else (key,)))
+        return self.notation.subscript(self, key)
 
     def __iter__(self) -> NoReturn:
         raise TypeError(f"{self} is symbolic, so Python cannot loop over it; see boundcheck.to_sympy")
@@ -192,16 +204,18 @@ class Term(SympyNode):
         if self.depth <= _SHALLOW:
             return Term, (self.op, self.args, self.data)
         # Pickle would recurse as deep as the term is, so a deep one goes as a flat table.
-        from boundcheck.terms.storage import TermTable, last_term
+        position = {part: row for row, part in enumerate(self.walk())}
+        return Term._from_rows, ([(p.op, [position[arg] for arg in p.args], p.data) for p in position],)
 
-        table = TermTable()
-        table.add(self)
-        return last_term, (table.rows,)
+    @classmethod
+    def _from_rows(cls, rows: list[tuple[str, list[int], Data]]) -> Term:
+        terms: list[Term] = []
+        for op, positions, data in rows:
+            terms.append(cls(op, [terms[position] for position in positions], data))
+        return terms[-1]
 
     def __str__(self) -> str:
-        from boundcheck.terms.text import text
-
-        return text(self)
+        return self.notation.text(self)
 
     __repr__ = __str__
 
@@ -212,15 +226,11 @@ class Term(SympyNode):
 
     @property
     def func(self) -> Callable[..., Term]:
-        from boundcheck.terms.build import rebuilt_from
-
-        return partial(rebuilt_from, self)
+        return lambda *args: self.rebuilt(*map(as_term, args))
 
     def subs(self, old: Any, new: Any = None, *, simultaneous: bool = False) -> Term:
         """Substitution that captures nothing. A dict acts at once, and a list of pairs in turn."""
-        from boundcheck.terms.sympy_input import substituted
-
-        return substituted(self, old if new is None else {old: new}, simultaneous=simultaneous)
+        return self.notation.subs(self, old if new is None else {old: new}, simultaneous)
 
     xreplace = subs
 
@@ -228,13 +238,26 @@ class Term(SympyNode):
         return (self.digest,)
 
     def _latex(self, printer: object) -> str:
-        from boundcheck.terms.latex import latex
-
-        return latex(self)
+        return self.notation.latex(self)
 
 
 def number(value: int | Fraction) -> Term:
     return Term("number", (), Fraction(value))
+
+
+def as_term(value: Any) -> Term:
+    """A term from a Python number or a plain SymPy expression. A float means the decimal that it shows."""
+    if isinstance(value, Term):
+        return value
+    if isinstance(value, bool):
+        raise TypeError("got True or False where a term was expected; write a == b as eq(a, b)")
+    if isinstance(value, numbers.Rational):
+        return number(Fraction(int(value.numerator), int(value.denominator)))
+    if isinstance(value, float):
+        return number(Fraction(repr(float(value))))
+    if isinstance(value, sympy.Basic | sympy.MatrixBase):
+        return Term.notation.from_sympy(value)
+    raise TypeError(f"cannot make a term of {value!r}")
 
 
 def randoms(term: Term) -> list[Term]:

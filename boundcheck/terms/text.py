@@ -3,13 +3,13 @@
 Result files store this text beside the tree and `verify` compares the two, so its form is fixed.
 """
 
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from boundcheck.operations.laws import PROBABILITY_LAWS
 from boundcheck.terms.domains import brackets, is_infinite
 from boundcheck.terms.families import Clause
-from boundcheck.terms.term import SYMBOLS, Term
+from boundcheck.terms.term import OPERATIONS, SYMBOLS, Term
 
 IF, OR, AND, NOT, COMPARE, SUM, PRODUCT, SIGN, POWER, ATOM = range(10)
 _INFIX = {
@@ -21,9 +21,7 @@ _INFIX = {
     "or": (" or ", OR),
     "and": (" and ", AND),
 }
-_SPELLING = {"minimum": "min", "maximum": "max"} | {
-    name: law.spelling for name, law in PROBABILITY_LAWS.items() if law.spelling
-}
+_SPELLING = {"minimum": "min", "maximum": "max"}
 _MAX_NODES = 20_000
 
 
@@ -36,6 +34,17 @@ def text(term: Term, level: int = IF) -> str:
 def excerpt(term: Term, length: int = 200) -> str:
     """Text of a length fit for a message."""
     return shortened(text(term) if term.size < _MAX_NODES else f"{term.op}(...)", length)
+
+
+@dataclass(frozen=True)
+class Place:
+    """The `place` of a `NoValue`."""
+
+    term: Term
+
+    def __str__(self) -> str:
+        # The condition of a `provided` is in the message already.
+        return "" if self.term.op == "provided" else f" in {excerpt(self.term)}"
 
 
 def shortened(written: str, length: int) -> str:
@@ -143,4 +152,4 @@ def _atom(term: Term) -> str:
             return term.op if all(map(is_infinite, ends)) else f"{term.op}{opening}{_listed(ends)}{closing}"
         case Term("list", (each, start, stop)):
             return f"list({text(each)}, {text(stop) if start.value == 0 else _range(start, stop)})"
-    return f"{_SPELLING.get(term.op, term.op)}({_listed(term.args)})"
+    return f"{OPERATIONS[term.op].spelling or term.op}({_listed(term.args)})"

@@ -30,8 +30,8 @@ def main():
     from boundcheck.evaluate.rigorous.germs import Germs
     from boundcheck.evaluate.rigorous.multiprecision import Multiprecision
     from boundcheck.support.signals import Undefined
-    from boundcheck.terms.build import as_term
     from boundcheck.terms.latex import latex
+    from boundcheck.terms.term import as_term
 
     (x,) = boundcheck.variables(x="real")
     term = boundcheck.expression("asin(x)", x)

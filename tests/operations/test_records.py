@@ -26,12 +26,11 @@ from boundcheck.operations import domains, functions, laws
 from boundcheck.operations.domains import MATRIX_DOMAINS
 from boundcheck.operations.functions import REAL_FUNCTIONS, SMOOTH_FUNCTIONS, Increasing
 from boundcheck.operations.laws import PROBABILITY_LAWS, ends_of
+from boundcheck.operations.membership import membership
 from boundcheck.search.charts import CHARTS
 from boundcheck.search.rounding import ROUNDINGS
 from boundcheck.support.signals import Undefined
-from boundcheck.terms.build import as_term
-from boundcheck.terms.membership import membership
-from boundcheck.terms.term import Term, number
+from boundcheck.terms.term import Term, as_term, number
 
 ROOT = Path(__file__).parents[2]
 (X,) = boundcheck.variables(x="real")

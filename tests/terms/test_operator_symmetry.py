@@ -4,7 +4,7 @@ import pytest
 
 from boundcheck import variables
 from boundcheck.functions import I, Prod, operator, tr
-from boundcheck.terms.symmetry import is_symmetric
+from boundcheck.operations.symmetry import is_symmetric
 
 d, n, c, S, L = variables(d="int[1, inf)", n="int[0, inf)", c="real", S="sym(d)", L="matrix(d, d)")
 congruence, one_sided = operator(lambda A: L * A * L.T, d), operator(lambda A: L * A, d)

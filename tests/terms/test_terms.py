@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 import boundcheck
 from boundcheck.functions import Sum, define
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.terms.binders import index
 from boundcheck.terms.rewriting import expand, substitute
 from boundcheck.terms.storage import TermTable, read_terms
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term, number
 from tests.evaluate.trees import VARIABLES, batches, expressions, seeded
 

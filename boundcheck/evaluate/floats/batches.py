@@ -97,7 +97,7 @@ class Floats(Numbers):
             raise Undefined(f"{first} where a whole number is needed")
         return int(first)
 
-    def settle(self, term: Term, value: Value) -> Value:
+    def rounded(self, term: Term, value: Value) -> Value:
         self.meter.charge(8 + getattr(value, "size", 0) / 200)
         return value
 
@@ -114,12 +114,12 @@ class NoisyFloats(Floats):
         super().__init__(meter)
         self._rng = rng
 
-    def settle(self, term: Term, value: Value) -> Value:
+    def rounded(self, term: Term, value: Value) -> Value:
         if term.op in _ROUNDED and term.sort != INTEGER:
             # Sizes may be written with division, and must stay whole.
             exact, shaken = np.ndim(value) == 0 and float(value).is_integer(), self.shaken(value)
             value = value if exact else shaken
-        return super().settle(term, value)
+        return super().rounded(term, value)
 
     def shaken(self, value: Value) -> Value:
         draw = self._rng.uniform(-1, 1, np.shape(value))

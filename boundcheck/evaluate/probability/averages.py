@@ -21,6 +21,7 @@ from boundcheck.terms.means import frozen
 from boundcheck.terms.requirements import whatever_is_drawn
 from boundcheck.terms.sorts import rank
 from boundcheck.terms.term import Term, is_random, randoms
+from boundcheck.terms.text import Place
 
 
 @evaluates("P", "E")
@@ -45,7 +46,8 @@ def _by_best_method(term: Term, frame: Frame) -> Value:
             pass
         except NoValue as failure:
             # A reader knows the term as it was written, and not the parts of its exact form.
-            failure.place = failure.place if failure.place in set(term.walk()) else term
+            if failure.place not in map(Place, term.walk()):
+                failure.place = Place(term)
             raise
     for method in (probability_by_cells, enumerated):
         if (value := method(term, frame)) is not None:

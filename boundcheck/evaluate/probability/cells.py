@@ -24,9 +24,8 @@ from boundcheck.moments.events import is_solved
 from boundcheck.moments.randomness import ONE
 from boundcheck.operations.laws import ends_of
 from boundcheck.support.signals import Indeterminate, Undefined
-from boundcheck.terms.build import as_term
 from boundcheck.terms.sorts import INTEGER, Law
-from boundcheck.terms.term import Term, randoms
+from boundcheck.terms.term import Term, as_term, randoms
 
 Edge = Fraction | float  # a float only if it is infinite
 

@@ -72,7 +72,7 @@ def _in_floats(
         for sample in sample_frames(average, root, draws):
             if refusal := out_of_range(average.bound, sample):
                 raise Unsupported(refusal)
-            shaken = {symbol: wary.settle(symbol, sample(symbol)) for symbol in average.bound}
+            shaken = {symbol: wary.rounded(symbol, sample(symbol)) for symbol in average.bound}
             plain = outcome_values(average, sample)
             noisy = outcome_values(average, WaryFrame(wary, shaken, sample, fixed, wary_root))
             if not np.isfinite(plain).all():

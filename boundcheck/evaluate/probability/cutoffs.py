@@ -20,8 +20,8 @@ from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.structure import lifted
 from boundcheck.moments.words import cols, projection_rank, rows
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.terms.sorts import INTEGER, Matrix, Scalar, rank
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term
 
 _CLEAR = 1e-11  # a singular value this large beside the largest is above every cutoff

@@ -17,7 +17,7 @@ from boundcheck.terms.build import build
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import rank
 from boundcheck.terms.term import Term
-from boundcheck.terms.text import excerpt
+from boundcheck.terms.text import Place, excerpt
 
 
 class FormDoesNotApply(Unsupported):
@@ -32,12 +32,12 @@ class Unmet(Undefined):
         self.condition = condition
 
     def __str__(self) -> str:
-        if self.place is None or self.place.op != "E":
+        if not isinstance(self.place, Place) or self.place.term.op != "E":
             return super().__str__()
         # A way to converge that has no variable in it, such as -1 > -1, tells a reader nothing.
         ways = [excerpt(way) for way in _alternatives(self.condition) if way.free or way.op == "le"]
         unless = f" unless {' or '.join(ways)}" if ways else ""
-        return f"{excerpt(self.place)} has no finite value{unless}"
+        return f"{excerpt(self.place.term)} has no finite value{unless}"
 
 
 def _alternatives(condition: Term) -> list[Term]:

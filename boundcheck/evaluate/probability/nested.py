@@ -16,13 +16,13 @@ from boundcheck.evaluate.rigorous.rationals import midpoint
 from boundcheck.moments.randomness import HALF, ONE, ZERO, fixed_parts
 from boundcheck.moments.words import rows
 from boundcheck.operations.functions import REAL_FUNCTIONS
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.signals import Undefined
 from boundcheck.terms.build import build
 from boundcheck.terms.domains import everything
 from boundcheck.terms.guards import literal
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sorts import REAL, Matrix, Scalar, Sort
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term, number
 
 # These move no further than their first operand does.

@@ -24,11 +24,11 @@ from boundcheck.evaluate.probability.samplers import element_shape
 from boundcheck.moments.words import cols, factors, rows, transposed
 from boundcheck.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.operations.laws import ends_of
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.signals import Indeterminate, Ragged, Undefined, Unsupported
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sizes import extent
 from boundcheck.terms.sorts import List, Matrix, Scalar, rank
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import MEANS, Term, is_random, randoms
 
 REARRANGING = ("item", "entry", "stack", "transpose")  # each entry of the result is one of the first operand

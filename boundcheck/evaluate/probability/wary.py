@@ -43,7 +43,7 @@ class WaryFloats(NoisyFloats):
             "mod": _wary_remainder,
         }
 
-    def settle(self, term: Term, value: Value) -> Value:
+    def rounded(self, term: Term, value: Value) -> Value:
         is_real_draw = term.op == "random" and element_domain(term.args[0]).sort != _OF_INTEGERS
         if term.op in COMPARISONS:
             unclear = np.abs(value) < DOUBT
@@ -57,7 +57,7 @@ class WaryFloats(NoisyFloats):
         # A zero may be an underflow, which a later root would blow up. Bare numbers may be sizes.
         if term.op in _MAY_UNDERFLOW and (is_real_draw or term.sort == REAL) and np.ndim(value):
             value = value + np.copysign(_UNDERFLOW, value) + 0 * value
-        return super().settle(term, value)
+        return super().rounded(term, value)
 
 
 def _wary_remainder(a: Value, b: Value) -> Value:

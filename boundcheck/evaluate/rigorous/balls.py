@@ -39,7 +39,7 @@ class Balls(Pointwise):
     def number(self, value: Fraction | int) -> Value:
         return value if isinstance(value, fmpq) else fmpq(value.numerator, value.denominator)
 
-    def settle(self, term: Term, value: Value) -> Value:
+    def rounded(self, term: Term, value: Value) -> Value:
         is_array = isinstance(value, np.ndarray)
         self.meter.charge((6 + 2 * value.size if is_array else 5) * (1 + self.precision / 1000))
         if term.op not in _GROWING:

@@ -62,7 +62,7 @@ class Multiprecision(Pointwise):
     def number(self, value: Fraction | int) -> Value:
         return mp.mpf(int(value.numerator)) / int(value.denominator)
 
-    def settle(self, term: Term, value: Value) -> Value:
+    def rounded(self, term: Term, value: Value) -> Value:
         self.meter.charge(10 * np.size(value))
         return value
 

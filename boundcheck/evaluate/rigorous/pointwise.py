@@ -4,10 +4,10 @@ from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
 
-from boundcheck.evaluate.numbers import Numbers, Value
+from boundcheck.evaluate.numbers import Numbers, Value, described
 from boundcheck.operations.functions import SMOOTH_FUNCTIONS, SmoothFunction
 from boundcheck.support.meter import Meter
-from boundcheck.support.signals import Indeterminate, Undefined, described
+from boundcheck.support.signals import Indeterminate, Undefined
 
 Truth = bool | None  # None: both sides are defined, but too close to tell apart
 

@@ -1,11 +1,11 @@
 """When inverses, roots, powers, eigenvalues and orders of matrices are defined."""
 
 from boundcheck.kernel.definedness import Unprovable, defined_when
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.terms.build import build
 from boundcheck.terms.logic import equal, unequal
 from boundcheck.terms.parts import ZERO
 from boundcheck.terms.sorts import INTEGER, Matrix
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term
 
 

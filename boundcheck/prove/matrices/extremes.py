@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from boundcheck.algebra.words import UNIT, shape
 from boundcheck.kernel.goal import Goal
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.prove.matrices.algebra.reader import Reader
 from boundcheck.prove.matrices.definedness import symmetry
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner, mentions
@@ -12,7 +13,6 @@ from boundcheck.prove.method import Reduction, method
 from boundcheck.support.meter import Meter
 from boundcheck.terms.build import build
 from boundcheck.terms.parts import ZERO, is_scalar, parts_of, replaced
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from boundcheck.algebra.words import shape
 from boundcheck.kernel.goal import Goal
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, is_loewner
 from boundcheck.prove.method import Reduction, method
 from boundcheck.support.meter import Meter
@@ -12,7 +13,6 @@ from boundcheck.terms.entrywise import is_vector
 from boundcheck.terms.logic import equal
 from boundcheck.terms.parts import ONE, ZERO, is_scalar, replaced
 from boundcheck.terms.rewriting import evaluated
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term
 
 

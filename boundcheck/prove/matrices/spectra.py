@@ -11,12 +11,12 @@ from dataclasses import dataclass
 
 from boundcheck.kernel.goal import Goal
 from boundcheck.operations.domains import holds_semidefinite
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.prove.matrices.kinds import domain_of, facts_within, is_loewner
 from boundcheck.terms.indexing import subscript
 from boundcheck.terms.logic import equal, unequal
 from boundcheck.terms.parts import ONE, ZERO, is_scalar, parts_of
 from boundcheck.terms.sorts import Matrix
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term
 
 _ON_EIGENVALUES = {"sqrtm": "sqrt", "expm": "exp", "logm": "log"}

@@ -12,10 +12,9 @@ from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
 from boundcheck.support.meter import Meter
-from boundcheck.terms.build import as_term
 from boundcheck.terms.logic import compares_numbers, equal
 from boundcheck.terms.parts import ONE, ZERO, at, is_scalar, parts_of, replaced
-from boundcheck.terms.term import Term
+from boundcheck.terms.term import Term, as_term
 
 _MAX_SUMMAND = 14  # parts, for Gosper's algorithm
 _MAX_DEGREE = 4

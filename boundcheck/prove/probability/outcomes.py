@@ -6,13 +6,12 @@ from boundcheck.kernel.definedness import Unprovable
 from boundcheck.kernel.goal import Goal
 from boundcheck.moments.randomness import random_parts
 from boundcheck.operations.laws import ends_of, record_of
-from boundcheck.terms.build import as_term
 from boundcheck.terms.domains import everything, unbounded
 from boundcheck.terms.guards import is_evident
 from boundcheck.terms.logic import implies
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sorts import INTEGER, REAL, Law, sizes
-from boundcheck.terms.term import Term, number, randoms
+from boundcheck.terms.term import Term, as_term, number, randoms
 
 
 def for_every_outcome(statement: Term, new_variable: Callable[[str, Term], Term]) -> Term:

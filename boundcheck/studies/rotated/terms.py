@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from boundcheck.functions import let, norm, sqrt
 from boundcheck.studies.rotated.laws import OUTCOMES
-from boundcheck.terms.build import Operand, as_term
+from boundcheck.terms.build import Operand
 from boundcheck.terms.sorts import Matrix, ShapeError
-from boundcheck.terms.term import Term
+from boundcheck.terms.term import Term, as_term
 
 
 class TwoTasks(NamedTuple):

@@ -15,6 +15,7 @@ from boundcheck.algebra.ratios import ONE, Ratio, total
 from boundcheck.algebra.words import UNIT, Algebra, Form, shape
 from boundcheck.kernel.goal import Goal
 from boundcheck.operations.functions import REAL_FUNCTIONS
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.prove.matrices.algebra.definiteness import Definiteness
 from boundcheck.prove.matrices.algebra.signs import Signs, Vouched
 from boundcheck.prove.matrices.kinds import domain_of, has_matrices, mentions
@@ -25,7 +26,6 @@ from boundcheck.terms.logic import TRUE, equal
 from boundcheck.terms.parts import at, is_scalar
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import COMPARISONS, Term
 
 if TYPE_CHECKING:

@@ -9,8 +9,7 @@ from boundcheck.studies.sgd.terms.laws import ELLIPTICAL, LAWS, Law
 from boundcheck.studies.sgd.terms.notation import Index, require_choice, symbol
 from boundcheck.studies.sgd.terms.setting import Setting
 from boundcheck.support.errors import InputError
-from boundcheck.terms.build import as_term
-from boundcheck.terms.term import Term
+from boundcheck.terms.term import Term, as_term
 
 
 class Model(Setting):

@@ -15,9 +15,9 @@ from boundcheck.studies.sgd.terms.model import Model
 from boundcheck.studies.sgd.terms.notation import Index, require_choice
 from boundcheck.studies.sgd.terms.variant_moments import Recurrences
 from boundcheck.support.errors import InputError
-from boundcheck.terms.build import Operand, as_term
+from boundcheck.terms.build import Operand
 from boundcheck.terms.sorts import List, Scalar
-from boundcheck.terms.term import Term
+from boundcheck.terms.term import Term, as_term
 
 # "shared" for one variable, "each" for a list with an entry for each task, or a value.
 Option = str | Operand

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Set
 
 from boundcheck.operations.functions import REAL_FUNCTIONS
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.terms.binders import FOLDS
 from boundcheck.terms.build import build, joined
 from boundcheck.terms.rewriting import expand
 from boundcheck.terms.sorts import INTEGER, Scalar
-from boundcheck.terms.symmetry import is_symmetric
 from boundcheck.terms.term import Term
 
 
