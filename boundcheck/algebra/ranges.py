@@ -9,12 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache
 
+from boundcheck.algebra.interval_evaluator import IntervalEvaluator
 from boundcheck.algebra.polynomials import Polynomial, normal
 from boundcheck.numbers import intervals
 from boundcheck.numbers.intervals import EVERYTHING, NONNEGATIVE, POSITIVE, UNIT, Interval
-from boundcheck.operations.functions import SMOOTH_FUNCTIONS
+from boundcheck.operations.functions import SMOOTH_FUNCTIONS, Increasing, SmoothFunction, Wave
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.binders import FOLDS, index
 from boundcheck.terms.domains import is_infinite
@@ -27,78 +28,72 @@ from boundcheck.terms.term import Term
 _ZERO, _ONE = Interval.point(0), Interval.point(1)
 _GAPS = {"le": NONNEGATIVE, "lt": POSITIVE, "eq": _ZERO}
 _FIXED = {"norm": NONNEGATIVE, "opnorm": NONNEGATIVE, "rank": NONNEGATIVE, "binomial": NONNEGATIVE, "P": UNIT}
+_PIECEWISE = ("min", "max", "floor", "ceil")
 _MAX_EXPONENT = 10**6
 _MAX_ORDERS = 20
 
 
-class Enclosure:
+class Enclosure(IntervalEvaluator[Interval]):
     """Values on a box. It notes whether an operation may have been undefined there, or not differentiable."""
 
     def __init__(self, box: Mapping[Term, Interval]) -> None:
-        self.values = dict(box)
+        super().__init__(box)
         self.partial = self.kinked = False
 
-    def __call__(self, term: Term) -> Interval:
-        if (value := self.values.get(term)) is None:
-            value = self.values[term] = self.enclose(term)
-        return value
-
     def enclose(self, term: Term) -> Interval:
+        if term.op in _PIECEWISE or (term.op == "abs" and not self(term.args[0]).nonzero):
+            self.kinked = True
+        return super().enclose(term)
+
+    def enclose_function(self, function: SmoothFunction, operand: Interval) -> Interval:
+        if operand.is_within(function.defined_on):
+            return _image(function, operand)
+        inside = operand & function.defined_on
+        return self._checked(function.image if inside.empty else _image(function, inside), defined=False)
+
+    def enclose_other(self, term: Term) -> Interval:
         match term.op, term.args:
             case "number", _:
                 return Interval.point(term.value or 0)
-            case "add", (left, right):
-                return self(left) + self(right)
-            case "sub", (left, right):
-                return self(left) - self(right)
-            case "mul", (left, right) if is_scalar(left):
-                return self(left) ** 2 if left == right else self(left) * self(right)
+            case "pi", _:
+                return intervals.pi()
+            case "e", _:
+                return _image(SMOOTH_FUNCTIONS["exp"], _ONE)
             case "div", (top, bottom):
                 return self(top) * self._reciprocal(self(bottom))
             case "pow", (base, exponent):
                 return self._power(self(base), exponent)
-            case "neg", (operand,):
-                return -self(operand)
-            case op, (operand,) if op in SMOOTH_FUNCTIONS:
-                function, inner = SMOOTH_FUNCTIONS[op], self(operand)
-                return self._checked(inner.under(function), inner.is_within(function.defined_on))
             case "sqrt", (operand,):
-                self.kinked |= not self(operand).positive
-                return self._checked(self(operand).sqrt(), self(operand).nonnegative)
-            case "abs", (operand,):
-                self.kinked |= not self(operand).nonzero
-                return abs(self(operand))
-            case (("pi" | "e"), _):
-                return intervals.pi() if term.op == "pi" else _ONE.under(intervals.EXP)
+                radicand = self(operand)
+                self.kinked |= not radicand.positive
+                return self._checked(radicand.sqrt(), radicand.nonnegative)
         self.kinked = True
         return self.enclose_irregular(term)
 
     def enclose_irregular(self, term: Term) -> Interval:
-        match term.op, term.args:
-            case (("min" | "max"), parts):
-                return reduce(Interval.minimum if term.op == "min" else Interval.maximum, map(self, parts))
-            case "floor", (operand,):
-                return self(operand).floor()
-            case "ceil", (operand,):
-                return -(-self(operand)).floor()
-            case "factorial", (operand,):
-                return self._checked(
-                    _ONE + NONNEGATIVE, operand.sort == INTEGER and self(operand).nonnegative
-                )
+        """For a term that is nowhere taken to be differentiable."""
+        match term:
+            case Term("factorial", (operand,)):
+                is_natural = operand.sort == INTEGER and self(operand).nonnegative
+                return self._checked(_ONE + NONNEGATIVE, is_natural)
         self.partial = True
         return _FIXED.get(term.op, EVERYTHING)
 
     def decides(self, comparison: Term) -> bool | None:
         if not compares_numbers(comparison):
             return None
-        gap = self(comparison.args[1] - comparison.args[0])
-        if comparison.op in ("eq", "ne"):
-            same = True if gap == _ZERO else False if gap.nonzero else None
-            return same if same is None or comparison.op == "eq" else not same
-        yes, no = (
-            (gap.nonnegative, gap.negative) if comparison.op == "le" else (gap.positive, gap.nonpositive)
-        )
-        return True if yes else False if no else None
+        left, right = comparison.args
+        gap = self(right - left)
+        match comparison.op:
+            case "eq":
+                holds, fails = gap == _ZERO, gap.nonzero
+            case "ne":
+                holds, fails = gap.nonzero, gap == _ZERO
+            case "le":
+                holds, fails = gap.nonnegative, gap.negative
+            case _:
+                holds, fails = gap.positive, gap.nonpositive
+        return holds if holds or fails else None
 
     def _checked(self, value: Interval, defined: bool) -> Interval:
         self.partial |= not defined
@@ -114,10 +109,11 @@ class Enclosure:
             return value if power.nonnegative else self._reciprocal(value)
         self.kinked |= not base.positive
         no_pole = base.nonzero or power.nonnegative
-        if base.nonnegative or exponent.sort != INTEGER:
-            value = abs(base).power(power)
-            return self._checked(value if base.nonnegative else value | -value, base.nonnegative and no_pole)
         value = abs(base).power(power)
+        if base.nonnegative:
+            return self._checked(value, no_pole)
+        if exponent.sort != INTEGER:
+            return self._checked(value | -value, defined=False)
         is_even = normal(exponent).scaled(Fraction(1, 2)).as_term().sort == INTEGER
         return self._checked(value if is_even else value | -value, no_pole)
 
@@ -233,6 +229,14 @@ def ranges_where(facts: tuple[Term, ...], symbols: tuple[Term, ...]) -> Ranges:
 @lru_cache(maxsize=2000)
 def _holds_a_fold(fact: Term) -> bool:
     return any(part.op in FOLDS and is_scalar(part) for part in parts_of(fact))
+
+
+def _image(function: SmoothFunction, inside: Interval) -> Interval:
+    """Of an interval within the function's domain."""
+    if isinstance(function.shape, Increasing):
+        return inside.under_increasing(function.balls) & function.image
+    slope = function.shape.slope if isinstance(function.shape, Wave) else None
+    return inside.under(function.balls, slope) & function.image
 
 
 def _narrowed(value: Interval, other: Interval) -> Interval:

@@ -9,25 +9,44 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
-from typing import Any
+from functools import cached_property
+from operator import ge, gt, le, lt
+from typing import TypeVar
 
 from flint import arb, ctx, fmpq
 
-from boundcheck.operations.functions import SMOOTH_FUNCTIONS, Increasing, SmoothFunction, Wave
-from boundcheck.operations.spans import Span
 from boundcheck.support.precision import working_precision
 
 End = Fraction | float  # a float is an infinity
+OnBalls = Callable[[arb], arb]  # encloses a function's values on a ball
+Value = TypeVar("Value")
 _PRECISION = 64
 _LONG = 400  # bits past which an end is rounded
 _RANGE = 300  # of binary exponents, past which an end is rounded to zero or infinity
 _HUGE = Fraction(2**_RANGE)
 _ZERO, _ONE = Fraction(0), Fraction(1)
-EXP, _LOG = SMOOTH_FUNCTIONS["exp"], SMOOTH_FUNCTIONS["log"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
+class WholeEnd:
+    """An end that every number system can compare with exactly."""
+
+    value: int
+    inwards: int  # 1 at a lower end, and -1 at an upper one
+    is_open: bool
+
+    def condition(self, x: Value) -> Value:
+        """That x is on the right side of this end, for an x whose comparisons are formulas."""
+        strict, weak = (gt, ge) if self.inwards > 0 else (lt, le)
+        compare: Callable[..., Value] = strict if self.is_open else weak
+        return compare(x, self.value)
+
+    def excludes(self, sign: int | None) -> bool:
+        """Whether a number is certainly on the wrong side, given the sign of it less the end."""
+        return sign == -self.inwards or (sign == 0 and self.is_open)
+
+
+@dataclass(frozen=True)
 class Interval:
     low: End = -math.inf
     high: End = math.inf
@@ -36,7 +55,15 @@ class Interval:
 
     @staticmethod
     def point(value: Fraction | int) -> Interval:
-        return Interval(Fraction(value), Fraction(value))
+        return Interval.closed(value, value)
+
+    @staticmethod
+    def closed(low: Fraction | int, high: Fraction | int) -> Interval:
+        return Interval(Fraction(low), Fraction(high))
+
+    @staticmethod
+    def open(low: Fraction | int, high: Fraction | int) -> Interval:
+        return Interval(Fraction(low), Fraction(high), open_low=True, open_high=True)
 
     @property
     def positive(self) -> bool:
@@ -62,15 +89,41 @@ class Interval:
     def empty(self) -> bool:
         return self.low > self.high or (self.low == self.high and (self.open_low or self.open_high))
 
+    @property
+    def is_bounded(self) -> bool:
+        return not isinstance(self.low, float) and not isinstance(self.high, float)
+
+    @cached_property
+    def ends(self) -> tuple[WholeEnd, ...]:
+        """The finite ends of a function's domain or image, which must be whole numbers."""
+        sides = (self.low, 1, self.open_low), (self.high, -1, self.open_high)
+        finite = [side for side in sides if not isinstance(side[0], float)]
+        if any(end % 1 for end, _, _ in finite):
+            raise ValueError(f"the ends of {self} are not whole numbers")
+        return tuple(WholeEnd(int(end), inwards, is_open) for end, inwards, is_open in finite)
+
+    def conditions(self, x: Value) -> list[Value]:
+        return [end.condition(x) for end in self.ends]
+
+    def is_within(self, other: Interval) -> bool:
+        return all(not end.excludes(self._sign_past(end)) for end in other.ends)
+
+    def _sign_past(self, end: WholeEnd) -> int:
+        """The sign of our outermost numbers on that side, less the end."""
+        edge, is_open = (self.low, self.open_low) if end.inwards > 0 else (self.high, self.open_high)
+        if edge == end.value:
+            return end.inwards if is_open else 0
+        return 1 if edge > end.value else -1
+
     def __and__(self, other: Interval) -> Interval:
         low, open_low = max((self.low, self.open_low), (other.low, other.open_low))
         high, closed = min((self.high, not self.open_high), (other.high, not other.open_high))
         return Interval(low, high, open_low, not closed)
 
     def __or__(self, other: Interval) -> Interval:
-        return _spanning([*self._ends(), *other._ends()])
+        return _spanning([*self._sides(), *other._sides()])
 
-    def _ends(self) -> tuple[tuple[End, bool], tuple[End, bool]]:
+    def _sides(self) -> tuple[tuple[End, bool], tuple[End, bool]]:
         return (self.low, self.open_low), (self.high, self.open_high)
 
     def __neg__(self) -> Interval:
@@ -87,21 +140,23 @@ class Interval:
         if _sign(self.low) < 0:
             if _sign(other.low) >= 0:
                 return other * self
-            return _shortened(_spanning([_times(a, b) for a in self._ends() for b in other._ends()]))
+            return _shortened(_spanning([_times(a, b) for a in self._sides() for b in other._sides()]))
         # Each end of the other meets our far end if it points outwards, and our near end if not.
-        (near, far), (first, last) = self._ends(), other._ends()
+        (near, far), (first, last) = self._sides(), other._sides()
         low, open_low = _times(far if _sign(other.low) < 0 else near, first)
         high, open_high = _times(far if _sign(other.high) > 0 else near, last)
         return _shortened(Interval(low, high, open_low, open_high))
 
     def __abs__(self) -> Interval:
-        return self if self.low >= 0 else -self if self.high <= 0 else (self | -self) & NONNEGATIVE
+        if self.nonnegative:
+            return self
+        return -self if self.nonpositive else (self | -self) & NONNEGATIVE
 
     def __pow__(self, natural: int) -> Interval:
         if natural < 2:
             return self if natural else Interval.point(1)
         if natural % 2 and self.low < 0:
-            above, below = ((side & NONNEGATIVE) for side in (self, -self))
+            above, below = self & NONNEGATIVE, -self & NONNEGATIVE
             return -(below**natural) if above.empty else above**natural | -(below**natural)
         half = abs(self) ** (natural // 2)
         return half * half * self if natural % 2 else half * half
@@ -111,8 +166,8 @@ class Interval:
             return -(-self).reciprocal() if self.high <= 0 else EVERYTHING
         if self.high <= 0:
             return EVERYTHING
-        low = (_ZERO, True) if isinstance(self.high, float) else (1 / self.high, self.open_high)
-        return Interval(low[0], 1 / self.low if self.low else math.inf, low[1], self.open_low)
+        low, open_low = (_ZERO, True) if isinstance(self.high, float) else (1 / self.high, self.open_high)
+        return Interval(low, 1 / self.low if self.low else math.inf, open_low, self.open_low)
 
     def minimum(self, other: Interval) -> Interval:
         return (self | other) & Interval(high=min(self.high, other.high))
@@ -122,50 +177,39 @@ class Interval:
 
     def integers(self) -> Interval:
         """The least closed interval that holds the same integers."""
-
-        def first(end: End, is_open: bool) -> End:
-            return (
-                end
-                if isinstance(end, float)
-                else Fraction(math.floor(end) + 1 if is_open else math.ceil(end))
-            )
-
-        return Interval(first(self.low, self.open_low), -first(-self.high, self.open_high))
+        return Interval(_first_integer(self.low, self.open_low), -_first_integer(-self.high, self.open_high))
 
     def floor(self) -> Interval:
         return (self + Interval(-_ONE, _ZERO, open_low=True)).integers()
 
     def sqrt(self) -> Interval:
-        return _increasing(self & NONNEGATIVE, arb.sqrt) & NONNEGATIVE if self.high >= 0 else NONNEGATIVE
-
-    def under(self, function: SmoothFunction) -> Interval:
-        inside, image = self, of_span(function.image)
-        if not self.is_within(function.defined_on):
-            inside &= of_span(function.defined_on)
-            if inside.empty:
-                return image
-        if isinstance(function.shape, Increasing):
-            return _increasing(inside, function.balls) & image
-        if isinstance(inside.low, float) or isinstance(inside.high, float):
-            return image
-        return _between(inside.low, inside.high, function) & image
-
-    def is_within(self, span: Span) -> bool:
-        for end in span.ends:
-            edge, is_open = (self.low, self.open_low) if end.inwards > 0 else (self.high, self.open_high)
-            if edge == end.value:
-                if end.is_open and not is_open:
-                    return False
-            elif (edge > end.value) != (end.inwards > 0):
-                return False
-        return True
+        if self.high < 0:
+            return NONNEGATIVE
+        return (self & NONNEGATIVE).under_increasing(arb.sqrt) & NONNEGATIVE
 
     def power(self, exponent: Interval) -> Interval:
         """Of the part of this interval that is not negative."""
-        values = (exponent * self.under(_LOG)).under(EXP)
+        logarithm = EVERYTHING if self.nonpositive else (self & POSITIVE).under_increasing(arb.log)
+        values = (exponent * logarithm).under_increasing(arb.exp) & POSITIVE
         if self.positive:
             return values
         return values | Interval.point(0) if exponent.nonzero else values | UNIT
+
+    def under_increasing(self, function: OnBalls) -> Interval:
+        """At an end where the function has no value, its ball is not finite and so bounds nothing."""
+        low = -math.inf if isinstance(self.low, float) else _over(function, self.low).low
+        high = math.inf if isinstance(self.high, float) else _over(function, self.high).high
+        return Interval(low, high, self.open_low, self.open_high)
+
+    def under(self, function: OnBalls, slope: OnBalls | None = None) -> Interval:
+        """`slope` is the derivative up to its sign, if its zeros are simple and at least 3 apart."""
+        low, high = self.low, self.high
+        if isinstance(low, float) or isinstance(high, float):
+            return EVERYTHING
+        # Such a slope has at most one zero here, so the ends tell whether it changes sign.
+        if slope and high - low < 3 and (_over(slope, low) * _over(slope, high)).nonnegative:
+            return _over(function, low) | _over(function, high)
+        return _over(lambda first, last: function(first.union(last)), low, high)
 
     def rounded(self, bits: int) -> Interval:
         """A wider interval whose ends have about this many significant bits."""
@@ -175,19 +219,11 @@ class Interval:
 EVERYTHING = Interval()
 NONNEGATIVE = Interval(_ZERO)
 POSITIVE = Interval(_ZERO, open_low=True)
-UNIT = Interval(_ZERO, _ONE)
-
-
-@cache
-def of_span(span: Span) -> Interval:
-    low, open_low = (Fraction(span.low.value), span.low.is_open) if span.low else (-math.inf, False)
-    high, open_high = (Fraction(span.high.value), span.high.is_open) if span.high else (math.inf, False)
-    return Interval(low, high, open_low, open_high)
+UNIT = Interval.closed(0, 1)
 
 
 def pi() -> Interval:
-    with working_precision(ctx, _PRECISION):
-        return _from_ball(arb.pi())
+    return _over(arb.pi)
 
 
 def _sign(end: End) -> float:
@@ -196,7 +232,9 @@ def _sign(end: End) -> float:
 
 
 def _plus(a: End, b: End) -> End:
-    return a if isinstance(a, float) else b if isinstance(b, float) else a + b
+    if isinstance(a, float):
+        return a
+    return b if isinstance(b, float) else a + b
 
 
 def _times(left: tuple[End, bool], right: tuple[End, bool]) -> tuple[End, bool]:
@@ -214,16 +252,19 @@ def _spanning(ends: list[tuple[End, bool]]) -> Interval:
     return Interval(low, high, open_low, not closed)
 
 
+def _first_integer(end: End, is_open: bool) -> End:
+    if isinstance(end, float):
+        return end
+    return Fraction(math.floor(end) + 1 if is_open else math.ceil(end))
+
+
 def _length(end: End) -> int:
     return 0 if isinstance(end, float) else max(end.numerator.bit_length(), end.denominator.bit_length())
 
 
 def _shortened(interval: Interval) -> Interval:
-    return (
-        interval.rounded(_PRECISION)
-        if max(_length(interval.low), _length(interval.high)) > _LONG
-        else interval
-    )
+    is_long = max(_length(interval.low), _length(interval.high)) > _LONG
+    return interval.rounded(_PRECISION) if is_long else interval
 
 
 def _down(end: End, bits: int) -> End:
@@ -239,40 +280,15 @@ def _down(end: End, bits: int) -> End:
     return Fraction((top << shift) // bottom, 1 << shift)
 
 
-def _ball(value: Fraction) -> Any:
-    return arb(fmpq(value.numerator, value.denominator))
+def _over(function: Callable[..., arb], *points: Fraction) -> Interval:
+    """Encloses the value of a function of balls."""
+    with working_precision(ctx, _PRECISION):
+        ball = function(*(arb(fmpq(point.numerator, point.denominator)) for point in points))
+        return Interval(_below(ball), -_below(-ball)) if ball.is_finite() else EVERYTHING
 
 
-def _from_ball(ball: Any) -> Interval:
-    return Interval(_below(ball), -_below(-ball)) if ball.is_finite() else EVERYTHING
-
-
-def _below(ball: Any) -> End:
+def _below(ball: arb) -> End:
     mantissa, exponent = map(int, ball.lower().man_exp())
     if abs(exponent) > 2 * _LONG:  # its digits are of no use, and may be too many to write
         return _down(mantissa * Fraction(2) ** (2 * _LONG if exponent > 0 else -2 * _LONG), _PRECISION)
     return mantissa * Fraction(2) ** exponent
-
-
-def _value(function: Callable[[Any], Any], point: Fraction) -> Interval:
-    with working_precision(ctx, _PRECISION):
-        return _from_ball(function(_ball(point)))
-
-
-def _increasing(interval: Interval, function: Callable[[Any], Any]) -> Interval:
-    """At an end where the function has no value, its ball is not finite and so bounds nothing."""
-    low, high = interval.low, interval.high
-    bottom = -math.inf if isinstance(low, float) else _value(function, low).low
-    top = math.inf if isinstance(high, float) else _value(function, high).high
-    return Interval(bottom, top, interval.open_low, interval.open_high)
-
-
-def _between(low: Fraction, high: Fraction, function: SmoothFunction) -> Interval:
-    with working_precision(ctx, _PRECISION):
-        a, b = _ball(low), _ball(high)
-        if isinstance(function.shape, Wave) and high - low < 3:
-            # The slope has at most one zero here, so the ends tell whether it changes sign.
-            slope = function.shape.slope
-            if (_from_ball(slope(a)) * _from_ball(slope(b))).nonnegative:
-                return _from_ball(function.balls(a)) | _from_ball(function.balls(b))
-        return _from_ball(function.balls(a.union(b)))

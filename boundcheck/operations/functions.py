@@ -12,7 +12,7 @@ import sympy
 from flint import arb
 from mpmath import mp
 
-from boundcheck.operations.spans import NONNEGATIVE, POSITIVE, REALS, Span
+from boundcheck.numbers.intervals import EVERYTHING, NONNEGATIVE, POSITIVE, Interval
 from boundcheck.terms.algebra import scalars
 from boundcheck.terms.sorts import INTEGER, REAL, Scalar
 from boundcheck.terms.term import Term, operation
@@ -41,10 +41,10 @@ class RealFunction:
 
     name: str
     _: KW_ONLY
-    defined_on: Span
+    defined_on: Interval  # its finite ends are whole numbers, as are those of the image
     floats: Callable[[Any], Any]  # on arrays: right to a few units in the last place, and NaN where undefined
     sympy: Callable[[Any], Any]
-    image: Span = REALS  # holds every value
+    image: Interval = EVERYTHING  # holds every value
     shape: Increasing | Wave | None = None
     is_contraction: bool = False  # |f(x) - f(y)| <= |x - y|
     sort: Callable[[Scalar], Scalar] = lambda operand: REAL
@@ -106,7 +106,7 @@ register(RealFunction(
 ))
 register(SmoothFunction(
     "exp", floats=np.exp, balls=arb.exp, mpmath=mp.exp, sympy=sympy.exp,
-    defined_on=REALS, image=POSITIVE, shape=Increasing(inverse=lambda y: Term("log", [y])),
+    defined_on=EVERYTHING, image=POSITIVE, shape=Increasing(inverse=lambda y: Term("log", [y])),
     derivative=lambda x: Term("exp", [x]), exact={0: 1},
 ))
 register(SmoothFunction(
@@ -117,31 +117,31 @@ register(SmoothFunction(
 ))
 register(SmoothFunction(
     "sin", floats=np.sin, balls=arb.sin, mpmath=mp.sin, sympy=sympy.sin,
-    defined_on=REALS, image=Span(-1, 1, "[]"), shape=Wave(slope=arb.cos), is_contraction=True,
+    defined_on=EVERYTHING, image=Interval.closed(-1, 1), shape=Wave(slope=arb.cos), is_contraction=True,
     derivative=lambda x: Term("cos", [x]), exact={0: 0},
 ))
 register(SmoothFunction(
     "cos", floats=np.cos, balls=arb.cos, mpmath=mp.cos, sympy=sympy.cos,
-    defined_on=REALS, image=Span(-1, 1, "[]"), shape=Wave(slope=arb.sin), is_contraction=True,
+    defined_on=EVERYTHING, image=Interval.closed(-1, 1), shape=Wave(slope=arb.sin), is_contraction=True,
     derivative=lambda x: -Term("sin", [x]), exact={0: 1},
 ))
 register(SmoothFunction(
     "tanh", floats=np.tanh, balls=arb.tanh, mpmath=mp.tanh, sympy=sympy.tanh,
-    defined_on=REALS, image=Span(-1, 1, "()"), is_contraction=True,
+    defined_on=EVERYTHING, image=Interval.open(-1, 1), is_contraction=True,
     shape=Increasing(inverse=lambda y: Term("log", [(1 + y) / (1 - y)]) / 2),
     derivative=lambda x: 1 - Term("tanh", [x]) ** 2, exact={0: 0},
 ))
 register(RealFunction(
     "abs", floats=np.abs, sympy=sympy.Abs,
-    defined_on=REALS, image=NONNEGATIVE, is_contraction=True,
+    defined_on=EVERYTHING, image=NONNEGATIVE, is_contraction=True,
     sort=lambda operand: operand, brackets=("|", "|"),
 ))
 register(RealFunction(
-    "floor", floats=np.floor, sympy=sympy.floor, defined_on=REALS,
+    "floor", floats=np.floor, sympy=sympy.floor, defined_on=EVERYTHING,
     sort=lambda operand: INTEGER, brackets=(r"\lfloor", r"\rfloor "),
 ))
 register(RealFunction(
-    "ceil", floats=np.ceil, sympy=sympy.ceiling, defined_on=REALS,
+    "ceil", floats=np.ceil, sympy=sympy.ceiling, defined_on=EVERYTHING,
     sort=lambda operand: INTEGER, brackets=(r"\lceil", r"\rceil "),
 ))
 # fmt: on

@@ -9,14 +9,14 @@ import sympy
 from flint import arb
 from mpmath import mp
 
+from boundcheck.numbers.intervals import Interval
 from boundcheck.operations.functions import Increasing, SmoothFunction, register
-from boundcheck.operations.spans import Span
 from boundcheck.terms.term import Term
 
 # fmt: off
 register(SmoothFunction(
     "asin", floats=np.arcsin, balls=arb.asin, mpmath=mp.asin, sympy=sympy.asin,
-    defined_on=Span(-1, 1, "()"), image=Span(-2, 2, "()"), shape=Increasing(),
+    defined_on=Interval.open(-1, 1), image=Interval.open(-2, 2), shape=Increasing(),
     derivative=lambda x: 1 / Term("sqrt", [1 - x**2]), exact={0: 0},
 ))
 # fmt: on

@@ -16,7 +16,7 @@ import boundcheck.studies.rotated.laws
 from boundcheck.algebra.ranges import Enclosure
 from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.frame import Frame, evaluates
-from boundcheck.evaluate.probability import intervals as float_intervals
+from boundcheck.evaluate.probability.intervals import FloatInterval
 from boundcheck.evaluate.probability.samplers import SAMPLERS, draw
 from boundcheck.evaluate.probability.tails import TAILS
 from boundcheck.evaluate.rigorous.balls import Balls
@@ -103,7 +103,7 @@ def test_intervals_hold_every_value(name):
         assert box.partial == (low not in values or high not in values)
         if name in SMOOTH_FUNCTIONS:
             with np.errstate(all="ignore"):
-                enclosures.append(float_intervals.Interval(float(low), float(high)).under(function))
+                enclosures.append(FloatInterval(float(low), float(high)).under(function))
         for each in enclosures:
             assert all(
                 each.low - 1e-13 <= y <= each.high + 1e-13 for x, y in values.items() if low <= x <= high

@@ -22,7 +22,7 @@ from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.checked_sample import checked_sample
 from boundcheck.evaluate.probability.forms import admit
-from boundcheck.evaluate.probability.intervals import Interval, of_balls
+from boundcheck.evaluate.probability.intervals import FloatInterval, of_balls
 from boundcheck.evaluate.probability.nested import centred
 from boundcheck.evaluate.probability.truncation import Truncation, truncations
 from boundcheck.evaluate.probability.unrolling import with_means_apart
@@ -46,31 +46,33 @@ def enclosure(average: Term, frame: Frame, draws: Draws) -> Value:
         ends = _look(average, frame, draws, draws.seed)
     else:
 
-        def look(part: Term) -> Interval:
+        def look(part: Term) -> FloatInterval:
             # No other look has this seed, since each has a number of its own.
             seed = draws.seed + (draws.looks + 1) * 2**32
             return _look(means.average(average.op, part), nested.frame, draws, seed)
 
         if average.op == "P":
-            ends = Interval(look(nested.surely(nested.body)).low, look(nested.possibly(nested.body)).high)
+            ends = FloatInterval(
+                look(nested.surely(nested.body)).low, look(nested.possibly(nested.body)).high
+            )
         else:
             ends = look(nested.body)
             radius = look(nested.radius(nested.body)).high
-            ends += Interval(-radius, radius)
+            ends += FloatInterval(-radius, radius)
     return np.frompyfunc(lambda a, b: arb(float(a)).union(arb(float(b))), 2, 1)(ends.low, ends.high)
 
 
-def _look(average: Term, frame: Frame, draws: Draws, seed: int) -> Interval:
+def _look(average: Term, frame: Frame, draws: Draws, seed: int) -> FloatInterval:
     if not average.bound:
         return of_balls(frame(average))
     draws.looks += 1
     error = draws.error / (draws.looks * (draws.looks + 1) * 2 * max(1, math.prod(frame.shape(average.sort))))
     sampling = replace(draws, seed=seed)
     if average.op == "P":
-        return Interval(*_clopper_pearson(checked_sample(average, frame, sampling), error))
+        return FloatInterval(*_clopper_pearson(checked_sample(average, frame, sampling), error))
     if draws.trust_standard_errors:
         may_be_flat = any(part.op in _FLAT_IN_PLACES for part in average.walk())
-        return Interval(*_standard_errors(checked_sample(average, frame, sampling), may_be_flat))
+        return FloatInterval(*_standard_errors(checked_sample(average, frame, sampling), may_be_flat))
     limits, levels = truncations(average, frame, draws.count, error)
     values = checked_sample(average, frame, sampling)
     for level in levels:
@@ -88,11 +90,11 @@ def _clopper_pearson(values: Value, error: float) -> tuple[float, float]:
     return float(low) * (1 - DOUBT), min(1.0, float(high) * (1 + DOUBT))
 
 
-def _empirical_bernstein(values: Value, truncation: Truncation, error: float) -> Interval:
+def _empirical_bernstein(values: Value, truncation: Truncation, error: float) -> FloatInterval:
     """Maurer and Pontil (2009), Theorem 4, for the truncated value, plus what truncation may have removed."""
     low, high, count = truncation.low, truncation.high, len(values)
     if error <= 0 or count < 2:
-        return Interval(np.full(values.shape[1:], -np.inf), np.full(values.shape[1:], np.inf))
+        return FloatInterval(np.full(values.shape[1:], -np.inf), np.full(values.shape[1:], np.inf))
     level = math.log(2 / error)
     slack = 7 * (high - low) * level / (3 * (count - 1)) + DOUBT * max(-low, high)
     # The true values of the draws in doubt could add this much to the standard deviation.
@@ -102,7 +104,7 @@ def _empirical_bernstein(values: Value, truncation: Truncation, error: float) ->
         filled = np.clip(np.nan_to_num(values, nan=worst), low, high)
         radius = (filled.std(axis=0, ddof=1) + hidden) * math.sqrt(2 * level / count) + slack
         ends.append(filled.mean(axis=0) + sign * (radius + removed))
-    return Interval(*ends)
+    return FloatInterval(*ends)
 
 
 def _standard_errors(values: Value, may_be_flat: bool) -> tuple[Value, Value]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.probability.moments import are_independent, is_gaussian, log_moments
-from boundcheck.evaluate.probability.ranges import Ranges
+from boundcheck.evaluate.probability.ranges import RandomRanges
 from boundcheck.moments.atoms import as_atom
 from boundcheck.moments.exact import exact_form
 from boundcheck.operations.functions import is_increasing
@@ -30,7 +30,7 @@ def require_value(mean: Term, frame: Frame) -> None:
     body = mean.args[0]
     if body.size >= _MOST_PARTS:
         return
-    ranges = Ranges(frame, mean.free)
+    ranges = RandomRanges(frame, mean.free)
     with np.errstate(all="ignore"):
         for part in _always_evaluated(body):
             if part.op in ("sqrt", "log") and _has_density_everywhere(part.args[0], ranges):
@@ -47,7 +47,7 @@ def _always_evaluated(term: Term) -> Iterator[Term]:
             yield from _always_evaluated(part)
 
 
-def _diverges(term: Term, ranges: Ranges) -> bool:
+def _diverges(term: Term, ranges: RandomRanges) -> bool:
     if not is_random(term) or not _is_of_numbers(term) or _has_mean(term, ranges):
         return False
     if term.op in ("add", "sub"):
@@ -69,7 +69,7 @@ def _diverges(term: Term, ranges: Ranges) -> bool:
     return False
 
 
-def _product_diverges(factors: list[Factor], whole: Term, ranges: Ranges) -> bool:
+def _product_diverges(factors: list[Factor], whole: Term, ranges: RandomRanges) -> bool:
     match factors:
         case [(base, power)] if power <= -1 and _has_density_everywhere(base, ranges):
             return True
@@ -106,11 +106,11 @@ def _is_of_numbers(term: Term) -> bool:
     return all(isinstance(part.sort, Scalar) for part in ((term, *term.args) if is_arithmetic else (term,)))
 
 
-def _has_mean(term: Term, ranges: Ranges) -> bool:
+def _has_mean(term: Term, ranges: RandomRanges) -> bool:
     return bool(log_moments(term, ranges, np.float64(1)) < np.inf)
 
 
-def _is_never_zero(term: Term, ranges: Ranges) -> bool:
+def _is_never_zero(term: Term, ranges: RandomRanges) -> bool:
     """Almost surely."""
     atom = as_atom(term)
     if atom is not None and (atom.law.op == "uniform" or is_always_positive(atom.law)):
@@ -118,7 +118,7 @@ def _is_never_zero(term: Term, ranges: Ranges) -> bool:
     return abs(ranges(term)).low > 0 or _has_density_everywhere(term, ranges)
 
 
-def _has_density_everywhere(term: Term, ranges: Ranges) -> bool:
+def _has_density_everywhere(term: Term, ranges: RandomRanges) -> bool:
     """Whether, like a Gaussian number, it has a positive density on the whole line, so 1/x has no mean."""
     match term if _is_of_numbers(term) else None:
         case Term("add" | "sub", (left, right)) if are_independent(left, right):

@@ -16,7 +16,7 @@ from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.moments import are_independent, log_moments
 from boundcheck.evaluate.probability.outcomes import sample_frames
-from boundcheck.evaluate.probability.ranges import Ranges
+from boundcheck.evaluate.probability.ranges import RandomRanges
 from boundcheck.evaluate.structure import with_axes
 from boundcheck.operations.functions import is_bounded
 from boundcheck.operations.laws import record_of
@@ -34,7 +34,7 @@ _CONTINUOUS = ("add", "sub", "mul", "neg", "abs", "sqrt", "exp", "norm", "opnorm
 
 def has_finite_mean(mean: Term, frame: Frame, draws: Draws) -> Value:
     """For an E in a frame of floats: the points at which it is finite, by its form or by all appearances."""
-    ranges, finite = Ranges(frame, mean.free), True
+    ranges, finite = RandomRanges(frame, mean.free), True
     for part, order in _needed_moments(mean.args[0], 1.0):
         is_finite = _has_every_moment(part, ranges)
         if not np.all(is_finite):
@@ -90,7 +90,7 @@ def _is_risky(term: Term) -> bool:
     return term.op in _FAST_GROWING
 
 
-def _has_every_moment(term: Term, ranges: Ranges) -> Value:
+def _has_every_moment(term: Term, ranges: RandomRanges) -> Value:
     """By induction this holds for a recurrence too, if it holds for each step."""
     if not _may_be_heavy(term):
         return True
@@ -114,7 +114,7 @@ def _has_every_moment(term: Term, ranges: Ranges) -> Value:
     return is_bounded | reduce(np.logical_and, (_has_every_moment(part, at) for at, part in parts), is_safe)
 
 
-def _looks_light(part: Term, order: float, mean: Term, ranges: Ranges, draws: Draws) -> Value:
+def _looks_light(part: Term, order: float, mean: Term, ranges: RandomRanges, draws: Draws) -> Value:
     """Hill's estimate of the tail, unless the form shows trouble further out than a sample reaches."""
     frame, is_light, in_reach = ranges.frame, False, np.logical_not(_outgrows_gaussians(part, ranges))
     excess = np.nan
@@ -196,7 +196,7 @@ def _is_linear(term: Term) -> bool:
     return term.op in ("add", "sub", "neg", "sum", "transpose") and all(map(_is_linear, varying))
 
 
-def _outgrows_gaussians(term: Term, ranges: Ranges) -> Value:
+def _outgrows_gaussians(term: Term, ranges: RandomRanges) -> Value:
     """Whether it has a part such as exp(x³/100), which has no mean though every sample of it looks light."""
     if not _may_be_heavy(term) or term.op == "random":
         return False

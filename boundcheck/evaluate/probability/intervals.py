@@ -1,4 +1,7 @@
-"""Intervals of floats, rounded outwards. Unlike balls they may be half lines, and they keep an end at 0."""
+"""Batches of float intervals, rounded outwards. Unlike balls they may be half lines, and keep an end at 0.
+
+Sampling asks for a range at every point of a batch at once, where exact intervals would take a loop.
+"""
 
 from __future__ import annotations
 
@@ -9,15 +12,15 @@ import numpy as np
 from flint import arb
 
 from boundcheck.evaluate.numbers import Value
+from boundcheck.numbers.intervals import Interval
 from boundcheck.operations.functions import Increasing, SmoothFunction
-from boundcheck.operations.spans import Span
 
 _ROUNDING = 1e-14
 _TINY, _HUGE = 1e-300, 1e300
 
 
 @dataclass(frozen=True)
-class Interval:
+class FloatInterval:
     """The ends may be batches. A function's interval holds its values wherever it is defined."""
 
     low: Value
@@ -27,25 +30,27 @@ class Interval:
     def is_bounded(self) -> Value:
         return np.isfinite(self.low) & np.isfinite(self.high)
 
-    def __or__(self, other: Interval) -> Interval:
-        return Interval(np.minimum(self.low, other.low), np.maximum(self.high, other.high))
+    def __or__(self, other: FloatInterval) -> FloatInterval:
+        return FloatInterval(np.minimum(self.low, other.low), np.maximum(self.high, other.high))
 
-    def __and__(self, other: Interval) -> Interval:
-        return Interval(np.maximum(self.low, other.low), np.minimum(self.high, other.high))
+    def __and__(self, other: FloatInterval) -> FloatInterval:
+        return FloatInterval(np.maximum(self.low, other.low), np.minimum(self.high, other.high))
 
-    def __neg__(self) -> Interval:
-        return Interval(-self.high, -self.low)
+    def __neg__(self) -> FloatInterval:
+        return FloatInterval(-self.high, -self.low)
 
-    def __abs__(self) -> Interval:
-        return Interval(np.maximum(np.maximum(self.low, -self.high), 0), np.maximum(-self.low, self.high))
+    def __abs__(self) -> FloatInterval:
+        return FloatInterval(
+            np.maximum(np.maximum(self.low, -self.high), 0), np.maximum(-self.low, self.high)
+        )
 
-    def __add__(self, other: Interval) -> Interval:
+    def __add__(self, other: FloatInterval) -> FloatInterval:
         return outwards(self.low + other.low, self.high + other.high)
 
-    def __sub__(self, other: Interval) -> Interval:
+    def __sub__(self, other: FloatInterval) -> FloatInterval:
         return self + -other
 
-    def __mul__(self, other: Interval) -> Interval:
+    def __mul__(self, other: FloatInterval) -> FloatInterval:
         corners = []
         for a in (self.low, self.high):
             for b in (other.low, other.high):
@@ -55,46 +60,60 @@ class Interval:
                 corners += [np.where(is_tiny, end, product) for end in (0, np.sign(a) * np.sign(b) * _TINY)]
         return outwards(reduce(np.minimum, corners), reduce(np.maximum, corners))
 
-    def __pow__(self, exponent: Interval) -> Interval:
+    def __pow__(self, natural: int) -> FloatInterval:
+        return self.power(point(natural))
+
+    def power(self, exponent: FloatInterval) -> FloatInterval:
         base = abs(self)
         corners = [np.power(a, b) for a in (base.low, base.high) for b in (exponent.low, exponent.high)]
         size = _positive(reduce(np.minimum, corners), reduce(np.maximum, corners))
         is_small = np.maximum(-exponent.low, exponent.high) < 2**52
         is_never_odd = is_small & (np.ceil((exponent.low - 1) / 2) > (exponent.high - 1) / 2)
-        return Interval(np.where((self.low >= 0) | is_never_odd, size.low, -size.high), size.high)
+        return FloatInterval(np.where((self.low >= 0) | is_never_odd, size.low, -size.high), size.high)
 
-    def reciprocal(self) -> Interval:
-        size = abs(self) ** point(-1)
+    def reciprocal(self) -> FloatInterval:
+        size = abs(self).power(point(-1))
         low = np.where(self.low >= 0, size.low, -size.high)
-        return Interval(low, np.where((self.high <= 0) & (self.low < 0), -size.low, size.high))
+        return FloatInterval(low, np.where((self.high <= 0) & (self.low < 0), -size.low, size.high))
 
-    def sqrt(self) -> Interval:
+    def sqrt(self) -> FloatInterval:
         return outwards(np.sqrt(np.maximum(self.low, 0)), np.sqrt(np.maximum(self.high, 0)))
 
-    def exp(self) -> Interval:
-        return _positive(np.exp(self.low), np.exp(self.high))
+    def minimum(self, other: FloatInterval) -> FloatInterval:
+        return FloatInterval(np.minimum(self.low, other.low), np.minimum(self.high, other.high))
 
-    def log(self) -> Interval:
+    def floor(self) -> FloatInterval:
+        return FloatInterval(np.floor(self.low), np.floor(self.high))
+
+    def log(self) -> FloatInterval:
         return outwards(np.log(np.maximum(self.low, 0)), np.log(self.high))
 
-    def under(self, function: SmoothFunction) -> Interval:
+    def under(self, function: SmoothFunction) -> FloatInterval:
         if not isinstance(function.shape, Increasing):
-            return _of_span(function.image)
-        inside = self & _of_span(function.defined_on)
-        low, high = function.floats(inside.low), function.floats(inside.high)
-        # A zero that the record does not know of may be an underflow.
-        zeros = [where for where, value in function.exact.items() if value == 0]
-        low = np.where((low == 0) & ~np.isin(inside.low, zeros), -_TINY, low)
-        high = np.where((high == 0) & ~np.isin(inside.high, zeros), _TINY, high)
-        return outwards(low, high) & _of_span(function.image)
+            return _of_record(function.image)
+        inside = self & _of_record(function.defined_on)
+        low, high = (_around(function, end) for end in (inside.low, inside.high))
+        return outwards(low.low, high.high) & _of_record(function.image)
 
 
-def point(value: float) -> Interval:
-    return Interval(np.float64(value), np.float64(value))
+def _around(function: SmoothFunction, x: Value) -> FloatInterval:
+    """The value at x. One that has underflowed keeps nothing but its sign, and a zero not even that."""
+    value = function.floats(x)
+    is_tiny = abs(value) < _TINY
+    for where, exact in function.exact.items():
+        if exact == 0:
+            is_tiny = is_tiny & (x != where)
+    low, high = np.where(value > 0, 0, -_TINY), np.where(value < 0, 0, _TINY)
+    return FloatInterval(np.where(is_tiny, low, value), np.where(is_tiny, high, value))
 
 
-def _of_span(span: Span) -> Interval:
-    return point(span.low.value if span.low else -np.inf) | point(span.high.value if span.high else np.inf)
+def point(value: float) -> FloatInterval:
+    return FloatInterval(np.float64(value), np.float64(value))
+
+
+def _of_record(interval: Interval) -> FloatInterval:
+    """A function's domain or image, whose whole ends floats hold exactly."""
+    return point(float(interval.low)) | point(float(interval.high))
 
 
 EVERYTHING = point(-np.inf) | point(np.inf)
@@ -103,33 +122,33 @@ SIGNED_UNIT = point(-1) | point(1)
 UNIT = point(0) | point(1)
 
 
-def outwards(low: Value, high: Value) -> Interval:
+def outwards(low: Value, high: Value) -> FloatInterval:
     """From ends that have just been rounded, and may have overflowed. NaN says nothing."""
     low, high = np.minimum(low, _HUGE), np.maximum(high, -_HUGE)
-    return Interval(
+    return FloatInterval(
         np.fmax(low - _ROUNDING * abs(low), -np.inf), np.fmin(high + _ROUNDING * abs(high), np.inf)
     )
 
 
-def _positive(low: Value, high: Value) -> Interval:
+def _positive(low: Value, high: Value) -> FloatInterval:
     return outwards(np.where(low < _TINY, 0, low), np.maximum(high, _TINY)) & NOT_NEGATIVE
 
 
-def of_floats(value: Value, rank: int) -> Interval:
+def of_floats(value: Value, rank: int) -> FloatInterval:
     """The entries of each of a batch of values."""
     axes = tuple(range(-rank, 0))
     if not np.size(value):
         return point(0)
-    return Interval(np.fmax(np.min(value, axes), -np.inf), np.fmin(np.max(value, axes), np.inf))
+    return FloatInterval(np.fmax(np.min(value, axes), -np.inf), np.fmin(np.max(value, axes), np.inf))
 
 
-def of_balls(value: Value) -> Interval:
+def of_balls(value: Value) -> FloatInterval:
     """The entries of one value."""
     balls = [arb(entry) for entry in np.ravel(value)] or [arb(0)]
     if not all(ball.is_finite() for ball in balls):
         return EVERYTHING
     low, high = min(ball.lower() for ball in balls), max(ball.upper() for ball in balls)
-    return Interval(-_at_least(-low), _at_least(high))
+    return FloatInterval(-_at_least(-low), _at_least(high))
 
 
 def _at_least(end: arb) -> Value:

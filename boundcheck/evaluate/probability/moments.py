@@ -12,8 +12,8 @@ from functools import partial, reduce
 import numpy as np
 
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.probability.intervals import Interval, point
-from boundcheck.evaluate.probability.ranges import REARRANGING, Ranges
+from boundcheck.evaluate.probability.intervals import FloatInterval, point
+from boundcheck.evaluate.probability.ranges import REARRANGING, RandomRanges
 from boundcheck.moments.words import rows
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.domains import element_domain
@@ -27,7 +27,7 @@ _ROUNDING = 1e-9
 _MOST_WORK = 100_000
 
 
-def log_moments(term: Term, ranges: Ranges, orders: Value) -> Value:
+def log_moments(term: Term, ranges: RandomRanges, orders: Value) -> Value:
     """At least log E|x|^r for each order r. Infinite if no bound is found with a little work."""
     try:
         with ranges.frame.numbers.meter.at_most(_MOST_WORK), np.errstate(all="ignore"):
@@ -39,7 +39,7 @@ def log_moments(term: Term, ranges: Ranges, orders: Value) -> Value:
 class Moments:
     """Orders may be batches, as the frame's values may. Draws at which a value is undefined count as 0."""
 
-    def __init__(self, ranges: Ranges) -> None:
+    def __init__(self, ranges: RandomRanges) -> None:
         self.ranges = ranges
         self._found: dict[tuple[Term, bytes], Value] = {}
         self._inner: dict[Term, Moments] = {}
@@ -58,11 +58,11 @@ class Moments:
     def exponential(self, term: Term, r: Value) -> Value:
         """For E exp(rx)."""
         self.ranges.frame.numbers.meter.charge(25)
-        bound = (Interval(r, r) * self.ranges(term)).high
+        bound = (FloatInterval(r, r) * self.ranges(term)).high
         return np.fmin(bound, _padded(self._exponential_by_form(term, r))) if is_random(term) else bound
 
     def _greatest_power(self, term: Term, r: Value) -> Value:
-        return (Interval(r, r) * abs(self.ranges(term)).log()).high
+        return (FloatInterval(r, r) * abs(self.ranges(term)).log()).high
 
     def _inside(self, binder: Term) -> Moments:
         if binder not in self._inner:
@@ -137,7 +137,7 @@ class Moments:
                 return self._by_norm(matrix, r, ranges(rows(matrix)))
         return self._of_choice(Moments.power, term, r)
 
-    def _by_norm(self, matrix: Term, r: Value, degree: Interval) -> Value:
+    def _by_norm(self, matrix: Term, r: Value, degree: FloatInterval) -> Value:
         """For what is no larger than a power of the matrix's norm."""
         bound = _at_ends(partial(self.power, Term("norm", [matrix])), r, degree)
         return np.where((r > 0) & (degree.low >= 0), bound, np.inf)
@@ -243,7 +243,7 @@ def is_gaussian(term: Term) -> bool:
     return term.op == "random" and element_domain(term.args[0]).op == "normal"
 
 
-def _at_ends(bound: Bound, r: Value, scale: Interval) -> Value:
+def _at_ends(bound: Bound, r: Value, scale: FloatInterval) -> Value:
     """At r times a scale that is known to lie in an interval. A moment is convex in its order."""
     if not np.any(scale.is_bounded):
         return np.inf
@@ -275,7 +275,7 @@ def _of_sum(each: Bound, r: Value, count: Value) -> Value:
     return np.where(r > 0, r * (np.log(count) + each(order) / order), np.inf)
 
 
-def _of_chi2(degrees: Interval, r: Value) -> Value:
+def _of_chi2(degrees: FloatInterval, r: Value) -> Value:
     from scipy.special import gammaln
 
     half: Value = np.where(r > 0, degrees.high / 2, degrees.low / 2)
@@ -284,6 +284,6 @@ def _of_chi2(degrees: Interval, r: Value) -> Value:
     return np.where(exists, r * np.log(2) + top - bottom + 1e-14 * (abs(top) + abs(bottom)), np.inf)
 
 
-def _of_tilted_chi2(degrees: Interval, r: Value) -> Value:
+def _of_tilted_chi2(degrees: FloatInterval, r: Value) -> Value:
     half: Value = np.where(r > 0, degrees.high / 2, degrees.low / 2)
     return np.where(2 * r < 1 - 1e-6, -half * np.log1p(-2 * r), np.inf)

@@ -8,6 +8,7 @@ from functools import reduce
 import numpy as np
 from flint import arb
 
+from boundcheck.algebra.interval_evaluator import IntervalEvaluator
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.intervals import (
@@ -15,14 +16,14 @@ from boundcheck.evaluate.probability.intervals import (
     NOT_NEGATIVE,
     SIGNED_UNIT,
     UNIT,
-    Interval,
+    FloatInterval,
     of_balls,
     of_floats,
     point,
 )
 from boundcheck.evaluate.probability.samplers import element_shape
 from boundcheck.moments.words import cols, factors, rows, transposed
-from boundcheck.operations.functions import SMOOTH_FUNCTIONS
+from boundcheck.operations.functions import SmoothFunction
 from boundcheck.operations.laws import ends_of
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.signals import Indeterminate, Ragged, Undefined, Unsupported
@@ -35,36 +36,36 @@ REARRANGING = ("item", "entry", "stack", "transpose")  # each entry of the resul
 _NO_VALUE = (Indeterminate, Ragged, Undefined, Unsupported)
 
 
-class Ranges:
+class RandomRanges(IntervalEvaluator[FloatInterval]):
     """For a number, or for all entries of an array: an interval that holds it wherever it is defined.
 
     The frame, of floats or of balls, gives the symbols that are `known`. The intervals hold for every draw
     and every value of an index, under the conditions that are `given`.
     """
 
-    def __init__(self, frame: Frame, known: frozenset[Term], given: Mapping[Term, Interval] | None = None):
+    def __init__(
+        self, frame: Frame, known: frozenset[Term], given: Mapping[Term, FloatInterval] | None = None
+    ):
+        super().__init__({})
         self.frame, self._known, self._given = frame, known, given or {}
-        self._found: dict[Term, Interval] = {}
 
-    def __call__(self, term: Term) -> Interval:
-        if term not in self._found:
-            self.frame.numbers.meter.charge(25)
-            found = self._by_value(term) if self.is_known(term) else self._by_form(term)
-            self._found[term] = found & self._given.get(term, EVERYTHING)
-        return self._found[term]
+    def enclose(self, term: Term) -> FloatInterval:
+        self.frame.numbers.meter.charge(25)
+        found = self._by_value(term) if self.is_known(term) else self._by_form(term)
+        return found & self._given.get(term, EVERYTHING)
 
     def is_known(self, term: Term) -> bool:
         return term.free <= self._known
 
-    def inside(self, binder: Term) -> Ranges:
+    def inside(self, binder: Term) -> RandomRanges:
         """For the body of a fold, a mean or a recurrence."""
         given = {term: found for term, found in self._given.items() if term.free.isdisjoint(binder.bound)}
         if binder.bound and binder.bound[0].op == "index":
             _, index, start, stop = binder.args
-            given[index] = Interval(self(start).low, (self(stop) - point(1)).high)
-        return Ranges(self.frame, self._known.difference(binder.bound), given)
+            given[index] = FloatInterval(self(start).low, (self(stop) - point(1)).high)
+        return RandomRanges(self.frame, self._known.difference(binder.bound), given)
 
-    def branches(self, choice: Term) -> list[tuple[Ranges, Term]]:
+    def branches(self, choice: Term) -> list[tuple[RandomRanges, Term]]:
         """The two values of an `if`, each with what its condition says of the sides compared."""
         condition, then, otherwise = choice.args
         if condition.op not in ("le", "lt") or not isinstance(condition.args[0].sort, Scalar):
@@ -72,30 +73,30 @@ class Ranges:
         left, right = condition.args
         return [(self._ordered(left, right), then), (self._ordered(right, left), otherwise)]
 
-    def _ordered(self, small: Term, large: Term) -> Ranges:
+    def _ordered(self, small: Term, large: Term) -> RandomRanges:
         given = {
-            small: self(small) & Interval(-np.inf, self(large).high),
-            large: self(large) & Interval(self(small).low, np.inf),
+            small: self(small) & FloatInterval(-np.inf, self(large).high),
+            large: self(large) & FloatInterval(self(small).low, np.inf),
         }
-        return Ranges(self.frame, self._known, {**self._given, **given})
+        return RandomRanges(self.frame, self._known, {**self._given, **given})
 
-    def length(self, start: Term, stop: Term) -> Interval:
+    def length(self, start: Term, stop: Term) -> FloatInterval:
         length = self(stop) - self(start)
-        return Interval(np.ceil(np.maximum(length.low, 0)), np.floor(np.maximum(length.high, 0)))
+        return FloatInterval(np.ceil(np.maximum(length.low, 0)), np.floor(np.maximum(length.high, 0)))
 
-    def entries(self, term: Term) -> Interval:
+    def entries(self, term: Term) -> FloatInterval:
         """How many a matrix has, or how long a list is."""
         count = self.length(*extent(term))
         return count * self.length(*extent(term, 1)) if isinstance(term.sort, Matrix) else count
 
-    def addends(self, term: Term) -> Interval:
+    def addends(self, term: Term) -> FloatInterval:
         """How many products or entries are added up in each entry of a product or a trace."""
         if term.op == "inner":
             return self.entries(term.args[0])
         is_scaling = any(isinstance(operand.sort, Scalar) for operand in term.args)
         return point(1) if is_scaling else self(cols(term.args[0])) & NOT_NEGATIVE
 
-    def _by_value(self, term: Term) -> Interval:
+    def _by_value(self, term: Term) -> FloatInterval:
         if not isinstance(term.sort, Scalar | Matrix | List):
             return EVERYTHING
         try:
@@ -104,67 +105,65 @@ class Ranges:
             return EVERYTHING
         return of_floats(value, rank(term.sort)) if self.frame.numbers.batched else of_balls(value)
 
-    def _by_form(self, term: Term) -> Interval:
+    def _by_form(self, term: Term) -> FloatInterval:
         if not all(isinstance(part.sort, Scalar | Matrix | List) for part in (term, *term.args)):
             return self._of_compound(term)
         if term.bound:
             return self._of_binder(term)
-        if isinstance(term.args[0].sort if term.args else term.sort, Scalar) and term.op != "mul":
-            return self._of_number(term)
-        return self._of_matrix(term)
+        return super().enclose(term)
 
-    def _of_compound(self, term: Term) -> Interval:
+    def _of_compound(self, term: Term) -> FloatInterval:
         match term.op:
             case "random":
                 return self._of_law(element_domain(term.args[0]))
             case "if":
-                return reduce(Interval.__or__, (ranges(branch) for ranges, branch in self.branches(term)))
+                return reduce(
+                    FloatInterval.__or__, (ranges(branch) for ranges, branch in self.branches(term))
+                )
             case "P":
                 return UNIT
             case "member":
                 return self.by_balls(term)
         return EVERYTHING
 
-    def _of_law(self, law: Term) -> Interval:
+    def _of_law(self, law: Term) -> FloatInterval:
         low, high = ends_of(law)
         return self._of_end(-np.inf if low is None else low) | self._of_end(np.inf if high is None else high)
 
-    def _of_end(self, end: Term | float) -> Interval:
+    def _of_end(self, end: Term | float) -> FloatInterval:
         return self(end) if isinstance(end, Term) else point(end)
 
-    def _of_binder(self, term: Term) -> Interval:
+    def _of_binder(self, term: Term) -> FloatInterval:
         each = self.inside(term)(term.args[0])
         if term.op in ("E", "tabulate", "minimum", "maximum"):
             return each
         if term.op == "sum":
             return self.length(*term.args[2:]) * each
         if term.op == "prod" and isinstance(term.sort, Scalar):
-            size = abs(each) ** self.length(*term.args[2:])
-            return Interval(np.where(each.low >= 0, size.low, -size.high), size.high)
+            size = abs(each).power(self.length(*term.args[2:]))
+            return FloatInterval(np.where(each.low >= 0, size.low, -size.high), size.high)
         return EVERYTHING
 
-    def _of_number(self, term: Term) -> Interval:
-        parts = [self(operand) for operand in term.args]
-        lows, highs = [part.low for part in parts], [part.high for part in parts]
-        match term.op, parts:
-            case "min" | "max", _:
-                extreme = np.minimum if term.op == "min" else np.maximum
-                return Interval(reduce(extreme, lows), reduce(extreme, highs))
-            case "abs", [operand]:
-                return abs(operand)
-            case "sqrt" | "exp" | "log", [operand]:
-                return {"sqrt": Interval.sqrt, "exp": Interval.exp, "log": Interval.log}[term.op](operand)
-            case op, [operand] if op in SMOOTH_FUNCTIONS:
-                return operand.under(SMOOTH_FUNCTIONS[op])
-            case "floor" | "ceil", _:
-                return Interval(np.floor(lows[0]), np.ceil(highs[0]))
-            case "mod", [_, divisor]:
-                return divisor | point(0)
-            case "pow", [base, exponent]:
-                return base**exponent
-        return self._of_linear(term)
+    def enclose_function(self, function: SmoothFunction, operand: FloatInterval) -> FloatInterval:
+        return operand.under(function)
 
-    def _of_matrix(self, term: Term) -> Interval:
+    def enclose_other(self, term: Term) -> FloatInterval:
+        match term:
+            case Term("div", (top, bottom)):
+                return self(top) * self(bottom).reciprocal() & self._as_share(top, bottom)
+            case Term("pow", (base, exponent)) if isinstance(base.sort, Scalar):
+                return self(base).power(self(exponent))
+            case Term("sqrt", (operand,)):
+                return self(operand).sqrt()
+            case Term("mod", (_, divisor)):
+                return self(divisor) | point(0)
+            case Term("listed", entries):
+                return reduce(FloatInterval.__or__, map(self, entries))
+            case Term(_, (first, *_)) if not isinstance(first.sort, Scalar):
+                return self._of_matrix(term)
+        return EVERYTHING
+
+    def _of_matrix(self, term: Term) -> FloatInterval:
         match term:
             case Term(op, (array, *_)) if op in REARRANGING:
                 return self(array)
@@ -186,40 +185,28 @@ class Ranges:
                 return self(rows(matrix)) | point(0)
             case Term("inv", (matrix,)):
                 least = self._eigenvalues(matrix).low
-                return Interval(np.maximum(least, 0), np.inf).reciprocal() * SIGNED_UNIT & self.by_balls(term)
+                return FloatInterval(np.maximum(least, 0), np.inf).reciprocal() * SIGNED_UNIT & self.by_balls(
+                    term
+                )
             case Term("det" | "pow" | "sqrtm" | "logm" | "expm" | "pinv"):
                 return self.by_balls(term)
-        return self._of_linear(term)
-
-    def _of_linear(self, term: Term) -> Interval:
-        match term:
-            case Term("add", (left, right)):
-                return self(left) + self(right)
-            case Term("sub", (left, right)):
-                return self(left) - self(right)
-            case Term("neg", (operand,)):
-                return -self(operand)
-            case Term("div", (top, bottom)):
-                return self(top) * self(bottom).reciprocal() & self._as_share(top, bottom)
-            case Term("listed", entries):
-                return reduce(Interval.__or__, map(self, entries))
         return EVERYTHING
 
-    def _as_share(self, top: Term, bottom: Term) -> Interval:
+    def _as_share(self, top: Term, bottom: Term) -> FloatInterval:
         """x/‖x‖, and x/(x + y) where neither is negative."""
         whole = top.args[0] if top.op in REARRANGING else top
         if bottom.op in ("norm", "abs") and bottom.args[0] in (top, whole):
             return SIGNED_UNIT
         if bottom.op == "add" and top in bottom.args:
             is_share = (self(bottom.args[0]).low >= 0) & (self(bottom.args[1]).low >= 0)
-            return Interval(np.where(is_share, 0, -np.inf), np.where(is_share, 1, np.inf))
+            return FloatInterval(np.where(is_share, 0, -np.inf), np.where(is_share, 1, np.inf))
         return EVERYTHING
 
-    def _eigenvalues(self, matrix: Term) -> Interval:
+    def _eigenvalues(self, matrix: Term) -> FloatInterval:
         """A half line that holds the values of xᵀAx on unit vectors, and so the diagonal too."""
         match matrix:
             case Term("I"):
-                return Interval(np.float64(1), np.inf)
+                return FloatInterval(np.float64(1), np.inf)
             case Term("add", (left, right)):
                 return self._eigenvalues(left) + self._eigenvalues(right)
             case Term("mul") if _is_gram(matrix):
@@ -235,7 +222,7 @@ class Ranges:
                 return self(Term("eigmin", [matrix])) | point(np.inf)
         return EVERYTHING
 
-    def by_balls(self, term: Term) -> Interval:
+    def by_balls(self, term: Term) -> FloatInterval:
         """The value on balls that hold every draw, which serves for any operation if the laws are bounded."""
         has_mean = any(part.op in MEANS and is_random(part) for part in term.walk())
         if self.frame.numbers.batched or has_mean or not term.free <= self._known.union(randoms(term)):

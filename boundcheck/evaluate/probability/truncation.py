@@ -9,9 +9,9 @@ import numpy as np
 from boundcheck.evaluate.draws import NoTailBound
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.probability.intervals import Interval
+from boundcheck.evaluate.probability.intervals import FloatInterval
 from boundcheck.evaluate.probability.moments import log_moments
-from boundcheck.evaluate.probability.ranges import Ranges
+from boundcheck.evaluate.probability.ranges import RandomRanges
 from boundcheck.evaluate.probability.unrolling import unrolled
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.term import Term
@@ -33,9 +33,9 @@ class Truncation:
     above: float = 0.0
 
 
-def truncations(mean: Term, frame: Frame, count: int, error: float) -> tuple[Interval, list[Truncation]]:
+def truncations(mean: Term, frame: Frame, count: int, error: float) -> tuple[FloatInterval, list[Truncation]]:
     """For an E in a frame of balls: the range of its body, and the truncations to try on `count` draws."""
-    body, ranges = mean.args[0], Ranges(frame, mean.free)
+    body, ranges = mean.args[0], RandomRanges(frame, mean.free)
     with np.errstate(all="ignore"):
         limits, written = ranges.by_balls(body), unrolled(body, frame, mean.free)
         with suppress(TooLarge), frame.numbers.meter.at_most(_MOST_WORK):

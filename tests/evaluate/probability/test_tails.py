@@ -1,4 +1,4 @@
-"""Ranges, moments and enclosures by form, against simulations and means known by hand."""
+"""RandomRanges, moments and enclosures by form, against simulations and means known by hand."""
 
 import math
 import random
@@ -11,7 +11,7 @@ from boundcheck.evaluate.draws import Draws, NoTailBound
 from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.probability.moments import log_moments
 from boundcheck.evaluate.probability.outcomes import outcome_values, sample_frames
-from boundcheck.evaluate.probability.ranges import Ranges
+from boundcheck.evaluate.probability.ranges import RandomRanges
 from boundcheck.evaluate.rigorous.balls import Balls
 from tests.chance import Case
 
@@ -51,7 +51,7 @@ def _assert_bounds_hold(text):
         samples = sample_frames(case.term, case.frame(floats), Draws(1, 3000))
         values = np.concatenate([outcome_values(case.term, sample) for sample in samples])
         values = values[np.isfinite(values)]
-        body, ranges = case.term.args[0].args[0], Ranges(case.frame(balls), frozenset())
+        body, ranges = case.term.args[0].args[0], RandomRanges(case.frame(balls), frozenset())
         limits, orders = ranges(body), np.array([-0.4, 0.5, 1, 2, 5])
         slack = 1e-9 * (1 + abs(values))
         assert np.all((limits.low <= values + slack) & (values - slack <= limits.high)), text
@@ -77,7 +77,10 @@ def test_no_sample_breaks_a_range_or_a_moment(count):
 def test_a_mean_that_diverges_gets_no_bound(text):
     case, balls = Case(f"E({text})", LAWS), Balls()
     with balls.active():
-        assert log_moments(case.term.args[0], Ranges(case.frame(balls), frozenset()), np.float64(1)) == np.inf
+        assert (
+            log_moments(case.term.args[0], RandomRanges(case.frame(balls), frozenset()), np.float64(1))
+            == np.inf
+        )
 
 
 MEAN_OF_MAX = 1.5 / math.sqrt(math.pi)  # of three Gaussians
