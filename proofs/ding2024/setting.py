@@ -6,6 +6,8 @@ from itertools import product
 from boundcheck import Term, expression, sgd, variables
 from boundcheck.functions import Prod, Sum, inner, let, operator
 
+from .bounds import READINGS
+
 # Assumption 2.3 (B) wants β > 0, which these laws have.
 POSITIVE_BETA = ("gaussian", "laplace")
 
@@ -29,12 +31,7 @@ step_tilde = general.cal_I - eta * T_tilde
 # What the text leaves open. The first choice of each is the default.
 OrderedProduct = Callable[[Callable[[Term], Term], Term | int, Term | int], Term]
 ORDERS: dict[str, OrderedProduct] = {"in the order of training": general.in_turn, "left to right": Prod}
-CHOICES = {
-    "G": ("excess", "doubled", "loss"),
-    "cutoff": ("head", "neither", "tail"),
-    "k": ("summed", "averaged", "own"),
-    "product": ("inner", "alpha"),
-}
+CHOICES = {"G": ("excess", "doubled", "loss"), **READINGS}
 Readings = dict[str, dict[str, Term]]
 
 

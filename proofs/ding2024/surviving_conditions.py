@@ -3,6 +3,7 @@
 from boundcheck import Term, claim
 from boundcheck.functions import Max, Sum, norm, sqrt
 
+from . import bounds
 from .setting import M, N, aligned, aligned_b, eta, omega, sigma
 
 s = aligned_b
@@ -17,7 +18,7 @@ def noise_exceeds(signal: Term) -> Term:
 claims = [
     claim(
         "thm-3.1-noisy",
-        aligned.forgetting <= aligned.printed_upper(),
+        aligned.forgetting <= bounds.upper(aligned),
         assume=[*aligned.hypotheses(), noise_exceeds(aligned.R2 * norm(omega) ** 2)],
         repairs="thm-3.1",
         uses=["thm-3.1-repaired"],
@@ -26,7 +27,7 @@ claims = [
     ),
     claim(
         "thm-3.1-short",
-        aligned.forgetting <= aligned.printed_upper(),
+        aligned.forgetting <= bounds.upper(aligned),
         assume=[*aligned.hypotheses(), eta <= 1 / (3 * M * N * aligned.R2)],
         repairs="thm-3.1",
         uses=["thm-3.1-var", "eq-18"],
@@ -35,7 +36,7 @@ claims = [
     ),
     claim(
         "thm-3.2-noisy",
-        2 * s.forgetting >= s.printed_lower(),
+        2 * s.forgetting >= bounds.lower(s),
         assume=[*s.hypotheses(), eta <= 0.5, noise_exceeds((s.R2 + feedback) * norm(omega) ** 2)],
         repairs="thm-3.2",
         uses=["thm-3.2-repaired", "thm-3.2-var-repaired"],
@@ -44,12 +45,12 @@ claims = [
     ),
     claim(
         "thm-3.2-settled",
-        s.forgetting >= s.printed_lower(),
+        s.forgetting >= bounds.lower(s),
         assume=[
             *s.hypotheses(),
             eta <= 0.25,
             noise_exceeds(2 * (s.R2 + feedback) * norm(omega) ** 2),
-            noise_exceeds(10 * s.mean_error / (eta * mean_D1)),
+            noise_exceeds(10 * bounds.first_term(s) / (eta * mean_D1)),
         ],
         repairs="thm-3.2",
         uses=["thm-3.2-repaired", "thm-3.2-var-repaired"],

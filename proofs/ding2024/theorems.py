@@ -1,8 +1,9 @@
-"""Section 3: Theorems 3.1 and 3.2 as printed. The bounds themselves are in `sgd.AlignedModel`."""
+"""Section 3: Theorems 3.1 and 3.2 as printed. Their right sides are written out in bounds.py."""
 
 from boundcheck import Term, claim, variables
 from boundcheck.functions import Sum
 
+from . import bounds
 from .setting import M, R, aligned, aligned_b, eta, readings, sigma
 
 (c,) = variables(c="real(0, inf)")
@@ -14,27 +15,27 @@ def measured(G: str, excess: Term) -> Term:
 
 
 def upper(G: str, **reading: str) -> Term:
-    return measured(G, aligned.forgetting) <= aligned.printed_upper(**reading)
+    return measured(G, aligned.forgetting) <= bounds.upper(aligned, **reading)
 
 
 def upper_bias(G: str, **reading: str) -> Term:
-    return measured(G, aligned.bias) <= aligned.upper_bias(**reading)
+    return measured(G, aligned.bias) <= bounds.upper_bias(aligned, **reading)
 
 
 def upper_variance(G: str, cutoff: str) -> Term:
-    return measured(G, aligned.variance) <= aligned.upper_variance(cutoff=cutoff)
+    return measured(G, aligned.variance) <= bounds.upper_variance(aligned, cutoff)
 
 
 def lower(G: str, **reading: str) -> Term:
-    return measured(G, aligned_b.forgetting) >= aligned_b.printed_lower(**reading)
+    return measured(G, aligned_b.forgetting) >= bounds.lower(aligned_b, **reading)
 
 
 def lower_bias(G: str, **reading: str) -> Term:
-    return measured(G, aligned_b.bias) >= aligned_b.lower_bias(**reading)
+    return measured(G, aligned_b.bias) >= bounds.lower_bias(aligned_b, **reading)
 
 
 def lower_variance(G: str, cutoff: str) -> Term:
-    return measured(G, aligned_b.variance) >= aligned_b.lower_variance(cutoff=cutoff)
+    return measured(G, aligned_b.variance) >= bounds.lower_variance(aligned_b, cutoff)
 
 
 WITHOUT_NOISE = ("excess", "doubled")  # the loss's σ²/2 belongs to the variance

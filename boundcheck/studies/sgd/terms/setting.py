@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from boundcheck.functions import I, Max, Prod, Sum, inner, tr, where
+from boundcheck.functions import I, Max, Prod, inner, tr, where
 from boundcheck.language.claims import variables
-from boundcheck.studies.sgd.terms.notation import Index, require_choice, symbol
+from boundcheck.studies.sgd.terms.notation import Index, symbol
+from boundcheck.studies.sgd.terms.paper import formula
 from boundcheck.support.errors import InputError
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.term import Term, number
 
-PRODUCTS = ("inner", "alpha")
 # A polynomial in one covariance, given the identity and that covariance, or 1 and an eigenvalue.
 Polynomial = Callable[[Term, Term], Term]
 
@@ -63,30 +63,13 @@ class Setting(ABC):
     def Gamma(self, p: Index, q: Index) -> Term:
         return Prod(lambda j: self.A(j) ** (2 * self.N), p, q)
 
-    @symbol(r"\Phi_1^{#1 - 1}")
     def Phi(self, m: Index, *, product: str = "inner") -> Term:
         """∏ₖ reaches over αₖ and the `"inner"` product after it, or over `"alpha"` alone."""
-        return self._accumulation(m, self.alpha, self.eta, self.N, product)
+        return formula("upper_Phi", self, m, product=product)
 
-    @symbol(r"\hat{\Phi}_1^{#1 - 1}")
     def Phi_hat(self, m: Index, *, product: str = "inner") -> Term:
-        return self._accumulation(m, self.beta, self.eta / 2, 2 * self.N, product)
+        return formula("lower_Phi", self, m, product=product)
 
-    def _accumulation(
-        self, m: Index, constant: Callable[[Term], Term], rate: Term, steps: Term, product: str
-    ) -> Term:
-        require_choice("product", product, PRODUCTS)
-
-        def learned(k: Term) -> Term:
-            return self._overlap(k - 1, m - 1, lambda one, H: one - (one - self.eta * H) ** steps)
-
-        def reach(j: Term) -> Term:
-            if product == "inner":
-                return Prod(lambda k: constant(k) * learned(k), 1, j)
-            return Prod(lambda k: constant(k), 1, j) * learned(j)
-
-        return Sum(lambda j: rate**j * reach(j) * self._overlap(j, m, lambda _, H: H), 1, m - 1)
-
-    def _overlap(self, j: Term, m: Index, f: Polynomial) -> Term:
+    def inner_H(self, j: Term, m: Index, f: Polynomial) -> Term:
         """⟨H_j, f(H_m)⟩, with H₀ = I."""
         return inner(where(j >= 1, self.H(j), self.I), f(self.I, self.H(m)))
