@@ -5,11 +5,12 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
+from boundcheck.evaluate.confidence.enclosures import SampledBalls
 from boundcheck.evaluate.draws import Draws
 from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.floats.outcomes import outcome_values, sample_frames
 from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.probability.outcomes import outcome_values, sample_frames
-from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.language.claims import claim
 from boundcheck.terms.sorts import ends_in_column
 
@@ -39,9 +40,7 @@ class Case:
         return self.value(numbers)
 
     def balls(self, draws=None, precision=128):
-        numbers = Balls(precision)
-        numbers.draws = draws
-        return self.value(numbers)
+        return self.value(SampledBalls(draws, precision) if draws else DivergenceAwareBalls(precision))
 
     def simulated(self, count=20_000):
         """The sample mean and its standard error."""

@@ -13,10 +13,9 @@ from boundcheck.certify.examination import domain_conditions, has_shape, shaped_
 from boundcheck.claims.evidence import Drift, Violation
 from boundcheck.claims.points import Point, as_witness
 from boundcheck.claims.statement import Statement
-from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.logic import instances
+from boundcheck.evaluate.frame import Frame, instances
+from boundcheck.evaluate.germs import Germ, Germs
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.rigorous.germs import Germ, Germs
 from boundcheck.evaluate.rigorous.pointwise import Truth
 from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.support.meter import Meter
@@ -58,7 +57,7 @@ def _for_every_value(
     point: Point,
     family: Family,
     meter: Meter,
-    fails: Callable[[Term, Frame, Spans], bool],
+    fails: Callable[[Term, Frame[Germs], Spans], bool],
     *,
     in_assumptions: bool = False,
 ) -> bool:
@@ -96,12 +95,7 @@ def _moving(numbers: Germs, exact: Value, drift: Drift | None) -> Value:
     ) + anchor
 
 
-def _sign(frame: Frame, value: Value) -> int | None:
-    assert isinstance(frame.numbers, Germs)
-    return frame.numbers.sign(value)
-
-
-def _all_values(domain: Term, frame: Frame, earlier: Spans) -> Span:
+def _all_values(domain: Term, frame: Frame[Germs], earlier: Spans) -> Span:
     if domain.op not in ("real", "int"):
         raise Unsupported("a constant that is not a number")
     large, small = (Germ({(Fraction(0), power): frame.numbers.number(1)}) for power in (_SLOWLY, -_SLOWLY))
@@ -119,14 +113,14 @@ def _is_fixed(term: Term, spans: Spans) -> bool:
     return term.free.isdisjoint(spans) or all(_is_fixed(part, spans) for part in term.args)
 
 
-def _truth(statement: Term, frame: Frame, spans: Spans) -> Truth:
+def _truth(statement: Term, frame: Frame[Germs], spans: Spans) -> Truth:
     """What it is for every value in the spans, or None. A part that cannot be bounded raises."""
     if _is_fixed(statement, spans):
         truth: Truth = frame(statement)
         return truth
     match statement:
         case Term(op, (left, right)) if op in COMPARISONS and isinstance(left.sort, Scalar):
-            low, high = (_sign(frame, end) for end in _span(right - left, frame, spans))
+            low, high = (frame.numbers.sign(end) for end in _span(right - left, frame, spans))
             if op in ("eq", "ne"):
                 return op == "ne" if low == 1 or high == -1 else op == "eq" if low == high == 0 else None
             holding, failing = ((0, 1), (-1,)) if op == "le" else ((1,), (-1, 0))
@@ -145,14 +139,14 @@ def _truth(statement: Term, frame: Frame, spans: Spans) -> Truth:
     raise Unsupported("a statement whose constant cannot be bounded")
 
 
-def _parts(term: Term, frame: Frame) -> Iterable[tuple[Term, Frame]]:
+def _parts(term: Term, frame: Frame[Germs]) -> Iterable[tuple[Term, Frame[Germs]]]:
     """The arguments of an operation, or the instances of a loop, in the order in which they are computed."""
     if term.bound:
         return ((term.args[0], inner) for inner in instances(term, frame))
     return ((part, frame) for part in term.args)
 
 
-def _is_undefined(term: Term, frame: Frame, spans: Spans) -> bool:
+def _is_undefined(term: Term, frame: Frame[Germs], spans: Spans) -> bool:
     """Whether it has no value, for every value in the spans and every draw."""
     try:
         if _is_fixed(term, spans) and not any(symbol.op == "random" for symbol in term.free):
@@ -179,7 +173,7 @@ def _is_undefined(term: Term, frame: Frame, spans: Spans) -> bool:
     return False
 
 
-def _has_no_value(term: Term, frame: Frame) -> bool:
+def _has_no_value(term: Term, frame: Frame[Germs]) -> bool:
     try:
         frame(term)
     except Undefined:
@@ -187,20 +181,20 @@ def _has_no_value(term: Term, frame: Frame) -> bool:
     return False
 
 
-def _is_outside_its_domain(term: Term, frame: Frame, spans: Spans) -> bool:
+def _is_outside_its_domain(term: Term, frame: Frame[Germs], spans: Spans) -> bool:
     match term:
         case Term("div" | "mod", (_, bottom)):
-            return all(_sign(frame, end) == 0 for end in _span(bottom, frame, spans))
+            return all(frame.numbers.sign(end) == 0 for end in _span(bottom, frame, spans))
         case Term(op, (operand,)) if op in REAL_FUNCTIONS:
             for end in REAL_FUNCTIONS[op].defined_on.ends:
                 low, high = _span(operand, frame, spans)
                 innermost = high if end.inwards > 0 else low
-                if end.excludes(_sign(frame, innermost - end.value if end.value else innermost)):
+                if end.excludes(frame.numbers.sign(innermost - end.value if end.value else innermost)):
                     return True
     return False
 
 
-def _span(term: Term, frame: Frame, spans: Spans) -> Span:
+def _span(term: Term, frame: Frame[Germs], spans: Spans) -> Span:
     if _is_fixed(term, spans):
         return frame(term), frame(term)
     if term in spans:
@@ -226,12 +220,12 @@ def _span(term: Term, frame: Frame, spans: Spans) -> Span:
             return -b, -a
         case "mul":
             return hull([a * c, a * d, b * c, b * d])
-        case "div" if _sign(frame, c * d) == 1:
+        case "div" if frame.numbers.sign(c * d) == 1:
             return hull([functions["div"](x, y) for x in (a, b) for y in (c, d)])
-        case "pow" if _sign(frame, a) == 1:
+        case "pow" if frame.numbers.sign(a) == 1:
             return hull([functions["pow"](x, y) for x in (a, b) for y in (c, d)])
         case "pow" if term.args[1].value == 2:
-            return zero if _sign(frame, b) != -1 else b * b, functions["max"](a * a, b * b)
+            return zero if frame.numbers.sign(b) != -1 else b * b, functions["max"](a * a, b * b)
         case "abs":
             return reduce(functions["max"], (zero, a, -b)), functions["max"](-a, b)
         case "exp" | "log" | "sqrt" | "min" | "max":

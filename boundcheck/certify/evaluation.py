@@ -11,8 +11,8 @@ from boundcheck.certify.sides import shown_sides
 from boundcheck.claims.points import Point
 from boundcheck.claims.result import Evaluated
 from boundcheck.claims.statement import Statement
-from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.logic import instances
+from boundcheck.evaluate.frame import Frame, instances
+from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
@@ -38,7 +38,7 @@ def evaluation(statement: Statement) -> tuple[Evaluated, ...]:
     """Nothing, if the statement is about more than one point."""
     if (point := only_point(statement)) is None:
         return ()
-    numbers = Balls(512, exact_bits=20_000, meter=Meter(allowance=_WORK))
+    numbers = DivergenceAwareBalls(512, exact_bits=20_000, meter=Meter(allowance=_WORK))
     with numbers.active():
         frame = frame_at(numbers, point)
         assumed = [row for part in statement.assumptions for row in _rows("assume", part, frame, {})]
@@ -49,7 +49,7 @@ def false_assumption(statement: Statement) -> Term | None:
     """The first that is false at the statement's only point, if it has just one."""
     if (point := only_point(statement)) is None:
         return None
-    numbers = Balls(512, exact_bits=20_000, meter=Meter(allowance=_WORK))
+    numbers = DivergenceAwareBalls(512, exact_bits=20_000, meter=Meter(allowance=_WORK))
     with suppress(NoValue), numbers.active():
         frame = frame_at(numbers, point)
         return next((part for part in statement.assumptions if frame(expand(part)) is False), None)
@@ -57,7 +57,7 @@ def false_assumption(statement: Statement) -> Term | None:
 
 
 def _rows(
-    role: Literal["assume", "show"], part: Term, frame: Frame, indices: dict[str, int]
+    role: Literal["assume", "show"], part: Term, frame: Frame[Balls], indices: dict[str, int]
 ) -> Iterator[Evaluated]:
     """One row for each comparison. An `or` or an `any` has its own too, since its parts need not hold."""
     while part.op == "call":

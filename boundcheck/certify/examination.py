@@ -11,9 +11,11 @@ from boundcheck.certify.sides import describe_failure
 from boundcheck.claims.evidence import Sampling
 from boundcheck.claims.points import Point, as_witness
 from boundcheck.claims.statement import Statement
+from boundcheck.evaluate.confidence.enclosures import SampledBalls
 from boundcheck.evaluate.draws import Draws
-from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.numbers import Numbers, Value
+from boundcheck.evaluate.frame import Frame, System
+from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.operations.membership import membership
 from boundcheck.support.meter import Meter
@@ -38,9 +40,11 @@ def examine(
     """The point gives a value to each variable of `statement.expanded`, and to each of its constants."""
     unknown = Unknown("no precision was tried")
     for precision in precisions:
-        numbers = Balls(precision, exact_bits=_EXACT_BITS[precision], meter=meter)
+        exact_bits = _EXACT_BITS[precision]
+        numbers: Balls = DivergenceAwareBalls(precision, exact_bits=exact_bits, meter=meter)
         if sampling is not None:
-            numbers.draws = Draws(sampling.seed, sampling.draws, sampling.error)
+            draws = Draws(sampling.seed, sampling.draws, sampling.error)
+            numbers = SampledBalls(draws, precision, exact_bits=exact_bits, meter=meter)
         outcome = examine_in(numbers, statement, point, sampling)
         if not isinstance(outcome, _TooWide):
             return outcome
@@ -51,14 +55,14 @@ def examine(
 
 
 class _TooWide(Unknown):
-    """More precision may settle it."""
+    """More precision may decide it."""
 
 
-def frame_at(numbers: Numbers, point: Point) -> Frame:
+def frame_at(numbers: System, point: Point) -> Frame[System]:
     return shaped_frame(numbers, {symbol: numbers.convert(value) for symbol, value in point.items()})
 
 
-def shaped_frame(numbers: Numbers, values: Mapping[Term, Value]) -> Frame:
+def shaped_frame(numbers: System, values: Mapping[Term, Value]) -> Frame[System]:
     """An empty array is written without the axes after its empty one, so those come from its domain."""
     frame, restored = Frame(numbers, values), {}
     for symbol, value in values.items():
@@ -97,7 +101,7 @@ def examine_in(numbers: Balls, statement: Statement, point: Point, sampling: Sam
         return Unknown(f"it needs {failure}", admissible, obstacle=failure)
 
 
-def exclusion(statement: Statement, frame: Frame) -> Outside | None:
+def exclusion(statement: Statement, frame: Frame[Balls]) -> Outside | None:
     """The first hypothesis that the point misses. Raises if an assumption is undefined or undecided."""
     for symbol in (*statement.constants, *statement.variables):
         try:
@@ -113,7 +117,7 @@ def exclusion(statement: Statement, frame: Frame) -> Outside | None:
     return None
 
 
-def _certainly(condition: Term, frame: Frame) -> bool:
+def _certainly(condition: Term, frame: Frame[Balls]) -> bool:
     truth = frame(condition)
     if truth is None:
         raise Indeterminate(f"the hypothesis {excerpt(condition)}, which is too close to call")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import Point
 from boundcheck.claims.statement import Statement
-from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.moments.complements import complemented
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
@@ -42,7 +42,7 @@ def side_ratio(statement: Term) -> Term | None:
 
 def ratio_at(statement: Statement, point: Point, meter: Meter) -> float:
     """The factor that a point needs: infinite if it is past `GREATEST_FACTOR`, and NaN if it is not known."""
-    conclusion, numbers = complemented(statement.expanded.conclusion), Balls(meter=meter)
+    conclusion, numbers = complemented(statement.expanded.conclusion), DivergenceAwareBalls(meter=meter)
     if (ratio := side_ratio(conclusion)) is None:
         return math.nan
     try:

@@ -9,9 +9,9 @@ from mpmath import mp
 from boundcheck.certify.examination import frame_at
 from boundcheck.claims.evidence import Violation
 from boundcheck.claims.points import Point
+from boundcheck.evaluate.multiprecision import Multiprecision
 from boundcheck.evaluate.numbers import Numbers, Value
-from boundcheck.evaluate.rigorous.balls import Balls
-from boundcheck.evaluate.rigorous.multiprecision import Multiprecision
+from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.binders import index
@@ -29,7 +29,7 @@ def second_opinion(violation: Violation, point: Point) -> Opinion:
         return "not available"
     try:
         for precision in _PRECISIONS:
-            balls = Balls(max(precision, violation.precision), meter=Meter(allowance=_WORK))
+            balls = DivergenceAwareBalls(max(precision, violation.precision), meter=Meter(allowance=_WORK))
             floats = Multiprecision(precision, Meter(allowance=_WORK))
             with balls.active(), floats.active():
                 if _agree(_sides(balls, violation, point), _sides(floats, violation, point)):

@@ -7,8 +7,8 @@ from flint import arb
 
 from boundcheck.claims.evidence import Method, Sampling, Shown, Violation
 from boundcheck.claims.points import Witness
-from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.logic import instances
+from boundcheck.evaluate.confidence.enclosures import SampledBalls
+from boundcheck.evaluate.frame import Frame, instances
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.evaluate.rigorous.rationals import is_exact, sharpened
@@ -22,12 +22,12 @@ _DIGITS = 7
 _MOST_DIGITS = 60
 
 
-def failing_link(statement: Term, frame: Frame) -> tuple[Term, Frame, dict[str, int]]:
+def failing_link(statement: Term, frame: Frame[Balls]) -> tuple[Term, Frame[Balls], dict[str, int]]:
     """Of a statement that is false in the frame: the first part to fail, its frame, and its indices."""
     indices: dict[str, int] = {}
     while True:
         statement = unfold(statement)
-        parts: Iterator[tuple[Term, Frame]]
+        parts: Iterator[tuple[Term, Frame[Balls]]]
         match statement:
             case Term("call"):
                 continue
@@ -49,12 +49,11 @@ def failing_link(statement: Term, frame: Frame) -> tuple[Term, Frame, dict[str, 
 
 
 def describe_failure(
-    conclusion: Term, frame: Frame, witness: Witness, sampling: Sampling | None
+    conclusion: Term, frame: Frame[Balls], witness: Witness, sampling: Sampling | None
 ) -> Violation:
     link, inner, indices = failing_link(conclusion, frame)
-    assert isinstance(frame.numbers, Balls)
     precision = frame.numbers.precision
-    sampling = sampling if frame.numbers.draws and frame.numbers.draws.used else None
+    sampling = sampling if isinstance(frame.numbers, SampledBalls) and frame.numbers.draws.used else None
     if link.op not in COMPARISONS:
         return Violation(
             witness, link, "statistical" if sampling else "ball", precision, indices, sampling=sampling
@@ -75,7 +74,7 @@ def describe_failure(
     return Violation(witness, link, method, precision, indices, left, right, gap_shown, relative, sampling)
 
 
-def shown_sides(comparison: Term, frame: Frame, digits: int = _DIGITS) -> tuple[Shown, Shown]:
+def shown_sides(comparison: Term, frame: Frame[Balls], digits: int = _DIGITS) -> tuple[Shown, Shown]:
     """Left and right, as they were written."""
     values = (frame(expand(side)) for side in comparison.args)
     small, large = (
@@ -84,7 +83,7 @@ def shown_sides(comparison: Term, frame: Frame, digits: int = _DIGITS) -> tuple[
     return (large, small) if comparison.data else (small, large)
 
 
-def _gap(link: Term, difference: Value, frame: Frame) -> Value:
+def _gap(link: Term, difference: Value, frame: Frame[Balls]) -> Value:
     if not isinstance(difference, np.ndarray):
         return difference
     if link.op in ("le", "lt"):

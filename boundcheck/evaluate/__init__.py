@@ -1,4 +1,4 @@
-"""One tree walker over interchangeable number systems: batched floats, rationals with balls, and mpmath."""
+"""One tree walker over interchangeable number systems: batched floats, rationals with balls, and mpmath.
 
-# Importing a module of evaluators registers them.
-from boundcheck.evaluate import arithmetic, folds, logic, operators, probability, recurrences, structure  # noqa: F401
+Each system brings its own table of evaluators. `rigorous` imports nothing that computes in floats.
+"""

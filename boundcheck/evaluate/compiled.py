@@ -15,7 +15,7 @@ from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.floats.sampled import with_error
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Numbers, Value
-from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.evaluate.rigorous.rationals import is_exact, sharpened, to_fraction
 from boundcheck.support.signals import Unsupported
 from boundcheck.terms.rewriting import expand
@@ -61,7 +61,7 @@ def lower(
         return with_error(value, partial(_standard_error, term, deepcopy(arguments), sample))
 
     def in_balls(**arguments: Any) -> Any:
-        system = Balls(precision, exact_bits=_EXACT_BITS if numbers == "exact" else precision)
+        system = DivergenceAwareBalls(precision, exact_bits=_EXACT_BITS if numbers == "exact" else precision)
         with system.active():
             value = _evaluate(term, system, arguments)
             if term.sort == TRUTH:

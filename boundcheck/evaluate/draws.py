@@ -5,10 +5,6 @@ from dataclasses import dataclass
 from boundcheck.support.signals import Unsupported
 
 
-class NeedsSampling(Unsupported):
-    """No exact law is known, and the number system was given no draws."""
-
-
 class NoTailBound(Unsupported):
     """Nothing bounds the tails of what is averaged, so no sample can bound its mean."""
 

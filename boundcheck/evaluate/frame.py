@@ -2,37 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from typing import Generic
+
+from typing_extensions import TypeVar
 
 from boundcheck.evaluate.numbers import Numbers, Value, described
 from boundcheck.support.registry import enter
-from boundcheck.support.signals import NoValue, Undefined, Unsupported
+from boundcheck.support.signals import NoValue, TooLarge, Undefined, Unsupported
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sorts import List, Matrix, Operator, Sort, sizes
 from boundcheck.terms.term import Term
 from boundcheck.terms.text import Place
 
-Evaluator = Callable[[Term, "Frame"], Value]
-EVALUATORS: dict[str, Evaluator] = {}
-_MISSING = object()
+System = TypeVar("System", bound=Numbers, default=Numbers, covariant=True)
+Evaluator = Callable[..., Value]
+MAX_TERMS = 50_000_000
 
 
-def evaluates(*ops: str) -> Callable[[Evaluator], Evaluator]:
-    """Register how operations are computed. Evaluators see expanded terms, which hold no defined names."""
+class Evaluators(dict[str, Evaluator]):
+    """How operations are computed. Evaluators see expanded terms, which hold no defined names."""
 
-    def register(function: Evaluator) -> Evaluator:
-        enter(EVALUATORS, ops, function)
-        return function
+    def __init__(self, *tables: Evaluators) -> None:
+        for table in tables:
+            for op, evaluator in table.items():
+                enter(self, [op], evaluator)
 
-    return register
+    def of(self, *ops: str) -> Callable[[Evaluator], Evaluator]:
+        def register(evaluator: Evaluator) -> Evaluator:
+            enter(self, ops, evaluator)
+            return evaluator
+
+        return register
 
 
-class Frame:
+class Frame(Generic[System]):
+    """Its type says what it computes in: a certificate takes a `Frame[Balls]`."""
+
     __slots__ = ("_bound", "_values", "batch", "numbers", "parent")
 
     def __init__(
         self,
-        numbers: Numbers,
+        numbers: System,
         values: Mapping[Term, Value],
         batch: tuple[int, ...] = (),
         parent: Frame | None = None,
@@ -45,21 +56,20 @@ class Frame:
 
     def __call__(self, term: Term) -> Value:
         # A term is kept in the outermost frame that decides it, so loops never repeat what is constant.
-        frame = self
+        frame: Frame = self
         while frame.parent is not None and frame._bound.isdisjoint(term.free):
             frame = frame.parent
-        value = frame._values.get(term.digest, _MISSING)
-        if value is _MISSING:
+        if term.digest not in frame._values:
+            evaluator = frame.numbers.evaluators.get(term.op, _no_evaluator)
             try:
-                value = self.numbers.rounded(term, EVALUATORS.get(term.op, _no_evaluator)(term, frame))
+                frame._values[term.digest] = self.numbers.rounded(term, evaluator(term, frame))
             except NoValue as failure:
                 if failure.place is None:
                     failure.place = Place(term)
                 raise
-            frame._values[term.digest] = value
-        return value
+        return frame._values[term.digest]
 
-    def bind(self, values: Mapping[Term, Value], count: int | None = None) -> Frame:
+    def bind(self, values: Mapping[Term, Value], count: int | None = None) -> Frame[System]:
         """A frame with more values. With `count`, they vary along a new first batch axis of that length."""
         return Frame(self.numbers, values, self.batch if count is None else (count, *self.batch), self)
 
@@ -95,3 +105,16 @@ class Frame:
 
 def _no_evaluator(term: Term, frame: Frame) -> Value:
     raise Unsupported(f"no value for {term.name if term.data else term.op}")
+
+
+def limited_range(start: int, stop: int) -> range:
+    if stop - start > MAX_TERMS:
+        raise TooLarge(f"a range of more than {MAX_TERMS:,} terms")
+    return range(start, stop)
+
+
+def instances(binder: Term, frame: Frame[System]) -> Iterator[Frame[System]]:
+    """A frame for each value of a binder's index."""
+    _, index, start, stop = binder.args
+    span = limited_range(frame.integer(start), frame.integer(stop))
+    return (frame.bind({index: frame.numbers.number(at)}) for at in span)

@@ -13,7 +13,6 @@ from typing import Any, ClassVar
 import numpy as np
 from flint import fmpz
 
-from boundcheck.evaluate.draws import Draws
 from boundcheck.support.meter import Meter, require_room
 from boundcheck.terms.term import Term
 from boundcheck.terms.text import shortened
@@ -24,16 +23,16 @@ Value = Any
 class Numbers(ABC):
     batched: ClassVar[bool]
     dtype: ClassVar[type]
+    evaluators: ClassVar[Mapping[str, Callable[..., Value]]]  # by operation, each taking a term and a frame
 
     functions: Mapping[str, Callable[..., Value]]
-    """By operation: pi, e, div, pow, mod, min, max, factorial, binomial and the functions of one number."""
+    """By operation: pi, e, div, pow, mod, min, max, factorial, binomial, rising and the real functions."""
 
     matrix_functions: Mapping[str, Callable[[Value, bool], Value]]
     """By operation, each taking the matrix and whether it is symmetric by its form."""
 
     def __init__(self, meter: Meter | None = None) -> None:
         self.meter = meter or Meter()
-        self.draws = Draws() if self.batched else None
 
     @abstractmethod
     def active(self) -> AbstractContextManager[Any]:

@@ -1,15 +1,11 @@
-"""Evaluators for recurrences. Each member is computed once, when first needed, and without recursion."""
+"""The values of recurrences. Each member is computed once, when first needed, and without recursion."""
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from boundcheck.evaluate.frame import Frame, evaluates
+from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value, described
-from boundcheck.evaluate.structure import gather, stacked
 from boundcheck.support.signals import TooLarge, Undefined
 from boundcheck.terms.families import Clause, clauses
-from boundcheck.terms.sorts import rank
 from boundcheck.terms.term import Term
 
 MAX_MEMBERS = 1_000_000
@@ -18,6 +14,10 @@ Key = tuple[str, tuple[float, ...]]  # 2.0 and 2 are the same key
 
 def describe(key: Key) -> str:
     return f"{key[0]}[{', '.join(described(int(place)) for place in key[1])}]"
+
+
+def family_name(member: Term) -> str:
+    return member.name if member.op == "member" else member.args[0].name
 
 
 class _NeededFirst(Exception):
@@ -59,9 +59,20 @@ class Members:
             yield from self._instances(ranges[1:], {**bindings, index: inner.numbers.number(at)})
 
     def require_defined(self, key: Key) -> None:
-        if key not in self.clause_of or key in self.defined_twice:
+        if not self.is_defined(key):
             count = "two clauses define" if key in self.defined_twice else "no clause defines"
             raise Undefined(f"{describe(key)}, which {count},")
+
+    def values_at(self, reader: Term, keys: list[Key]) -> list[Value]:
+        """For a `member` or an `own`, whose clause is abandoned until those that it needs are computed."""
+        if missing := [key for key in keys if key not in self.values]:
+            if reader.op == "own":
+                raise _NeededFirst(self, missing)
+            self.compute(missing)
+        return [self.values[key] for key in keys]
+
+    def is_defined(self, key: Key) -> bool:
+        return key in self.clause_of and key not in self.defined_twice
 
     def compute(self, keys: list[Key]) -> None:
         stack, waiting = keys[::-1], set[Key]()
@@ -80,43 +91,3 @@ class Members:
                 if not waiting.isdisjoint(need.keys):
                     raise Undefined(f"{describe(key)}, which depends on itself,") from None
                 stack += need.keys[::-1]
-
-
-@evaluates("system")
-def _system(term: Term, frame: Frame) -> Value:
-    return Members(term, frame)
-
-
-@evaluates("member", "own")
-def _member(term: Term, frame: Frame) -> Value:
-    owner, *subscripts = term.args
-    family: Members = frame(owner)
-    name = term.name if term.op == "member" else owner.name
-
-    def values_at(keys: list[Key]) -> list[Value]:
-        if missing := [key for key in keys if key not in family.values]:
-            if term.op == "own":
-                raise _NeededFirst(family, missing)
-            family.compute(missing)
-        return [family.values[key] for key in keys]
-
-    if not frame.numbers.batched:
-        key: Key = name, tuple(map(frame.integer, subscripts))
-        family.require_defined(key)
-        return values_at([key])[0]
-
-    def is_defined(key: Key) -> bool:
-        return key in family.clause_of and key not in family.defined_twice
-
-    places = [frame(subscript) for subscript in subscripts]
-    if not any(map(np.ndim, places)):
-        key = name, tuple(map(float, places))
-        return values_at([key])[0] if is_defined(key) else np.full(frame.shape(term.sort), np.nan)
-    grid = np.stack(np.broadcast_arrays(*places), axis=-1)
-    distinct, which = np.unique(grid.reshape(-1, len(places)), axis=0, return_inverse=True)
-    keys = [(name, tuple(place)) for place in distinct.tolist()]
-    found = iter(values_at([key for key in keys if is_defined(key)]))
-    blank = np.full(frame.shape(term.sort), np.nan)
-    table = stacked(frame, [next(found) if is_defined(key) else blank for key in keys], rank(term.sort))
-    frame.numbers.meter.charge(3 * len(keys))
-    return gather(table, which.reshape(grid.shape[:-1]), rank(term.sort))

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.logic import instances
+from boundcheck.evaluate.frame import Frame, instances
 from boundcheck.evaluate.recurrences import Key, Members, describe
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.support.errors import InputError

@@ -1,11 +1,14 @@
-"""The probability laws. Their samplers and tails are in tables of `evaluate.probability`.
+"""The probability laws. Their samplers are in `evaluate.probability.samplers`.
 
 Verdicts rest on the fields. A field has a default only where that default asserts nothing.
 """
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
+from typing import Any, Literal
 
+from boundcheck.support.signals import Unsupported
 from boundcheck.terms.algebra import scalars
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.guards import whole
@@ -14,6 +17,17 @@ from boundcheck.terms.sorts import INTEGER, REAL, Law, Matrix, Sort
 from boundcheck.terms.term import Term, number, operation
 
 End = Term | int | None  # None is infinite
+# A family whose tails every number system can compute, and the arguments to give it.
+Tails = tuple[Literal["uniform", "normal", "gamma", "beta", "binomial"], *tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Those of one entry, numbered from 0 to `last`. The value and the chance depend on that number."""
+
+    last: Term
+    value: Term
+    chance: Term
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +41,20 @@ class ProbabilityLaw:
     ends: Callable[..., tuple[End, End]] = lambda *parameters: (None, None)  # between which each entry lies
     domain: str | None = None  # of vectors or matrices, that holds every draw
     degree: int | None = None  # its tails are no heavier than this power of a Gaussian's. 0 if it is bounded
-    is_finite: bool = False  # it has finitely many outcomes
+    outcomes: Callable[..., Outcomes] | None = None  # if finitely many: of an index and the parameters
     has_density: bool = False  # its entries are independent, and each has a density
-    has_tails: bool = False  # P(X <= x) can be computed for a number with this law
+    tails: Callable[..., Tails] | None = None  # for P(X <= x): of the values of x and the parameters
     counts: range | None = None  # how many parameters a claim may give it, if a claim may name it
     spelling: str | None = None  # in a claim, if that is not its name
     latex: str | None = None  # a template in which #1, #2, ... are the parameters
+
+    @property
+    def is_finite(self) -> bool:
+        return self.outcomes is not None
+
+    @property
+    def has_tails(self) -> bool:
+        return self.tails is not None
 
 
 PROBABILITY_LAWS: dict[str, ProbabilityLaw] = {}
@@ -58,6 +80,12 @@ def law_conditions(law: Term) -> list[Term]:
 
 def ends_of(law: Term) -> tuple[End, End]:
     return record_of(law).ends(*element_domain(law).args)
+
+
+def tails_of(law: Term, x: Any, *parameters: Any) -> Tails:
+    if (tails := record_of(law).tails) is None:
+        raise Unsupported(f"the tails of {law.op}")
+    return tails(x, *parameters)
 
 
 def is_always_positive(law: Term) -> bool:
@@ -94,7 +122,8 @@ def _are_sizes(*sizes: Term) -> list[Term]:
 # fmt: off
 register(ProbabilityLaw(
     "rademacher", draw=_array, counts=range(1, 2), conditions=_are_sizes,
-    ends=lambda *sizes: (-1, 1), degree=0, is_finite=True,
+    ends=lambda *sizes: (-1, 1), degree=0,
+    outcomes=lambda k, *sizes: Outcomes(number(1), 2 * k - 1, number(Fraction(1, 2))),
 ))
 register(ProbabilityLaw(
     "sphere", draw=_array, counts=range(1, 2), conditions=lambda size: [*whole(size), size >= 1],
@@ -108,31 +137,36 @@ register(ProbabilityLaw(
 ))
 register(ProbabilityLaw(
     "chi2", draw=_real, counts=range(1, 2), conditions=lambda degrees: [degrees > 0],
-    ends=lambda degrees: (0, None), degree=2, has_density=True, has_tails=True,
-    latex=r"\chi^{2}_{#1}",
+    ends=lambda degrees: (0, None), degree=2, has_density=True,
+    tails=lambda x, degrees: ("gamma", x / 2, degrees / 2), latex=r"\chi^{2}_{#1}",
 ))
 register(ProbabilityLaw(
     "uniform", draw=_real, counts=range(2, 3), conditions=lambda low, high: [low < high],
-    ends=lambda low, high: (low, high), degree=0, has_density=True, has_tails=True,
+    ends=lambda low, high: (low, high), degree=0, has_density=True,
+    tails=lambda x, low, high: ("uniform", x, low, high),
 ))
 register(ProbabilityLaw(
     "binomial_law", draw=_integer, counts=range(2, 3), spelling="binomial",
     conditions=lambda count, chance: [*whole(count), count >= 0, chance >= 0, chance <= 1],
-    ends=lambda count, chance: (0, count), degree=0, is_finite=True, has_tails=True,
+    ends=lambda count, chance: (0, count), degree=0,
+    outcomes=lambda k, count, chance: Outcomes(count, k, Term("binomial_chance", [k, count, chance])),
+    tails=lambda k, count, chance: ("binomial", k, count, chance),
 ))
 register(ProbabilityLaw(
     "randint", draw=_integer, counts=range(2, 3),
     conditions=lambda low, high: [*whole(low, high), low <= high],
-    ends=lambda low, high: (low, high), degree=0, is_finite=True, has_tails=True,
+    ends=lambda low, high: (low, high), degree=0,
+    outcomes=lambda k, low, high: Outcomes(high - low, low + k, 1 / (high - low + 1)),
+    tails=lambda k, low, high: ("uniform", k, low - 1, high),
     latex=r"\mathrm{Uniform}\{#1, \ldots, #2\}",
 ))
 register(ProbabilityLaw(
     "normal", draw=_array, counts=range(3), conditions=_are_sizes,
-    degree=1, has_density=True, has_tails=True,
+    degree=1, has_density=True, tails=lambda x: ("normal", x),
 ))
 register(ProbabilityLaw(
     "beta_law", draw=_real, conditions=lambda a, b: [a > 0, b > 0],
-    ends=lambda a, b: (0, 1), degree=0, has_density=True, has_tails=True,
+    ends=lambda a, b: (0, 1), degree=0, has_density=True, tails=lambda x, a, b: ("beta", x, a, b),
     latex=r"\operatorname{Beta}\left(#1, #2\right)",
 ))
 # fmt: on

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from boundcheck.evaluate.floats.arrays import lifted
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.structure import lifted
 from boundcheck.terms.domains import element_domain, integer_ends, is_infinite
 from boundcheck.terms.term import Term
 

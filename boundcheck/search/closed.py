@@ -2,7 +2,7 @@
 
 import math
 
-from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.search.explorer import Explorer
 from boundcheck.search.judging import CERTIFYING, Counterexample, Judge
 from boundcheck.search.tally import Standing

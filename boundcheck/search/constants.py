@@ -22,8 +22,8 @@ from boundcheck.claims.points import Point
 from boundcheck.claims.statement import Statement
 from boundcheck.evaluate.draws import Draws
 from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.logic import TIE
 from boundcheck.evaluate.numbers import Value
 from boundcheck.search import charts
 from boundcheck.search.explorer import VISIT

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.numbers import Value
 from boundcheck.search.charts import EDGE, Kind
 from boundcheck.search.landscape import Landscape

@@ -10,8 +10,8 @@ import numpy as np
 
 from boundcheck.claims.points import Point
 from boundcheck.evaluate.draws import Draws
+from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.logic import TIE
 from boundcheck.evaluate.numbers import Value
 from boundcheck.search.judging import CERTIFYING, Counterexample, Judge
 from boundcheck.search.landscape import NO_HIT, WholeFloats, has_huge_integers, holds_in_floats

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.numbers import Value
 from boundcheck.search.descent import descend
 from boundcheck.search.landscape import Batch, Cell, Landscape, Lead

@@ -18,9 +18,10 @@ from boundcheck.certify.examination import (
 from boundcheck.certify.outcomes import Holds, NotDefined, Outcome, Outside, Unknown
 from boundcheck.claims.evidence import Sampling, Violation
 from boundcheck.claims.points import Point, as_witness, show_value
-from boundcheck.evaluate.draws import Draws, NeedsSampling, NoTailBound
+from boundcheck.evaluate.confidence.enclosures import SampledBalls
+from boundcheck.evaluate.draws import Draws, NoTailBound
+from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.logic import TIE
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.search.landscape import NO_HIT, WHOLE, Lead, WholeFloats
@@ -31,7 +32,7 @@ from boundcheck.search.settling import Settler, along_chord
 from boundcheck.search.tally import Standing
 from boundcheck.search.ties import presume, with_room
 from boundcheck.support.meter import Meter
-from boundcheck.support.signals import NoValue, TooLarge
+from boundcheck.support.signals import NeedsSampling, NoValue, TooLarge
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
 from boundcheck.terms.text import shortened
@@ -350,8 +351,8 @@ class Judge:
                         )
 
     def _note_discrepancy(self, point: Point, sampling: Sampling) -> None:
-        numbers = Balls(meter=self.meter)
-        numbers.draws = Draws(sampling.seed, sampling.draws, sampling.error, trust_standard_errors=True)
+        draws = Draws(sampling.seed, sampling.draws, sampling.error, trust_standard_errors=True)
+        numbers = SampledBalls(draws, meter=self.meter)
         seen = examine_in(numbers, self.problem.statement, point, sampling)
         if isinstance(seen, Violation):
             sides = f"{show_value(seen.left)} against {show_value(seen.right)}"[:200]

@@ -10,9 +10,9 @@ import numpy as np
 
 from boundcheck.evaluate.draws import Draws
 from boundcheck.evaluate.floats.batches import Floats, NoisyFloats
+from boundcheck.evaluate.floats.logic import TIE
+from boundcheck.evaluate.floats.magnitude import scale_of
 from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.logic import TIE
-from boundcheck.evaluate.magnitude import scale_of
 from boundcheck.evaluate.numbers import Value
 from boundcheck.search import charts, proposals
 from boundcheck.search.charts import Kind

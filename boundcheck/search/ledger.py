@@ -4,8 +4,8 @@ import numpy as np
 
 from boundcheck.certify.ratios import BEYOND
 from boundcheck.claims.evidence import Coverage
+from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.logic import TIE
 from boundcheck.evaluate.numbers import Value
 from boundcheck.search.landscape import Batch, Landscape, Lead, holds_in_floats
 from boundcheck.search.problem import Problem

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.logic import instances
+from boundcheck.evaluate.frame import Frame, instances
 from boundcheck.operations.domains import has_coupled_entries
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sizes import extent, polynomial

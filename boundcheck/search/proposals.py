@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from boundcheck.evaluate.floats.arrays import lifted
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.structure import lifted
 from boundcheck.search.charts import EDGE, Kind, Shape
 
 _END = EDGE + 5

@@ -9,7 +9,7 @@ from boundcheck.certify.examination import examine, exclusion, frame_at
 from boundcheck.certify.outcomes import NotDefined
 from boundcheck.claims.evidence import Violation
 from boundcheck.claims.points import Point
-from boundcheck.evaluate.logic import TIE
+from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.search.judging import Counterexample, Judge
 from boundcheck.search.simplifications import Change, changes, complexity

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from boundcheck.certify.examination import domain_conditions
+from boundcheck.evaluate.floats.arrays import lifted
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.structure import lifted
 from boundcheck.operations.domains import holds_symmetric
 from boundcheck.operations.membership import membership
 from boundcheck.search.levers import MOST_UNKNOWNS, Lever, Requirement

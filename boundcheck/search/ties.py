@@ -14,7 +14,7 @@ from boundcheck.certify.examination import exclusion, frame_at
 from boundcheck.claims.points import Point
 from boundcheck.claims.statement import Statement
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.evaluate.rigorous.rationals import is_exact
 from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.support.meter import Meter
@@ -37,7 +37,7 @@ class Presumption:
     is_lost: bool = False  # agreement means nothing here, since the numbers outran the precision
 
 
-class _Presuming(Balls):
+class _Presuming(DivergenceAwareBalls):
     """Balls that take a narrow ball for the zero or the integer inside it."""
 
     def __init__(self, precision: int, meter: Meter) -> None:

@@ -22,6 +22,10 @@ class Unsupported(NoValue):
     """This number system cannot compute the expression at any precision."""
 
 
+class NeedsSampling(Unsupported):
+    """No exact law is known, and the number system takes no sample."""
+
+
 class TooLarge(NoValue):
     """The value is past a limit on size."""
 

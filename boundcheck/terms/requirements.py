@@ -16,10 +16,10 @@ from boundcheck.terms.guards import (
     is_total,
     whole,
 )
-from boundcheck.terms.rewriting import conjuncts, evaluated, expand, expands, fresh, unfold
+from boundcheck.terms.rewriting import conjuncts, expand, expands, fresh, unfold
 from boundcheck.terms.sizes import extent, tidy
-from boundcheck.terms.sorts import INTEGER, TRUTH, List, Matrix, Scalar, Sort, sizes
-from boundcheck.terms.term import MEANS, OPERATIONS, SYMBOLS, Term, is_random, number, operation
+from boundcheck.terms.sorts import INTEGER, TRUTH, List, Matrix, Sort, sizes
+from boundcheck.terms.term import OPERATIONS, SYMBOLS, Term, number, operation
 
 # These are defined wherever their arguments are.
 _STRICT = (
@@ -108,20 +108,6 @@ def _requirements(term: Term, entries: bool) -> list[Term]:
             inside = for_all(of(body), ((index, start, stop),)) if is_computed else []
             return [*of(start, stop), *whole(start, stop), *inside]
     return [_has_value(term)]
-
-
-@lru_cache(maxsize=2_000)
-def whatever_is_drawn(body: Term) -> tuple[Term, ...]:
-    """Conditions free of draws and means, without which the body of a mean is undefined at every draw."""
-    needed = []
-    for part in evaluated(body):
-        if isinstance(part.sort, Scalar | Matrix):
-            needed += requirements(part)
-        if part.op in ("minimum", "maximum"):
-            _, _, start, stop = part.args
-            needed.append(start < stop)
-    fixed = (each for each in dict.fromkeys(needed) if not is_random(each))
-    return tuple(each for each in fixed if not any(part.op in MEANS for part in each.walk()))
 
 
 def _has_value(term: Term) -> Term:

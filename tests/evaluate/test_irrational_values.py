@@ -12,7 +12,7 @@ from scipy import linalg
 import boundcheck
 from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import as_point
-from boundcheck.evaluate.rigorous.multiprecision import Multiprecision
+from boundcheck.evaluate.multiprecision import Multiprecision
 from boundcheck.support.signals import Indeterminate, Undefined
 from tests.evaluate.trees import seeded
 

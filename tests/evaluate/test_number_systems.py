@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import boundcheck
 from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import as_point
-from boundcheck.evaluate.rigorous.multiprecision import Multiprecision
+from boundcheck.evaluate.multiprecision import Multiprecision
 from boundcheck.support.signals import Indeterminate, Undefined
 from boundcheck.terms.sorts import ends_in_column, rank
 from tests.evaluate.trees import VARIABLES, Singular, batches, expressions, plain_value, seeded

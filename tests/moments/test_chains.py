@@ -1,8 +1,8 @@
 import pytest
 from flint import fmpq
 
-from boundcheck.evaluate.draws import NeedsSampling
 from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.support.signals import NeedsSampling
 from tests.chance import Case
 
 POINT = {

@@ -9,10 +9,9 @@ import pytest
 from flint import fmpq
 
 from boundcheck import lower
-from boundcheck.evaluate.draws import NeedsSampling
 from boundcheck.moments.exact import exact_form
 from boundcheck.moments.scalar_moments import scalar_moment
-from boundcheck.support.signals import Undefined
+from boundcheck.support.signals import NeedsSampling, Undefined
 from boundcheck.terms.term import Term, number
 from tests.chance import Case
 

@@ -26,9 +26,9 @@ def main():
     import boundcheck
     from boundcheck.evaluate.floats.batches import Floats
     from boundcheck.evaluate.frame import Frame
+    from boundcheck.evaluate.germs import Germs
+    from boundcheck.evaluate.multiprecision import Multiprecision
     from boundcheck.evaluate.rigorous.balls import Balls
-    from boundcheck.evaluate.rigorous.germs import Germs
-    from boundcheck.evaluate.rigorous.multiprecision import Multiprecision
     from boundcheck.support.signals import Undefined
     from boundcheck.terms.latex import latex
     from boundcheck.terms.term import as_term

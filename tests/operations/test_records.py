@@ -15,12 +15,12 @@ from mpmath import mp
 import boundcheck.studies.rotated.laws
 from boundcheck.algebra.ranges import Enclosure
 from boundcheck.evaluate.floats.batches import Floats
-from boundcheck.evaluate.frame import Frame, evaluates
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.multiprecision import Multiprecision
 from boundcheck.evaluate.probability.intervals import FloatInterval
 from boundcheck.evaluate.probability.samplers import SAMPLERS, draw
-from boundcheck.evaluate.probability.tails import TAILS
 from boundcheck.evaluate.rigorous.balls import Balls
-from boundcheck.evaluate.rigorous.multiprecision import Multiprecision
+from boundcheck.evaluate.shared import SHARED
 from boundcheck.numbers.intervals import Interval
 from boundcheck.operations import domains, functions, laws
 from boundcheck.operations.domains import MATRIX_DOMAINS
@@ -113,7 +113,7 @@ def test_intervals_hold_every_value(name):
 def test_every_table_is_complete():
     assert CHARTS.keys() == ROUNDINGS.keys() == MATRIX_DOMAINS.keys()
     assert SAMPLERS.keys() == {"list", *PROBABILITY_LAWS}
-    assert TAILS.keys() == {name for name, law in PROBABILITY_LAWS.items() if law.has_tails}
+    assert Floats.evaluators.keys() == Balls.evaluators.keys()
 
 
 PARAMETERS = {
@@ -144,7 +144,7 @@ def test_a_second_registration_is_an_error():
         (functions.register, REAL_FUNCTIONS["exp"]),
         (domains.register, MATRIX_DOMAINS["psd"]),
         (laws.register, PROBABILITY_LAWS["normal"]),
-        (evaluates("add"), max),
+        (SHARED.of("add"), max),
     ]:
         with pytest.raises(ValueError, match="is already registered"):
             register(record)

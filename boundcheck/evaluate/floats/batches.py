@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from boundcheck.evaluate.floats import matrices as float_matrices
-from boundcheck.evaluate.numbers import Numbers, Value
+from boundcheck.evaluate.floats.arrays import Batched
+from boundcheck.evaluate.floats.evaluators import BATCHED, natural
+from boundcheck.evaluate.numbers import Value
 from boundcheck.operations.functions import REAL_FUNCTIONS, SMOOTH_FUNCTIONS, RealFunction, SmoothFunction
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import Ragged, Undefined
@@ -40,32 +42,27 @@ def _power(base: Value, exponent: Value) -> Value:
     return np.power(base, exponent) + 0 * base + 0 * exponent  # NumPy has NaN^0 = 1^NaN = 1
 
 
-def _natural(n: Value) -> Value:
-    return np.where((n >= 0) & (n == np.floor(n)), n, np.nan)
+def _rising(start: Value, length: Value) -> Value:
+    from scipy.special import poch
 
-
-def log_factorial(n: Value) -> Value:
-    from scipy.special import gammaln
-
-    return gammaln(_natural(n) + 1)
+    return poch(start, length)
 
 
 def _factorial(n: Value) -> Value:
     from scipy.special import gamma
 
-    return gamma(_natural(n) + 1)
+    return gamma(natural(n) + 1)
 
 
 def _binomial(n: Value, k: Value) -> Value:
     from scipy.special import binom
 
     count = np.where((k < 0) | (k > n), 0 * n, np.round(binom(n, k)))
-    return count + 0 * _natural(n) + 0 * _natural(abs(k))
+    return count + 0 * natural(n) + 0 * natural(abs(k))
 
 
-class Floats(Numbers):
-    batched = True
-    dtype = float
+class Floats(Batched):
+    evaluators = BATCHED
     matrix_functions = float_matrices.FUNCTIONS
     functions = {  # noqa: RUF012
         **{name: _of_record(function) for name, function in REAL_FUNCTIONS.items()},
@@ -78,6 +75,7 @@ class Floats(Numbers):
         "pow": _finite(_power),
         "factorial": _finite(_factorial),
         "binomial": _finite(_binomial),
+        "rising": _finite(_rising),
     }
 
     def active(self) -> AbstractContextManager[Any]:
@@ -109,6 +107,7 @@ class NoisyFloats(Floats):
     """Floats that round a few hundred times worse. How far a result moves bounds its rounding error."""
 
     NOISE = 1.5e-14
+    heeds_cutoffs = False  # they certify nothing, and their noise would trip every cutoff
 
     def __init__(self, rng: np.random.Generator, meter: Meter | None = None) -> None:
         super().__init__(meter)

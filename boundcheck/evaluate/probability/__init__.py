@@ -1,4 +1,4 @@
-"""Evaluators for P and E: an exact law where one is known, and a sample where none is."""
+"""What its form tells of a random value, and how each law is drawn from."""
 
-# Importing a module of evaluators registers them.
-from boundcheck.evaluate.probability import averages, forms, wishart  # noqa: F401
+# Importing a module of samplers registers them.
+from boundcheck.evaluate.probability import wishart  # noqa: F401

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
 from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.moments import are_independent, is_gaussian, log_moments
 from boundcheck.evaluate.probability.ranges import RandomRanges
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.means import Unmet, require
 from boundcheck.moments.atoms import as_atom
 from boundcheck.moments.exact import exact_form
 from boundcheck.operations.functions import is_increasing
@@ -16,8 +19,10 @@ from boundcheck.operations.laws import is_always_positive
 from boundcheck.support.signals import Indeterminate, Undefined, Unsupported
 from boundcheck.terms.guards import literal
 from boundcheck.terms.means import average
-from boundcheck.terms.sorts import Scalar
-from boundcheck.terms.term import COMPARISONS, Term, is_random, number
+from boundcheck.terms.requirements import requirements
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.sorts import Matrix, Scalar
+from boundcheck.terms.term import COMPARISONS, MEANS, Term, is_random, number
 from boundcheck.terms.text import excerpt
 
 Factor = tuple[Term, Fraction]  # the size of a number, to a power
@@ -25,9 +30,32 @@ _MOST_PARTS = 300
 _UNGUARDED = ("add", "sub", "mul", "div", "neg", "abs", "pow", "min", "max", "not", *COMPARISONS)
 
 
+class DivergenceAwareBalls(Balls):
+    """Balls that raise `Undefined` for a P or an E whose form shows that it has no value."""
+
+    def without_exact_law(self, mean: Term, frame: Frame) -> Value:
+        require_value(mean, frame)
+        return super().without_exact_law(mean, frame)
+
+
+@lru_cache(maxsize=2_000)
+def _whatever_is_drawn(body: Term) -> tuple[Term, ...]:
+    """Conditions free of draws and means, without which the body of a mean is undefined at every draw."""
+    needed = []
+    for part in evaluated(body):
+        if isinstance(part.sort, Scalar | Matrix):
+            needed += requirements(part)
+        if part.op in ("minimum", "maximum"):
+            _, _, start, stop = part.args
+            needed.append(start < stop)
+    fixed = (each for each in dict.fromkeys(needed) if not is_random(each))
+    return tuple(each for each in fixed if not any(part.op in MEANS for part in each.walk()))
+
+
 def require_value(mean: Term, frame: Frame) -> None:
-    """For a P or an E in a frame of balls: raises `Undefined` if its form shows that it has no value."""
+    """In a frame of balls. A sample would show such a fault only as a point that floats cannot decide."""
     body = mean.args[0]
+    require(_whatever_is_drawn(body), frame, failure=Unmet)
     if body.size >= _MOST_PARTS:
         return
     ranges = RandomRanges(frame, mean.free)
@@ -89,7 +117,10 @@ def _product_diverges(factors: list[Factor], whole: Term, ranges: RandomRanges) 
 
 def _factors(term: Term, power: Fraction) -> Iterator[Factor]:
     """Wherever the term is defined, its size is the product of these."""
-    match term if is_random(term) and _is_of_numbers(term) else None:
+    if not (is_random(term) and _is_of_numbers(term)):
+        yield term, power
+        return
+    match term:
         case Term("mul" | "div", (left, right)):
             yield from _factors(left, power)
             yield from _factors(right, power if term.op == "mul" else -power)
@@ -120,7 +151,9 @@ def _is_never_zero(term: Term, ranges: RandomRanges) -> bool:
 
 def _has_density_everywhere(term: Term, ranges: RandomRanges) -> bool:
     """Whether, like a Gaussian number, it has a positive density on the whole line, so 1/x has no mean."""
-    match term if _is_of_numbers(term) else None:
+    if not _is_of_numbers(term):
+        return is_gaussian(term)
+    match term:
         case Term("add" | "sub", (left, right)) if are_independent(left, right):
             return _has_density_everywhere(left, ranges) or _has_density_everywhere(right, ranges)
         case Term("mul", (left, right)) if are_independent(left, right):

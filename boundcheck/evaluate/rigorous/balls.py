@@ -12,8 +12,10 @@ from flint import arb, ctx, fmpq
 
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous import matrices as ball_matrices
+from boundcheck.evaluate.rigorous.evaluators import POINTWISE
 from boundcheck.evaluate.rigorous.pointwise import Pointwise
-from boundcheck.evaluate.rigorous.rationals import exact_root, is_exact, sharpened
+from boundcheck.evaluate.rigorous.rationals import bracket, exact_root, is_exact, sharpened
+from boundcheck.evaluate.rigorous.tails import TAILS
 from boundcheck.operations.functions import SmoothFunction
 from boundcheck.support.meter import Meter, require_room
 from boundcheck.support.precision import working_precision
@@ -26,6 +28,8 @@ _MAX_EXPONENT_BITS = 20_000
 
 class Balls(Pointwise):
     """Every value is an `fmpq`, or an `arb` that is certain to contain the true value."""
+
+    evaluators = POINTWISE
 
     def __init__(self, precision: int = 128, *, exact_bits: int | None = None, meter: Meter | None = None):
         super().__init__(meter)
@@ -79,6 +83,12 @@ class Balls(Pointwise):
     def spectral_power(self, matrix: Value, exponent: Value, symmetric: bool) -> Value:
         return ball_matrices.power(self, matrix, symmetric, exponent)
 
+    def bracket(self, value: Value) -> tuple[Fraction, Fraction]:
+        return bracket(value)
+
+    def tails(self, family: str, x: Value, *parameters: Value) -> tuple[Value, Value]:
+        return TAILS[family](self, x, *parameters)
+
     def _total_functions(self) -> dict[str, Callable[..., Value]]:
         return {
             "pi": arb.pi,
@@ -87,6 +97,7 @@ class Balls(Pointwise):
             "floor": lambda x: fmpq(fmpq(x).floor()) if is_exact(x) else sharpened(x.floor()),
             "min": self._minimum,
             "max": lambda a, b: -self._minimum(-a, -b),
+            "rising": _rising,
         }
 
     def _minimum(self, a: Value, b: Value) -> Value:
@@ -134,3 +145,11 @@ class Balls(Pointwise):
         if min(k, n - k) * n.bit_length() <= max(self.exact_bits, 128):
             return fmpq(math.comb(n, k))
         return arb(n + 1).gamma() / (arb(k + 1).gamma() * arb(n - k + 1).gamma())
+
+
+def _rising(start: Value, length: Value) -> Value:
+    if is_exact(length) and length.denominator == 1 and abs(length) <= 1000:
+        steps = int(length.numerator)
+        product = np.prod([start + k for k in range(min(steps, 0), max(steps, 0))] or [fmpq(1)])
+        return product if steps >= 0 else 1 / product
+    return (arb(start + length).lgamma() - arb(start).lgamma()).exp()

@@ -2,12 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 
+from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Numbers, Value, described
 from boundcheck.operations.functions import SMOOTH_FUNCTIONS, SmoothFunction
 from boundcheck.support.meter import Meter
-from boundcheck.support.signals import Indeterminate, Undefined
+from boundcheck.support.signals import Indeterminate, NeedsSampling, Undefined
+from boundcheck.terms.term import Term
 
 Truth = bool | None  # None: both sides are defined, but too close to tell apart
 
@@ -17,6 +20,8 @@ class Pointwise(Numbers):
 
     batched = False
     dtype = object
+    precision: int  # in bits
+    exact_bits = 0  # how long a rational may grow before it is rounded
 
     def __init__(self, meter: Meter | None = None) -> None:
         super().__init__(meter)
@@ -30,6 +35,7 @@ class Pointwise(Numbers):
             "ceil": lambda x: -self.functions["floor"](-x),
             "factorial": lambda n: self._raw_factorial(self._natural(n)),
             "binomial": self._binomial,
+            "binomial_chance": self._binomial_chance,
         }
 
     @abstractmethod
@@ -45,8 +51,16 @@ class Pointwise(Numbers):
         """The sign of the least eigenvalue of a symmetric matrix."""
 
     @abstractmethod
+    def bracket(self, value: Value) -> tuple[Fraction, Fraction]:
+        """Rationals on both sides of a value."""
+
+    @abstractmethod
+    def tails(self, family: str, x: Value, *parameters: Value) -> tuple[Value, Value]:
+        """P(X <= x) and P(X > x), at a rational x strictly inside the support."""
+
+    @abstractmethod
     def _total_functions(self) -> dict[str, Callable[..., Value]]:
-        """pi, e, abs, floor, min and max."""
+        """pi, e, abs, floor, min, max and rising."""
 
     @abstractmethod
     def _raw_smooth(self, function: SmoothFunction, value: Value) -> Value:
@@ -63,6 +77,10 @@ class Pointwise(Numbers):
 
     @abstractmethod
     def _raw_binomial(self, n: int, k: int) -> Value: ...
+
+    def without_exact_law(self, mean: Term, frame: Frame) -> Value:
+        """The last resort for a P or an E."""
+        raise NeedsSampling("a sample, since no exact law is known,")
 
     def certain_sign(self, value: Value) -> int:
         sign = self.sign(value)
@@ -112,3 +130,6 @@ class Pointwise(Numbers):
     def _binomial(self, n: Value, k: Value) -> Value:
         size, chosen = self._natural(n), self.integer(k)
         return self._raw_binomial(size, chosen) if 0 <= chosen <= size else self.number(0)
+
+    def _binomial_chance(self, hits: Value, count: Value, chance: Value) -> Value:
+        return self._binomial(count, hits) * self._power(chance, hits) * self._power(1 - chance, count - hits)

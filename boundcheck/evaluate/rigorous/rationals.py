@@ -5,6 +5,7 @@ from fractions import Fraction
 from flint import arb, fmpq
 
 from boundcheck.evaluate.numbers import Value
+from boundcheck.support.signals import Indeterminate
 
 _MAX_EXPONENT = 100_000
 
@@ -48,3 +49,13 @@ def exact_root(positive: Value, degree: int) -> Value | None:
         return None
     root = fmpq(positive.p.root(degree), positive.q.root(degree))
     return root if root**degree == positive else None
+
+
+def bracket(value: Value) -> tuple[Fraction, Fraction]:
+    if is_exact(value):
+        return to_fraction(value), to_fraction(value)
+    try:
+        centre, radius = to_fraction(midpoint(value)), to_fraction(midpoint(value.rad()))
+    except OverflowError:
+        raise Indeterminate("a threshold that is out of reach") from None
+    return centre - radius, centre + radius

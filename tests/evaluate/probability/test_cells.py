@@ -8,7 +8,7 @@ from mpmath import mp
 
 from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.rigorous.multiprecision import Multiprecision
+from boundcheck.evaluate.multiprecision import Multiprecision
 from boundcheck.support.signals import Undefined
 from tests.chance import Case
 

@@ -3,8 +3,7 @@
 import pytest
 from flint import arb, ctx, fmpq
 
-from boundcheck.evaluate.probability import ball_tails as module
-from boundcheck.evaluate.probability.tails import precise_tails
+from boundcheck.evaluate.rigorous import tails as module
 from boundcheck.evaluate.rigorous.balls import Balls
 
 
@@ -13,8 +12,8 @@ def test_a_far_gaussian_tail_lies_between_its_classical_bounds(x):
     numbers = Balls(512)
     with numbers.active():
         above, below = (
-            precise_tails(numbers, "normal", fmpq(x))[1],
-            precise_tails(numbers, "normal", fmpq(-x))[0],
+            numbers.tails("normal", fmpq(x))[1],
+            numbers.tails("normal", fmpq(-x))[0],
         )
     with ctx.workprec(2000):
         density = (-arb(x * x) / 2).exp() / (2 * arb.pi()).sqrt()
@@ -24,7 +23,7 @@ def test_a_far_gaussian_tail_lies_between_its_classical_bounds(x):
 def test_a_huge_symmetric_binomial_splits_at_its_middle_term():
     numbers, half = Balls(), 10**10
     with numbers.active():
-        below = precise_tails(numbers, "binomial_law", fmpq(half - 1), fmpq(2 * half), fmpq(1, 2))[0]
+        below = numbers.tails("binomial", fmpq(half - 1), fmpq(2 * half), fmpq(1, 2))[0]
     with ctx.workprec(300):
         middle = (arb(2 * half + 1).lgamma() - 2 * arb(half + 1).lgamma() - 2 * half * arb(2).log()).exp()
         assert below.overlaps((1 - middle) / 2)
@@ -35,8 +34,8 @@ def test_a_huge_symmetric_binomial_splits_at_its_middle_term():
 def test_an_integrated_binomial_tail_agrees_with_the_sum_of_its_terms(k, monkeypatch):
     numbers, arguments = Balls(), (fmpq(k), fmpq(11 * 10**6), fmpq(1, 10))
     with numbers.active():
-        integrated = precise_tails(numbers, "binomial_law", *arguments)[0]
+        integrated = numbers.tails("binomial", *arguments)[0]
         monkeypatch.setattr(module, "_SLOW_RATIO", 2)
-        summed = precise_tails(numbers, "binomial_law", *arguments)[0]
+        summed = numbers.tails("binomial", *arguments)[0]
     assert integrated.overlaps(summed)
     assert integrated.rad() < 1e-30

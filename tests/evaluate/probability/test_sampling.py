@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from flint import arb, fmpq
 
-from boundcheck.evaluate.draws import Draws, NeedsSampling, NoTailBound
+from boundcheck.evaluate.draws import Draws, NoTailBound
 from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.frame import Frame
-from boundcheck.support.signals import Undefined, Unsupported
+from boundcheck.support.signals import NeedsSampling, Undefined, Unsupported
 from tests.chance import Case
 
 TWO_NORMALS = {"x": "normal()", "y": "normal()"}

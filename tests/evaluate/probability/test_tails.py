@@ -9,8 +9,8 @@ from flint import arb
 
 from boundcheck.evaluate.draws import Draws, NoTailBound
 from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.floats.outcomes import outcome_values, sample_frames
 from boundcheck.evaluate.probability.moments import log_moments
-from boundcheck.evaluate.probability.outcomes import outcome_values, sample_frames
 from boundcheck.evaluate.probability.ranges import RandomRanges
 from boundcheck.evaluate.rigorous.balls import Balls
 from tests.chance import Case

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from flint import arb
 
-from boundcheck.evaluate.draws import Draws, NeedsSampling
+from boundcheck.evaluate.confidence import checked_sample
+from boundcheck.evaluate.draws import Draws
 from boundcheck.evaluate.floats.batches import Floats
-from boundcheck.evaluate.probability import checked_sample
-from boundcheck.support.signals import Undefined, Unsupported
+from boundcheck.support.signals import NeedsSampling, Undefined, Unsupported
 from tests.chance import Case
 
 LAWS = {
@@ -100,7 +100,7 @@ TIES = [
 
 @pytest.mark.parametrize(("event", "expected"), TIES)
 def test_floats_alone_decide_exact_ties(event, expected, monkeypatch):
-    monkeypatch.setattr(checked_sample, "_SETTLING_WORK", 0)
+    monkeypatch.setattr(checked_sample, "_RECOMPUTING_WORK", 0)
     ball = Case(f"P({event})", LAWS).balls(Draws(0, 5000, 1e-9))
     assert abs(float(ball) - expected) <= float(ball.rad()) < 0.05
 
@@ -120,7 +120,7 @@ def test_floats_alone_decide_exact_ties(event, expected, monkeypatch):
     ],
 )
 def test_a_tie_that_rounding_made_is_no_tie(event, monkeypatch):
-    monkeypatch.setattr(checked_sample, "_SETTLING_WORK", 0)
+    monkeypatch.setattr(checked_sample, "_RECOMPUTING_WORK", 0)
     assert Case(f"P({event})", LAWS).balls(Draws(0, 5000, 1e-9)).contains(1)
 
 

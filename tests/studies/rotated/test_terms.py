@@ -7,9 +7,9 @@ from scipy import stats
 from boundcheck import expression, variables
 from boundcheck.evaluate.draws import Draws
 from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.floats.monte_carlo import sample_frames
+from boundcheck.evaluate.floats.outcomes import outcome_values
 from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.probability.monte_carlo import sample_frames
-from boundcheck.evaluate.probability.outcomes import outcome_values
 from boundcheck.functions import E, eigmax, inv, tr
 from boundcheck.rotated import two_tasks, wishart
 from boundcheck.support.signals import TooLarge

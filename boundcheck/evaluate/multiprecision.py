@@ -6,17 +6,22 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from flint import arb
 from mpmath import mp
+from mpmath.libmp import NoConvergence
 
 from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.evaluators import POINTWISE
 from boundcheck.evaluate.rigorous.pointwise import Pointwise
+from boundcheck.evaluate.rigorous.rationals import bracket
 from boundcheck.operations.functions import SmoothFunction
 from boundcheck.support.meter import Meter
 from boundcheck.support.precision import working_precision
-from boundcheck.support.signals import Undefined, Unsupported
+from boundcheck.support.signals import TooLarge, Undefined, Unsupported
 from boundcheck.terms.term import Term
 
 _SINGULAR = (ZeroDivisionError, TypeError)  # mpmath raises the second on a column without a pivot
+_LARGEST_SHAPE = 200_000
 
 
 def _array(matrix: Any) -> Value:
@@ -36,8 +41,36 @@ def _determinant(array: Value) -> Value:
         return mp.zero
 
 
+def _beta_tails(x: Value, a: Value, b: Value) -> tuple[Value, Value]:
+    if max(a, b) > _LARGEST_SHAPE:
+        raise NoConvergence
+    return mp.betainc(a, b, 0, x, regularized=True), mp.betainc(b, a, 0, 1 - x, regularized=True)
+
+
+def _gamma_tails(x: Value, shape: Value) -> tuple[Value, Value]:
+    if 2 * shape > _LARGEST_SHAPE:
+        raise NoConvergence
+    return mp.gammainc(shape, 0, x, regularized=True), mp.gammainc(shape, x, regularized=True)
+
+
+def _binomial_tails(k: Value, n: Value, p: Value) -> tuple[Value, Value]:
+    if n > _LARGEST_SHAPE:
+        raise NoConvergence
+    return _beta_tails(p, k + 1, n - k)[::-1]
+
+
+TAILS: dict[str, Callable[..., tuple[Value, Value]]] = {
+    "normal": lambda x: (mp.ncdf(x), mp.ncdf(-x)),
+    "gamma": _gamma_tails,
+    "beta": _beta_tails,
+    "binomial": _binomial_tails,
+}
+
+
 class Multiprecision(Pointwise):
     """What cancels to within half of the working digits counts as zero."""
+
+    evaluators = POINTWISE
 
     def __init__(self, precision: int, meter: Meter | None = None) -> None:
         super().__init__(meter)
@@ -78,6 +111,16 @@ class Multiprecision(Pointwise):
     def spectral_power(self, matrix: Value, exponent: Value, symmetric: bool) -> Value:
         return self._spectral(matrix, lambda x: self._power(x, exponent))
 
+    def bracket(self, value: Value) -> tuple[Fraction, Fraction]:
+        value = mp.mpf(value)
+        return bracket(arb((int(mp.sign(value)) * int(value.man), int(value.exp))))
+
+    def tails(self, family: str, x: Value, *parameters: Value) -> tuple[Value, Value]:
+        try:
+            return TAILS[family](x, *parameters)
+        except (NoConvergence, ValueError):
+            raise TooLarge("a tail that mpmath cannot sum") from None
+
     def _total_functions(self) -> dict[str, Callable[..., Value]]:
         return {
             "pi": lambda: +mp.pi,
@@ -85,6 +128,7 @@ class Multiprecision(Pointwise):
             "abs": abs,
             "min": min,
             "max": max,
+            "rising": mp.rf,
             "floor": lambda x: mp.floor(x + self._tiny),
         }
 

@@ -1,4 +1,4 @@
-"""Evaluators for sums, products and extremes over a range. Floats take a whole range at once."""
+"""Sums, products and extremes in floats, which take a whole range at once."""
 
 import math
 from collections.abc import Callable
@@ -6,15 +6,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from boundcheck.evaluate.frame import Frame, evaluates
+from boundcheck.evaluate.floats.arrays import along_index, gather, lifted
+from boundcheck.evaluate.frame import Evaluators, Frame, limited_range
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.series import geometric_series
-from boundcheck.evaluate.structure import along_index, gather, lifted
-from boundcheck.support.signals import Ragged, TooLarge, Undefined
+from boundcheck.evaluate.operators import geometric_series
+from boundcheck.support.signals import Ragged
 from boundcheck.terms.sorts import Scalar, rank
 from boundcheck.terms.term import Term
 
-MAX_TERMS = 50_000_000
+FOLDS = Evaluators()
 _CHUNK = 1_000_000  # entries computed at once
 _UFUNCS = {
     "sum": (np.add, 0.0),
@@ -24,52 +24,15 @@ _UFUNCS = {
 }
 
 
-def indices(term: Term, frame: Frame) -> range:
-    return _limited(frame.integer(term.args[2]), frame.integer(term.args[3]))
-
-
-def _limited(start: int, stop: int) -> range:
-    if stop - start > MAX_TERMS:
-        raise TooLarge(f"a range of more than {MAX_TERMS:,} terms")
-    return range(start, stop)
-
-
-@evaluates("sum", "prod", "minimum", "maximum")
+@FOLDS.of("sum", "prod", "minimum", "maximum")
 def _fold(term: Term, frame: Frame) -> Value:
     if (series := geometric_series(term, frame)) is not None:
         return series
-    if not frame.numbers.batched:
-        return _fold_in_turn(term, frame)
     if term.op == "prod" and not isinstance(term.sort, Scalar):
         return _matrix_product(term, frame)
     ufunc, neutral = _UFUNCS[term.op]
     total = fold_batch(term, frame, ufunc, neutral)
     return total + 0 * total  # an empty minimum is infinite, and so undefined
-
-
-def _fold_in_turn(term: Term, frame: Frame) -> Value:
-    body, index, *_ = term.args
-    numbers, span = frame.numbers, indices(term, frame)
-    if not span:
-        if term.op in ("minimum", "maximum"):
-            raise Undefined("an empty range")
-        shape = frame.shape(term.sort)
-        return (
-            numbers.identity(shape[0])
-            if term.op == "prod" and shape
-            else numbers.full(shape, term.op == "prod")
-        )
-    combiners: dict[str, Callable[[Value, Value], Value]] = {
-        "sum": lambda a, b: a + b,
-        "prod": (lambda a, b: a * b) if isinstance(term.sort, Scalar) else numbers.matmul,
-        "minimum": numbers.functions["min"],
-        "maximum": numbers.functions["max"],
-    }
-    values = (frame.bind({index: numbers.number(at)})(body) for at in span)
-    total = next(values)
-    for value in values:
-        total = numbers.rounded(term, combiners[term.op](total, value))
-    return total
 
 
 def _covering_range(start: Value, stop: Value) -> tuple[range, Value]:
@@ -78,7 +41,7 @@ def _covering_range(start: Value, stop: Value) -> tuple[range, Value]:
     starts, stops = (np.broadcast_to(end, np.shape(valid))[valid] for end in (start, stop))
     if not starts.size or not np.isfinite(stops - starts).all():
         return range(0), np.zeros_like(valid)
-    return _limited(int(starts.min()), int(stops.max())), valid
+    return limited_range(int(starts.min()), int(stops.max())), valid
 
 
 def fold_batch(

@@ -1,4 +1,4 @@
-"""One draw at a time in rationals and balls, which settle what floats leave in doubt."""
+"""One draw at a time in rationals and balls, which decide what floats leave in doubt."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -8,9 +8,9 @@ from flint import arb, fmpq
 
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Numbers, Value
-from boundcheck.evaluate.probability.outcomes import outcome_value
+from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.evaluate.probability.samplers import is_drawn_exactly
-from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.means import outcome_value
 from boundcheck.operations.laws import record_of
 from boundcheck.support.signals import Indeterminate
 from boundcheck.terms.term import Term
@@ -42,7 +42,9 @@ def at_draw(frame: Frame, outcome: Mapping[Term, Value]) -> Frame:
         values[symbol] = exactly(frame.numbers, floats)
         if not is_drawn_exactly(symbol.args[0]):
             values[symbol] = values[symbol] + arb(0, _ROUNDING * float(np.abs(floats).max(initial=0)))
-    return Frame(Balls(exact_bits=_EXACT_BITS, meter=frame.numbers.meter), values, parent=frame)
+    return Frame(
+        DivergenceAwareBalls(exact_bits=_EXACT_BITS, meter=frame.numbers.meter), values, parent=frame
+    )
 
 
 def _is_on_a_grid(law: Term) -> bool:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boundcheck.evaluate.confidence.unrolling import unrolled
 from boundcheck.evaluate.draws import NoTailBound
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.intervals import FloatInterval
 from boundcheck.evaluate.probability.moments import log_moments
 from boundcheck.evaluate.probability.ranges import RandomRanges
-from boundcheck.evaluate.probability.unrolling import unrolled
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.term import Term
 

@@ -17,18 +17,21 @@ from dataclasses import replace
 import numpy as np
 from flint import arb
 
+from boundcheck.evaluate.confidence.checked_sample import checked_sample
+from boundcheck.evaluate.confidence.nested import centred
+from boundcheck.evaluate.confidence.perturbed import DOUBT
+from boundcheck.evaluate.confidence.truncation import Truncation, truncations
+from boundcheck.evaluate.confidence.unrolling import with_means_apart
 from boundcheck.evaluate.draws import Draws, NoTailBound
 from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.means import conditions_of_laws
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.probability.checked_sample import checked_sample
-from boundcheck.evaluate.probability.forms import admit
+from boundcheck.evaluate.probability.divergence import require_value
 from boundcheck.evaluate.probability.intervals import FloatInterval, of_balls
-from boundcheck.evaluate.probability.nested import centred
-from boundcheck.evaluate.probability.truncation import Truncation, truncations
-from boundcheck.evaluate.probability.unrolling import with_means_apart
-from boundcheck.evaluate.probability.wary import DOUBT
+from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.means import require
 from boundcheck.moments.exact import exact_form
-from boundcheck.operations.laws import law_conditions
+from boundcheck.support.meter import Meter
 from boundcheck.terms import means
 from boundcheck.terms.term import MEANS, Term, is_random, randoms
 
@@ -36,11 +39,26 @@ _STANDARD_ERRORS = 8
 _FLAT_IN_PLACES = ("if", "min", "max", "minimum", "maximum", "floor", "ceil")
 
 
+class SampledBalls(Balls):
+    """Balls in which a P or an E with no exact law is enclosed from a sample."""
+
+    def __init__(
+        self, draws: Draws, precision: int = 128, *, exact_bits: int | None = None, meter: Meter | None = None
+    ) -> None:
+        super().__init__(precision, exact_bits=exact_bits, meter=meter)
+        self.draws = draws
+
+    def without_exact_law(self, mean: Term, frame: Frame) -> Value:
+        require_value(mean, frame)
+        self.draws.used = True
+        return enclosure(mean, frame, self.draws)
+
+
 def enclosure(average: Term, frame: Frame, draws: Draws) -> Value:
     """A ball, or a matrix of them, for a P or an E in a frame of balls."""
     body = average.args[0]
     if body.op in MEANS and is_random(body) and exact_form(means.frozen(body, randoms(body))[0]) is None:
-        admit([each for symbol in body.bound for each in law_conditions(symbol.args[0])], frame)
+        require(conditions_of_laws(body), frame)
         return enclosure(means.average(body.op, body.args[0]), frame, draws)  # the tower rule
     if (nested := centred(with_means_apart(body, frame, average.free), frame)) is None:
         ends = _look(average, frame, draws, draws.seed)

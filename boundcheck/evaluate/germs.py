@@ -13,7 +13,7 @@ from functools import partial
 from flint import arb, fmpq
 
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.evaluate.rigorous.rationals import is_exact, is_zero, to_fraction
 from boundcheck.operations.functions import SMOOTH_FUNCTIONS, SmoothFunction
 from boundcheck.support.signals import Indeterminate, Unsupported
@@ -92,7 +92,7 @@ class Germ:
         return total + Germ({}, (self.order[0] * _TERMS, self.order[1] * _TERMS))
 
 
-class Germs(Balls):
+class Germs(DivergenceAwareBalls):
     """Balls, and arithmetic, powers, exp and log on germs. Anything else on a germ raises `TypeError`."""
 
     def sign(self, value: Value) -> int | None:

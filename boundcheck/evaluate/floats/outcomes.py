@@ -1,16 +1,15 @@
-"""What is averaged: the value inside E, or the indicator of the event inside P."""
+"""What is averaged, in floats: the value inside E, or the indicator of the event inside P."""
 
 import math
 from collections.abc import Iterator
 
 import numpy as np
-from flint import arb
 
 from boundcheck.evaluate.draws import Draws
+from boundcheck.evaluate.floats.arrays import with_axes
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.samplers import draw
-from boundcheck.evaluate.structure import with_axes
 from boundcheck.support.signals import Ragged
 from boundcheck.terms.sorts import List, Matrix, rank
 from boundcheck.terms.term import Term, is_random, randoms
@@ -21,15 +20,11 @@ _CHUNK = 500_000  # entries of the largest array
 def outcome_value(average: Term, frame: Frame) -> Value:
     """In a frame that has a value for every random variable."""
     value = frame(average.args[0])
-    if average.op == "E":
-        return value
-    if frame.numbers.batched:
-        return (value > 0) + 0 * value
-    return arb(0.5, 0.5) if value is None else frame.numbers.number(int(value))
+    return value if average.op == "E" else (value > 0) + 0 * value
 
 
 def outcome_values(average: Term, frame: Frame) -> Value:
-    """In floats, with an entry for each outcome along the frame's first batch axis."""
+    """With an entry for each outcome along the frame's first batch axis."""
     values = with_axes(outcome_value(average, frame), len(frame.batch) + rank(average.sort))
     return np.broadcast_to(values, (frame.batch[0], *values.shape[1:]))
 

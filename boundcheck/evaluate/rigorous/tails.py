@@ -5,7 +5,7 @@ from collections.abc import Callable
 from flint import acb, acb_poly, arb, ctx, fmpq, fmpz
 
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.pointwise import Pointwise
 from boundcheck.evaluate.rigorous.rationals import is_exact, midpoint
 from boundcheck.support.signals import TooLarge
 
@@ -17,7 +17,7 @@ _SMALL_SHAPE = 200  # past this, Arb's incomplete functions can be slow as well 
 _SLOW_RATIO = 0.999  # between successive terms, past which a tail is integrated instead of summed
 
 
-def normal(numbers: Balls, x: Value) -> Tails:
+def normal(numbers: Pointwise, x: Value) -> Tails:
     if x == 0:
         return fmpq(1, 2), fmpq(1, 2)
     with ctx.workprec(numbers.precision + 2 * int(abs(x).floor()).bit_length()):
@@ -28,7 +28,7 @@ def normal(numbers: Balls, x: Value) -> Tails:
     return below / 2, above / 2
 
 
-def _series(numbers: Balls, ratio: Callable[[int], Value], limit: Value = 0) -> Value:
+def _series(numbers: Pointwise, ratio: Callable[[int], Value], limit: Value = 0) -> Value:
     """1 + r(0) + r(0) r(1) + ..., for ratios that are at least 0 and move monotonely to a limit below 1."""
     total = term = arb(1)
     negligible = arb(2) ** -ctx.prec
@@ -46,7 +46,7 @@ def _series(numbers: Balls, ratio: Callable[[int], Value], limit: Value = 0) -> 
     raise TooLarge("a tail of more than a million terms")
 
 
-def _sharp(numbers: Balls, attempt: Callable[[], Tails]) -> Tails:
+def _sharp(numbers: Pointwise, attempt: Callable[[], Tails]) -> Tails:
     """Raise the precision until both tails are narrow. Each attempt is an enclosure, however wide."""
     extra = 64
     while True:
@@ -58,7 +58,7 @@ def _sharp(numbers: Balls, attempt: Callable[[], Tails]) -> Tails:
         extra *= 4
 
 
-def gamma(numbers: Balls, x: Value, shape: Value) -> Tails:
+def gamma(numbers: Pointwise, x: Value, shape: Value) -> Tails:
     def attempt() -> Tails:
         a, y = arb(shape), arb(x)
         density = (a * y.log() - y - a.lgamma()).exp()
@@ -77,7 +77,7 @@ def gamma(numbers: Balls, x: Value, shape: Value) -> Tails:
     return _sharp(numbers, attempt)
 
 
-def beta(numbers: Balls, x: Value, a: Value, b: Value) -> Tails:
+def beta(numbers: Pointwise, x: Value, a: Value, b: Value) -> Tails:
     if is_exact(a) and is_exact(b):
         if a == b and x == fmpq(1, 2):
             return x, x
@@ -95,7 +95,7 @@ def beta(numbers: Balls, x: Value, a: Value, b: Value) -> Tails:
     return _sharp(numbers, attempt)
 
 
-def binomial(numbers: Balls, k: Value, n: Value, p: Value) -> Tails:
+def binomial(numbers: Pointwise, k: Value, n: Value, p: Value) -> Tails:
     if p == 0 or p == 1:
         return fmpq(int(p == 0)), fmpq(int(p == 1))
     last, count = numbers.integer(k), numbers.integer(n)
@@ -109,7 +109,7 @@ def binomial(numbers: Balls, k: Value, n: Value, p: Value) -> Tails:
     return _binomial_below(numbers, last, count, p)
 
 
-def _exact_binomial(numbers: Balls, k: int, n: int, p: Value) -> Value:
+def _exact_binomial(numbers: Pointwise, k: int, n: int, p: Value) -> Value:
     hit, miss = p.p, p.q - p.p
     numbers.meter.charge(k * (1 + n * p.height_bits() / 5000))
     total = term = miss**n
@@ -119,7 +119,7 @@ def _exact_binomial(numbers: Balls, k: int, n: int, p: Value) -> Value:
     return fmpq(total, p.q**n)
 
 
-def _binomial_below(numbers: Balls, k: int, n: int, p: Value) -> Tails:
+def _binomial_below(numbers: Pointwise, k: int, n: int, p: Value) -> Tails:
     """For k at or below the mean, from where the terms shrink."""
     with ctx.workprec(numbers.precision + n.bit_length() + 32):
         ways = arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()
@@ -132,7 +132,7 @@ def _binomial_below(numbers: Balls, k: int, n: int, p: Value) -> Tails:
         return below, 1 - below
 
 
-def _beta_integral(numbers: Balls, a: int, b: int, p: Value) -> Value:
+def _beta_integral(numbers: Pointwise, a: int, b: int, p: Value) -> Value:
     """The integral from p to 1 of (t/p)^a ((1 - t)/(1 - p))^b, for large a and b and a peak near or below p.
 
     Its logarithm is concave. It is a Taylor polynomial over a few standard deviations, and below its
@@ -157,3 +157,11 @@ def _beta_integral(numbers: Balls, a: int, b: int, p: Value) -> Value:
     near = width * acb.integral(integrand, 0, 1).real * error.union(-error).exp()
     rest = (a * x.log1p() + b * (-y).log1p()).exp() / -last_slope
     return near + rest.union(0)
+
+
+TAILS: dict[str, Callable[..., Tails]] = {
+    "normal": normal,
+    "gamma": gamma,
+    "beta": beta,
+    "binomial": binomial,
+}

@@ -1,6 +1,6 @@
 """Whether a sample's mean estimates anything. A sample of a value whose mean is infinite still has one.
 
-The form of the body is asked first. Only for the parts that it cannot vouch for is a sample asked whether
+The form of the body is asked first. Only for the parts that it does not cover is a sample asked whether
 their tails are clearly light. That decides what counts as tested, and never what is refuted.
 """
 
@@ -12,12 +12,12 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from boundcheck.evaluate.draws import Draws
+from boundcheck.evaluate.floats.arrays import with_axes
+from boundcheck.evaluate.floats.outcomes import sample_frames
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.moments import are_independent, log_moments
-from boundcheck.evaluate.probability.outcomes import sample_frames
 from boundcheck.evaluate.probability.ranges import RandomRanges
-from boundcheck.evaluate.structure import with_axes
 from boundcheck.operations.functions import is_bounded
 from boundcheck.operations.laws import record_of
 from boundcheck.terms.guards import literal

@@ -9,35 +9,35 @@ from collections.abc import Iterator
 import numpy as np
 
 from boundcheck.evaluate.draws import Draws
-from boundcheck.evaluate.floats.batches import NoisyFloats
+from boundcheck.evaluate.floats.arrays import Batched, lifted
+from boundcheck.evaluate.floats.cutoffs import UncutFrame
+from boundcheck.evaluate.floats.finite_means import has_finite_mean
+from boundcheck.evaluate.floats.outcomes import outcome_values, sample_frames
+from boundcheck.evaluate.floats.single_draws import recomputed, roughly
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.probability.cutoffs import UncutFrame
-from boundcheck.evaluate.probability.finite_means import has_finite_mean
-from boundcheck.evaluate.probability.outcomes import outcome_values, sample_frames
+from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.evaluate.probability.samplers import out_of_range
-from boundcheck.evaluate.probability.single_draws import recomputed, roughly
-from boundcheck.evaluate.rigorous.balls import Balls
-from boundcheck.evaluate.structure import lifted
 from boundcheck.moments.randomness import fixed_parts
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import Scalar, rank
 from boundcheck.terms.term import Term, is_random, randoms
 
-_MENDING = 1000  # work for each draw of the sample at one point, and a tenth of that in a large batch
+_RECOMPUTING = 1000  # work for each draw of the sample at one point, and a tenth of that in a large batch
 
 
-def sample_mean(average: Term, frame: Frame, draws: Draws) -> Value:
+def sample_mean(average: Term, frame: Frame[Batched], draws: Draws) -> Value:
     body, total = average.args[0], 0.0
     trusted = set(fixed_parts(body))
-    # The search's second look at a violation certifies nothing, and its noise would trip every cutoff.
-    if type(frame.numbers) is NoisyFloats:
+    if not frame.numbers.heeds_cutoffs:
         trusted.update(body.walk())
     for drawn in sample_frames(average, frame, draws):
         sample = UncutFrame({symbol: drawn(symbol) for symbol in randoms(body)}, drawn.batch, frame, trusted)
         values = outcome_values(average, sample)
-        total = total + (_mended(average, sample, values, draws) if sample.cut else values).sum(axis=0)
+        total = total + (_recomputed_where_cut(average, sample, values, draws) if sample.cut else values).sum(
+            axis=0
+        )
         if average.op == "P":
             _note_ratios(body, sample, draws)
     if np.isnan(total).any():
@@ -48,14 +48,14 @@ def sample_mean(average: Term, frame: Frame, draws: Draws) -> Value:
     return np.where(lifted(is_finite, rank(average.sort)), total / draws.count, np.nan)
 
 
-def _mended(average: Term, sample: Frame, values: Value, draws: Draws) -> Value:
+def _recomputed_where_cut(average: Term, sample: Frame, values: Value, draws: Draws) -> Value:
     """Draws on which a cutoff acted are computed again in balls, as far as a little work allows."""
     meter = sample.numbers.meter
     is_missing = np.isnan(values).any(axis=tuple(range(-rank(average.sort), 0)))
     if not is_missing.any() or any(symbol.op == "family" for symbol in average.free):
         return values
     values, counts = values.copy(), is_missing.sum(axis=0)
-    end = meter.spent + len(values) * _MENDING * max(0.1, 1 / counts.size)
+    end = meter.spent + len(values) * _RECOMPUTING * max(0.1, 1 / counts.size)
     for flat in np.argsort(counts, axis=None, kind="stable")[np.count_nonzero(counts == 0) :]:
         if meter.spent > end:
             break
@@ -78,7 +78,7 @@ def _in_balls(
         element = np.shape(value)[np.ndim(value) - rank(symbol.sort) :]
         return np.broadcast_to(value, sample.batch + element)[place]
 
-    numbers, variables = Balls(meter=sample.numbers.meter), randoms(average.args[0])
+    numbers, variables = DivergenceAwareBalls(meter=sample.numbers.meter), randoms(average.args[0])
     if not all(np.isfinite(at(symbol, places[0])).all() for symbol in (*average.free, *variables)):
         return
     with numbers.active():

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from boundcheck.evaluate.means import uniform_tails
 from boundcheck.evaluate.numbers import Value
 
 _LARGE = 1e5  # past this shape, SciPy's incomplete gamma loses digits and its incomplete beta slows down
@@ -76,9 +77,10 @@ def binomial(k: Value, n: Value, p: Value) -> tuple[Value, Value]:
     return np.where(inside, below, k >= n), np.where(inside, above, k < n)
 
 
-def uniform(x: Value, low: Value, high: Value) -> tuple[Value, Value]:
-    return (x - low) / (high - low), (high - x) / (high - low)
-
-
-def randint(k: Value, low: Value, high: Value) -> tuple[Value, Value]:
-    return uniform(k, low - 1, high)
+TAILS: dict[str, Callable[..., tuple[Value, Value]]] = {
+    "uniform": uniform_tails,
+    "normal": normal,
+    "gamma": gamma,
+    "beta": beta,
+    "binomial": binomial,
+}

@@ -1,7 +1,7 @@
 """The sample behind an enclosure. It is computed in floats, which are checked twice.
 
-A wary pass finds the draws that rounding or a cutoff could have tipped, and those are computed again in
-balls. So are a few of the others, in case floats are wrong in a way that the wary pass does not see.
+A perturbed pass finds the draws that rounding or a cutoff could have tipped, and those are computed again
+in balls. So are a few of the others, in case floats are wrong in a way that the perturbed pass does not see.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,28 +11,34 @@ from dataclasses import dataclass
 import numpy as np
 from flint import arb
 
-from boundcheck.evaluate.draws import Draws, NeedsSampling, NoTailBound
+from boundcheck.evaluate.confidence.nested import is_rough
+from boundcheck.evaluate.confidence.perturbed import (
+    DOUBT,
+    Fixed,
+    PerturbedFloats,
+    PerturbedFrame,
+    short_fractions,
+)
+from boundcheck.evaluate.draws import Draws, NoTailBound
 from boundcheck.evaluate.floats.batches import Floats
+from boundcheck.evaluate.floats.outcomes import outcome_values, sample_frames
+from boundcheck.evaluate.floats.single_draws import at_draw, exactly, recomputed
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.evaluate.probability.nested import is_rough
-from boundcheck.evaluate.probability.outcomes import outcome_value, outcome_values, sample_frames
 from boundcheck.evaluate.probability.samplers import out_of_range
-from boundcheck.evaluate.probability.single_draws import at_draw, exactly, recomputed
-from boundcheck.evaluate.probability.ties import short_fractions
-from boundcheck.evaluate.probability.wary import DOUBT, Fixed, WaryFloats, WaryFrame
+from boundcheck.evaluate.rigorous.means import outcome_value
 from boundcheck.moments.randomness import fixed_parts
 from boundcheck.support.meter import require_room
-from boundcheck.support.signals import Indeterminate, TooLarge, Undefined, Unsupported
+from boundcheck.support.signals import Indeterminate, NeedsSampling, TooLarge, Undefined, Unsupported
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sorts import TRUTH, Matrix, Scalar
 from boundcheck.terms.term import Term
 
 _CHECKED_RANKS = (0, 1, 0.5, 0.001, 0.999, 0.1, 0.9)  # the extremes first, since a rare event shows there
 _CHECKING_WORK = 100_000
-_SETTLING_WORK = 2_500_000  # for the draws in doubt
-_SETTLING_PER_DRAW = 125
-_FAILURE = 50_000  # what a draw that balls cannot settle takes from that work, so as to give up soon
+_RECOMPUTING_WORK = 2_500_000  # for the draws in doubt
+_RECOMPUTING_PER_DRAW = 125
+_FAILURE = 50_000  # what a draw that balls cannot decide takes from that work, so as to give up soon
 _TOLERANCE = 1e-6
 
 
@@ -45,13 +51,13 @@ class _Draw:
 def checked_sample(average: Term, frame: Frame, draws: Draws) -> Value:
     """For a P or an E in a frame of balls: the value at each draw, or NaN where it stays in doubt."""
     require_room(draws.count, *frame.shape(average.sort))
-    runs, candidates, work = [], [], float(min(_SETTLING_WORK, _SETTLING_PER_DRAW * draws.count))
+    runs, candidates, work = [], [], float(min(_RECOMPUTING_WORK, _RECOMPUTING_PER_DRAW * draws.count))
     fixed, numbers = _fixed_values(average, frame), Floats(frame.numbers.meter)
     try:
         with numbers.active():
             for sample, values in _in_floats(average, numbers, fixed, draws):
                 candidates += [_Draw(_outcome(average, sample, at), values[at]) for at in _telling(values)]
-                work = _settle(average, frame, sample, values, work)
+                work = _recompute(average, frame, sample, values, work)
                 runs.append(values)
         chosen = [candidates[at] for at in _telling(np.array([each.value for each in candidates]))]
         _check_in_balls(average, frame, chosen)
@@ -64,17 +70,17 @@ def _in_floats(
     average: Term, numbers: Floats, fixed: Mapping[Term, Fixed], draws: Draws
 ) -> Iterator[tuple[Frame, Value]]:
     rounded = {part: value.rounded for part, value in fixed.items()}
-    root, wary = Frame(numbers, rounded), WaryFloats(draws.seed, numbers.meter)
+    root, perturbed = Frame(numbers, rounded), PerturbedFloats(draws.seed, numbers.meter)
     # An estimate inside an estimate would have an error that nothing counts.
-    numbers.draws = wary.draws = None
-    wary_root = WaryFrame(wary, rounded, root, fixed)
+    numbers.draws = perturbed.draws = None
+    perturbed_root = PerturbedFrame(perturbed, rounded, root, fixed)
     try:
         for sample in sample_frames(average, root, draws):
             if refusal := out_of_range(average.bound, sample):
                 raise Unsupported(refusal)
-            shaken = {symbol: wary.rounded(symbol, sample(symbol)) for symbol in average.bound}
+            shaken = {symbol: perturbed.rounded(symbol, sample(symbol)) for symbol in average.bound}
             plain = outcome_values(average, sample)
-            noisy = outcome_values(average, WaryFrame(wary, shaken, sample, fixed, wary_root))
+            noisy = outcome_values(average, PerturbedFrame(perturbed, shaken, sample, fixed, perturbed_root))
             if not np.isfinite(plain).all():
                 raise Unsupported("a draw at which floats find no value")
             is_steady = abs(plain - noisy) <= DOUBT * (abs(plain) + abs(plain).mean())
@@ -87,7 +93,7 @@ def _outcome(average: Term, sample: Frame, at: int) -> dict[Term, Value]:
     return {symbol: sample(symbol)[at].copy() for symbol in average.bound}
 
 
-def _settle(average: Term, frame: Frame, sample: Frame, values: Value, work: float) -> float:
+def _recompute(average: Term, frame: Frame, sample: Frame, values: Value, work: float) -> float:
     """Fill in draws that are in doubt, with at most this much work. Returns what is left of it."""
     meter = frame.numbers.meter
     for at in np.flatnonzero(np.isnan(values).any(axis=tuple(range(1, values.ndim)))).tolist():
@@ -104,8 +110,9 @@ def _telling(values: Value) -> list[int]:
     """The positions of a few draws whose values are spread over those that are not in doubt."""
     totals = values.sum(axis=tuple(range(1, values.ndim)))
     order = np.argsort(totals)[: np.count_nonzero(~np.isnan(totals))]
-    ranks = _CHECKED_RANKS if len(order) else ()
-    return list(dict.fromkeys(int(order[round(rank * (len(order) - 1))]) for rank in ranks))
+    if not len(order):
+        return []
+    return list(dict.fromkeys(int(order[round(rank * (len(order) - 1))]) for rank in _CHECKED_RANKS))
 
 
 def _check_in_balls(average: Term, frame: Frame, chosen: Sequence[_Draw]) -> None:
