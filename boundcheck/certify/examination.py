@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,8 +14,8 @@ from boundcheck.claims.points import Point, as_witness
 from boundcheck.claims.statement import Statement
 from boundcheck.evaluate.confidence.enclosures import SampledBalls
 from boundcheck.evaluate.draws import Draws
-from boundcheck.evaluate.frame import Frame, System
-from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.frame import Frame
+from boundcheck.evaluate.numbers import Numbers, Value
 from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.operations.membership import membership
@@ -24,6 +25,7 @@ from boundcheck.terms.rewriting import expand
 from boundcheck.terms.term import Term
 from boundcheck.terms.text import excerpt
 
+System = TypeVar("System", bound=Numbers)
 PRECISIONS = (128, 512, 4096)
 MAX_ERROR = 1e-9  # of a statistical refutation, over all looks
 _EXACT_BITS = {128: 2048, 512: 20_000, 4096: 1_000_000}

@@ -46,7 +46,7 @@ def by_exact_form(mean: Term, frame: Frame) -> Value | None:
         return None
     except NoValue as failure:
         # A reader knows the term as it was written, and not the parts of its exact form.
-        if failure.place not in map(Place, mean.walk()):
+        if failure.place not in set(map(Place, mean.walk())):
             failure.place = Place(mean)
         raise
 

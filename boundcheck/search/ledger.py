@@ -4,6 +4,7 @@ import numpy as np
 
 from boundcheck.certify.ratios import BEYOND
 from boundcheck.claims.evidence import Coverage
+from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
@@ -63,7 +64,9 @@ class Ledger:
         if self._problem.ratio is not None and batch.violated.any():
             self._record_violations(landscape, batch)
 
-    def count(self, frame: Frame, margin: Value, rows: dict[Standing, Value], *, is_random: bool) -> None:
+    def count(
+        self, frame: Frame[Floats], margin: Value, rows: dict[Standing, Value], *, is_random: bool
+    ) -> None:
         """Enter the points of a frame of floats, with a mask for each standing."""
         held, tied, draws = rows[Standing.HELD], rows[Standing.TIED], frame.numbers.draws
         if draws is not None and draws.used:
