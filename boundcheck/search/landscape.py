@@ -67,7 +67,7 @@ class Batch:
     """Points and what floats make of them."""
 
     coordinates: Value
-    frame: Frame
+    frame: Frame[Floats]
     values: Values
     admissible: Value  # no hypothesis is false, though one may be undefined
     margin: Value  # NaN where anything is undefined or has overflowed
@@ -131,7 +131,7 @@ class Landscape:
         self.overhead = 0.0  # of a batch, however few its points
         self._pilot: tuple[int, float] | None = None
 
-    def _frame(self, numbers: Floats, count: int) -> Frame:
+    def _frame(self, numbers: Floats, count: int) -> Frame[Floats]:
         fixed = {**self.problem.constants, **self.cell}
         return Frame(numbers, {symbol: numbers.number(value) for symbol, value in fixed.items()}, (count,))
 
@@ -195,7 +195,7 @@ class Landscape:
             self.cost = max((work - self._pilot[1]) / (count - self._pilot[0]), work / count / 8)
             self.overhead = max(0, work - self.cost * count)
 
-    def _hypotheses(self, frame: Frame, values: Values) -> tuple[Value, Value, Value]:
+    def _hypotheses(self, frame: Frame[Floats], values: Values) -> tuple[Value, Value, Value]:
         admissible, defined = np.ones(frame.batch, dtype=bool), np.ones(frame.batch, dtype=bool)
         shortfall = np.zeros(frame.batch)
         for value in values.values():
@@ -208,7 +208,7 @@ class Landscape:
             shortfall += np.where(missed, np.where(margin > -TIE, -margin, 0.01), 0)
         return admissible, defined, shortfall
 
-    def _survives_noise(self, frame: Frame, values: Values, rows: Value) -> Value:
+    def _survives_noise(self, frame: Frame[Floats], values: Values, rows: Value) -> Value:
         numbers = NoisyFloats(self.rng, self.meter)
         numbers.draws = Draws(seed=int(self.rng.integers(2**32)), count=4 * self.draws.count)
         noisy = self._frame(numbers, int(rows.sum())).bind({symbol: v[rows] for symbol, v in values.items()})
