@@ -8,9 +8,7 @@ import pytest
 
 from boundcheck.claims.storage import audits_from_json, read_document
 from boundcheck.engine.verification import verify_stored
-from boundcheck.prove.catalogue import METHODS
 from tests.known import DATA
-from tests.prove.corpus import steps_of
 
 RELEASED = json.loads((DATA / "released/api.json").read_text())
 
@@ -29,13 +27,3 @@ def test_stored_results_open_whole_and_verify(path):
     results = [result for audit in audits_from_json(document) for result in audit.results]
     assert [(r.id, r.verdict) for r in results] == [(c["id"], c["verdict"]) for c in document["claims"]]
     assert [outcome for outcome in map(verify_stored, document["claims"]) if not outcome.ok] == []
-
-
-def test_every_method_has_a_stored_proof():
-    """Replay compares a step's wording, so a change to any method must be seen to keep old proofs sound."""
-    audits = [
-        a for path in DATA.glob("released/schema-*.json") for a in audits_from_json(read_document(path))
-    ]
-    proofs = [result.finding.proof for audit in audits for result in audit.results if result.finding.proof]
-    used = {step.method for proof in proofs for step in steps_of(proof)}
-    assert {method.name for method in METHODS} - used == {"long-arithmetic"}  # it replays as `arithmetic`

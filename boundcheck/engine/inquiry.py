@@ -25,6 +25,8 @@ from boundcheck.engine.existence import (
     why_no_constant_works,
     with_values,
 )
+from boundcheck.kernel.theorem import ProofError, Theorem
+from boundcheck.report.proofs.steps import worded
 from boundcheck.search.constants import BestConstants, ConstantSearch, Values
 from boundcheck.search.hunt import Hunt
 from boundcheck.search.problem import Problem
@@ -231,14 +233,12 @@ class Inquiry:
         if not self._may_prove:
             return None
         from boundcheck.prove.prover import prove
-        from boundcheck.prove.replay import ProofError, replay
 
         now = time.monotonic()
         meter = Meter(now + (self._meter.deadline - now) * (_PROOF_SHARE if self._effort else 1))
         try:
             if proof := prove(statement.expanded, meter):
-                replay(statement, proof)
-                return proof
+                return worded(Theorem(statement, proof))
         except OutOfTime:
             self._capped = True
         except ProofError as error:

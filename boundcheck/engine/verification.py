@@ -30,6 +30,8 @@ from boundcheck.engine.existence import (
     why_no_constant_works,
 )
 from boundcheck.engine.narrowing import fixed_entries
+from boundcheck.kernel.rule import RULES, Proof
+from boundcheck.kernel.theorem import ProofError, Theorem
 from boundcheck.language.claims import claim, expression
 from boundcheck.support.errors import InputError
 from boundcheck.support.meter import Meter
@@ -308,7 +310,7 @@ class _Rechecker:
         return "undefined point"
 
     def proof(self, proof: Step) -> str:
-        from boundcheck.prove.replay import ProofError, replay
+        import boundcheck.prove.catalogue  # noqa: F401  # TRANSITIONAL
 
         statement = self._statement.expanded
         goals, steps = [statement], [proof]
@@ -326,7 +328,7 @@ class _Rechecker:
             require(len(steps) == len(goals), "the proof does not replay: steps are missing or left over")
         try:
             for goal, step in zip(goals, steps, strict=True):
-                replay(goal, step)
+                Theorem(goal, _proof(step))
         except ProofError as error:
             raise EvidenceError(f"the proof does not replay: {error}") from None
         return "proof"
@@ -404,3 +406,7 @@ def _require_same_failure(stored: Violation, found: Violation, role: str) -> Non
         (stored.method, stored.sampling) == (found.method, found.sampling),
         f"the {role} is said to be certified by the method '{stored.method}', but it is by '{found.method}'",
     )
+
+
+def _proof(step: Step) -> Proof:  # TRANSITIONAL
+    return Proof(RULES[step.method](**step.certificate), tuple(map(_proof, step.steps)))

@@ -1,1 +1,1 @@
-"""Proofs: methods reduce a goal to simpler ones, `prover` searches among them, and `replay` checks."""
+"""The search for proofs. Nothing here is trusted: the kernel checks whatever it finds."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.lemmas import Instance
-from boundcheck.prove.method import LAST_RESORT_RANK, Certificate, Method, Reduction
+from boundcheck.prove.method import Certificate, Method, Reduction
+from boundcheck.prove.old_lemmas import Instance
 from boundcheck.prove.smt.problem import Hypothesis, Problem
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import TooLarge
@@ -54,7 +54,5 @@ def _refutations(goal: Goal, meter: Meter, steps: int) -> Iterator[Reduction]:
             yield _reduction(problem.named({hypothesis.label for hypothesis in used}))
 
 
-METHODS = (
-    Method("arithmetic", 20, partial(_refutations, steps=_STEPS), _recheck),
-    Method("long-arithmetic", LAST_RESORT_RANK, partial(_refutations, steps=_LONG_STEPS), _recheck),
-)
+arithmetic = Method("arithmetic", 20, partial(_refutations, steps=_STEPS), _recheck)
+long_arithmetic = Method("long-arithmetic", 95, partial(_refutations, steps=_LONG_STEPS), _recheck)

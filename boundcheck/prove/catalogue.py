@@ -1,19 +1,102 @@
-"""Every proof method and every lemma."""
+"""Every tactic, in the order in which they are tried."""
 
-from boundcheck.kernel.goal import Goal
-from boundcheck.prove import arithmetic, matrices, methods, probability
-from boundcheck.prove.method import Method
-from boundcheck.prove.obligations import defined
-from boundcheck.prove.smt import number_lemmas
-
-METHODS = tuple(
-    sorted(
-        (*arithmetic.METHODS, *methods.METHODS, *matrices.METHODS, *probability.METHODS),
-        key=lambda each: each.rank,
-    )
+from boundcheck.prove import arithmetic
+from boundcheck.prove.matrices import (
+    averages,
+    combinations,
+    entries,
+    extremes,
+    identities,
+    inverses,
+    laws,
+    spectral,
 )
-LEMMAS = (*number_lemmas.LEMMAS, *methods.LEMMAS, *matrices.LEMMAS, *probability.LEMMAS)
+from boundcheck.prove.plans import Tactic
+from boundcheck.prove.probability import comparisons, exact, sub_gaussian, tails, upper_bounds
+from boundcheck.prove.tactics import (
+    abel,
+    bisection,
+    cases,
+    chains,
+    coordinates,
+    estimates,
+    induction,
+    logarithms,
+    logic,
+    majorants,
+    monotone,
+    recurrences,
+    relations,
+    sums,
+    termwise,
+)
 
+# Tried on every goal.
+DIRECT: tuple[Tactic, ...] = (
+    logic.connectives,
+    logic.intervals,
+    laws.norm_law,
+    logic.evaluation,
+    logic.any_index,
+    logic.any_size,
+    identities.normal_form,
+    exact.moments,
+    upper_bounds.complement,
+    exact.exact_laws,
+    tails.tails,
+    sub_gaussian.sub_gaussian,
+    upper_bounds.union_bound,
+    arithmetic.arithmetic,
+    logic.alternative,
+    induction.iterate_induction,
+    recurrences.instances,
+    recurrences.one_step,
+    recurrences.unfold,
+    relations.rescale,
+    recurrences.one_index,
+    identities.operator_powers,
+    spectral.eigenvalues,
+    averages.averages,
+    upper_bounds.markov,
+    inverses.inverses,
+    comparisons.pointwise,
+    extremes.squaring,
+    comparisons.jensen,
+    extremes.logarithms,
+    extremes.attained,
+    entries.diagonals,
+    entries.unit_vectors,
+    extremes.both_ways,
+)
 
-def methods_for(goal: Goal) -> tuple[Method, ...]:
-    return METHODS if goal.defined else (defined,)
+# Tried only where the branch has cost left to spend.
+GUESSES: tuple[Tactic, ...] = (
+    cases.branches,
+    chains.put_bound,
+    coordinates.coordinates,
+    combinations.combination,
+    sums.sum_hypotheses,
+    chains.name_product,
+    chains.summands,
+    logarithms.weighted_mean,
+    bisection.bisection,
+    chains.put_instance,
+    abel.abel,
+    termwise.termwise,
+    majorants.bound_terms,
+    relations.tangent_at_mean,
+    combinations.known_facts,
+    induction.induction,
+    sums.cauchy_schwarz,
+    recurrences.invariant,
+    estimates.estimate,
+    logarithms.logarithms,
+    relations.compare_sums,
+    sums.extreme_term,
+    monotone.monotone,
+    cases.sides,
+    cases.end,
+)
+
+# Tried only on a goal that the statement cannot do without.
+LAST_RESORTS: tuple[Tactic, ...] = (arithmetic.long_arithmetic,)

@@ -1,19 +1,37 @@
-"""The search for a proof. Nothing here is trusted: `replay` checks what it finds."""
+"""The search for a proof: iterative deepening over what the tactics offer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
-from boundcheck.claims.evidence import Step
 from boundcheck.claims.statement import Statement
 from boundcheck.kernel.definedness import Unprovable
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.catalogue import methods_for
-from boundcheck.prove.method import GUESSING_RANK, LAST_RESORT_RANK, LOGIC_RANK, Method, Reduction
-from boundcheck.prove.obligations import STATEMENT, opening, prepared
+from boundcheck.kernel.rule import Proof, Rejected
+from boundcheck.kernel.rules.definedness import Opening, of_statement
+from boundcheck.prove.arithmetic import is_contradictory
+from boundcheck.prove.catalogue import DIRECT, GUESSES, LAST_RESORTS
+from boundcheck.prove.plans import (
+    Offer,
+    Open,
+    Outline,
+    Sketch,
+    Tactic,
+    beyond_intervals,
+    completed,
+    definedness_of,
+    open_goals,
+    outlined,
+)
 from boundcheck.prove.screen import looks_false
-from boundcheck.prove.wording import worded
+from boundcheck.prove.tactics.logic import connectives
 from boundcheck.support.meter import Meter
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.logic import TRUE, equal
+from boundcheck.terms.parts import is_scalar
+from boundcheck.terms.rewriting import unprovided
 from boundcheck.terms.sorts import ShapeError
 
 WORK_PER_GOAL = 2_500_000  # for each goal that the statement cannot do without
@@ -22,10 +40,10 @@ _MAX_COST = 5
 _MAX_HEIGHT = 40
 _ORDINARY_PARTS = 100
 _MAX_PARTS = 3000
-_FAILURES = (ArithmeticError, ShapeError, Unprovable)  # the first includes `TooLarge`
+_FAILURES = (ArithmeticError, ShapeError, Unprovable, Rejected)  # the first includes `TooLarge`
 
 
-def prove(statement: Statement, meter: Meter, *, screen: bool = True) -> Step | None:
+def prove(statement: Statement, meter: Meter, *, screen: bool = True) -> Proof | None:
     """A proof of an expanded statement, if one is found. Raises `OutOfTime` at the meter's deadline.
 
     With `screen`, goals that fail at a few random points are not attempted.
@@ -33,134 +51,154 @@ def prove(statement: Statement, meter: Meter, *, screen: bool = True) -> Step | 
     parts = sum(1 for _ in statement.walk())
     if parts > _MAX_PARTS:
         return None
-    # Every step on a large statement is dear and few succeed, so it gets just enough for the direct ones.
+    # Every step on a large statement is expensive and few succeed, so it gets enough for the direct ones.
     share = min(1, max(0.03, (_ORDINARY_PARTS / parts) ** 5))
     search = _Search(meter, screen, WORK_PER_GOAL * share)
     try:
         with meter.at_most(TOTAL_WORK * share**1.5):
-            first = opening(statement, meter)
-            children = search.settle_all(first)
+            opening = Opening(beyond_intervals(lambda is_apart: of_statement(statement, is_apart)))
+            if _has_contradictory_hypotheses(statement, meter):
+                return None
+            steps = tuple(outlined(None, goal, meter) for goal in opening.goals(statement))
+            return search.prove_essential(Sketch(opening, steps))
     except (*_FAILURES, _Exhausted, RecursionError):
         return None
-    root = Goal((), statement.conclusion).assuming(*statement.assumptions)
-    return None if children is None else _Proof(root, STATEMENT, first, children).as_step(root)
 
 
-@dataclass(frozen=True)
-class _Proof:
-    goal: Goal
-    method: str
-    reduction: Reduction
-    children: tuple["_Proof", ...]
-
-    def as_step(self, parent: Goal) -> Step:
-        steps = tuple(child.as_step(self.goal) for child in self.children)
-        return worded(self.goal, parent, self.method, self.reduction, steps)
+def _has_contradictory_hypotheses(statement: Statement, meter: Meter) -> bool:
+    """Anything would follow from them, and that is no answer to give."""
+    numbers = [symbol for symbol in statement.variables if is_scalar(symbol)]
+    is_bounded = any(not any(map(is_infinite, symbol.args[0].args)) for symbol in numbers)
+    facts = [*map(unprovided, statement.assumptions), *(equal(symbol, symbol) for symbol in numbers)]
+    may_be_empty = is_bounded or bool(statement.assumptions)
+    return may_be_empty and is_contradictory(Goal((), TRUE).assuming(*facts), meter)
 
 
 class _Exhausted(Exception):
     """The allowance of work is spent."""
 
 
+Outlined = tuple[Offer, Outline]
+
+
 @dataclass
 class _Node:
-    """What has been learned of one goal."""
+    """What has been learned of one open goal."""
 
     hopeless: bool
-    proof: _Proof | None = None
+    proof: Proof | None = None
     failed_at: float = -1  # the greatest cost that was not enough
     is_open: bool = False
-    offers: dict[str, tuple[list[Reduction], Iterator[Reduction]]] = field(default_factory=dict)
+    offers: dict[Tactic, tuple[list[Outlined], Iterator[Outlined]]] = field(default_factory=dict)
 
 
 class _Search:
     def __init__(self, meter: Meter, screen: bool, work_per_goal: float) -> None:
         self._meter, self._screen, self._work_per_goal = meter, screen, work_per_goal
-        self._nodes: dict[Goal, _Node] = {}
+        self._nodes: dict[Open, _Node] = {}
 
-    def settle_all(self, reduction: Reduction) -> tuple[_Proof, ...] | None:
-        """Prove subgoals that are all needed, each with an allowance of its own."""
-        if not self._is_plausible(reduction):
-            return None
-        proofs = []
-        for goal in map(prepared, reduction.subgoals):
-            if (proof := self._settle(goal)) is None:
-                return None
-            proofs.append(proof)
-        return tuple(proofs)
+    def prove_essential(self, outline: Outline) -> Proof | None:
+        """Its open goals are all needed, so each has an allowance of its own."""
+        return self._complete(outline, self._essential) if self._is_plausible(outline) else None
 
-    def _settle(self, goal: Goal) -> _Proof | None:
-        for method in (each for each in methods_for(goal) if each.rank < LOGIC_RANK):
-            for reduction in (each for each in self._offers(goal, method) if each.final):
-                children = self.settle_all(reduction)
-                return None if children is None else _Proof(goal, method.name, reduction, children)
+    def _essential(self, wanted: Open) -> Proof | None:
+        for _, outline in self._offers(wanted, connectives if wanted.goal.defined else _defined):
+            return self.prove_essential(outline)
         with self._meter.at_most(self._work_per_goal):
-            return next(filter(None, (self._solve(goal, cost, 0) for cost in range(_MAX_COST + 1))), None)
+            return next(filter(None, (self._solve(wanted, cost, 0) for cost in range(_MAX_COST + 1))), None)
 
-    def _node(self, goal: Goal) -> _Node:
-        if goal not in self._nodes:
-            self._meter.charge(1500 + 60 * len(goal.parts))
-            self._nodes[goal] = _Node(self._screen and looks_false(goal, self._meter))
-        return self._nodes[goal]
+    def _complete(
+        self, outline: Outline, solve: Callable[[Open], Proof | None], *, last_first: bool = False
+    ) -> Proof | None:
+        pending, proofs = list(open_goals(outline)), {}
+        for wanted in [*pending[-1:], *pending[:-1]] if last_first else pending:
+            if (proof := solve(wanted)) is None:
+                return None
+            proofs[wanted] = proof
+        return completed(outline, proofs)
 
-    def _is_plausible(self, reduction: Reduction) -> bool:
+    def _node(self, wanted: Open) -> _Node:
+        if wanted not in self._nodes:
+            is_general = wanted.tactic is None  # a tactic that names its successor knows the goal to be true
+            self._meter.charge(1500 + 60 * len(wanted.goal.parts) if is_general else 100)
+            self._nodes[wanted] = _Node(is_general and self._screen and looks_false(wanted.goal, self._meter))
+        return self._nodes[wanted]
+
+    def _is_plausible(self, outline: Outline) -> bool:
         try:
-            return not any(self._node(prepared(goal)).hopeless for goal in reduction.subgoals)
+            return not any(self._node(wanted).hopeless for wanted in open_goals(outline))
         except _FAILURES:
             self._require_allowance()
             return False
 
-    def _solve(self, goal: Goal, cost: int, height: int) -> _Proof | None:
-        node = self._node(goal)
+    def _solve(self, wanted: Open, cost: int, height: int) -> Proof | None:
+        node = self._node(wanted)
         if node.proof or node.is_open or node.failed_at >= cost or height > _MAX_HEIGHT:
             return node.proof
         node.is_open = True
-        node.proof = self._attempt(goal, cost, height)
+        node.proof = self._attempt(wanted, cost, height)
         node.is_open, node.failed_at = False, max(cost, node.failed_at)
         return node.proof
 
-    def _attempt(self, goal: Goal, cost: int, height: int) -> _Proof | None:
-        limit = GUESSING_RANK if not cost else LAST_RESORT_RANK if height else math.inf
-        for method in (each for each in methods_for(goal) if each.rank < limit):
-            for reduction in self._offers(goal, method):
-                left = cost - reduction.cost if reduction.subgoals else 0
+    def _attempt(self, wanted: Open, cost: int, height: int) -> Proof | None:
+        for tactic in _tactics(wanted, cost, height):
+            for offer, outline in self._offers(wanted, tactic):
+                left = cost - offer.cost if any(open_goals(outline)) else 0
                 if left < 0:
                     continue
-                if self._is_plausible(reduction):
-                    if (children := self._solve_all(reduction, left, height + 1)) is not None:
-                        return _Proof(goal, method.name, reduction, children)
-                elif reduction.final:
-                    self._nodes[goal].failed_at = math.inf
-                if reduction.final:
+                if self._is_plausible(outline):
+                    solve = partial(self._solve, cost=left, height=height + 1)
+                    if proof := self._complete(outline, solve, last_first=offer.last_first):
+                        return proof
+                elif offer.final:
+                    self._nodes[wanted].failed_at = math.inf
+                if offer.final:
                     return None
         return None
 
-    def _solve_all(self, reduction: Reduction, cost: int, height: int) -> tuple[_Proof, ...] | None:
-        proofs = []
-        for goal in map(prepared, reduction.subgoals):
-            if (proof := self._solve(goal, cost, height)) is None:
-                return None
-            proofs.append(proof)
-        return tuple(proofs)
-
-    def _offers(self, goal: Goal, method: Method) -> Iterator[Reduction]:
-        """A method's reductions of a goal, each computed once and only when it is reached."""
-        offers = self._node(goal).offers
-        if method.name not in offers:
-            offers[method.name] = [], self._generate(goal, method)
-        known, rest = offers[method.name]
+    def _offers(self, wanted: Open, tactic: Tactic) -> Iterator[Outlined]:
+        """What a tactic offers for a goal, each computed once and only when it is reached."""
+        offers = self._node(wanted).offers
+        if tactic not in offers:
+            offers[tactic] = [], self._generate(wanted.goal, tactic)
+        known, rest = offers[tactic]
         yield from known[:]
-        for reduction in rest:
-            known.append(reduction)
-            yield reduction
+        for offer in rest:
+            known.append(offer)
+            yield offer
 
-    def _generate(self, goal: Goal, method: Method) -> Iterator[Reduction]:
-        try:
+    def _generate(self, goal: Goal, tactic: Tactic) -> Iterator[Outlined]:
+        with self._giving_up():
             self._meter.charge(30)
-            yield from method.reductions(goal, self._meter)
+            for offer in tactic(goal, self._meter):
+                outline = None
+                with self._giving_up():
+                    outline = outlined(offer.plan, goal, self._meter)
+                if outline is not None:
+                    yield offer, outline
+
+    @contextmanager
+    def _giving_up(self) -> Iterator[None]:
+        """A tactic or a rule may fail, and the search goes on while it has work to spend."""
+        try:
+            yield
         except _FAILURES:
             self._require_allowance()
 
     def _require_allowance(self) -> None:
         if self._meter.spent > self._meter.allowance:
             raise _Exhausted
+
+
+def _tactics(wanted: Open, cost: int, height: int) -> tuple[Tactic, ...]:
+    if not wanted.goal.defined:
+        return (_defined,)
+    if wanted.tactic is not None:
+        return (wanted.tactic,)
+    if not cost:
+        return DIRECT
+    return (*DIRECT, *GUESSES) if height else (*DIRECT, *GUESSES, *LAST_RESORTS)
+
+
+def _defined(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    yield Offer(definedness_of(goal), cost=0, final=True)

@@ -59,3 +59,9 @@ def bounds(value: Term, domain: Term) -> list[Term]:
     (low, high), (opening, closing) = domain.args, tuple(str(domain.data))
     above = [] if is_infinite(low) else [value >= low if opening == "[" else value > low]
     return above + ([] if is_infinite(high) else [value <= high if closing == "]" else value < high])
+
+
+def gap_of(comparison: Term) -> Term:
+    """The side that should be the larger, less the other."""
+    smaller, larger = comparison.args
+    return larger - smaller

@@ -12,7 +12,7 @@ from boundcheck.claims.points import as_point
 from boundcheck.claims.reasoning import reasoning_claims
 from boundcheck.claims.storage import result_to_json
 from boundcheck.engine.verification import verify_stored
-from boundcheck.prove import replay
+from boundcheck.kernel import theorem
 from boundcheck.support.meter import Meter
 from tests.known import DATA, claims, search
 
@@ -120,7 +120,7 @@ def test_a_family_may_not_move_a_premises_constant():
 
 @pytest.mark.parametrize("exists", [{}, {"C": "real[1, 2]"}])
 def test_a_proof_that_does_not_replay_is_not_a_proof(monkeypatch, exists):
-    monkeypatch.setattr(replay, "_rederived", lambda *_: 1 / 0)
+    monkeypatch.setattr(theorem, "apply", lambda *_: 1 / 0)
     stated = claim("c", f"x^2 + {'C' if exists else 1} > 0", vars={"x": "real"}, exists=exists)
     result = search(stated, prove=True, effort=0.02)
     assert (result.verdict, result.finding.proof) == ("tested", None)

@@ -5,9 +5,10 @@ import time
 from pathlib import Path
 
 from boundcheck.claims.statement import Statement
+from boundcheck.kernel.theorem import Theorem
 from boundcheck.language.claim_files import read_claim_file
 from boundcheck.prove.prover import prove
-from boundcheck.prove.replay import replay
+from boundcheck.report.proofs.steps import worded
 from boundcheck.support.meter import Meter
 
 
@@ -28,7 +29,7 @@ def survey(claims, *, verbose=False):
         effort = f"{meter.spent / 1e6:.2f} M work, {time.process_time() - started:.2f} s here"
         print(f"{claim.id}: {'proved' if step else 'NOT proved'} ({effort})", flush=True)
         if step:
-            replay(claim.default, step)
+            step = worded(Theorem(claim.default, step))
             proved += 1
             print(*(line + "\n" for line in outline(step) if verbose), sep="", end="")
     print(f"{proved} of {len(claims)} proved")

@@ -3,8 +3,8 @@
 import pytest
 
 from boundcheck import claim
+from boundcheck.kernel.theorem import Theorem
 from boundcheck.prove.prover import prove
-from boundcheck.prove.replay import replay
 from boundcheck.support.meter import Meter
 
 LARGE = {"A": "psd(500)", "B": "psd(500)"}
@@ -15,7 +15,7 @@ def test_what_holds_for_every_size_is_proved_at_a_large_one(show):
     statement = claim("large", show, vars=LARGE, assume=["A <= B"]).default
     proof = prove(statement.expanded, Meter())
     assert proof is not None
-    replay(statement, proof)
+    Theorem(statement, proof)
 
 
 def test_a_bound_that_only_smaller_sizes_keep_is_not_proved():

@@ -7,11 +7,10 @@ import time
 import psutil
 import pytest
 
-from boundcheck.prove.catalogue import LEMMAS
+from boundcheck.kernel.theorem import Theorem
 from boundcheck.prove.prover import WORK_PER_GOAL, prove
-from boundcheck.prove.replay import replay
 from boundcheck.support.meter import Meter, OutOfTime
-from tests.prove.corpus import answers, attempt, blind_proof, claims_in, known, statement, steps_of
+from tests.prove.corpus import answers, attempt, blind_proof, claims_in, known, statement
 
 OWN = claims_in("provable/prove")
 IN_CI = 3  # one claim in this many
@@ -20,8 +19,7 @@ IN_CI = 3  # one claim in this many
 def assert_proved(claim):
     proof, _ = attempt(claim)
     assert proof is not None
-    replay(claim.default, proof)
-    assert {name for step in steps_of(proof) for name in step.lemmas} <= {lemma.name for lemma in LEMMAS}
+    Theorem(claim.default, proof)
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from boundcheck.algebra.words import UNIT, shape
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.matrix_definedness import symmetry
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.definedness import symmetry
 from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner, mentions
 from boundcheck.prove.matrices.polarity import obstacles
 from boundcheck.prove.method import Reduction, method

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from boundcheck.prove.lemmas import Lemma
+from boundcheck.prove.old_lemmas import Lemma
 
 _SIZE = "int[1, inf)"
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from boundcheck.algebra.calculus import cancelled
-from boundcheck.prove.lemmas import Lemma
+from boundcheck.prove.old_lemmas import Lemma
 from boundcheck.prove.probability import lemmas
 from boundcheck.prove.probability.regions import Tail
 from boundcheck.terms.parts import ONE, ZERO

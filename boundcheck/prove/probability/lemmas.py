@@ -1,6 +1,6 @@
 """The facts about random variables that proofs cite."""
 
-from boundcheck.prove.lemmas import Lemma
+from boundcheck.prove.old_lemmas import Lemma
 
 _Z = {"z": "normal()"}
 _TRIALS = {"n": "int[0, inf)", "p": "real[0, 1]"}

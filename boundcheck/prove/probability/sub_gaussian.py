@@ -11,8 +11,8 @@ from boundcheck.moments.randomness import HALF, NoExactForm, random_parts, stand
 from boundcheck.moments.rendering import length, rendered
 from boundcheck.moments.statistics import typical_term
 from boundcheck.moments.words import bare
-from boundcheck.prove.lemmas import Lemma
 from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.old_lemmas import Lemma
 from boundcheck.prove.probability.chernoff import Bound, excess, sub_gaussian_bound
 from boundcheck.prove.probability.lemmas import HOEFFDING, UNIFORM_MGF
 from boundcheck.prove.probability.regions import Tail

@@ -11,7 +11,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 from boundcheck.algebra.polynomials import Polynomial, is_reciprocal, normal, simplified
 from boundcheck.algebra.ranges import Ranges
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.lemmas import Instance
+from boundcheck.prove.old_lemmas import Instance
 from boundcheck.prove.smt import number_lemmas as lemmas
 from boundcheck.prove.smt.meanings import is_root
 from boundcheck.terms.logic import compares_numbers

@@ -1,6 +1,6 @@
 """The lemmas about numbers. One about log is one about exp too, since log(exp(u)) is read as u."""
 
-from boundcheck.prove.lemmas import Lemma
+from boundcheck.prove.old_lemmas import Lemma
 
 _POSITIVE, _NONNEGATIVE, _NATURAL = "real(0, inf)", "real[0, inf)", "int[0, inf)"
 _X, _XY = {"x": _POSITIVE}, {"x": _POSITIVE, "y": _POSITIVE}

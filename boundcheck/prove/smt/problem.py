@@ -12,7 +12,7 @@ from boundcheck.kernel.smt.encoding import Encoding
 from boundcheck.kernel.smt.session import Query
 from boundcheck.kernel.smt.solver import ask
 from boundcheck.operations.functions import SMOOTH_FUNCTIONS
-from boundcheck.prove.lemmas import Instance
+from boundcheck.prove.old_lemmas import Instance
 from boundcheck.prove.smt import elementary, folds
 from boundcheck.prove.smt.meanings import meaning
 from boundcheck.support.meter import Meter

@@ -1,1 +1,1 @@
-"""Tactics guess how a goal might be proved. None is trusted."""
+"""Tactics for logic, for functions of real numbers, and for sums and recurrences."""

@@ -2,9 +2,8 @@
 
 import pytest
 
-from boundcheck.prove.catalogue import LEMMAS
-from boundcheck.prove.replay import replay
-from tests.prove.corpus import attempt, claims_in, steps_of
+from boundcheck.kernel.theorem import Theorem
+from tests.prove.corpus import attempt, claims_in
 
 IN_CI = 5  # one claim in this many
 CLAIMS = [
@@ -21,5 +20,4 @@ EXAM = [
 def test_a_true_claim_is_proved(claim):
     proof, _ = attempt(claim)
     assert proof is not None
-    replay(claim.default, proof)
-    assert {name for step in steps_of(proof) for name in step.lemmas} <= {lemma.name for lemma in LEMMAS}
+    Theorem(claim.default, proof)

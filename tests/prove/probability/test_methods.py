@@ -1,7 +1,7 @@
 import pytest
 
 import boundcheck
-from boundcheck.prove.replay import replay
+from boundcheck.kernel.theorem import Theorem
 from tests.prove.corpus import attempt, blind_proof, claims_in
 
 VARS = {
@@ -35,7 +35,7 @@ def test_the_exam_is_proved_and_replays(name):
     claim = claims_in("exam")[name]
     proof, _ = attempt(claim)
     assert proof is not None
-    replay(claim.default, proof)
+    Theorem(claim.default, proof)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_the_exam_is_proved_and_replays(name):
 )
 def test_cantelli_and_the_largest_size_are_proved(show):
     claim = boundcheck.claim("test", show, vars=VARS, random=RANDOM)
-    replay(claim.default, attempt(claim)[0])
+    Theorem(claim.default, attempt(claim)[0])
 
 
 @pytest.mark.parametrize(

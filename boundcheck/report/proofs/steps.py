@@ -1,8 +1,12 @@
-"""A step of a proof as the reader sees it."""
+"""A theorem's steps, each with its goal and its sentence."""
+
+from dataclasses import fields
 
 from boundcheck.claims.evidence import Step
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.method import Reduction
+from boundcheck.kernel.theorem import Inference, Theorem
+from boundcheck.report.proofs.sentences import cited, sentence
+from boundcheck.support.meter import Meter
 from boundcheck.terms.latex import latex
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.term import Term
@@ -12,15 +16,25 @@ _LENGTH = 1000
 _MAX_TYPESET = 600  # parts
 
 
-def worded(goal: Goal, parent: Goal, name: str, reduction: Reduction, steps: tuple[Step, ...] = ()) -> Step:
+def worded(theorem: Theorem) -> Step:
+    return _step(theorem.inference, theorem.inference.goal)
+
+
+def _step(inference: Inference, parent: Goal) -> Step:
     """A goal is shown with the facts that its parent did not have, but not the earlier links of a chain."""
+    goal, rule = inference.goal, inference.rule
     links = conjuncts(parent.conclusion) if parent.conclusion.op == "and" else ()
     new = [fact for fact in goal.facts if fact not in (*parent.facts, *links)]
     text, typeset = excerpt(goal.conclusion, _LENGTH), _typeset(goal.conclusion)
     if new:
         text = f"if {'; '.join(excerpt(fact, _LENGTH) for fact in new)}, then {text}"
         typeset = r",\quad ".join(map(_typeset, new)) + rf" \;\Longrightarrow\; {typeset}"
-    return Step(name, text, typeset, reduction.note, reduction.lemmas, reduction.certificate, steps)
+    steps = tuple(_step(step, goal) for step in inference.steps)
+    certificate = {field.name: getattr(rule, field.name) for field in fields(rule)}
+    if hasattr(rule, "reduction"):  # TRANSITIONAL
+        found = rule.reduction(goal, Meter())
+        return Step(rule.name, text, typeset, found.note, found.lemmas, certificate, steps)
+    return Step(rule.name, text, typeset, sentence(rule, goal), cited(rule), certificate, steps)
 
 
 def _typeset(statement: Term) -> str:

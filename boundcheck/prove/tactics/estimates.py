@@ -10,7 +10,7 @@ from boundcheck.algebra.calculus import factored
 from boundcheck.algebra.polynomials import normal, simplified
 from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
+from boundcheck.prove.tactics.termwise import is_about_a_term, sums_in
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import compares_numbers, equal
 from boundcheck.terms.parts import ONE, ZERO, at, is_scalar, parts_of, replaced

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from boundcheck.algebra.polynomials import Polynomial, normal, simplified
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.lemmas import Lemma
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.methods.majorants import domain_ends, upper_bounds
-from boundcheck.prove.methods.termwise import sums_in
+from boundcheck.prove.old_lemmas import Lemma
+from boundcheck.prove.tactics.majorants import domain_ends, upper_bounds
+from boundcheck.prove.tactics.termwise import sums_in
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import both, compares_numbers, implies, within
 from boundcheck.terms.parts import at, replaced, subscripted, with_tidy_indices

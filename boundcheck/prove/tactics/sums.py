@@ -6,10 +6,10 @@ from itertools import combinations
 from boundcheck.algebra.calculus import mentions
 from boundcheck.algebra.polynomials import simplified
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.lemmas import Lemma
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
+from boundcheck.prove.old_lemmas import Lemma
 from boundcheck.prove.smt.folds import is_fold, of_vector
+from boundcheck.prove.tactics.termwise import is_about_a_term, sums_in
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import both, compares_numbers, implies, within
 from boundcheck.terms.parts import ONE, at

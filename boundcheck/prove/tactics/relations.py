@@ -7,8 +7,8 @@ from boundcheck.algebra.calculus import cancelled, derivative, is_smooth_in
 from boundcheck.algebra.polynomials import normal, simplified
 from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
 from boundcheck.prove.smt.folds import of_vector
+from boundcheck.prove.tactics.termwise import is_about_a_term, sums_in
 from boundcheck.support.meter import Meter
 from boundcheck.terms.domains import unbounded
 from boundcheck.terms.logic import bounds, compares_numbers, equal, implies, within

@@ -6,7 +6,7 @@ from boundcheck.algebra.polynomials import simplified
 from boundcheck.algebra.ranges import entry_domain
 from boundcheck.kernel.goal import Goal
 from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.methods.termwise import is_about_a_term, sums_in
+from boundcheck.prove.tactics.termwise import is_about_a_term, sums_in
 from boundcheck.support.meter import Meter
 from boundcheck.terms.domains import is_infinite
 from boundcheck.terms.logic import both, compares_numbers, within

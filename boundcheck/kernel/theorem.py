@@ -1,0 +1,96 @@
+"""Replay. To make a `Theorem` is to check its proof, so there is no other way to `proved`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from boundcheck.claims.statement import Statement
+from boundcheck.kernel.definedness import Unprovable
+from boundcheck.kernel.goal import Goal, is_reserved
+from boundcheck.kernel.rule import Proof, Rejected, Rule, require
+from boundcheck.kernel.rules.definedness import Defined, Opening, prepared
+from boundcheck.support.meter import Meter
+from boundcheck.terms.term import SYMBOLS, Term
+from boundcheck.terms.text import excerpt
+
+_WORK_PER_STEP = 100_000_000
+# What a certificate that was not made for its goal can raise. `ShapeError` is a `ValueError`.
+FAILURES = (Rejected, Unprovable, ArithmeticError, ValueError, TypeError, LookupError, RecursionError)
+
+
+class ProofError(Exception):
+    """A proof does not prove its statement."""
+
+
+@dataclass(frozen=True)
+class Inference:
+    """A step that has been checked, with the goal that it established."""
+
+    goal: Goal
+    rule: Rule
+    steps: tuple[Inference, ...]
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """Raises `ProofError` unless the proof proves the statement."""
+
+    statement: Statement
+    proof: Proof
+    inference: Inference = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "inference", _of_statement(self.statement.expanded, self.proof))
+
+
+def apply(rule: Rule, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
+    """The subgoals of a prepared goal, themselves prepared. Raises one of `FAILURES`."""
+    require(goal.defined or isinstance(rule, Defined), "the goal is not known to be defined")
+    _require_known_symbols(rule, goal)
+    return tuple(map(prepared, rule.subgoals(goal, meter)))
+
+
+def _require_known_symbols(rule: Rule, goal: Goal) -> None:
+    """A new variable might have an empty domain, and then every subgoal would hold. A new recurrence might
+    have no value."""
+    new = rule.new_indices()
+    require(all(symbol.op == "index" and symbol not in goal.symbols for symbol in new), "an index is not new")
+    known = {*goal.symbols, *new}
+    for term in rule.terms():
+        require(term.free <= known, "the certificate names a variable that is not in its goal")
+        for part in term.walk():
+            require(part.op not in SYMBOLS or not is_reserved(part), "the certificate uses a reserved name")
+            require(part.op != "system" or _occurs(part, goal), "the certificate brings a new recurrence")
+
+
+def _occurs(system: Term, goal: Goal) -> bool:
+    return system in goal.parts or any(system in each.walk() for each in (goal.conclusion, *goal.facts))
+
+
+def _of_statement(statement: Statement, proof: Proof) -> Inference:
+    goal = Goal((), statement.conclusion).assuming(*statement.assumptions)
+    if not isinstance(proof.rule, Opening):
+        raise ProofError("the first step does not open the statement")
+    try:
+        subgoals = proof.rule.goals(statement)
+    except FAILURES as error:
+        raise _refusal(proof.rule, goal, error) from error
+    return _with_steps(goal, proof, subgoals)
+
+
+def _of_goal(goal: Goal, proof: Proof) -> Inference:
+    try:
+        subgoals = apply(proof.rule, goal, Meter(allowance=_WORK_PER_STEP))
+    except FAILURES as error:
+        raise _refusal(proof.rule, goal, error) from error
+    return _with_steps(goal, proof, subgoals)
+
+
+def _with_steps(goal: Goal, proof: Proof, subgoals: tuple[Goal, ...]) -> Inference:
+    if len(proof.steps) != len(subgoals):
+        raise _refusal(proof.rule, goal, f"it needs {len(subgoals)} step(s) under it, not {len(proof.steps)}")
+    return Inference(goal, proof.rule, tuple(map(_of_goal, subgoals, proof.steps)))
+
+
+def _refusal(rule: Rule, goal: Goal, cause: Exception | str) -> ProofError:
+    return ProofError(f"the rule {rule.name!r} does not establish `{excerpt(goal.conclusion)}`: {cause}")

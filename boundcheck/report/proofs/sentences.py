@@ -1,0 +1,16 @@
+"""For each rule, the sentence that says what a step did, and the lemmas that it cites."""
+
+from functools import singledispatch
+
+from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.rule import Rule
+
+
+@singledispatch
+def sentence(rule: Rule, goal: Goal) -> str:
+    raise NotImplementedError(f"the rule {rule.name!r} has no sentence")
+
+
+@singledispatch
+def cited(rule: Rule) -> tuple[str, ...]:
+    return ()
