@@ -4,9 +4,6 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import add, mul
-from typing import Any
-
-from flint import fmpq, fmpq_mpoly_ctx
 
 from boundcheck.algebra.polynomials import Monomial, Polynomial, cleared, normal
 from boundcheck.operations.functions import SMOOTH_FUNCTIONS
@@ -88,28 +85,8 @@ def cancelled(term: Term) -> Term:
 
 
 def _factors(polynomial: Polynomial) -> tuple[Fraction, Counter[Term]]:
-    atoms = polynomial.atoms
-    if polynomial.constant is not None:
-        return polynomial.constant, Counter()
-    ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
-    exponents = {
-        tuple(dict(monomial).get(atom, 0) for atom in atoms): fmpq(*value.as_integer_ratio())
-        for monomial, value in polynomial.items()
-    }
-    unit, factors = ring.from_dict(exponents).factor()
-
-    def as_term(factor: Any) -> Term:
-        summands = (
-            (tuple((atom, int(k)) for atom, k in zip(atoms, powers, strict=True) if k), _fraction(value))
-            for powers, value in factor.to_dict().items()
-        )
-        return Polynomial(summands).as_term()
-
-    return _fraction(unit), Counter({as_term(factor): int(count) for factor, count in factors})
-
-
-def _fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
+    unit, factors = polynomial.bare.factors(polynomial.atoms)
+    return unit, Counter({Polynomial(factor).as_term(): count for factor, count in factors})
 
 
 def balanced(op: str, gap: Term) -> Term:

@@ -45,11 +45,11 @@ class IntervalEvaluator(ABC, Generic[Bounds]):
             case "mul", (left, right) if is_scalar(left):
                 return self(left) ** 2 if left == right else self(left) * self(right)
             case "abs", (operand,):
-                return abs(self(operand))
+                return self(operand).__abs__()
             case "min", parts:
-                return reduce(lambda a, b: a.minimum(b), map(self, parts))
+                return _least([self(part) for part in parts])
             case "max", parts:
-                return -reduce(lambda a, b: a.minimum(b), (-self(part) for part in parts))
+                return -_least([-self(part) for part in parts])
             case "floor", (operand,):
                 return self(operand).floor()
             case "ceil", (operand,):
@@ -63,3 +63,7 @@ class IntervalEvaluator(ABC, Generic[Bounds]):
 
     @abstractmethod
     def enclose_other(self, term: Term) -> Bounds: ...
+
+
+def _least(intervals: list[Bounds]) -> Bounds:
+    return reduce(lambda a, b: a.minimum(b), intervals)

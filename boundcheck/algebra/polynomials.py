@@ -6,12 +6,16 @@ The form is exact if every undefined operation is given a fixed value, with 1/0 
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, ItemsView, Iterable
+from collections import defaultdict
+from collections.abc import ItemsView, Iterable
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
-from operator import mul
+from itertools import groupby
+from operator import add, mul
 
+from boundcheck.algebra.ratios import signed_sum
+from boundcheck.numbers import polynomials
+from boundcheck.numbers.polynomials import bit_length, of_powers
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.binders import FOLDS, index
 from boundcheck.terms.parts import ONE, ZERO, at, is_scalar
@@ -23,6 +27,7 @@ from boundcheck.terms.term import SYMBOLS, Term, number
 Monomial = tuple[tuple[Term, int], ...]
 _MAX_PRODUCTS = 5000
 _MAX_MONOMIALS = 250
+_MAX_DEGREE = 1000
 _MAX_EXPONENT = 12  # a higher power stays an atom
 _MAX_ROOT = 6
 _MAX_UNROLLED = 16
@@ -33,68 +38,63 @@ def _order(atom: Term) -> tuple[bool, str, int, bytes]:
     return atom.op not in SYMBOLS, atom.name if atom.op in SYMBOLS else atom.op, atom.size, atom.digest
 
 
-def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
-
-
-def _monomial(powers: Iterable[tuple[Term, int]]) -> Monomial:
-    total = Counter[Term]()
-    for atom, power in powers:
-        total[atom] += power
-    return tuple((atom, total[atom]) for atom in sorted(total, key=_order) if total[atom])
-
-
 class Polynomial:
-    def __init__(self, summands: Iterable[tuple[Monomial, Fraction]] = ()) -> None:
-        total: dict[Monomial, Fraction] = {}
-        for monomial, coefficient in summands:
-            total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
-        self._summands = {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
-        if len(self._summands) > _MAX_MONOMIALS or any(_bits(c) > 2 * _MAX_BITS for c in total.values()):
+    """A polynomial in terms, of limited size. It shows a monomial as (atom, power) pairs, sorted by name."""
+
+    def __init__(
+        self, summands: polynomials.Polynomial[Term] | Iterable[tuple[Monomial, Fraction]] = ()
+    ) -> None:
+        if not isinstance(summands, polynomials.Polynomial):
+            summands = polynomials.Polynomial.total((of_powers(powers), c) for powers, c in summands)
+        if len(summands) > _MAX_MONOMIALS or summands.bits > 2 * _MAX_BITS:
             raise TooLarge("a polynomial with too many terms or digits")
+        self.bare: polynomials.Polynomial[Term] = summands
 
     @staticmethod
     def of(value: Term | Monomial | Fraction | int) -> Polynomial:
         """An atom, a monomial or a number."""
-        if isinstance(value, Term | tuple):
-            return Polynomial([(((value, 1),) if isinstance(value, Term) else value, Fraction(1))])
-        return Polynomial([((), Fraction(value))])
+        if isinstance(value, Term):
+            return Polynomial(polynomials.Polynomial.of(value))
+        if isinstance(value, tuple):
+            return Polynomial([(value, Fraction(1))])
+        return Polynomial(polynomials.Polynomial.of(times=value))
 
     def items(self) -> ItemsView[Monomial, Fraction]:
         return self._sorted.items()
 
     @cached_property
     def _sorted(self) -> dict[Monomial, Fraction]:
-        order = sorted(self._summands, key=lambda m: (not m, [(_order(atom), -power) for atom, power in m]))
-        return {monomial: self._summands[monomial] for monomial in order}
+        summands = [(_powers(atoms), c) for atoms, c in self.bare.items()]
+        summands.sort(key=lambda each: (not each[0], [(_order(atom), -power) for atom, power in each[0]]))
+        return dict(summands)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Polynomial) and self._summands == other._summands
+        return isinstance(other, Polynomial) and self.bare == other.bare
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._summands))
+        return hash(frozenset(self.bare))
 
     def __add__(self, other: Polynomial) -> Polynomial:
-        return Polynomial([*self._summands.items(), *other._summands.items()])
+        return Polynomial(self.bare + other.bare)
 
     def __sub__(self, other: Polynomial) -> Polynomial:
-        return self + other.scaled(-1)
+        return Polynomial(self.bare - other.bare)
 
     def __mul__(self, other: Polynomial) -> Polynomial:
-        left, right = self._summands.items(), other._summands.items()
-        if len(left) * len(right) > _MAX_PRODUCTS:
-            raise TooLarge("a product with too many terms")
-        return Polynomial((_monomial(a + b) if a and b else a + b, x * y) for a, x in left for b, y in right)
+        left, right = self.bare, other.bare
+        if len(left) * len(right) > _MAX_PRODUCTS or left.degree + right.degree > _MAX_DEGREE:
+            raise TooLarge("a product with too many terms or factors")
+        return Polynomial(left * right)
 
     def __pow__(self, exponent: int) -> Polynomial:
         return reduce(mul, [self] * exponent, Polynomial.of(1))
 
     def scaled(self, factor: Fraction | int) -> Polynomial:
-        return Polynomial((monomial, factor * value) for monomial, value in self._summands.items())
+        return Polynomial(self.bare.scaled(factor))
 
     @property
     def constant(self) -> Fraction | None:
-        return None if any(self._summands) else self._summands.get((), Fraction(0))
+        return self.bare.constant
 
     @cached_property
     def atoms(self) -> tuple[Term, ...]:
@@ -103,9 +103,10 @@ class Polynomial:
     @cached_property
     def affine(self) -> tuple[Fraction, Polynomial, Fraction]:
         """(a, p, b) with this = a*p + b, where p is monic and has no constant term."""
-        rest = [(monomial, value) for monomial, value in self.items() if monomial]
-        scale = rest[0][1] if rest else Fraction(1)
-        return scale, Polynomial(rest).scaled(1 / scale), self._summands.get((), Fraction(0))
+        scale = next((value for monomial, value in self.items() if monomial), Fraction(1))
+        offset = self.bare.get((), Fraction(0))
+        rest = self.bare + polynomials.Polynomial.of(times=-offset)
+        return scale, Polynomial(rest if scale == 1 else rest.scaled(1 / scale)), offset
 
     def by_powers(self, atom: Term) -> dict[int, Polynomial]:
         """The coefficient of each power of one atom."""
@@ -120,24 +121,20 @@ class Polynomial:
 
     @cached_property
     def _term(self) -> Term:
-        total: Term | None = None
-        for monomial, value in sorted(self.items(), key=lambda summand: summand[1] < 0):
-            part = _product(monomial, abs(value))
-            total = (
-                (part if value > 0 else -part)
-                if total is None
-                else total + part
-                if value > 0
-                else total - part
-            )
-        return number(self.constant) if self.constant is not None else total or ZERO
+        if self.constant is not None:
+            return number(self.constant)
+        return signed_sum((value < 0, _product(monomial, abs(value))) for monomial, value in self.items())
+
+
+def _powers(atoms: tuple[Term, ...]) -> Monomial:
+    return tuple((atom, len(list(run))) for atom, run in groupby(sorted(atoms, key=_order)))
 
 
 def _product(monomial: Monomial, coefficient: Fraction) -> Term:
-    above, below = ([number(n)] * (n != 1) for n in coefficient.as_integer_ratio())
+    above, below = ([] if n == 1 else [number(n)] for n in coefficient.as_integer_ratio())
     for atom, power in monomial:
-        side, base = (below, atom.args[1]) if atom.op == "div" else (above, atom)
-        side += [base**power] if power in range(2, _MAX_EXPONENT + 1) else [base] * power
+        side, base = (below, denominator(atom)) if is_reciprocal(atom) else (above, atom)
+        side += [base**power] if 2 <= power <= _MAX_EXPONENT else [base] * power
     top: Term = reduce(mul, above) if above else ONE
     return top / reduce(mul, below) if below else top
 
@@ -162,8 +159,10 @@ def normal(term: Term) -> Polynomial:
             return _power(radicand, Polynomial.of(Fraction(1, 2)))
         case Term("e"):
             return Polynomial.of(Term("exp", [ONE]))
-        case Term("exp" | "log", (operand,)):
-            return _exp_or_log(term.op, simplified(operand))
+        case Term("exp", (operand,)):
+            return _exp(simplified(operand))
+        case Term("log", (operand,)):
+            return _log(simplified(operand))
         case Term("item", (owner, key)) if (entry := _entry(owner, simplified(key))) is not None:
             return normal(entry)
         case Term("sum" | "prod" | "minimum" | "maximum", (_, _, start, stop)) if (
@@ -181,6 +180,11 @@ def is_reciprocal(atom: Term) -> bool:
     return atom.op == "div"
 
 
+def denominator(reciprocal: Term) -> Term:
+    _, bottom = reciprocal.args
+    return bottom
+
+
 @lru_cache(maxsize=100_000)
 def canonical(term: Term) -> Term:
     """The same operation, on arguments in normal form and with a standard name for its index."""
@@ -196,8 +200,9 @@ def canonical(term: Term) -> Term:
 
 
 def _with_standard_index(binder: Term) -> Term:
-    standard = fresh(index("ijkl"[min(_nesting(binder.args[0]), 3)]), binder.free)
-    return binder.rebuilt(at(binder, standard), standard, *binder.args[2:])
+    body, _, *ends = binder.args
+    standard = fresh(index("ijkl"[min(_nesting(body), 3)]), binder.free)
+    return binder.rebuilt(at(binder, standard), standard, *ends)
 
 
 @lru_cache(maxsize=100_000)
@@ -218,14 +223,16 @@ def _reciprocal(term: Term) -> Polynomial:
 
 def _inverse(polynomial: Polynomial) -> Polynomial:
     if polynomial.constant is not None:
-        return Polynomial.of(polynomial.constant and 1 / polynomial.constant)
+        return Polynomial.of(1 / polynomial.constant if polynomial.constant else 0)
     (first, leading), *_ = polynomial.items()
-    shared = [(atom, min(dict(m).get(atom, 0) for m, _ in polynomial.items())) for atom, _ in first]
-    removed = [(atom, -power) for atom, power in shared]
-    rest = Polynomial((_monomial([*m, *removed]), value / leading) for m, value in polynomial.items())
+    shared = {atom: min(atoms.count(atom) for atoms in polynomial.bare) for atom, _ in first}
+    rest = Polynomial(
+        (tuple((atom, power - shared.get(atom, 0)) for atom, power in monomial), value / leading)
+        for monomial, value in polynomial.items()
+    )
     total = Polynomial.of(1 if rest.constant else ONE / rest.as_term()).scaled(1 / leading)
-    for atom, power in shared:
-        total *= (normal(atom.args[1]) if is_reciprocal(atom) else Polynomial.of(ONE / atom)) ** power
+    for atom, power in shared.items():
+        total *= (normal(denominator(atom)) if is_reciprocal(atom) else Polynomial.of(ONE / atom)) ** power
     return total
 
 
@@ -234,26 +241,27 @@ def _power(base: Term, exponent: Polynomial) -> Polynomial:
     if inner.constant == 1 or value == 0:
         return Polynomial.of(1)
     if base.op == "e":
-        return _exp_or_log("exp", exponent.as_term())
+        return _exp(exponent.as_term())
     if value is not None and value.denominator == 1 and inner.constant:
-        if abs(value) * _bits(inner.constant) <= _MAX_BITS:
+        if abs(value) * bit_length(inner.constant) <= _MAX_BITS:
             return Polynomial.of(inner.constant ** int(value))
     elif value is not None and abs(value.numerator) <= _MAX_EXPONENT and value.denominator <= _MAX_ROOT:
-        if value.denominator > 1:
-            root = number(Fraction(1, value.denominator))
-            inner = Polynomial.of(
-                Term("sqrt", [inner.as_term()]) if root.value == 0.5 else inner.as_term() ** root
-            )
+        if value.denominator == 2:
+            inner = Polynomial.of(Term("sqrt", [inner.as_term()]))
+        elif value.denominator > 2:
+            inner = Polynomial.of(inner.as_term() ** Fraction(1, value.denominator))
         return (inner if value > 0 else _inverse(inner)) ** abs(value.numerator)
     return Polynomial.of(inner.as_term() ** exponent.as_term())
 
 
-def _exp_or_log(op: str, operand: Term) -> Polynomial:
-    if operand.value == (op == "log"):
-        return Polynomial.of(int(op == "exp"))
-    return (
-        normal(operand.args[0]) if (op, operand.op) == ("log", "exp") else Polynomial.of(Term(op, [operand]))
-    )
+def _exp(operand: Term) -> Polynomial:
+    return Polynomial.of(1 if operand == ZERO else Term("exp", [operand]))
+
+
+def _log(operand: Term) -> Polynomial:
+    if operand.op == "exp":
+        return normal(*operand.args)
+    return Polynomial.of(0 if operand == ONE else Term("log", [operand]))
 
 
 def _entry(owner: Term, key: Term) -> Term | None:
@@ -276,12 +284,14 @@ def _entry(owner: Term, key: Term) -> Term | None:
     return None
 
 
-_COMBINED: dict[str, Callable[[list[Term]], Term]] = {
-    "sum": lambda parts: reduce(lambda a, b: a + b, parts, ZERO),
-    "prod": lambda parts: reduce(mul, parts, ONE),
-    "minimum": lambda parts: Term("min", parts) if parts[1:] else parts[0] if parts else ZERO,
-    "maximum": lambda parts: Term("max", parts) if parts[1:] else parts[0] if parts else ZERO,
-}
+def _written_out(op: str, parts: list[Term]) -> Term:
+    if op == "sum":
+        return reduce(add, parts, ZERO)
+    if op == "prod":
+        return reduce(mul, parts, ONE)
+    if len(parts) > 1:
+        return Term("min" if op == "minimum" else "max", parts)
+    return parts[0] if parts else ZERO
 
 
 def _fold(term: Term) -> Polynomial:
@@ -289,7 +299,7 @@ def _fold(term: Term) -> Polynomial:
     _, _, start, stop = term.args
     length = normal(stop - start)
     if length.constant is not None and length.constant <= _MAX_UNROLLED:
-        return normal(_COMBINED[term.op]([at(term, start + k) for k in range(int(length.constant))]))
+        return normal(_written_out(term.op, [at(term, start + k) for k in range(int(length.constant))]))
     atom = canonical(term)
     body, counter, start, stop = atom.args
     if term.op != "sum":
@@ -312,9 +322,9 @@ def cleared(polynomial: Polynomial) -> tuple[Polynomial, tuple[tuple[Term, int],
     denominators = []
     while reciprocals := [atom for atom in polynomial.atoms if is_reciprocal(atom)]:
         atom = max(reciprocals, key=lambda each: each.size)
-        by_power, bottom = polynomial.by_powers(atom), normal(atom.args[1])
+        by_power, bottom = polynomial.by_powers(atom), normal(denominator(atom))
         highest = max(by_power)
-        denominators.append((atom.args[1], highest))
+        denominators.append((denominator(atom), highest))
         polynomial = sum(
             (part * bottom ** (highest - power) for power, part in by_power.items()), Polynomial()
         )

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 import sympy
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly
 
 from boundcheck.conversion.scope import Value, require_room
+from boundcheck.numbers import polynomials
 from boundcheck.support.signals import TooLarge
 
 _MAX_PRODUCTS = 10**8  # of one term by another, in one product of matrices
@@ -20,7 +21,7 @@ _MAX_BITS = 10**7
 _MAX_DEGREE = 1000  # past this, a power stays as it is
 
 
-class Ring:
+class Ring(polynomials.Ring[Value]):
     """The polynomials in the unknowns of some SymPy expressions."""
 
     def __init__(self, expressions: Sequence[Value]) -> None:
@@ -33,13 +34,12 @@ class Ring:
                 stack.extend(part.args)
             else:
                 unknowns.append(part)
-        self.unknowns = unknowns
-        self._context = fmpq_mpoly_ctx.get(("x", max(len(unknowns), 1)), "lex")
-        self._known = dict(zip(unknowns, self._context.gens(), strict=False))
+        super().__init__(unknowns)
+        self._known = dict(zip(unknowns, self.context.gens(), strict=False))
 
-    def polynomial(self, expression: Value) -> Any:
+    def polynomial(self, expression: Value) -> fmpq_mpoly:
         if expression.is_Rational:
-            return self._context.constant(fmpq(expression.p, expression.q))
+            return self.context.constant(fmpq(expression.p, expression.q))
         if expression not in self._known:
             if expression.is_Pow:
                 base, exponent = self.polynomial(expression.base), int(expression.exp)
@@ -50,11 +50,10 @@ class Ring:
                 self._known[expression] = sum(parts) if expression.is_Add else math.prod(parts)
         return self._known[expression]
 
-    def expression(self, polynomial: Any) -> Value:
+    def expression(self, polynomial: fmpq_mpoly) -> Value:
         terms = []
-        for powers, coefficient in polynomial.terms():
-            factors = [x ** int(power) for x, power in zip(self.unknowns, powers, strict=False) if power]
-            terms.append(sympy.Mul(sympy.Rational(int(coefficient.p), int(coefficient.q)), *factors))
+        for powers, coefficient in self.summands(polynomial):
+            terms.append(sympy.Mul(sympy.Rational(coefficient), *(x**power for x, power in powers)))
         return sympy.Add(*terms)
 
     def array(self, matrix: Value) -> Any:
@@ -73,7 +72,7 @@ def _is_arithmetic(part: Value) -> bool:
     )
 
 
-def _monomials(polynomial: Any, exponent: int) -> int:
+def _monomials(polynomial: fmpq_mpoly, exponent: int) -> int:
     """At most how many terms a power has, by its degree in each unknown."""
     return math.prod(max(int(degree), 0) * exponent + 1 for degree in polynomial.degrees())
 
@@ -103,7 +102,8 @@ def multiplied(powers: Sequence[tuple[Value, int]]) -> Value:
         is_stepped = total is not None and total.shape[1] == 1 and exponent <= 4 * len(factor)
         while exponent:
             if is_stepped or exponent % 2:
-                total, exponent = factor if total is None else _times(factor, total), exponent - 1
+                total = factor if total is None else _times(factor, total)
+                exponent -= 1
             else:
                 factor, exponent = _times(factor, factor), exponent // 2
     return ring.matrix(total)

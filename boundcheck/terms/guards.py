@@ -51,7 +51,7 @@ def is_evident(condition: Term) -> bool:
         return False
     gap, may_touch = condition.args[1] - condition.args[0], condition.op == "le"
     while True:
-        weights = polynomial(gap)
+        weights = dict(polynomial(gap))
         least = weights.pop((), Fraction(0))
         if not weights:
             return least > 0 or (least == 0 and may_touch)

@@ -1,42 +1,37 @@
 """A normal form for sizes and index ranges, so that `1 + T` and `T + 1` are the same size."""
 
-from collections import defaultdict
-from fractions import Fraction
 from functools import lru_cache, reduce
 
+from boundcheck.numbers.polynomials import Polynomial
 from boundcheck.terms.rewriting import expand
 from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError, Sort, sizes
 from boundcheck.terms.term import Term, number
 
-Polynomial = dict[tuple[Term, ...], Fraction]
 _MAX_MONOMIALS = 64
 _MAX_POWER = 6
 _MAX_COEFFICIENT_BITS = 10_000  # Python refuses to print much longer integers
 
 
-def polynomial(term: Term) -> Polynomial:
+def polynomial(term: Term) -> Polynomial[Term]:
     """Coefficients by monomial. Whatever is not a sum or product of numbers is one opaque factor."""
-    total: Polynomial = defaultdict(Fraction)
-    scalars = all(isinstance(arg.sort, Scalar) for arg in term.args)
-    match term:
-        case Term("number"):
-            total[()] = term.value or Fraction(0)
-        case Term("add" | "sub" | "neg", (*first, last)) if scalars:
-            total.update(polynomial(first[0]) if first else {})
-            for monomial, coefficient in polynomial(last).items():
-                total[monomial] += coefficient if term.op == "add" else -coefficient
-        case Term("mul", (left, right)) if scalars:
+    found = _multiplied_out(term) if all(isinstance(arg.sort, Scalar) for arg in term.args) else None
+    return Polynomial.of(term) if found is None or found.bits > _MAX_COEFFICIENT_BITS else found
+
+
+def _multiplied_out(term: Term) -> Polynomial[Term] | None:
+    match term.op, term.args:
+        case "number", _:
+            return Polynomial.of(times=term.value or 0)
+        case "add", (left, right):
+            return polynomial(left) + polynomial(right)
+        case "sub", (left, right):
+            return polynomial(left) - polynomial(right)
+        case "neg", (operand,):
+            return -polynomial(operand)
+        case "mul", (left, right):
             lefts, rights = polynomial(left), polynomial(right)
-            if len(lefts) * len(rights) > _MAX_MONOMIALS:
-                return {(term,): Fraction(1)}
-            for a, x in lefts.items():
-                for b, y in rights.items():
-                    total[tuple(sorted(a + b, key=lambda factor: factor.digest))] += x * y
-        case _:
-            total[(term,)] = Fraction(1)
-    if any(max(abs(c.numerator), c.denominator).bit_length() > _MAX_COEFFICIENT_BITS for c in total.values()):
-        return {(term,): Fraction(1)}
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+            return lefts * rights if len(lefts) * len(rights) <= _MAX_MONOMIALS else None
+    return None
 
 
 def tidy(term: Term) -> Term:
