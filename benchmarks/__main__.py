@@ -29,12 +29,8 @@ def main(arguments: list[str]) -> int:
             parser.error(f"there is no benchmark {name!r}{suggestion(name, known)}")
     rows: list[Row] = []
     for name in names or known:
-        module = importlib.import_module(f"benchmarks.{name}")
-        if hasattr(module, "rows"):
-            print(f"measuring {name}", file=sys.stderr)
-            rows.extend(module.rows())
-        elif names:
-            parser.error(f"benchmarks/{name}.py has no rows()")
+        print(f"measuring {name}", file=sys.stderr)
+        rows.extend(importlib.import_module(f"benchmarks.{name}").rows())
     Console(markup=False, width=None if sys.stdout.isatty() else 160).print(_table(rows))
     return 0 if all(row.holds for row in rows) else 1
 

@@ -3,7 +3,7 @@
 import io
 import tempfile
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 
 import numpy as np
@@ -60,17 +60,17 @@ def _dense_rows() -> Iterator[Row]:
     yield Row("the same at N = 10⁹", "itself at N = 950", huge / ours, 1.5, at_most=True, note=duration(huge))
 
 
-def _cell_by_cell(d: int) -> Array:
-    spectra, cells = _spectra(d), np.empty((len(ETAS), len(NS), len(ORDERS)))
-    for cell in np.ndindex(cells.shape):
-        eta, b = ETAS[cell[0]], np.full(d, 1 / d)
-        for index in ORDERS[cell[2]]:
+def _by_loops(d: int) -> Array:
+    spectra, values = _spectra(d), np.empty((len(ETAS), len(NS), len(ORDERS)))
+    for place, (eta, N, order) in zip(np.ndindex(values.shape), product(ETAS, NS, ORDERS), strict=True):
+        b = np.full(d, 1 / d)
+        for index in order:
             x = eta * spectra[index]
             factors = 1 - 2 * x + 2 * x * x
-            for _ in range(NS[cell[1]]):
+            for _ in range(N):
                 b = factors * b + (x @ b + eta * SIGMA**2) * x
-        cells[cell] = np.mean(spectra, axis=0) @ b / 2
-    return cells
+        values[place] = np.mean(spectra, axis=0) @ b / 2
+    return values
 
 
 def _grid(d: int) -> Array:
@@ -79,12 +79,12 @@ def _grid(d: int) -> Array:
 
 
 def _grid_row() -> Row:
-    np.testing.assert_allclose(_grid(10), _cell_by_cell(10), rtol=1e-9)
-    baseline = best_time(lambda: [_cell_by_cell(d) for d in (10, 1000)], repeats=2)
+    np.testing.assert_allclose(_grid(10), _by_loops(10), rtol=1e-9)
+    baseline = best_time(lambda: [_by_loops(d) for d in (10, 1000)], repeats=2)
     ours = best_time(lambda: [_grid(d) for d in (10, 1000)])
     work = "the paper's grid: 6 orders, 18 N, 2 η, d = 10 and 1000"
     note = f"{duration(ours)} against {duration(baseline)}"
-    return Row(work, "a NumPy loop, cell by cell", baseline / ours, 10, note=note)
+    return Row(work, "a NumPy loop, setting by setting", baseline / ours, 10, note=note)
 
 
 def _with_bounds(d: int) -> None:

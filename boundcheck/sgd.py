@@ -5,11 +5,11 @@ and give numbers.
 """
 
 from boundcheck.studies.sgd.numerics.exact import Forgetting, exact_forgetting, forgetting_grid
-from boundcheck.studies.sgd.numerics.printed import printed_bounds
 from boundcheck.studies.sgd.numerics.repaired import Bounds, repaired_bounds
 from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.studies.sgd.numerics.simulation import Simulation, simulate
 from boundcheck.studies.sgd.numerics.task import Task
+from boundcheck.studies.sgd.printed import printed_bounds
 from boundcheck.studies.sgd.probes.assertion import Comparison, assert_between
 from boundcheck.studies.sgd.scenarios.reader import load_scenario
 from boundcheck.studies.sgd.terms.aligned import AlignedModel

@@ -1,7 +1,6 @@
 """`boundcheck probe`: the bundled papers' bounds against simulation, under Hypothesis."""
 
 import json
-import shutil
 import tempfile
 import textwrap
 from dataclasses import asdict
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from boundcheck.cli.text import paragraph
 from boundcheck.studies import table
 from boundcheck.support.options import Force, Json, Seed, print_json
 from boundcheck.support.writing import Outputs
@@ -70,13 +70,9 @@ def _show(probe: "Outcome") -> None:
         typer.secho(f"{heading}, which is not expected", bold=True, fg="red")
     else:
         typer.secho(heading + (", as expected" if probe.outcome == "failed" else ""), bold=True)
-    typer.echo(_paragraph(probe.claim))
+    typer.echo(paragraph(probe.claim, indent="  "))
     if probe.message:
         finding, _, case = probe.message.partition("\n\n")
-        typer.echo(f"{_paragraph(f'But {finding}')}\n\n{textwrap.indent(case, '    ')}")
+        typer.echo(paragraph(f"But {finding}", indent="  "))
+        typer.echo("\n" + textwrap.indent(case, "    "))
     typer.echo()
-
-
-def _paragraph(text: str) -> str:
-    width = max(min(shutil.get_terminal_size().columns, 110), 40)
-    return textwrap.fill(text, width, initial_indent="  ", subsequent_indent="  ")

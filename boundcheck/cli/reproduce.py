@@ -1,7 +1,5 @@
 """`boundcheck reproduce`: run the bundled papers' experiments again."""
 
-import shutil
-import textwrap
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -9,10 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
+from boundcheck.cli.text import paragraph
 from boundcheck.studies.experiment import Experiment, Request
 from boundcheck.studies.table import EXPERIMENTS
 from boundcheck.support.errors import InputError, printable, suggestion
 from boundcheck.support.options import Force, Jobs, Json, Scheduler, Seed, print_json
+from boundcheck.support.parallel import Workers
 from boundcheck.support.writing import CHECKPOINTS, Outputs
 
 _SECONDS_BETWEEN_REPORTS = 5.0
@@ -55,15 +55,16 @@ def reproduce(
     for experiment in experiments:
         outputs.subfolder(out / CHECKPOINTS / experiment.name)
 
+    from boundcheck.studies import reproduction
     from boundcheck.studies.bench import Bench, Checkpoints
-    from boundcheck.support.parallel import Workers
 
     documents = []
     with Workers(jobs, scheduler) as workers:
         for experiment in experiments:
             checkpoints = Checkpoints(out / CHECKPOINTS / experiment.name, fresh=fresh)
-            reproduction = experiment.run(request, Bench(workers, checkpoints, _reporter(experiment.name)))
-            documents.append(reproduction.write(experiment, request, out, outputs))
+            bench = Bench(workers, checkpoints, _reporter(experiment.name))
+            result = reproduction.reproduce(experiment, request, bench)
+            documents.append(result.write(experiment, request, out, outputs))
             if not as_json:
                 _show(documents[-1], out)
     if as_json:
@@ -102,14 +103,10 @@ def _reporter(name: str) -> Callable[[int, int], None]:
 
 
 def _show(document: dict[str, Any], out: Path) -> None:
-    def paragraph(text: str, *, indent: str = "") -> str:
-        width = min(shutil.get_terminal_size().columns, 110)
-        return textwrap.fill(text, max(width, 40), initial_indent=indent, subsequent_indent=indent)
-
     typer.secho(f"{document['figure']}: {document['paper']}, {document['source']}", bold=True)
     typer.echo(paragraph(document["setup"]))
     for finding in document["findings"]:
-        status = finding["status"] + ("" if finding["conclusive"] else " (not settled by this many runs)")
+        status = finding["status"] + ("" if finding["conclusive"] else " (inconclusive at this many runs)")
         typer.echo("\n" + paragraph(finding["claim"]))
         typer.secho(paragraph(status, indent="  "), bold=True)
         typer.echo(paragraph(finding["summary"], indent="  "))

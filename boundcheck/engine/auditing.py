@@ -1,4 +1,4 @@
-"""Papers to audits: choose the claims, reuse what an output folder can vouch for, and check the rest."""
+"""Papers to audits: choose the claims, reuse the evidence in an output folder, and check the rest."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -49,8 +49,10 @@ def _audit(audit: Audit) -> Iterator[str]:
     }
     glossary = Glossary(result.statement for results in groups.values() for result in results)
     for heading, results in groups.items():
-        yield rf"\subsection*{{{heading}}}" * bool(results)
-        yield from (block for result in results for block in _claim(result, graph, glossary, audit))
+        if results:
+            yield rf"\subsection*{{{heading}}}"
+        for result in results:
+            yield from _claim(result, graph, glossary, audit)
     yield from _rest(graph, {result.id for results in groups.values() for result in results})
     if glossary.entries:
         yield r"\subsection*{Definitions}"
@@ -70,7 +72,7 @@ def _rest(graph: ProofGraph, described: set[str]) -> Iterator[str]:
             verdict: [Ref(r.id) for r in others if r.verdict == verdict] for verdict in summary.counts(others)
         }
         yield _list(
-            _fact(Fact(verdict + ", inheriting a failure" * verdict.fails, listed(names)))
+            _fact(Fact(f"{verdict}, inheriting a failure" if verdict.fails else verdict, listed(names)))
             for verdict, names in groups.items()
         )
 
@@ -134,7 +136,9 @@ def _line(line: Line) -> str:
     for before, span in zip(["", *line], line, strict=False):
         match span:
             case Value():
-                written += ", " * isinstance(before, Value) + _math(value_latex(span))
+                if isinstance(before, Value):
+                    written += ", "
+                written += _math(value_latex(span))
             case Ref(text) | Formula(text, ""):
                 written += _code(text)
             case Formula(_, latex):

@@ -3,33 +3,24 @@
 import re
 import unicodedata
 
+from pylatexenc.latexencode import UnicodeToLatexEncoder
+
 from boundcheck.support.errors import printable
 from boundcheck.terms.latex_names import greek_command
 
-_TEXT = {
-    **{sign: f"\\{sign}" for sign in "#$%&_{}"},
-    **{sign: f"{{{sign}}}" for sign in "[]`"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    **dict(zip('"“”‘’–—', ("''", "``", "''", "`", "'", "--", "---"), strict=True)),
-    **{
-        letter: f"\\{name}{{}}"
-        for letter, name in zip("…§ßøØłŁæ", ["ldots", "S", "ss", "o", "O", "l", "L", "ae"], strict=True)
-    },
-    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
+# pylatexenc is asked only for the characters listed here. For others it may give a command of another package
+# (ℒ, ą), one of no package (↜, ⅓) or unbalanced braces (℉), and the user's document would not compile.
+_encoded = UnicodeToLatexEncoder(replacement_latex_protection="braces-after-macro").unicode_to_latex
+_TEXT = {sign: _encoded(sign) for sign in '#$%&_{}\\^~"“”‘’–—…§ßøØłŁæÆœŒΑΒΕΖΗΙΚΜΝΟΡΤΧο'}
+_MATH = {
+    sign: _encoded(sign).removeprefix(r"\ensuremath{").removesuffix("}")
+    for sign in "≤≥≠≈≃≅≍≜⪯⪰≺≻≼≽≲≳≪≫−±∓⋅∘⊗⊕⊙⊤⊥∞∂∇∑∏∫∈∉⊂⊆⊃⊇∩∪∅∧∨∀∃↦⇒⇐⇔∼≡∝‖⟨⟩⌊⌋⌈⌉∗ℓℝℕℤℚℂ𝔼ℙ"
 }
-_SIGNS = r"""
-    ≤\le ≥\ge ≠\ne ≈\approx ⪯\preceq ⪰\succeq ≺\prec ≻\succ ≼\preceq ≽\succeq ≲\lesssim ≳\gtrsim ≪\ll ≫\gg
-    −- ±\pm ×\times ·\cdot ⋅\cdot ∘\circ ⊗\otimes ⊤\top ⊥\perp √\surd ∞\infty ∂\partial ∇\nabla ∑\sum ∏\prod
-    ∫\int ∈\in ∉\notin ⊂\subset ⊆\subseteq ∩\cap ∪\cup ∀\forall ∃\exists →\to ↦\mapsto ⇒\Rightarrow ∼\sim
-    ≡\equiv ∝\propto ‖\| ⟨\langle ⟩\rangle ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil ′{}' ∗* †\dagger ℓ\ell ⁄/ µ\mu
-    ℝ\mathbb{R} ℕ\mathbb{N} ℤ\mathbb{Z} 𝔼\mathbb{E} ℙ\mathbb{P} ✓\checkmark
-"""
-_MATH = {entry[0]: entry[1:] for entry in _SIGNS.split()}
+# It leaves some of these as they are, though TeX gives them a meaning, and sets the others as text.
+_TEXT |= {"[": "{[}", "]": "{]}", "`": "{`}", "|": r"\textbar{}", "<": r"\textless{}", ">": r"\textgreater{}"}
+_MATH |= {"×": r"\times", "·": r"\cdot", "→": r"\to", "†": r"\dagger", "µ": r"\mu", "√": r"\surd"}
+_MATH |= {"′": "{}'", "⁄": "/", "✓": r"\checkmark"}
+# It does not put a combining accent on the letter before it, as β̂ needs.
 _MATH_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0307": "dot"}
 _TEXT_ACCENTS = dict(
     zip(
@@ -62,8 +53,9 @@ def _cluster(cluster: str) -> str:
         return rf"\({symbol}\)"
     if base.isascii() or base in _TEXT:
         written = _TEXT.get(base, base)
-        for accent in filter(None, map(_TEXT_ACCENTS.get, marks if base.isalpha() else ())):
-            written = rf"\{accent}{{{written}}}"
+        if base.isalpha():
+            for accent in filter(None, map(_TEXT_ACCENTS.get, marks)):
+                written = rf"\{accent}{{{written}}}"
         return written
     kind, plain = unicodedata.decomposition(base).partition(" ")[0], unicodedata.normalize("NFKC", base)
     if kind in ("<super>", "<sub>"):

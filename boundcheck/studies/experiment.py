@@ -1,16 +1,11 @@
 """An experiment, and a request to run it. Listing experiments loads neither NumPy nor PyTorch."""
 
-import importlib
 import importlib.util
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from boundcheck.support.errors import InputError
-
-if TYPE_CHECKING:
-    from boundcheck.studies.bench import Bench
-    from boundcheck.studies.reproduction import Reproduction
 
 Size = Literal["quick", "default", "full"]
 IMAGE_FORMATS = ("png", "svg")
@@ -49,10 +44,6 @@ class Experiment:
         for module, is_needed in needed.items():
             if is_needed and importlib.util.find_spec(module) is None:
                 raise InputError(f"{self.name} needs {module}: pip install 'boundcheck[nn]'")
-
-    def run(self, request: Request, bench: "Bench") -> "Reproduction":
-        reproduction: Reproduction = importlib.import_module(self.module).run(request, bench)
-        return reproduction
 
     def to_json(self) -> dict[str, object]:
         return {"figure": self.name, "paper": self.paper, "source": self.source, "title": self.title}

@@ -1,14 +1,15 @@
 """What a run gives, and the files that hold it."""
 
-import csv
-import io
 import json
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
 
+from boundcheck.studies.bench import Bench
+from boundcheck.studies.csv_text import csv_text
 from boundcheck.studies.experiment import IMAGE_FORMATS, Experiment, Request
 from boundcheck.studies.findings import Finding
 from boundcheck.support import plotting
@@ -36,7 +37,7 @@ class Reproduction:
     ) -> dict[str, Any]:
         """Write the pictures, the data and the JSON document that names them, and return that document."""
         data = f"{experiment.name}.csv"
-        contents: dict[Path, str | bytes] = {folder / data: _table(self.rows)}
+        contents: dict[Path, str | bytes] = {folder / data: csv_text(self.rows)}
         images = []
         for picture in self.pictures:
             files = {kind: f"{experiment.name}{picture.suffix}.{kind}" for kind in IMAGE_FORMATS}
@@ -59,9 +60,6 @@ class Reproduction:
         return document
 
 
-def _table(rows: list[dict[str, object]]) -> str:
-    buffer = io.StringIO()
-    writer = csv.DictWriter(buffer, fieldnames=list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return buffer.getvalue()
+def reproduce(experiment: Experiment, request: Request, bench: Bench) -> Reproduction:
+    reproduction: Reproduction = import_module(experiment.module).run(request, bench)
+    return reproduction

@@ -13,9 +13,10 @@ from tests.report.samples import every_construct, hostile, paper
     ("text", "expected"),
     [
         (r"50% & \x_1 #", r"50\% \& \textbackslash{}x\_1 \#"),
-        ("η ≤ 1/R²", r"\(\eta\) \(\le\) 1/R\textsuperscript{2}"),
+        ("η ≤ 1/R²", r"\(\eta\) \(\leq\) 1/R\textsuperscript{2}"),
         ("β̂ Poincaré", r"\(\hat{\beta}\) Poincar\'{e}"),
-        ("a ≠ 中", r"a \(\ne\) {[}U+4E2D{]}"),
+        ("ℒ ↜ ą [a|b]", r"L {[}U+219C{]} a {[}a\textbar{}b{]}"),
+        ("a ≠ 中", r"a \(\neq\) {[}U+4E2D{]}"),
     ],
 )
 def test_text_is_escaped(text, expected):
@@ -33,7 +34,9 @@ def test_the_section_gives_causes_witnesses_and_repairs():
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on the PATH")
 def test_it_compiles(tmp_path):
     awkward = replace(paper(), title="Γ̃, Φ̂ and w₀ − w* ⪯ ‖θ‖² “é” Я \u0301 🙂 µ ½ ς")
-    body = section([awkward, hostile(), every_construct()])
+    codes = [*range(0x20, 0x400), *range(0x2000, 0x2C00), *range(0x1D400, 0x1D800)]
+    characters = "\n\n".join(escaped(chr(code)) for code in codes)
+    body = section([awkward, hostile(), every_construct()]) + characters
     preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
     (tmp_path / "review.tex").write_text(f"{preamble}\n{body}\\end{{document}}\n", encoding="ascii")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "review.tex"]

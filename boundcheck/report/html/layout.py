@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, combinations, pairwise
+from itertools import combinations, pairwise
 from statistics import fmean
 
+import numpy as np
 from rich.cells import cell_len
+from scipy.cluster.hierarchy import DisjointSet
+from scipy.optimize import isotonic_regression
 
 from boundcheck.claims.graph import ProofGraph
 from boundcheck.support.errors import printable
 
 HEIGHT, ROW = 26, 62
 _ROW_WIDTH = 820  # of its boxes; the lines that pass between them get the rest of the page
-_LETTER, _PADDING, _GAP, _LANE, _MARGIN = 7.25, 34, 14, 9, 8
+_LETTER, _PADDING, _GAP, _LANE, _MARGIN, _ARROW = 7.25, 34, 14, 9, 8, 5
 _MAX_LABEL = 26
 _SWEEPS = 12
 
@@ -65,12 +68,12 @@ def panels(graph: ProofGraph) -> Iterator[tuple[str | None, Drawing]]:
             drawn.update(graph.proof(name))
             yield name, draw({step: graph.premises(step) for step in graph.proof(name)})
     rest = [name for name in graph.order if name not in drawn and graph.premises(name)]
-    groups: list[set[str]] = []
+    connected = DisjointSet(step for name in rest for step in (name, *graph.premises(name)))
     for name in rest:
-        group = {name, *graph.premises(name)}
-        groups = [g for g in groups if g.isdisjoint(group)] + [group.union(*(g for g in groups if g & group))]
-    for group in groups:
-        steps = sorted(group, key=graph.order.__getitem__)
+        for premise in graph.premises(name):
+            connected.merge(name, premise)
+    groups = [sorted(group, key=graph.order.__getitem__) for group in connected.subsets()]
+    for steps in sorted(groups, key=lambda steps: graph.order[steps[-1]]):
         yield None, draw({name: graph.premises(name) if name in rest else [] for name in steps})
 
 
@@ -134,18 +137,16 @@ def _arrange(rows: list[list[Node]]) -> float:
 
 
 def _place(row: list[Node], wanted: Mapping[Node, float], width: float) -> None:
-    """The positions nearest to those wanted at which nothing overlaps, by pooling neighbours that would."""
+    """The positions nearest to those wanted at which nothing overlaps.
+
+    Nodes do not overlap just if their shifts from a row packed to the left do not decrease.
+    """
     row.sort(key=wanted.__getitem__)
-    ends = list(accumulate(node.room for node in row))
-    offsets = [end - node.room / 2 for node, end in zip(row, ends, strict=True)]
-    pools: list[list[float]] = []
-    for node, offset in zip(row, offsets, strict=True):
-        pools.append([wanted[node] - offset])
-        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
-            pools[-2:] = [pools[-2] + pools[-1]]
-    shifts = [min(max(fmean(pool), _MARGIN), width - _MARGIN - ends[-1]) for pool in pools for _ in pool]
-    for node, offset, shift in zip(row, offsets, shifts, strict=True):
-        node.x = offset + shift
+    rooms = np.array([node.room for node in row])
+    packed = rooms.cumsum() - rooms / 2
+    shifts = isotonic_regression(np.array([wanted[node] for node in row]) - packed).x
+    for node, x in zip(row, packed + shifts.clip(_MARGIN, width - _MARGIN - rooms.sum()), strict=True):
+        node.x = float(x)
 
 
 def _clutter(rows: list[list[Node]]) -> float:
@@ -158,13 +159,12 @@ def _clutter(rows: list[list[Node]]) -> float:
 def _path(route: Sequence[Node]) -> str:
     path = f"M{route[0].x:g} {route[0].top + HEIGHT:g}"
     for upper, lower in pairwise(route):
-        x, middle = lower.x, lower.top - (ROW - HEIGHT) / 2
+        x, top, straight = lower.x, lower.top, HEIGHT
+        middle = top - (ROW - HEIGHT) / 2
         if lower.label:  # lines arrive spread along the box, in the order of where they come from
             arrivals = sorted(lower.above, key=lambda node: node.x)
-            x += round(
-                (arrivals.index(upper) - (len(arrivals) - 1) / 2)
-                * min(12, (lower.width - 14) / len(arrivals))
-            )
-        path += f"C{upper.x:g} {middle:g} {x:g} {middle:g} {x:g} {lower.top - 5 * bool(lower.label):g}"
-        path += "v1" if lower.label else f"v{HEIGHT}"
+            spacing = min(12, (lower.width - 14) / len(arrivals))
+            x += round((arrivals.index(upper) - (len(arrivals) - 1) / 2) * spacing)
+            top, straight = top - _ARROW, 1
+        path += f"C{upper.x:g} {middle:g} {x:g} {middle:g} {x:g} {top:g}v{straight}"
     return path

@@ -41,10 +41,8 @@ class Scale:
 
     @classmethod
     def around(cls, values: Iterable[float], start: float, end: float, *, log: bool, pad: float) -> "Scale":
-        shown = [math.log10(v) if log else v for v in values if math.isfinite(v) and (v > 0 or not log)] or [
-            0
-        ]
-        low, high = min(shown), max(shown)
+        shown = [math.log10(v) if log else v for v in values if math.isfinite(v) and (v > 0 or not log)]
+        low, high = min(shown, default=0), max(shown, default=0)
         room = pad * (high - low) if high > low else abs(low) or 1
         return cls(low - room, high + room, start, end, log)
 
@@ -63,7 +61,7 @@ class Scale:
             )
             return ((self(10.0**power), _power_of_ten(power)) for power in powers if power < 308)
         low, high = (10**self.low, 10**self.high) if self.log else (self.low, self.high)
-        least = max((high - low) / _MAX_TICKS, whole)
+        least = max((high - low) / _MAX_TICKS, 1 if whole else 0)
         unit = 10.0 ** math.floor(math.log10(least))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= least)
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
@@ -108,9 +106,10 @@ class Chart:
         ]
         if series.kind == "bars":
             return "".join(f"M{x:g} {low:g}V{high:g}" for run in runs for (x, low), (_, high) in run)
-        outlines = [
-            [low for low, _ in run] + [high for _, high in reversed(run) if series.upper] for run in runs
-        ]
+        outlines = [[low for low, _ in run] for run in runs]
+        if series.upper:  # a band returns along its upper edge
+            for outline, run in zip(outlines, runs, strict=True):
+                outline += [high for _, high in reversed(run)]
         return "".join("M" + " ".join(f"{x:g} {y:g}" for x, y in outline) for outline in outlines)
 
     def dots(self, series: Series) -> list[tuple[float, float]]:

@@ -7,11 +7,11 @@ import numpy as np
 
 from boundcheck.report.plots.chart import Chart, Series, with_gaps
 from boundcheck.studies.sgd.numerics.exact import exact_forgetting
-from boundcheck.studies.sgd.numerics.printed import printed_bounds
 from boundcheck.studies.sgd.numerics.repaired import repaired_bounds
 from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.studies.sgd.numerics.simulation import simulate
 from boundcheck.studies.sgd.numerics.task import Task
+from boundcheck.studies.sgd.printed import printed_bounds
 
 _MOST_SIMULATED = 3000  # steps for each task
 

@@ -40,13 +40,13 @@ def forgetting(
     scheduler: Scheduler = None,
 ) -> None:
     """Exact forgetting of SGD on a sequence of tasks, and its bounds."""
-    from boundcheck.studies.sgd.scenarios import study, terminal
+    from boundcheck.studies.sgd.scenarios import answers, terminal
     from boundcheck.studies.sgd.scenarios.reader import read_scenario
     from boundcheck.studies.sgd.scenarios.sweeps import parse_axes
     from boundcheck.support.parallel import Workers
 
     axes = parse_axes(sweep or [])
-    questions = study.Questions(
+    questions = answers.Questions(
         runs=simulate,
         learner=learner,
         epochs=epochs,
@@ -64,15 +64,15 @@ def forgetting(
         outputs = Outputs(force=force, inputs=file.inputs)
         csv, plot = (path and outputs.file(path) for path in (csv, plot))
         with Workers(jobs, scheduler) as workers:
-            result = study.answer(file, questions, workers)
-    contents: dict[Path, str | bytes] = {csv: study.as_csv(result)} if csv else {}
+            result = answers.answer(file, questions, workers)
+    contents: dict[Path, str | bytes] = {csv: answers.as_csv(result)} if csv else {}
     if plot:
         from boundcheck.studies.sgd.scenarios.plots import as_image
 
         contents[plot] = as_image(result, plot)
     outputs.write(contents)
     if json:
-        print_json(study.as_json(result))
+        print_json(answers.as_json(result))
     else:
         terminal.show(result)
 

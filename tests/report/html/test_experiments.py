@@ -29,4 +29,4 @@ def test_a_paper_gets_its_own_sound_experiments_and_no_others(tmp_path):
     (folder / "cut.json").write_text("{")
     page = write_reports([paper()], tmp_path)[-1].read_text(encoding="utf-8")
     assert page.count("data:image/png;base64,") == 1
-    assert all(words in page for words in ("a &lt; b", "not settled", "reproduce curve --quick"))
+    assert all(words in page for words in ("a &lt; b", "inconclusive", "reproduce curve --quick"))

@@ -32,7 +32,7 @@ def findings(accuracies: Accuracies) -> list[Finding]:
             quantity="the margin in points",
             measured={
                 f"{method} over SGD": estimates.mean(helped - narrow),
-                f"width over half of {method}'s gain": _lead(wide, (narrow + helped) / 2, like=narrow),
+                f"width over half of {method}'s gain": _margin(wide, (narrow + helped) / 2, like=narrow),
             },
             above=0,
         )
@@ -62,7 +62,7 @@ def findings(accuracies: Accuracies) -> list[Finding]:
             source=_SOURCE,
             claim="A wider network does better under plain SGD.",
             quantity="the wider networks' mean gain in final points",
-            measured={"w > 1": _lead(wide, narrow, like=narrow)},
+            measured={"w > 1": _margin(wide, narrow, like=narrow)},
             above=0,
         ),
         rivals("EWC"),
@@ -87,7 +87,7 @@ def _forgotten(runs: Array) -> Array:
     return np.asarray((runs.diagonal(axis1=1, axis2=2) - runs[:, -1])[:, :-1].mean(axis=1))
 
 
-def _lead(wide: Array, baseline: Array, *, like: Array) -> Estimate:
+def _margin(wide: Array, baseline: Array, *, like: Array) -> Estimate:
     """The wide networks are taken to vary from run to run as much as the narrow one does."""
     stderr = math.hypot(like.std(ddof=1) / math.sqrt(len(wide)), estimates.standard_error(baseline))
     return Estimate.student(float(wide.mean() - baseline.mean()), stderr, runs=len(baseline))

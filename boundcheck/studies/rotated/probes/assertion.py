@@ -87,7 +87,7 @@ def _bounds(
 
 def _chance(setting: Setting, chance: Bound[Setting] | None) -> float:
     if chance is None:
-        # The theorem's own is above 1 up to d = 7, and would excuse any bound.
+        # The theorem's own is above 1 up to d = 7, and would let any bound pass.
         return min(3 * math.exp(-_C_STAR * setting.d), 0.5)
     share = value_at("chance", chance, setting)
     if not 0 <= share < 1:

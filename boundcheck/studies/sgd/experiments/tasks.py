@@ -62,11 +62,11 @@ class Forgetting:
         rows: list[dict[str, object]] = []
         for (d, N), runs in sorted(self.values.items()):
             settings = product(TARGET_NAMES, STEP_SIZES, ORDERS)
-            cells = zip(settings, runs.mean(axis=0).flat, standard_error(runs).flat, strict=True)
+            measured = zip(settings, runs.mean(axis=0).flat, standard_error(runs).flat, strict=True)
             rows += (
                 {"epochs": epochs, "d": d, "N": N, "w_star": target, "eta": eta, "order": spelled(order)}
                 | {"forgetting": float(mean), "stderr": float(stderr)}
-                for (target, eta, order), mean, stderr in cells
+                for (target, eta, order), mean, stderr in measured
             )
         return rows
 

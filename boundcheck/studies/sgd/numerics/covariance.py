@@ -15,7 +15,7 @@ from boundcheck.support.errors import InputError
 SINGLE_ROUNDING = 5e-7
 # Shorter numbers may as well have been typed, and meant exactly.
 _FEWEST_ROUNDED_DIGITS = 5
-# No rounding excuses a larger change in a correlation.
+# No rounding explains a larger change in a correlation.
 _MOST_ROUNDING = 1e-2
 _MAX_EXACT_DIMENSION = 40
 _MAX_EXACT_NUMBERS = 20_000

@@ -94,11 +94,8 @@ class DenseModel:
         return np.array(columns).T
 
     def _steps_of(self, index: int) -> "SpectralSteps | DataSteps":
-        task, frame, training = (
-            self._scenario.tasks[index],
-            self._frames[index],
-            self._scenario.training[index],
-        )
+        task, training = self._scenario.tasks[index], self._scenario.training[index]
+        frame = self._frames[index]
         eta, N, batch = training.eta_at(0), training.N, training.batch
         if index not in self._steps:
             self._steps[index] = (

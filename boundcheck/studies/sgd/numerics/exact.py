@@ -14,11 +14,10 @@ from boundcheck.studies.sgd.numerics.dense import DenseModel
 from boundcheck.studies.sgd.numerics.diagonal import DiagonalModel, can_step
 from boundcheck.studies.sgd.numerics.eigenpairs import SMALLEST, Array
 from boundcheck.studies.sgd.numerics.scenario import Scenario
-from boundcheck.studies.sgd.numerics.stability import diverging_tasks
 from boundcheck.studies.sgd.numerics.unlike_units import UnlikeUnitsModel, has_unlike_units
 from boundcheck.studies.sgd.numerics.variants import cost
-from boundcheck.studies.sgd.numerics.variants import stability as variant_stability
 from boundcheck.studies.sgd.numerics.variants.recursion import Recursion
+from boundcheck.studies.sgd.numerics.variants.stability import diverging_tasks
 from boundcheck.support.errors import InputError
 from boundcheck.support.precision import working_precision
 
@@ -97,9 +96,7 @@ def exact_forgetting(scenario: Scenario) -> Forgetting:
             break
         tables = attempt()
         best = np.where(np.tile(tables[2:] < best[2:], (2, 1, 1)), tables, best)
-    diverging = (
-        variant_stability.diverging_tasks(scenario) if scenario.variants else diverging_tasks(scenario)
-    )
+    diverging = diverging_tasks(scenario)
     if scenario.has_closed_form and not diverging and not np.isfinite(best).all():
         N = max(training.N for training in scenario.training)
         raise InputError(

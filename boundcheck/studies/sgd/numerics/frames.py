@@ -24,10 +24,8 @@ class Frame(NamedTuple):
 def frames(scenario: Scenario) -> tuple[list[Frame], Array]:
     """Each task's frame, and w₀ − w*, in common coordinates."""
     subspace = _seen_subspace(scenario.tasks)
-    error = scenario.initial_error
-    return [
-        _frame(task, subspace) for task in scenario.tasks
-    ], error if subspace is None else error @ subspace
+    error = scenario.initial_error if subspace is None else scenario.initial_error @ subspace
+    return [_frame(task, subspace) for task in scenario.tasks], error
 
 
 def sensitivity(task: Task, training: Training) -> tuple[float, float]:
@@ -36,13 +34,9 @@ def sensitivity(task: Task, training: Training) -> tuple[float, float]:
         return 4 * EPSILON, 0.0
     horizon = training.N * training.eta_at(0)
     # Eigenvectors are uncertain where eigenvalues are close, but then training treats them alike.
-    settling = min(horizon, 1 / float(task.eigenvalues[task.eigenvalues > 0].min()))
-    angle = task.blur * (settling + (1 / task.gap if task.depends_on_basis else 0))
+    decay_time = min(horizon, 1 / float(task.eigenvalues[task.eigenvalues > 0].min()))
+    angle = task.blur * (decay_time + (1 / task.gap if task.depends_on_basis else 0))
     return 4 * EPSILON + angle, 4 * task.blur * horizon
-
-
-def _basis(task: Task) -> Array:
-    return np.eye(task.d) if task.basis is None else task.basis
 
 
 def _seen_subspace(tasks: tuple[Task, ...]) -> Array | None:
@@ -57,7 +51,7 @@ def _seen_subspace(tasks: tuple[Task, ...]) -> Array | None:
         active = task.eigenvalues > 0
         # A computed eigenvector is known only in proportion to its eigenvalue.
         weights = task.eigenvalues[active] / task.eigenvalues.max() if task.blur else 1.0
-        spans.append(_basis(task)[:, active] * weights)
+        spans.append(task.eigenvectors[:, active] * weights)
     vectors, singular, _ = np.linalg.svd(np.hstack(spans), full_matrices=False)
     rank = int((singular > 8 * EPSILON * np.sqrt(tasks[0].d * len(tasks))).sum())
     if rank == tasks[0].d or rank < max(1, *(span.shape[1] for span in spans)):
@@ -76,10 +70,10 @@ def _have_clear_ranges(tasks: tuple[Task, ...], variances: Array) -> bool:
 
 def _frame(task: Task, subspace: Array | None) -> Frame:
     active = task.eigenvalues > 0
-    to_basis = None if task.data is None else _basis(task) * active
+    to_basis = None if task.data is None else task.eigenvectors * active
     if subspace is None:
-        return Frame(task.eigenvalues, _basis(task), task.covariance, to_basis)
-    seen = subspace.T @ _basis(task)[:, active]
+        return Frame(task.eigenvalues, task.eigenvectors, task.covariance, to_basis)
+    seen = subspace.T @ task.eigenvectors[:, active]
     complement = np.linalg.qr(seen, mode="complete").Q[:, seen.shape[1] :]
     padding = (0, complement.shape[1])
     return Frame(

@@ -76,9 +76,8 @@ def ball_frames(scenario: Scenario) -> tuple[list[BallFrame], Balls]:
     """Each task's frame, and w₀ − w*, at the current precision."""
     error = balls(scenario.w0) - balls(np.atleast_2d(scenario.w_star)[0])
     if scenario.is_diagonal:
-        return [
-            BallFrame(balls(task.eigenvalues), None, balls(task.eigenvalues)) for task in scenario.tasks
-        ], error
+        spectra = [balls(task.eigenvalues) for task in scenario.tasks]
+        return [BallFrame(spectrum, None, spectrum) for spectrum in spectra], error
     return [_frame(task, ctx.prec) for task in scenario.tasks], error
 
 
@@ -92,7 +91,7 @@ def _frame(task: Task, _precision: int) -> BallFrame:
         matrix = balls(task.source)
     else:
         eigenvalues = balls(task.eigenvalues)
-        basis = _nearest_orthogonal(balls(np.eye(task.d) if task.basis is None else task.basis))
+        basis = _nearest_orthogonal(balls(task.eigenvectors))
         return BallFrame(eigenvalues, basis, product(basis * eigenvalues, basis.T))
     positive = task.eigenvalues[task.eigenvalues > 0]
     rank = task.d if task.has_faint_eigenvalues else len(positive)
@@ -180,15 +179,12 @@ class PreciseModel:
     def _iterate(self, step: Balls, x: Balls, parts: Balls) -> Balls:
         """N steps on both parts. One more coordinate, which is 1 for the variance, adds the noise."""
         affine = np.zeros((len(x) + 1, len(x) + 1), dtype=object)
-        affine[:-1, :-1], affine[:-1, -1], affine[-1, -1] = (
-            step,
-            x * (self._eta * self._sigma * self._sigma),
-            1,
-        )
+        affine[:-1, :-1] = step
+        affine[:-1, -1] = x * (self._eta * self._sigma * self._sigma)
+        affine[-1, -1] = 1
         columns = arb_mat([*parts.T.tolist(), [0, 1]])
-        return np.array((arb_mat(affine.tolist()) ** self._scenario.N * columns).tolist(), dtype=object)[
-            :-1
-        ].T
+        after = arb_mat(affine.tolist()) ** self._scenario.N * columns
+        return np.array(after.tolist(), dtype=object)[:-1].T
 
 
 def coefficients(task: Task) -> Balls:

@@ -11,10 +11,9 @@ from scipy import linalg
 
 from boundcheck.studies.sgd.numerics.eigenpairs import EPSILON, Array
 from boundcheck.studies.sgd.numerics.scenario import Scenario
-from boundcheck.studies.sgd.numerics.stability import diverging_tasks
 from boundcheck.studies.sgd.numerics.task import Task
 from boundcheck.studies.sgd.numerics.training import whole_number
-from boundcheck.studies.sgd.numerics.variants import stability as variant_stability
+from boundcheck.studies.sgd.numerics.variants.stability import diverging_tasks
 from boundcheck.support.errors import InputError, suggestion
 
 Learner = Literal["sgd", "normalised", "min-norm"]
@@ -297,8 +296,7 @@ def _pseudoinverse(samples: Array, cutoff: float) -> Array:
 def _known_trouble(scenario: Scenario, learner: str) -> str | None:
     """Heavy tails that theory predicts, and that a sample can miss."""
     if learner == "sgd":
-        diverges = variant_stability.diverging_tasks if scenario.variants else diverging_tasks
-        return "SGD diverges, so rare runs carry the mean" if diverges(scenario) else None
+        return "SGD diverges, so rare runs carry the mean" if diverging_tasks(scenario) else None
     for task, training in zip(scenario.tasks, scenario.training, strict=True):
         rank = int(np.count_nonzero(task.eigenvalues))
         # The noise is divided by a chi-square, whose inverse has a variance past 4 degrees of freedom.

@@ -121,6 +121,11 @@ class Task:
     def trace(self) -> float:
         return float(self.eigenvalues.sum())
 
+    @property
+    def eigenvectors(self) -> Array:
+        """`basis`, or the identity for a diagonal covariance."""
+        return np.eye(self.d) if self.basis is None else self.basis
+
     @cached_property
     def covariance(self) -> Array:
         if self.basis is None:

@@ -85,7 +85,7 @@ class UnlikeUnitsModel:
 
 
 def _view(task: Task, scenario: Scenario) -> _View:
-    values, basis = task.eigenvalues, np.eye(task.d) if task.basis is None else task.basis
+    values, basis = task.eigenvalues, task.eigenvectors
     overlaps = np.abs(basis.T) @ np.abs(basis)
     skew = np.abs(basis.T @ basis - np.eye(task.d)) + 2 * EPSILON * overlaps
     covariance = task.source if task.data is None else task.data.T @ task.data / len(task.data)

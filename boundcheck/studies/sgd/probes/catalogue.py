@@ -3,8 +3,8 @@
 import math
 
 from boundcheck.studies.probe import FALSE_ALARM, Probe
-from boundcheck.studies.sgd.numerics.printed import printed_bounds
 from boundcheck.studies.sgd.numerics.scenario import Scenario
+from boundcheck.studies.sgd.printed import printed_bounds
 from boundcheck.studies.sgd.probes.assertion import assert_between
 from boundcheck.studies.sgd.probes.cases import scenarios
 from boundcheck.studies.sgd.scenarios.writer import scenario_document

@@ -41,7 +41,7 @@ def risk_root_mean_square(scenario: Scenario) -> float:
 
 
 def _matrix_after(scenario: Scenario, task: Task, envelope: Array) -> Array:
-    basis = np.eye(task.d) if task.basis is None else task.basis
+    basis = task.eigenvectors
     before = basis.T @ envelope @ basis
     decay = (1 - scenario.eta * task.eigenvalues) ** scenario.N
     after = before * np.outer(decay, decay)

@@ -23,7 +23,7 @@ SUFFIXES = (".npy", *_TEXT_SUFFIXES, *_OTHER_FORMATS)
 
 
 def read_array(path: Path, shape: Shape, *, d: int | None = None, layout: Layout | None = None) -> Table:
-    """The numbers in a file. Knowing `d` settles whether a table's margins are labels or values."""
+    """The numbers in a file. Knowing `d` tells whether a table's margins are labels or values."""
     suffix = path.suffix.lower()
     if suffix in _OTHER_FORMATS:
         raise InputError(f"{path}: {suffix} files are not read; save the numbers as CSV or .npy")

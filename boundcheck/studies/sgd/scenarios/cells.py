@@ -64,7 +64,10 @@ class Sheet:
 
 
 def _delimiter(last_lines: list[str]) -> str:
-    """Judged on the rows of numbers at the end of the file, away from any title."""
+    """Judged on the rows of numbers at the end of the file, away from any title.
+
+    Given the lines as they are, clevercsv splits `a 7,24` at its decimal comma. So it gets their outlines.
+    """
     import clevercsv  # slow to load, and most scenarios have no table
 
     lines = [line for line in last_lines if re.search(r"\d", line)]

@@ -45,7 +45,7 @@ def check_rankable(scenario: Scenario) -> None:
     if scenario.order == "random":
         raise InputError('--orders: with order = "random", every order of the tasks is the same scenario')
     if scenario.variants:
-        cost.check_study(
+        cost.check_total(
             "--orders", math.factorial(min(len(scenario.tasks), 3)) * cost.least_seconds(scenario)
         )
 
@@ -72,7 +72,7 @@ def _search(scenario: Scenario, allowance: int, workers: Workers) -> dict[Order,
     given = tuple(range(len(scenario.tasks)))
     by_trace = tuple(sorted(given, key=lambda index: scenario.tasks[index].trace))
     results = _evaluate(scenario, list({given, by_trace, by_trace[::-1]}), workers)
-    # The last places matter most, so they are settled first.
+    # The last places matter most, so they are filled first.
     places, unchanged = given[::-1], 0
     while unchanged < len(given) and len(results) < allowance:
         best = min(results, key=results.__getitem__)

@@ -1,4 +1,4 @@
-"""A study, as a picture: its sweep or each task's risk, and beside that any ranking of orders."""
+"""The answers, as a picture: the sweep or each task's risk, and beside that any ranking of orders."""
 
 from itertools import cycle
 from pathlib import Path
@@ -9,8 +9,8 @@ from matplotlib.ticker import MaxNLocator
 
 from boundcheck.studies.sgd.numerics.eigenpairs import SMALLEST, Array
 from boundcheck.studies.sgd.numerics.exact import Forgetting
+from boundcheck.studies.sgd.scenarios.answers import Answers
 from boundcheck.studies.sgd.scenarios.orders import Ranking
-from boundcheck.studies.sgd.scenarios.study import Study
 from boundcheck.studies.sgd.scenarios.sweeps import Point
 from boundcheck.support import plotting
 from boundcheck.support.errors import one_line
@@ -19,18 +19,18 @@ _LABELS = {"eta": "step size η", "N": "steps for each task, N", "d": "dimension
 _MOST_LABELS = 12
 
 
-def as_image(study: Study, path: Path) -> bytes:
+def as_image(answers: Answers, path: Path) -> bytes:
     """The picture, in the format that the path's suffix asks for."""
-    names = [plotting.literal(one_line(name)) for name in study.file.names]
-    panels = 2 if study.ranking else 1
+    names = [plotting.literal(one_line(name)) for name in answers.file.names]
+    panels = 2 if answers.ranking else 1
     with plotting.new_figure(width=1.2 + 5.4 * panels) as figure:
         axes = figure.subplots(1, panels, squeeze=False)[0]
-        if study.points:
-            _draw_sweep(axes[0], study.points, list(study.questions.axes))
-        elif study.exact:
-            _draw_stages(axes[0], study.exact, names)
-        if study.ranking:
-            _draw_ranking(axes[1], study.ranking)
+        if answers.points:
+            _draw_sweep(axes[0], answers.points, list(answers.questions.axes))
+        elif answers.exact:
+            _draw_stages(axes[0], answers.exact, names)
+        if answers.ranking:
+            _draw_ranking(axes[1], answers.ranking)
     return plotting.image(figure, path)
 
 
@@ -61,7 +61,9 @@ def _draw_stages(axes: Axes, exact: Forgetting, names: list[str]) -> None:
         )
     axes.plot(_drawable(table.mean(axis=1)), "--", color=plotting.INK, label="mean")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    title = "Each task's risk as training goes on" + " (SGD diverges)" * bool(exact.diverging)
+    title = "Each task's risk as training goes on"
+    if exact.diverging:
+        title += " (SGD diverges)"
     _finish(axes, title, "visits to tasks", "expected excess risk")
 
 
@@ -83,7 +85,9 @@ def _draw_sweep(axes: Axes, points: list[Point], swept: list[str]) -> None:
             axes.fill_between(along, lower, upper, alpha=0.2, linewidth=0, label="repaired bounds")
     if max(along) > 10 * min(along):
         axes.set_xscale("log")
-    title = "Forgetting" + " (left out where SGD diverges)" * any(point["diverges"] for point in points)
+    title = "Forgetting"
+    if any(point["diverges"] for point in points):
+        title += " (left out where SGD diverges)"
     _finish(axes, title, _LABELS[swept[0]], "mean excess risk after the last task")
 
 

@@ -66,7 +66,7 @@ def check_tunable(scenario: Scenario) -> None:
     if not _tuned(scenario):
         raise InputError("every task that is visited has its own eta, so there is no common eta to vary")
     if scenario.variants:
-        cost.check_study("--best-eta", _EVALUATIONS * cost.least_seconds(scenario))
+        cost.check_total("--best-eta", _EVALUATIONS * cost.least_seconds(scenario))
 
 
 def _tuned(scenario: Scenario) -> list[int]:

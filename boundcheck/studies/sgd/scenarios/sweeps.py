@@ -76,7 +76,7 @@ def check_sweep(file: ScenarioFile, axes: Axes) -> None:
             if scenario.variants:
                 cost.check_affordable(scenario)
                 needed += cost.least_seconds(scenario) * len(axes.get("eta", [0])) * len(axes.get("d", [0]))
-                cost.check_study("this grid", needed)
+                cost.check_total("this grid", needed)
     except InputError as error:
         raise InputError(f"{file.path}: --sweep: {error}") from None
 

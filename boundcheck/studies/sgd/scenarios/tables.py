@@ -294,7 +294,7 @@ def _found_labels(grid: _Grid, shape: Shape, d: int | None) -> tuple[set[int], l
     notes = []
     is_named_row = shape == "vector" and grid.count == 1 and grid.names_above >= max(2, grid.width - 1)
     if shape == "rows" or is_named_row:
-        labels |= _settled(grid, labels, doubts, d)
+        labels |= _labels_by_dimension(grid, labels, doubts, d)
         notes = [f"{grid.name_of(i)} is read as a feature, since d = {d}" for i in doubts if i not in labels]
     elif not labels and grid.width == (2 if shape == "vector" else grid.count + 1):
         column = [cells[0] for cells in grid.sample]
@@ -305,7 +305,9 @@ def _found_labels(grid: _Grid, shape: Shape, d: int | None) -> tuple[set[int], l
     return labels, [*(f"{grid.name_of(index)} is read as row labels" for index in sorted(labels)), *notes]
 
 
-def _settled(grid: _Grid, labels: set[int], doubts: dict[int, Suspect], d: int | None) -> set[int]:
+def _labels_by_dimension(
+    grid: _Grid, labels: set[int], doubts: dict[int, Suspect], d: int | None
+) -> set[int]:
     """Which of a data set's doubtful columns are labels, if its dimension tells."""
     if not doubts:
         return set()

@@ -1,4 +1,4 @@
-"""A study, for a person at a terminal."""
+"""The answers, for a person at a terminal."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -13,8 +13,9 @@ from boundcheck.studies.sgd.numerics.exact import Forgetting, digits_kept
 from boundcheck.studies.sgd.numerics.repaired import Bounds
 from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.studies.sgd.numerics.stability import limit_text
+from boundcheck.studies.sgd.scenarios.answers import Answers
 from boundcheck.studies.sgd.scenarios.orders import Ranking
-from boundcheck.studies.sgd.scenarios.study import Study
+from boundcheck.studies.sgd.scenarios.sweeps import Point
 from boundcheck.support.errors import one_line
 
 _MOST_COLUMNS = 5
@@ -22,57 +23,58 @@ _MOST_ROWS = 24
 _LEARNERS = {"sgd": "SGD", "normalised": "the normalised step", "min-norm": "the minimum-norm fit"}
 
 
-def show(study: Study) -> None:
+def show(answers: Answers) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    for part in _parts(study):
+    for part in _parts(answers):
         console.print(part, soft_wrap=isinstance(part, str))
 
 
-def _parts(study: Study) -> Iterator[RenderableType]:
-    scenario, names = study.file.scenario, [one_line(name) for name in study.file.names]
-    yield from (one_line(line) for line in _setting(study, names))
-    yield from (one_line(note) for note in study.file.notes)
+def _parts(answers: Answers) -> Iterator[RenderableType]:
+    scenario, names = answers.file.scenario, [one_line(name) for name in answers.file.names]
+    yield from (one_line(line) for line in _setting(answers, names))
+    yield from (one_line(note) for note in answers.file.notes)
     yield ""
     summary = Table.grid(padding=(0, 2))
     summary.add_column(style="bold", no_wrap=True)
-    for label, text in _summary(study, names):
+    for label, text in _summary(answers, names):
         summary.add_row(label, text)
     yield summary
-    if study.exact:
-        yield from ("", "Expected excess risk of each task", _stages(study.exact, scenario, names))
-    if study.ranking:
-        yield from _ranking(study.ranking, names)
-    if study.points:
-        is_covered = not scenario.variants or any(
-            point["repaired_upper"] is not None for point in study.points
-        )
-        sides = ("lower", "upper") if is_covered else ()
-        headings = [*study.questions.axes, "forgetting", *(f"repaired {side}" for side in sides)]
-        rows = [
-            [f"{point[name]:.10g}" for name in study.questions.axes]
-            + ["diverges" if point["diverges"] else _figure(point["excess"], min(point["digits"], 6))]
-            + [
-                "withheld" if point[key] is None else _figure(point[key])
-                for key in (f"repaired_{side}" for side in sides)
-            ]
-            for point in study.points
-        ]
-        yield from ("", "Sweep", _table(headings, rows))
-        if is_covered and any(point["repaired_reason"] for point in study.points):
-            plain = " and one pass of plain SGD" if any(task.options for task in scenario.tasks) else ""
-            yield f"The repaired bounds need eta ≤ 1/R²{plain}."
+    if answers.exact:
+        yield from ("", "Expected excess risk of each task", _stages(answers.exact, scenario, names))
+    if answers.ranking:
+        yield from _ranking(answers.ranking, names)
+    if answers.points:
+        yield from _sweep(answers.points, list(answers.questions.axes), scenario)
 
 
-def _setting(study: Study, names: list[str]) -> Iterator[str]:
+def _sweep(points: list[Point], swept: list[str], scenario: Scenario) -> Iterator[RenderableType]:
+    has_bounds = not scenario.variants or any(point["repaired_upper"] is not None for point in points)
+    headings, rows = [*swept, "forgetting"], []
+    if has_bounds:
+        headings += ["repaired lower", "repaired upper"]
+    for point in points:
+        row = [f"{point[name]:.10g}" for name in swept]
+        row.append("diverges" if point["diverges"] else _figure(point["excess"], min(point["digits"], 6)))
+        if has_bounds:
+            bounds = point["repaired_lower"], point["repaired_upper"]
+            row += ["withheld" if bound is None else _figure(bound) for bound in bounds]
+        rows.append(row)
+    yield from ("", "Sweep", _table(headings, rows))
+    if has_bounds and any(point["repaired_reason"] for point in points):
+        plain = " and one pass of plain SGD" if any(task.options for task in scenario.tasks) else ""
+        yield f"The repaired bounds need eta ≤ 1/R²{plain}."
+
+
+def _setting(answers: Answers, names: list[str]) -> Iterator[str]:
     """A line for what all tasks share, then one for each task that has more to say."""
-    scenario = study.file.scenario
+    scenario = answers.file.scenario
     options = [_options(scenario, index) for index in range(len(names))]
     shared = [option for option in options[0] if all(option in own for own in options)]
-    parts = [f"{len(names)} task{'s' * (len(names) > 1)}", f"d = {scenario.d:,}", *shared]
+    parts = ["1 task" if len(names) == 1 else f"{len(names)} tasks", f"d = {scenario.d:,}", *shared]
     parts.append(f"sigma = {scenario.sigma:g}")
     if not scenario.is_single_pass:
         parts.append(f"visits = {scenario.visits:,} in {scenario.order} order")
-    yield f"{study.file.path}: {', '.join(parts)}"
+    yield f"{answers.file.path}: {', '.join(parts)}"
     for name, own in zip(names, options, strict=True):
         if particular := [option for option in own if option not in shared]:
             yield f"  task {name}: {', '.join(particular)}"
@@ -94,8 +96,8 @@ def _options(scenario: Scenario, index: int) -> list[str]:
     return options
 
 
-def _summary(study: Study, names: list[str]) -> Iterator[tuple[str, Text]]:
-    if exact := study.exact:
+def _summary(answers: Answers, names: list[str]) -> Iterator[tuple[str, Text]]:
+    if exact := answers.exact:
         for index, limit in exact.diverging.items():
             yield (
                 "Diverges",
@@ -105,26 +107,26 @@ def _summary(study: Study, names: list[str]) -> Iterator[tuple[str, Text]]:
         yield "  bias", Text(_measured(exact.bias, exact.bias_errors[-1].mean(), 10))
         yield "  variance", Text(_measured(exact.variance, exact.variance_errors[-1].mean(), 10))
     else:
-        yield "Forgetting", Text(f"no exact value: {study.why_no_exact}")
-    if study.file.scenario.variants:
-        yield "Bounds", Text(f"withheld: {study.bounds['repaired'].reason}", "dim")
+        yield "Forgetting", Text(f"no exact value: {answers.why_no_exact}")
+    if answers.file.scenario.variants:
+        yield "Bounds", Text(f"withheld: {answers.bounds['repaired'].reason}", "dim")
     else:
-        yield "Repaired bounds", _interval(study.bounds["repaired"], exact)
-        yield "Printed bounds", _interval(study.bounds["printed"], exact)
-    if simulation := study.simulation:
-        asked = study.questions
+        yield "Repaired bounds", _interval(answers.bounds["repaired"], exact)
+        yield "Printed bounds", _interval(answers.bounds["printed"], exact)
+    if simulation := answers.simulation:
+        asked = answers.questions
         epochs = f", {asked.epochs} epochs" if asked.epochs > 1 else ""
         how = f"{asked.runs:,} runs of {_LEARNERS[asked.learner]}{epochs}"
         yield "Simulated", Text(f"{_figure(simulation.mean)} ± {_figure(simulation.stderr, 2)} ({how})")
-        if warning := study.simulation_warning:
+        if warning := answers.simulation_warning:
             yield "", Text(f"Do not trust this standard error: {warning}.", "yellow")
         if exact and not asked.simulates_one_pass:
-            learner = "SGD on fresh samples" if study.file.scenario.variants else "one pass of plain SGD"
+            learner = "SGD on fresh samples" if answers.file.scenario.variants else "one pass of plain SGD"
             yield "", Text(f"The other figures are for {learner}.", "dim")
-    if best := study.best:
+    if best := answers.best:
         yield "Best step size", Text(f"eta = {best.eta:.6g}, with forgetting {_figure(best.excess)}")
         stable = f"SGD is stable up to {limit_text(best.critical)}"
-        yield "", Text(f"{best.note}; " * bool(best.note) + stable, "dim")
+        yield "", Text(f"{best.note}; {stable}" if best.note else stable, "dim")
 
 
 def _precision(exact: Forgetting) -> Text:
@@ -197,7 +199,7 @@ def _ranking(ranking: Ranking, names: list[str]) -> Iterator[RenderableType]:
             f"{rank:,}",
             ", ".join(names[index] for index in order),
             _figure(excess),
-            "as given" * (order == given),
+            "as given" if order == given else "",
         ]
         for rank, (order, excess) in enumerate(ranking.orders, 1)
     ]
@@ -216,7 +218,8 @@ def _table(headings: Iterable[str], rows: list[list[str]], *, keep: int = 0) -> 
     for place in sorted({*shown, keep}):
         if place > previous + 1:
             table.add_row("…")
-        table.add_row(*map(Text, rows[previous := place]))
+        table.add_row(*map(Text, rows[place]))
+        previous = place
     if len(rows) > _MOST_ROWS:
         table.caption = "--json gives every row."
     return table

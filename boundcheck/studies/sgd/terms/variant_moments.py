@@ -13,23 +13,20 @@ past, where s is w at the visit's start. With z for the sum of the tail so far, 
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from boundcheck.functions import Sum, floor, where, zeros
+from boundcheck.studies.sgd.terms.variant_setting import VariantSetting
 from boundcheck.terms.binders import index
 from boundcheck.terms.domains import everything
 from boundcheck.terms.families import Clause
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.term import Term, number
 
-if TYPE_CHECKING:
-    from boundcheck.studies.sgd.terms.variant_model import VariantModel
-
 Moments = tuple[Term, Term]
 
 
 class Recurrences:
-    def __init__(self, model: "VariantModel") -> None:
+    def __init__(self, model: VariantSetting) -> None:
         self._model = model
         self._is_random = model.order == "random"
         self._keeps_history = self._is_random and model.uses("replay")
@@ -135,10 +132,8 @@ class Recurrences:
         def sample_moment(j: Term) -> Term:
             return model.cal_M(j)(V + _square(model.miss(mu, j))) + model.sigma**2 * model.H(j)
 
-        H, gradient = (
-            self._over_sources(model.H),
-            self._over_sources(lambda j: model.H(j) * model.miss(mu, j)),
-        )
+        H = self._over_sources(model.H)
+        gradient = self._over_sources(lambda j: model.H(j) * model.miss(mu, j))
         scatter = self._over_sources(sample_moment) - H * V * H - _square(gradient)
         rate = eta**2 / model.of("batch", self._task) if model.uses("batch") else eta**2
         next_mu, next_V = mu - eta * gradient, B * V * B + rate * scatter

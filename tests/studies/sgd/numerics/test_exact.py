@@ -179,5 +179,5 @@ def test_the_grid_agrees_with_fractions(diagonal):
 
 
 def test_the_numeric_modules_do_not_load_sympy():
-    program = "import sys, boundcheck.studies.sgd.scenarios.study; sys.exit('sympy' in sys.modules)"
+    program = "import sys, boundcheck.studies.sgd.scenarios.answers; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -51,6 +51,16 @@ def test_saved_tables_have_their_rows(name):
     assert rows_of(read_scenario(SAVED / f"{name}.toml")) == ROWS
 
 
+def test_a_decimal_comma_between_spaces_separates_nothing(read):
+    assert rows_of(read("aa -0,90\nab 7,24\nac 7,63\nad -4,14\nae 3,21")) == [
+        [-0.9],
+        [7.24],
+        [7.63],
+        [-4.14],
+        [3.21],
+    ]
+
+
 def test_a_table_that_pandas_saved_twice_loses_both_indices():
     expected = np.loadtxt(SAVED / "pandas-twice.csv", delimiter=",", skiprows=1)[:, 2:]
     assert rows_of(read_scenario(SAVED / "pandas-twice.toml")) == expected.tolist()

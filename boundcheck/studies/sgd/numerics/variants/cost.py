@@ -6,7 +6,7 @@ from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.support.errors import InputError
 
 MAX_SECONDS = 120.0
-_MAX_STUDY_SECONDS = 600.0
+_MAX_TOTAL_SECONDS = 600.0
 # In all the moments that are held at once, of which a step makes several copies.
 _MAX_NUMBERS = 3e7
 # The time for one step's calls, for each entry of the moments, and for each multiplication in a product.
@@ -63,10 +63,10 @@ def check_affordable(scenario: Scenario) -> None:
         )
 
 
-def check_study(question: str, needed: float) -> None:
+def check_total(question: str, needed: float) -> None:
     """For a question that takes many exact values of a variant."""
-    if needed > _MAX_STUDY_SECONDS:
-        raise InputError(f"{question} is {_past(needed, _MAX_STUDY_SECONDS)}; lower N, d or visits")
+    if needed > _MAX_TOTAL_SECONDS:
+        raise InputError(f"{question} is {_past(needed, _MAX_TOTAL_SECONDS)}; lower N, d or visits")
 
 
 def _past(needed: float, limit: float) -> str:

@@ -111,8 +111,7 @@ def in_floats(scenario: Scenario) -> list[Inputs]:
             inputs.append(Inputs(task, unit, rows.T @ rows / len(rows), eigenvalues, None, rows))
         else:
             H = task.covariance if task.source is None else task.source
-            basis = np.eye(task.d) if task.basis is None else task.basis
-            inputs.append(Inputs(task, unit, H / unit, eigenvalues, basis, None))
+            inputs.append(Inputs(task, unit, H / unit, eigenvalues, task.eigenvectors, None))
     return inputs
 
 

@@ -10,9 +10,9 @@ from fractions import Fraction
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
 
+from boundcheck.studies.sgd.numerics import stability
 from boundcheck.studies.sgd.numerics.eigenpairs import Array, rounding_level
 from boundcheck.studies.sgd.numerics.scenario import Scenario
-from boundcheck.studies.sgd.numerics.stability import critical_step
 from boundcheck.studies.sgd.numerics.variants.inputs import in_floats
 
 # Up to here a matrix is diagonalised whole.
@@ -21,6 +21,8 @@ _SMALL = 40
 
 def diverging_tasks(scenario: Scenario) -> dict[int, float]:
     """The critical step size of each task whose every step exceeds it, by index."""
+    if not scenario.variants:
+        return stability.diverging_tasks(scenario)
     limits = {}
     for index in scenario.visited:
         training = scenario.training[index]
@@ -38,7 +40,7 @@ def task_limit(scenario: Scenario, index: int) -> float:
     """The critical step size on one task, with the replay of its last visit."""
     training, sources = scenario.training[index], _sources(scenario, index)
     if training.batch == 1 and not training.l2 and len(sources) == 1:
-        return critical_step(scenario.tasks[next(iter(sources))])
+        return stability.critical_step(scenario.tasks[next(iter(sources))])
     every = in_floats(scenario)
     unit = max(training.l2, *(scenario.tasks[source].trace for source in sources))
     if not unit:

@@ -87,10 +87,8 @@ class Visit:
 
     def _prepare(self, size: float, start: int) -> _Step:
         eta, sigma = self.number(size), self.number(self.sigma)
-        rates, pull = (
-            [eta * source.inputs.unit for source in self.sources],
-            eta * self.number(self.training.l2),
-        )
+        rates = [eta * source.inputs.unit for source in self.sources]
+        pull = eta * self.number(self.training.l2)
         drift: Any = 0
         shifts = []
         for (inputs, chance, offset), rate in zip(self.sources, rates, strict=True):

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from boundcheck import lower, sgd
-from boundcheck.studies.sgd.numerics import printed
+from boundcheck.studies.sgd import printed
 from boundcheck.studies.sgd.numerics.exact import exact_forgetting
-from boundcheck.studies.sgd.numerics.printed import printed_bounds
 from boundcheck.studies.sgd.numerics.repaired import repaired_bounds
 from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.studies.sgd.numerics.task import Task
+from boundcheck.studies.sgd.printed import printed_bounds
 
 TURN = np.array([[0.6, -0.8], [0.8, 0.6]])
 

@@ -1,18 +1,17 @@
 """Everything that `boundcheck forgetting` was asked about one scenario, and its JSON and CSV forms."""
 
-import csv
-import io
 import math
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
+from boundcheck.studies.csv_text import csv_text
 from boundcheck.studies.sgd.numerics.exact import Forgetting, digits_kept, exact_forgetting
-from boundcheck.studies.sgd.numerics.printed import printed_bounds
 from boundcheck.studies.sgd.numerics.repaired import Bounds, repaired_bounds
 from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.studies.sgd.numerics.simulation import Simulation, simulate
 from boundcheck.studies.sgd.numerics.variants import cost
+from boundcheck.studies.sgd.printed import printed_bounds
 from boundcheck.studies.sgd.scenarios.orders import Ranking, check_rankable, rank_orders
 from boundcheck.studies.sgd.scenarios.reader import ScenarioFile
 from boundcheck.studies.sgd.scenarios.step_size import BestStep, best_step, check_tunable
@@ -42,7 +41,7 @@ class Questions:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Study:
+class Answers:
     """An answer is None where it was not asked for. `exact` is None where only simulating is affordable."""
 
     file: ScenarioFile
@@ -68,7 +67,7 @@ class Study:
         return simulation.warning
 
 
-def answer(file: ScenarioFile, questions: Questions, workers: Workers) -> Study:
+def answer(file: ScenarioFile, questions: Questions, workers: Workers) -> Answers:
     scenario, simulation = file.scenario, None
     if questions.axes:
         check_sweep(file, questions.axes)
@@ -88,7 +87,7 @@ def answer(file: ScenarioFile, questions: Questions, workers: Workers) -> Study:
         best = best_step(scenario, workers) if questions.best_eta else None
     except InputError as error:
         raise InputError(f"{file.path}: {error}") from None
-    return Study(
+    return Answers(
         file=file,
         questions=questions,
         exact=exact,
@@ -117,67 +116,67 @@ def _check(scenario: Scenario, questions: Questions) -> str | None:
     return None
 
 
-def as_json(study: Study) -> Any:
+def as_json(answers: Answers) -> Any:
     """Tasks are numbered from 1, as in the file. A number too large for a float is null."""
-    scenario = study.file.scenario
+    scenario = answers.file.scenario
     document: dict[str, Any] = {"schema": 1, "eta": scenario.common("eta"), "N": scenario.common("N")}
     document |= {"d": scenario.d, "sigma": scenario.sigma, "R2": scenario.R2}
     document |= {"variants": list(scenario.variants), "order": scenario.order, "visits": scenario.visits}
-    document |= _exact_fields(study)
+    document |= _exact_fields(answers)
     document["bounds"] = {}
-    for name, bounds in study.bounds.items():
+    for name, bounds in answers.bounds.items():
         given = {"lower": bounds.lower, "upper": bounds.upper, "digits": bounds.digits}
         document["bounds"] |= {name: None if bounds.upper is None else given, f"{name}_reason": bounds.reason}
-    if study.simulation:
+    if answers.simulation:
         document["simulated"] = {
-            "mean": study.simulation.mean,
-            "stderr": study.simulation.stderr,
-            "trusted": study.simulation_warning is None,
-            "warning": study.simulation_warning,
-            **{key: getattr(study.questions, key) for key in ("runs", "learner", "epochs", "seed")},
+            "mean": answers.simulation.mean,
+            "stderr": answers.simulation.stderr,
+            "trusted": answers.simulation_warning is None,
+            "warning": answers.simulation_warning,
+            **{key: getattr(answers.questions, key) for key in ("runs", "learner", "epochs", "seed")},
         }
-    if study.ranking:
-        ranked = [{"order": [index + 1 for index in order], "excess": F} for order, F in study.ranking.orders]
+    if answers.ranking:
+        ranked = [
+            {"order": [index + 1 for index in order], "excess": F} for order, F in answers.ranking.orders
+        ]
         document["orders"] = {
-            "method": "exhaustive" if study.ranking.exhaustive else "heuristic",
+            "method": "exhaustive" if answers.ranking.exhaustive else "heuristic",
             "ranked": ranked,
         }
-    if study.best:
-        document["best_eta"] = asdict(study.best)
-    if study.points:
-        document["sweep"] = study.points
-    return _finite(document | {"notes": study.file.notes})
+    if answers.best:
+        document["best_eta"] = asdict(answers.best)
+    if answers.points:
+        document["sweep"] = answers.points
+    return _finite(document | {"notes": answers.file.notes})
 
 
-def as_csv(study: Study) -> str:
+def as_csv(answers: Answers) -> str:
     """The sweep or, without one, the risk of each task after each visit."""
-    rows = study.points or []
-    if not rows and (exact := study.exact):
+    rows = answers.points or []
+    if not rows and (exact := answers.exact):
         tables = {"excess": exact.table, "bias": exact.bias_table, "variance": exact.variance_table}
         rows = [
             {"after": stage, "task": index + 1}
             | {name: float(table[stage, index]) for name, table in tables.items()}
             for stage in range(len(exact.bias_table))
-            for index in range(len(study.file.names))
+            for index in range(len(answers.file.names))
         ]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
+    return csv_text(rows)
 
 
-def _exact_fields(study: Study) -> dict[str, Any]:
-    exact = study.exact
+def _exact_fields(answers: Answers) -> dict[str, Any]:
+    exact = answers.exact
     if exact is None:
-        return dict.fromkeys(("excess", "bias", "variance")) | {"reason": study.why_no_exact}
+        return dict.fromkeys(("excess", "bias", "variance")) | {"reason": answers.why_no_exact}
     table, errors = exact.table, exact.bias_errors + exact.variance_errors
     tasks = [
         {"name": name, "law": task.law, "alpha": task.alpha, "beta": task.beta}
-        | vars(study.file.scenario.training[index])
+        | vars(answers.file.scenario.training[index])
         | {"excess": table[-1, index], "digits": digits_kept(table[-1, index], errors[-1, index])}
         | {"bias": exact.bias_table[-1, index], "variance": exact.variance_table[-1, index]}
-        for index, (name, task) in enumerate(zip(study.file.names, study.file.scenario.tasks, strict=True))
+        for index, (name, task) in enumerate(
+            zip(answers.file.names, answers.file.scenario.tasks, strict=True)
+        )
     ]
     return {
         "excess": exact.excess,
