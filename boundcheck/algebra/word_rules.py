@@ -49,9 +49,9 @@ class Rules:
 
     def _rewritten(self, word: str) -> Words:
         self._meter.charge(10)
-        for lead, smaller in self._rules.items():
-            if lead in word:
-                before, _, after = word.partition(lead)
+        for head, smaller in self._rules.items():
+            if head in word:
+                before, _, after = word.partition(head)
                 return self.reduced(accumulate({}, smaller, ONE, before, after))
         return {word: ONE}
 
@@ -78,16 +78,16 @@ class Rules:
         heapq.heappush(self._pending, (length, next(self._arrivals), relation))
 
     def _orient(self, relation: Words) -> None:
-        lead = max(relation, key=rank, default="")
-        if not lead or not self._is_nonzero(relation[lead]):
+        head = max(relation, key=rank, default="")
+        if not head or not self._is_nonzero(relation[head]):
             return
-        scale = -ONE / relation.pop(lead)
-        for longer in [word for word in self._rules if lead in word]:
+        scale = -ONE / relation.pop(head)
+        for longer in [word for word in self._rules if head in word]:
             self._postpone(0, {**self._rules.pop(longer), longer: -ONE})
-        self._rules[lead] = accumulate({}, relation, scale)
+        self._rules[head] = accumulate({}, relation, scale)
         self._normal.clear()
         for other in self._rules:
-            for first, second in dict.fromkeys([(lead, other), (other, lead)]):
+            for first, second in dict.fromkeys([(head, other), (other, head)]):
                 for before, after in _overlaps(first, second):
                     one_way = accumulate({}, self._rules[first], after=after)
                     self._postpone(len(first + after), accumulate(one_way, self._rules[second], -ONE, before))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
-from itertools import groupby, pairwise
+from itertools import groupby
 from operator import mul
 
+from boundcheck.algebra.products import cols, joints, product, rotated, rows, same_trace, split
 from boundcheck.algebra.ratios import ONE, ZERO, Ratio, signed_sum, total
 from boundcheck.algebra.word_rules import Rules, Words, accumulate, rank
 from boundcheck.support.meter import Meter
@@ -44,10 +45,10 @@ class Form:
 
     def __matmul__(self, other: Form) -> Form:
         self.algebra.meter.charge(10 * len(self.words) * len(other.words))
-        product: Words = {}
+        words: Words = {}
         for word, c in self.words.items():
-            accumulate(product, other.words, c, before=word)
-        return Form(self.algebra, self.rows, other.cols, product).reduced()
+            accumulate(words, other.words, c, before=word)
+        return Form(self.algebra, self.rows, other.cols, words).reduced()
 
     @property
     def T(self) -> Form:
@@ -92,9 +93,10 @@ class Form:
             return Term("zeros", [self.rows, self.cols])
         parts = []
         for word, c in self.summands():
-            product = self.algebra.term(word) if word else Term("I", [self.rows])
-            size = -c if (negative := all(x < 0 for x in c.top.values())) else c
-            parts.append((negative, product if size == ONE else size.as_term() * product))
+            matrix = self.algebra.term(word) if word else Term("I", [self.rows])
+            negative = all(x < 0 for x in c.top.values())
+            size = -c if negative else c
+            parts.append((negative, matrix if size == ONE else size.as_term() * matrix))
         return signed_sum(parts)
 
 
@@ -134,10 +136,10 @@ class Algebra:
         return Form(self, self.rows(word), self.cols(word), self.normal(word))
 
     def rows(self, word: str) -> Term:
-        return shape(self.letters[word[0]]).rows
+        return rows(self.letters[word[0]])
 
     def cols(self, word: str) -> Term:
-        return shape(self.letters[word[-1]]).cols
+        return cols(self.letters[word[-1]])
 
     def flip(self, word: str) -> str:
         return word[::-1].translate(self._transposes)
@@ -147,7 +149,7 @@ class Algebra:
 
     def term(self, word: str) -> Term:
         runs = [(self.letters[letter], len(list(run))) for letter, run in groupby(word)]
-        return reduce(mul, [matrix if times == 1 else matrix**times for matrix, times in runs])
+        return product([matrix if times == 1 else matrix**times for matrix, times in runs])
 
     def atom(self, term: Term) -> Ratio:
         return self.values[term] if term in self.values else Ratio.of(term)
@@ -171,17 +173,16 @@ class Algebra:
         return self._normal[word]
 
     def joints(self, word: str) -> list[int]:
-        """The places in a word at which the size is 1."""
-        sizes = [*map(self.rows, word), self.cols(word)] if word else []
-        return [place for place, size in enumerate(sizes) if size == UNIT]
+        return joints([self.letters[letter] for letter in word])
 
     def _without_scalars(self, word: str) -> Words:
-        if len(joints := self.joints(word)) < 2:
+        rest, numbers = split(word, self.joints(word))
+        if not numbers:
             return {word: ONE}
-        factor = reduce(mul, (self._moment(word[start:stop]) for start, stop in pairwise(joints)))
-        return accumulate({}, self.normal(word[: joints[0]] + word[joints[-1] :]), factor)
+        factor = reduce(mul, map(self._number, numbers))
+        return accumulate({}, self.normal(rest), factor)
 
-    def _moment(self, word: str) -> Ratio:
+    def _number(self, word: str) -> Ratio:
         """A row times matrices times a column, which equals its own transpose."""
         if (smaller := self._smaller(word, self.flip(word))) is not None:
             return Form(self, UNIT, UNIT, smaller).reduced().scalar
@@ -195,17 +196,16 @@ class Algebra:
         return self._traces[word]
 
     def _trace(self, word: str) -> Ratio:
-        if joints := self.joints(word):
-            return self.word(word[joints[0] :] + word[: joints[0]]).scalar
+        if cuts := self.joints(word):
+            return self.word(rotated(word, cuts[0])).scalar
         for turned in self.turns(word):
             if (smaller := self._smaller(word, turned)) is not None:
                 return Form(self, self.rows(turned), self.rows(turned), smaller).trace()
         return self._measure(Term("tr", [self.term(word)]), word)
 
-    def turns(self, word: str) -> Iterator[str]:
-        """The words that have the same trace: its rotations, and those of its transpose."""
+    def turns(self, word: str) -> list[str]:
         self.meter.charge(4 * len(word))
-        return (each[k:] + each[:k] for each in (word, self.flip(word)) for k in range(len(word)))
+        return same_trace(word, self.flip(word))
 
     def _smaller(self, word: str, equal: str) -> Words | None:
         """Smaller words with the same value as a word, if rewriting an equal one gives them."""
@@ -231,5 +231,5 @@ def outer_factors(
     if not is_nonzero(pivot):
         return None
     right = {v: c / pivot for (u, v), c in table.items() if u == first}
-    product = {(u, v): a * b for u, a in left.items() for v, b in right.items()}
-    return (left, right) if product == table else None
+    outer = {(u, v): a * b for u, a in left.items() for v, b in right.items()}
+    return (left, right) if outer == table else None

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
+from boundcheck.algebra.products import bare
 from boundcheck.moments.contraction import Network
 from boundcheck.moments.expansion import Expansion
 from boundcheck.moments.joint_moments import JointMoments, Place, as_it_is
@@ -14,7 +15,6 @@ from boundcheck.moments.moments import Moment
 from boundcheck.moments.polynomials import MAX_MONOMIALS, Monomial, Polynomial, collected, unused_indices
 from boundcheck.moments.randomness import ONE, NoExactForm
 from boundcheck.moments.rendering import rendered, tidied, times
-from boundcheck.moments.words import bare
 from boundcheck.terms.guards import for_all, guarded, is_defined
 from boundcheck.terms.sorts import Sort
 from boundcheck.terms.term import Term, is_random, randoms

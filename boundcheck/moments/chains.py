@@ -6,12 +6,12 @@ recurrence of their own, in which nothing is random. That recurrence is built he
 
 from collections.abc import Callable, Sequence
 
+from boundcheck.algebra.products import bare, cols
 from boundcheck.moments.atoms import entries_used, key_conditions, like_an_entry
 from boundcheck.moments.averaging import Averaging
 from boundcheck.moments.joint_moments import Place
 from boundcheck.moments.moments import Moment
 from boundcheck.moments.randomness import ONE, NoExactForm
-from boundcheck.moments.words import bare, cols
 from boundcheck.terms.binders import index
 from boundcheck.terms.domains import everything
 from boundcheck.terms.families import Clause, clauses, family_named

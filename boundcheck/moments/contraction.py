@@ -6,8 +6,8 @@ E[X_ab X_cd] = δ_ac δ_bd says which loose ends to link.
 
 from collections.abc import Iterable, Mapping
 
+from boundcheck.algebra.products import Word, cols, flipped, rows
 from boundcheck.moments.polynomials import Monomial
-from boundcheck.moments.words import Word, cols, flipped, rows
 from boundcheck.terms.term import Term
 
 End = tuple[int, int]  # a letter's position, and 0 for its left end or 1 for its right

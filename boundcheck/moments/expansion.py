@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
+from boundcheck.algebra.products import bare, cols, flipped, is_a, kind, product, projection_rank, rows
 from boundcheck.moments.atoms import as_atom, key_conditions
 from boundcheck.moments.polynomials import (
     Monomial,
@@ -18,7 +19,6 @@ from boundcheck.moments.polynomials import (
     unused_indices,
 )
 from boundcheck.moments.randomness import ONE, ZERO, NoExactForm
-from boundcheck.moments.words import bare, cols, flipped, is_a, kind, product, projection_rank, rows
 from boundcheck.terms.guards import Range, for_all, is_defined, is_total, literal
 from boundcheck.terms.requirements import in_range, requirements
 from boundcheck.terms.rewriting import substitute, unprovided

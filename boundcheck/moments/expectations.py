@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
+from boundcheck.algebra.products import bare, cols, factors, flipped, is_a, rows
 from boundcheck.moments.atoms import as_atom
 from boundcheck.moments.averaging import Averaging
 from boundcheck.moments.chains import Chain
@@ -12,7 +13,6 @@ from boundcheck.moments.randomness import ONE, ZERO, NoExactForm, fixed_parts, r
 from boundcheck.moments.reduction import Reduction, reductions
 from boundcheck.moments.rendering import length, times
 from boundcheck.moments.statistics import typical_term
-from boundcheck.moments.words import bare, cols, factors, flipped, is_a, rows
 from boundcheck.terms.binders import over
 from boundcheck.terms.build import build, joined
 from boundcheck.terms.guards import guarded, is_defined, is_total

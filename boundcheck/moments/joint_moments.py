@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
+from boundcheck.algebra.products import bare, cols, factors, flipped, rows
 from boundcheck.moments import moments
 from boundcheck.moments.atoms import Atom, atoms_in, key_conditions
 from boundcheck.moments.contraction import Network
@@ -14,7 +15,6 @@ from boundcheck.moments.moments import Ends, Moment, partitions
 from boundcheck.moments.randomness import ONE, ZERO, NoExactForm
 from boundcheck.moments.rendering import delta
 from boundcheck.moments.scalar_moments import scalar_moment
-from boundcheck.moments.words import bare, cols, factors, flipped, rows
 from boundcheck.terms.guards import for_all, is_defined
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sizes import tidy

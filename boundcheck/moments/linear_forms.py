@@ -2,13 +2,23 @@
 
 from dataclasses import replace
 
+from boundcheck.algebra.products import (
+    Word,
+    bare,
+    cols,
+    factors,
+    flipped,
+    is_a,
+    product,
+    projection_rank,
+    rows,
+)
 from boundcheck.moments.atoms import Atom, as_atom
 from boundcheck.moments.averaging import Averaging
 from boundcheck.moments.expansion import Expansion
 from boundcheck.moments.polynomials import Monomial, Polynomial, collected, multiplied, scaled, transpose
 from boundcheck.moments.randomness import ONE, ZERO, NoExactForm
 from boundcheck.moments.rendering import length, rendered, tidied
-from boundcheck.moments.words import Word, bare, cols, factors, flipped, is_a, product, projection_rank, rows
 from boundcheck.terms.sorts import REAL, Matrix
 from boundcheck.terms.term import Term, is_random
 

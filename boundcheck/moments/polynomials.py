@@ -2,17 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import count, pairwise
+from itertools import count
 
+from boundcheck.algebra.products import (
+    Word,
+    bare,
+    factors,
+    flipped,
+    is_a,
+    joints,
+    rotated,
+    rows,
+    same_trace,
+    shortened,
+    shortened_trace,
+    split,
+    transposed,
+)
+from boundcheck.moments.atoms import as_atom
 from boundcheck.moments.randomness import ONE, NoExactForm
-from boundcheck.moments.words import Word, cols, rows, simplified, simplified_loop, transposed
+from boundcheck.numbers.polynomials import like_terms
 from boundcheck.terms.binders import index
 from boundcheck.terms.guards import Range
 from boundcheck.terms.rewriting import substitute
-from boundcheck.terms.term import Term
+from boundcheck.terms.term import Term, is_random
 
 MAX_MONOMIALS = 3_000
 
@@ -56,18 +72,15 @@ Polynomial = dict[Monomial, Fraction]
 """A coefficient of zero is kept, since the monomial must still have a mean."""
 
 
-def unused_indices(taken: frozenset[Term]) -> Iterable[Term]:
+def unused_indices(taken: frozenset[Term]) -> Iterator[Term]:
     names = (f"{letter}{'′' * primes}" for primes in count(1) for letter in "ijkl")
     return (symbol for symbol in map(index, names) if symbol not in taken)
 
 
 def collected(entries: Iterable[tuple[Monomial, Fraction]]) -> Polynomial:
-    total: Polynomial = {}
-    for monomial, coefficient in entries:
-        key = _normal_form(monomial)
-        total[key] = total.get(key, 0) + coefficient
-        if len(total) > MAX_MONOMIALS:
-            raise NoExactForm
+    total = like_terms((_normal_form(monomial), coefficient) for monomial, coefficient in entries)
+    if len(total) > MAX_MONOMIALS:
+        raise NoExactForm
     return total
 
 
@@ -106,50 +119,51 @@ def transpose(polynomial: Polynomial) -> Polynomial:
 
 def traced(polynomial: Polynomial, size: Term) -> Polynomial:
     def trace(m: Monomial) -> Monomial:
-        return (
-            replace(m, loops=(*m.loops, m.word), word=())
-            if m.word
-            else replace(m, scalars=(*m.scalars, size))
-        )
+        if m.word:
+            return replace(m, loops=(*m.loops, m.word), word=())
+        return replace(m, scalars=(*m.scalars, size))
 
     return collected((trace(monomial), coefficient) for monomial, coefficient in polynomial.items())
 
 
 def _normal_form(monomial: Monomial) -> Monomial:
-    word, inner = _split(simplified(monomial.word))
+    word, inner = _split(shortened(monomial.word, _may_vanish))
     scalars, loops = list(monomial.scalars), []
     pending = [*monomial.loops, *inner]
     while pending:
-        short, size = simplified_loop(pending.pop())
-        pieces = _pieces(short)
-        if not short:
-            scalars.append(size)
-        elif len(pieces) > 1:
+        loop = shortened_trace(pending.pop(), _may_vanish)
+        if isinstance(loop, Term):
+            scalars.append(loop)
+        elif len(pieces := _pieces(loop)) > 1:
             pending += pieces
         else:
-            loops.append(_first_rotation(short))
+            loops.append(min(same_trace(loop, transposed(loop)), key=_row_first))
     scalars = sorted((scalar for scalar in scalars if scalar != ONE), key=lambda scalar: scalar.digest)
     return Monomial(tuple(scalars), tuple(sorted(loops, key=_order)), word, monomial.ranges)
 
 
+def _may_vanish(letter: Term) -> bool:
+    """Whether expansion notes where this letter is defined, so that cancelling it hides nothing."""
+    if not is_random(letter):
+        return True
+    if letter.op != "inv":
+        return as_atom(bare(letter)) is not None
+    first, *rest = factors(*letter.args)
+    return rest in ([], [flipped(first)]) and is_a(first, "normal", "haar") and _may_vanish(first)
+
+
 def _split(word: Word) -> tuple[Word, list[Word]]:
-    """Take out of a word each stretch that is a number."""
-    cuts = [at for at, letter in enumerate(word) if rows(letter) == ONE]
-    cuts += [len(word)] if word and cols(word[-1]) == ONE else []
-    if len(cuts) < 2:
-        return word, []
-    return word[: cuts[0]] + word[cuts[-1] :], [word[start:stop] for start, stop in pairwise(cuts)]
+    return split(word, joints(word))
 
 
 def _pieces(loop: Word) -> list[Word]:
     """A trace through several sizes of 1 is a product of numbers."""
-    first = next((at for at, letter in enumerate(loop) if rows(letter) == ONE), None)
-    return [loop] if first is None else _split(loop[first:] + loop[:first])[1]
+    cuts = joints(loop)
+    return _split(rotated(loop, cuts[0]))[1] if cuts else [loop]
 
 
-def _first_rotation(loop: Word) -> Word:
-    rotations = [word[at:] + word[:at] for word in (loop, transposed(loop)) for at in range(len(word))]
-    return min(rotations, key=lambda word: (rows(word[0]) != ONE, word[0].op != "transpose", _order(word)))
+def _row_first(loop: Word) -> tuple[bool, bool, tuple[bytes, ...]]:
+    return rows(loop[0]) != ONE, loop[0].op != "transpose", _order(loop)
 
 
 def _order(word: Word) -> tuple[bytes, ...]:

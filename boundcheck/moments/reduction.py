@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from boundcheck.algebra.products import cols, rows
 from boundcheck.moments.randomness import ONE, ZERO, random_parts, standard
 from boundcheck.moments.statistics import Statistic, statistic
-from boundcheck.moments.words import cols, rows
 from boundcheck.terms.guards import guarded, is_defined, is_evident, literal
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sorts import Matrix, Scalar

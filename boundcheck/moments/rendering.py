@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 
+from boundcheck.algebra.products import Word, bare, cols, product, rows, transposed
 from boundcheck.moments.polynomials import Monomial, Polynomial, collected
 from boundcheck.moments.randomness import ONE, ZERO
-from boundcheck.moments.words import Word, bare, cols, product, rows, transposed
 from boundcheck.terms.build import build
 from boundcheck.terms.guards import is_evident, is_total
 from boundcheck.terms.rewriting import substitute

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from boundcheck.algebra.products import bare, cols, factors, is_a, product, projection_rank, rows
 from boundcheck.moments.atoms import as_atom, entries_used, key_conditions, like_an_entry
 from boundcheck.moments.linear_forms import LinearForm, random_projection
 from boundcheck.moments.randomness import HALF, ONE, ZERO, NoExactForm, random_parts, standard
 from boundcheck.moments.rendering import length, times
-from boundcheck.moments.words import bare, cols, factors, is_a, product, projection_rank, rows
 from boundcheck.terms.build import build
 from boundcheck.terms.guards import for_all, is_defined, is_evident
 from boundcheck.terms.indexing import subscript

@@ -9,12 +9,12 @@ from functools import reduce
 import numpy as np
 from flint import arb
 
+from boundcheck.algebra.products import rows
 from boundcheck.evaluate.draws import NoTailBound
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.rationals import midpoint
 from boundcheck.moments.randomness import HALF, ONE, ZERO, fixed_parts
-from boundcheck.moments.words import rows
 from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.signals import Undefined

@@ -11,6 +11,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
+from boundcheck.algebra.products import cols, projection_rank, rows
 from boundcheck.evaluate.floats.arrays import lifted
 from boundcheck.evaluate.floats.matrices import (
     has_faint_imaginary_parts,
@@ -19,7 +20,6 @@ from boundcheck.evaluate.floats.matrices import (
 )
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.moments.words import cols, projection_rank, rows
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.terms.sorts import INTEGER, Matrix, Scalar, rank
 from boundcheck.terms.term import Term

@@ -11,10 +11,10 @@ from functools import partial, reduce
 
 import numpy as np
 
+from boundcheck.algebra.products import rows
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.intervals import FloatInterval, point
 from boundcheck.evaluate.probability.ranges import REARRANGING, RandomRanges
-from boundcheck.moments.words import rows
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sorts import Matrix, Operator, Scalar

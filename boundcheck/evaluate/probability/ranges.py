@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb
 
 from boundcheck.algebra.interval_evaluator import IntervalEvaluator
+from boundcheck.algebra.products import cols, factors, rows, transposed
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.intervals import (
@@ -22,7 +23,6 @@ from boundcheck.evaluate.probability.intervals import (
     point,
 )
 from boundcheck.evaluate.probability.samplers import element_shape
-from boundcheck.moments.words import cols, factors, rows, transposed
 from boundcheck.operations.functions import SmoothFunction
 from boundcheck.operations.laws import ends_of
 from boundcheck.operations.symmetry import is_symmetric

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from boundcheck.algebra.products import is_a
 from boundcheck.kernel.goal import Goal
 from boundcheck.moments.exact import exact_form
 from boundcheck.moments.randomness import random_parts
-from boundcheck.moments.words import is_a
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.probability.definedness import form_conditions
 from boundcheck.prove.probability.lemmas import INVERSE_WISHART, ISSERLIS

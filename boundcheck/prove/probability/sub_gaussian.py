@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from boundcheck.algebra.products import bare
 from boundcheck.kernel.goal import Goal
 from boundcheck.moments.atoms import as_atom
 from boundcheck.moments.averaging import Averaging
@@ -10,7 +11,6 @@ from boundcheck.moments.polynomials import Polynomial, added, multiplied, scaled
 from boundcheck.moments.randomness import HALF, NoExactForm, random_parts, standard
 from boundcheck.moments.rendering import length, rendered
 from boundcheck.moments.statistics import typical_term
-from boundcheck.moments.words import bare
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.old_lemmas import Lemma
 from boundcheck.prove.probability.chernoff import Bound, excess, sub_gaussian_bound
