@@ -4,10 +4,10 @@ import math
 from fractions import Fraction
 
 from boundcheck.certify.examination import frame_at
+from boundcheck.claims.complements import complemented
 from boundcheck.claims.points import Point
 from boundcheck.claims.statement import Statement
 from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
-from boundcheck.moments.complements import complemented
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.build import build

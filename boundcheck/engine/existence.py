@@ -9,11 +9,11 @@ from operator import add, mul
 
 from boundcheck.certify.examination import PRECISIONS, domain_conditions, examine
 from boundcheck.certify.outcomes import Holds, Outside, Unknown
+from boundcheck.claims.complements import complemented
 from boundcheck.claims.evidence import Drift, Step, Violation
 from boundcheck.claims.points import Point, Witness, show_value
 from boundcheck.claims.result import CHOICE
 from boundcheck.claims.statement import Statement
-from boundcheck.moments.complements import complemented
 from boundcheck.support.meter import Meter
 from boundcheck.terms.build import joined
 from boundcheck.terms.latex import latex

@@ -11,7 +11,7 @@ from boundcheck.algebra.products import bare
 from boundcheck.moments.contraction import Network
 from boundcheck.moments.expansion import Expansion
 from boundcheck.moments.joint_moments import JointMoments, Place, as_it_is
-from boundcheck.moments.moments import Moment
+from boundcheck.moments.matrix_moments import Moment
 from boundcheck.moments.polynomials import MAX_MONOMIALS, Monomial, Polynomial, collected, unused_indices
 from boundcheck.moments.randomness import ONE, NoExactForm
 from boundcheck.moments.rendering import rendered, tidied, times

@@ -10,7 +10,7 @@ from boundcheck.algebra.products import bare, cols
 from boundcheck.moments.atoms import entries_used, key_conditions, like_an_entry
 from boundcheck.moments.averaging import Averaging
 from boundcheck.moments.joint_moments import Place
-from boundcheck.moments.moments import Moment
+from boundcheck.moments.matrix_moments import Moment
 from boundcheck.moments.randomness import ONE, NoExactForm
 from boundcheck.terms.binders import index
 from boundcheck.terms.domains import everything

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import partial
 
-from boundcheck.moments.complements import opposite
 from boundcheck.moments.crossings import crossings
 from boundcheck.moments.randomness import NoExactForm
 from boundcheck.moments.reduction import Reduction, reductions
@@ -41,6 +40,10 @@ def _solved_chance(reduction: Reduction, value: Term) -> Term:
     if is_random(event) and not is_solved(event):
         raise NoExactForm
     return average("P", event)
+
+
+def opposite(event: Term) -> Term:
+    return event.args[0] if event.op == "not" else ~event
 
 
 def without_extremes(event: Term) -> Term:

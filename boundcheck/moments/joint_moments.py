@@ -8,10 +8,10 @@ from functools import reduce
 from itertools import product
 
 from boundcheck.algebra.products import bare, cols, factors, flipped, rows
-from boundcheck.moments import moments
+from boundcheck.moments import matrix_moments
 from boundcheck.moments.atoms import Atom, atoms_in, key_conditions
 from boundcheck.moments.contraction import Network
-from boundcheck.moments.moments import Ends, Moment, partitions
+from boundcheck.moments.matrix_moments import Ends, Moment, partitions
 from boundcheck.moments.randomness import ONE, ZERO, NoExactForm
 from boundcheck.moments.rendering import delta
 from boundcheck.moments.scalar_moments import scalar_moment
@@ -90,7 +90,7 @@ class JointMoments:
         match law.op:
             case "normal" if others and all(place.position is None for place in others):
                 power = sum((_power_of_length(place.factor, terms) for place in others), Fraction(0))
-                found, conditions = moments.radial(ends, rows(first.term), power)
+                found, conditions = matrix_moments.radial(ends, rows(first.term), power)
                 self.known_if += conditions
                 return found
             case "normal" if others:
@@ -98,11 +98,13 @@ class JointMoments:
             case _ if others:
                 raise NoExactForm
             case "normal":
-                return moments.gaussian(ends)
+                return matrix_moments.gaussian(ends)
             case "sphere" | "haar":
-                return (moments.haar if law.op == "haar" else moments.spherical)(ends, rows(first.term))
+                return (matrix_moments.haar if law.op == "haar" else matrix_moments.spherical)(
+                    ends, rows(first.term)
+                )
             case "rademacher":
-                return moments.signs(ends, rows(first.term), self.unused)
+                return matrix_moments.signs(ends, rows(first.term), self.unused)
         raise NoExactForm
 
     def _of_finite_law(self, law: Term, terms: set[Term], places: list[Place]) -> Moment:
@@ -139,7 +141,7 @@ class JointMoments:
                     del plain[at]
             found.append(("WGΠ"[len(taken)], (ends[1], ends[0]) if taken == [1] else (ends[0], ends[1])))
         found += [("X", (p.ends[1], p.ends[0]) if is_turned else p.ends) for p in plain.values()]
-        result, conditions = moments.with_inverse(found, rows(talls[0]), cols(talls[0]))
+        result, conditions = matrix_moments.with_inverse(found, rows(talls[0]), cols(talls[0]))
         self.known_if += conditions
         self.poles += [scalar for moment in result for scalar in moment.scalars if scalar.op == "pole"]
         return result

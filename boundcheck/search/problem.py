@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from boundcheck.certify.examination import domain_conditions
 from boundcheck.certify.ratios import side_ratio
+from boundcheck.claims.complements import complemented
 from boundcheck.claims.statement import Statement
-from boundcheck.moments.complements import complemented
 from boundcheck.operations.functions import is_wave
 from boundcheck.search.levers import requirements
 from boundcheck.search.ties import is_strict

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from boundcheck.claims.complements import complemented
 from boundcheck.kernel.goal import Goal
-from boundcheck.moments.complements import complemented
 from boundcheck.moments.events import without_extremes
 from boundcheck.moments.exact import exact_form
 from boundcheck.moments.randomness import NoExactForm

@@ -1,6 +1,7 @@
 """Statements about probabilities near 1, turned into statements about small ones."""
 
-from boundcheck.moments.randomness import ONE
+from boundcheck.moments.events import opposite
+from boundcheck.terms.parts import ONE
 from boundcheck.terms.rewriting import rewrite
 from boundcheck.terms.term import Term
 
@@ -8,10 +9,6 @@ from boundcheck.terms.term import Term
 def complemented(term: Term) -> Term:
     """The same term with `1 - P(e)` as `P(not e)`, and `P(e) >= 1 - x` as `P(not e) <= x`."""
     return rewrite(term, _complemented)
-
-
-def opposite(event: Term) -> Term:
-    return event.args[0] if event.op == "not" else ~event
 
 
 def _of_the_opposite(chance: Term) -> Term:
