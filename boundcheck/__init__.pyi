@@ -9,7 +9,7 @@ from .claims.paper import Paper as Paper
 from .claims.result import Result as Result
 from .conversion import from_sympy as from_sympy
 from .conversion import to_sympy as to_sympy
-from .engine.checking import check as check
+from .engine.check import check as check
 from .evaluate.compiled import lower as lower
 from .language.claims import claim as claim
 from .language.claims import expression as expression

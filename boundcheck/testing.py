@@ -7,7 +7,7 @@ from rich.console import Console
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.result import Result
-from boundcheck.engine.checking import check
+from boundcheck.engine.check import check
 from boundcheck.report.terminal import show
 
 

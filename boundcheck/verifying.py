@@ -1,6 +1,6 @@
 """`boundcheck.verify`: the engine's own, once the studies' operations are known."""
 
-from boundcheck.engine.result_files import verify
+from boundcheck.engine.verify.files import verify
 from boundcheck.studies.table import register_operations
 
 __all__ = ["verify"]

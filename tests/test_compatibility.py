@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 
 from boundcheck.claims.storage import audits_from_json, read_document
-from boundcheck.engine.verification import verify_stored
+from boundcheck.engine.verify.results import verify_stored
 from tests.known import DATA
 
 RELEASED = json.loads((DATA / "released/api.json").read_text())

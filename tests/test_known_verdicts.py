@@ -7,7 +7,7 @@ import pytest
 
 import boundcheck
 from boundcheck.claims.storage import result_to_json
-from boundcheck.engine.verification import verify_stored
+from boundcheck.engine.verify.results import verify_stored
 from boundcheck.functions import E, define, eq
 from tests import known
 

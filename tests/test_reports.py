@@ -7,8 +7,8 @@ import pytest
 
 from boundcheck import load
 from boundcheck.claims.storage import read_document
-from boundcheck.engine.memory import recalled
-from boundcheck.engine.verification import verify_stored
+from boundcheck.engine.cache import recalled
+from boundcheck.engine.verify.results import verify_stored
 from boundcheck.language.loading import bundled_papers
 
 REPORTS = Path(__file__).parent.parent / "reports"

@@ -11,12 +11,12 @@ from boundcheck.support.parallel import CLAIM_MEMORY, Workers
 
 if TYPE_CHECKING:
     from boundcheck.claims.audit import Audit
-    from boundcheck.engine.auditing import Job
-    from boundcheck.engine.running import Settings
+    from boundcheck.engine.audit import Job
+    from boundcheck.engine.batch import Settings
 
 
 def start_workers(
-    jobs: int | None, scheduler: str | None, module: str = "boundcheck.engine.auditing"
+    jobs: int | None, scheduler: str | None, module: str = "boundcheck.engine.audit"
 ) -> Workers:
     """Workers, of which one is already importing while this process does the same."""
     workers = Workers(jobs, scheduler, memory=CLAIM_MEMORY, imports=OPERATIONS)
@@ -44,8 +44,8 @@ def run_and_report(
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    from boundcheck.engine.auditing import Run
-    from boundcheck.engine.running import INTERNAL_ERROR
+    from boundcheck.engine.audit import Run
+    from boundcheck.engine.batch import INTERNAL_ERROR
 
     run = Run(jobs, settings, out, FIGURES, formats=formats, force=force)
     total = sum(len(job.selected) for job in jobs)

@@ -13,8 +13,8 @@ from boundcheck.support.parallel import Lost, Workers, spread
 
 if TYPE_CHECKING:
     from boundcheck.claims.storage import Json
-    from boundcheck.engine.result_files import Verified
-    from boundcheck.engine.verification import Verification
+    from boundcheck.engine.verify.files import Verified
+    from boundcheck.engine.verify.results import Verification
 
 
 def verify(
@@ -32,9 +32,9 @@ def verify(
     Exit status: 2 if a result is damaged, else 1 if any evidence fails, else 0.
     """
     require_positive(timeout=timeout)
-    with start_workers(jobs, scheduler, "boundcheck.engine.result_files") as workers:
+    with start_workers(jobs, scheduler, "boundcheck.engine.verify.files") as workers:
         from boundcheck.claims.storage import read_document
-        from boundcheck.engine.result_files import require_whole
+        from boundcheck.engine.verify.files import require_whole
 
         documents = [read_document(path) for path in files]
         verified = [_verified(document, workers, timeout) for document in documents]
@@ -51,8 +51,8 @@ def verify(
 
 
 def _verified(document: "Json", workers: Workers, timeout: float) -> "Verified":
-    from boundcheck.engine.result_files import Verified, entries, verify_entry, verify_summaries
-    from boundcheck.engine.verification import Verification
+    from boundcheck.engine.verify.files import Verified, entries, verify_entry, verify_summaries
+    from boundcheck.engine.verify.results import Verification
 
     outcomes, claims = dict(spread(verify_entry, entries(document), workers, limit=timeout)), []
     for position, stored in enumerate(document["claims"]):

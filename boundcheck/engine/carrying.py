@@ -7,7 +7,7 @@ from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Verdict
 from boundcheck.claims.privacy import without_paths
 from boundcheck.claims.result import Finding, Result
-from boundcheck.engine.result_files import Entry, entries, verify_entry
+from boundcheck.engine.verify.files import Entry, entries, verify_entry
 from boundcheck.report.folder import StoredReport
 from boundcheck.support.parallel import Lost, Workers, WorkLost, spread
 

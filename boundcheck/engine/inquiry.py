@@ -14,7 +14,6 @@ from boundcheck.claims.evidence import Step, Violation
 from boundcheck.claims.points import Point, Witness, as_point, as_witness, show_witness
 from boundcheck.claims.result import Finding
 from boundcheck.claims.statement import Statement
-from boundcheck.engine.conclusions import conclude
 from boundcheck.engine.existence import (
     Choice,
     chosen,
@@ -25,6 +24,7 @@ from boundcheck.engine.existence import (
     why_no_constant_works,
     with_values,
 )
+from boundcheck.engine.verdict import conclude
 from boundcheck.kernel.theorem import ProofError, Theorem
 from boundcheck.report.proofs.steps import worded
 from boundcheck.search.constants import BestConstants, ConstantSearch, Values

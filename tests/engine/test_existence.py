@@ -11,7 +11,7 @@ from boundcheck.claims.evidence import Drift
 from boundcheck.claims.points import as_point
 from boundcheck.claims.reasoning import reasoning_claims
 from boundcheck.claims.storage import result_to_json
-from boundcheck.engine.verification import verify_stored
+from boundcheck.engine.verify.results import verify_stored
 from boundcheck.kernel import theorem
 from boundcheck.support.meter import Meter
 from tests.known import DATA, claims, search

@@ -10,7 +10,7 @@ from boundcheck import InputError, claim
 from boundcheck.certify.evaluation import evaluation
 from boundcheck.claims.storage import checksum, result_from_json, result_to_json
 from boundcheck.engine.narrowing import narrowed
-from boundcheck.engine.verification import verify_stored
+from boundcheck.engine.verify.results import verify_stored
 from boundcheck.language.values import parse_values
 from tests.known import search
 

@@ -15,7 +15,7 @@ import pytest
 from boundcheck import InputError, Result, check
 from boundcheck.claims.result import Finding
 from boundcheck.claims.storage import result_to_json
-from boundcheck.engine.verification import verify_stored
+from boundcheck.engine.verify.results import verify_stored
 from boundcheck.language.claim_files import paper_from
 from boundcheck.prove import prover
 from tests.generated.arithmetic import Unknown

@@ -2,7 +2,7 @@
 
 import pytest
 
-from boundcheck.engine.verification import verify_finding
+from boundcheck.engine.verify.results import verify_finding
 from tests.known import claims, ids, search
 
 UNSEEN = claims("unseen/search")

@@ -15,7 +15,7 @@ from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
 from boundcheck.claims.storage import DAMAGE, Json, read_document, result_from_json
 from boundcheck.engine.inquiry import Inquiry
-from boundcheck.engine.verification import Verification, attempt, require, verify_stored
+from boundcheck.engine.verify.results import Verification, attempt, require, verify_stored
 from boundcheck.support.errors import InputError
 
 Entry = tuple[Json, Mapping[str, Json]]  # a stored claim and, by id, those that its reasoning is about

@@ -9,8 +9,8 @@ from numbers import Integral
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.privacy import without_paths
 from boundcheck.claims.result import Finding, Result
-from boundcheck.engine.checking import check
-from boundcheck.engine.conclusions import InternalError
+from boundcheck.engine.check import check
+from boundcheck.engine.verdict import InternalError
 from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import Lost, Workers, spread
 

@@ -6,7 +6,7 @@ import pytest
 
 from boundcheck import claim
 from boundcheck.claims.storage import checksum, result_from_json, result_to_json
-from boundcheck.engine.verification import verify_stored
+from boundcheck.engine.verify.results import verify_stored
 from boundcheck.evaluate.multiprecision import Multiprecision
 from boundcheck.language.claim_files import paper_from
 from tests.commands import PAPER, run

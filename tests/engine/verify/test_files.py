@@ -9,8 +9,8 @@ import pytest
 from boundcheck import InputError, Paper, claim
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.storage import audits_from_json, checksum, read_document
-from boundcheck.engine.result_files import verify, verify_summaries
-from boundcheck.engine.verification import verify_stored
+from boundcheck.engine.verify.files import verify, verify_summaries
+from boundcheck.engine.verify.results import verify_stored
 from boundcheck.report.files import document
 from tests.commands import run
 from tests.known import DATA, search

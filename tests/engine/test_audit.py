@@ -11,9 +11,9 @@ import pytest
 
 import boundcheck
 from boundcheck.auditing import audit
-from boundcheck.engine import running
-from boundcheck.engine.auditing import Run, Source, select
-from boundcheck.engine.result_files import verify
+from boundcheck.engine import batch
+from boundcheck.engine.audit import Run, Source, select
+from boundcheck.engine.verify.files import verify
 from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import Workers
 from tests.commands import PAPER, QUICK, run_here
@@ -113,7 +113,7 @@ def test_a_paper_may_be_edited_and_moved_but_an_edited_copy_is_another():
 def test_a_partial_run_keeps_what_another_finished_in_the_meantime():
     Path("first.toml").write_text(CLAIMS)
     slow = Run(
-        select([Source.audited("first.toml")], ["true"]), running.Settings(0, 600, 0.05), Path("out"), {}
+        select([Source.audited("first.toml")], ["true"]), batch.Settings(0, 600, 0.05), Path("out"), {}
     )
     list(slow.results(Workers(1), fresh=False))
     check("first", "--only", "false")
@@ -126,7 +126,7 @@ def test_another_papers_checkpoints_and_the_users_folder_stay():
     check("first")
     assert list(Path("out/.checkpoints").iterdir()) == []
     jobs = select([Source.audited("first.toml")], [])
-    next(Run(jobs, running.Settings(0, 600, 0.05), Path("out"), {}).results(Workers(1), fresh=True))
+    next(Run(jobs, batch.Settings(0, 600, 0.05), Path("out"), {}).results(Workers(1), fresh=True))
     (checkpoint,) = Path("out/.checkpoints").iterdir()
     check("second")
     assert checkpoint.exists()
@@ -194,7 +194,7 @@ def test_no_folder_of_the_users_is_named(tmp_path, monkeypatch):
     def fail(*_, **__):
         Path(tmp_path / "someone" / "missing file").read_text()
 
-    monkeypatch.setattr(running, "check", fail)
+    monkeypatch.setattr(batch, "check", fail)
     done = check(tmp_path / "someone" / "first", "--format", "latex", "--json")
     assert "No such file or directory: 'missing file'" in files()["first.json"]
     assert not any("someone" in text or tmp_path.name in text for text in (done.stdout, *files().values()))

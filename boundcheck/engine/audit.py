@@ -11,11 +11,11 @@ from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.paper import Paper
 from boundcheck.claims.privacy import shown_path
 from boundcheck.claims.result import Result
+from boundcheck.engine.batch import Settings, check_all
+from boundcheck.engine.cache import Memory, fingerprint, recalled
 from boundcheck.engine.carrying import Earlier, confirmed_reports, problems
-from boundcheck.engine.memory import Memory, fingerprint, recalled
 from boundcheck.engine.narrowing import fixable, narrowed
-from boundcheck.engine.result_files import entries
-from boundcheck.engine.running import Settings, check_all
+from boundcheck.engine.verify.files import entries
 from boundcheck.language.claims import located
 from boundcheck.language.loading import load
 from boundcheck.language.values import parse_values

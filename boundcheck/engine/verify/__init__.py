@@ -1,0 +1,1 @@
+"""Checking stored results again. Fresh ones need neither the search nor the tactics."""
