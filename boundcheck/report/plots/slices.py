@@ -39,10 +39,7 @@ class _Line:
     entry: tuple[int, ...]
     name: str
     at: float  # the witness's value
-
-    @property
-    def whole(self) -> bool:
-        return element_domain(self.symbol.args[0]).op == "int" if self.symbol.args else True
+    whole: bool  # it takes only integer values
 
 
 def crossing(statement: Statement, violation: Violation) -> Chart | None:
@@ -59,6 +56,13 @@ def crossing(statement: Statement, violation: Violation) -> Chart | None:
                 scored += [(_clarity(chart) * weight, chart) for chart in slicer.charts(line)]
     clarity, best = max(scored, key=lambda pair: pair[0], default=(0, None))
     return best if clarity > 0 else None
+
+
+def _entries_domain(symbol: Term) -> str:
+    if symbol.op == "index":
+        return "int"
+    (domain,) = symbol.args
+    return element_domain(domain).op
 
 
 def _grids(line: _Line) -> Iterator[Array]:
@@ -92,6 +96,7 @@ def _spread(admissible: Array, witness: float, log_x: bool) -> Array:
 class _Slicer:
     def __init__(self, statement: Statement, violation: Violation, numbers: Floats) -> None:
         self.statement, self.link, self.numbers = statement, expand(violation.link), numbers
+        self.compares_matrices = any(isinstance(side.sort, Matrix) for side in self.link.args)
         point = as_point(violation.witness, statement.variables)
         self.indices = {
             s: violation.indices[s.name] for s in sorted(self.link.free, key=str) if s.op == "index"
@@ -120,18 +125,13 @@ class _Slicer:
         fixed = {s for symbol in self.statement.variables for size in sizes(symbol.sort) for s in size.free}
         movable = [symbol for symbol in self.values if symbol in self.link.free - fixed]
         for symbol in sorted(movable, key=lambda s: (not isinstance(s.sort, Scalar), s.sort == INTEGER)):
-            value, kind = (
-                np.asarray(self.values[symbol]),
-                element_domain(symbol.args[0]).op if symbol.args else "",
-            )
+            value, kind = np.asarray(self.values[symbol]), _entries_domain(symbol)
+            if has_coupled_entries(kind):
+                continue
             entries = (e for e in np.ndindex(value.shape) if not holds_symmetric(kind) or e[-1] == e[-2])
-            for entry in islice(entries, 0 if has_coupled_entries(kind) else _MAX_ENTRIES):
-                yield _Line(
-                    symbol,
-                    entry,
-                    unicode_name(symbol.name) + self._subscript(symbol, entry),
-                    float(value[entry]),
-                )
+            for entry in islice(entries, _MAX_ENTRIES):
+                name = unicode_name(symbol.name) + self._subscript(symbol, entry)
+                yield _Line(symbol, entry, name, float(value[entry]), whole=kind == "int")
 
     def _subscript(self, symbol: Term, entry: tuple[int, ...]) -> str:
         sort, keys = symbol.sort, list(entry[:-1] if ends_in_column(symbol.sort) else entry)
@@ -183,13 +183,11 @@ class _Slicer:
             if not admissible.any():
                 return np.full((3, *frame.batch), np.nan)
         small, large = map(frame, self.link.args)
-        if isinstance(self.link.args[0].sort, Matrix):
+        if self.compares_matrices:
             gap = np.nan_to_num(large - small)
             is_order = self.link.op != "eq"
-            small, large = (
-                0.0,
-                np.linalg.eigvalsh(gap)[..., 0] if is_order else np.linalg.norm(gap, axis=(-2, -1)),
-            )
+            small = 0.0
+            large = np.linalg.eigvalsh(gap)[..., 0] if is_order else np.linalg.norm(gap, axis=(-2, -1))
         return np.array([np.where(admissible, value, np.nan) for value in (frame(self.link), small, large)])
 
     def _described(self, line: _Line, x: Array, measured: Array, log_x: bool) -> Chart:
@@ -199,21 +197,23 @@ class _Slicer:
             Series("left side", left.tolist(), "blue"),
             Series("right side", right.tolist(), "orange", "dashed"),
         ]
-        if isinstance(self.link.args[0].sort, Matrix):
+        if self.compares_matrices:
             gap = "left − right" if self.link.data else "right − left"
             label = f"{'norm' if self.link.op == 'eq' else 'least eigenvalue'} of {gap}"
             series = [
                 Series(label, large.tolist(), "blue"),
                 Series("zero", small.tolist(), "orange", "dashed"),
             ]
-        both = np.concatenate([small, large])[np.isfinite(np.concatenate([small, large]))]
+        both = np.concatenate([small, large])
+        both = both[np.isfinite(both)]
         log_y = bool(both.size and both.min() > 0 and both.max() > 200 * both.min())
-        sampled = " Probabilities are estimated." * bool(self.numbers.draws and self.numbers.draws.used)
         caption = (
             f"Only {line.name} moves; all else stays at the witness, and every point meets the hypotheses."
         )
+        if self.numbers.draws and self.numbers.draws.used:
+            caption += " Probabilities are estimated."
         return Chart(
-            caption + sampled,
+            caption,
             line.name,
             x.tolist(),
             series,
@@ -228,10 +228,8 @@ class _Slicer:
 def _clarity(chart: Chart) -> float:
     """How much of the width, and of the height, shows the smaller of the two regimes."""
     first, second = (np.array([y for _, y in chart.points(series.y)]) for series in chart.series)
-    gap, fails = (
-        np.abs(first - second) / abs(chart.up.end - chart.up.start),
-        np.array(chart.fails, dtype=bool),
-    )
+    gap = np.abs(first - second) / abs(chart.up.end - chart.up.start)
+    fails = np.array(chart.fails, dtype=bool)
     failing, holding = gap[fails & np.isfinite(gap)], gap[~fails & np.isfinite(gap)]
     if not len(failing) or not len(holding) or failing.max() < 0.01 or len(gap) < 3:
         return 0
