@@ -10,4 +10,5 @@ from boundcheck.kernel.rules import (  # noqa: F401
     induction,
     lemma,
     logic,
+    sums,
 )

@@ -6,8 +6,11 @@ from boundcheck.claims.statement import Statement
 from boundcheck.kernel.rule import require
 from boundcheck.operations.membership import membership
 from boundcheck.support.registry import enter
+from boundcheck.terms.binders import index
+from boundcheck.terms.domains import unbounded
 from boundcheck.terms.logic import equal
-from boundcheck.terms.rewriting import fresh, substitute
+from boundcheck.terms.parts import at, with_tidy_indices
+from boundcheck.terms.rewriting import fresh, rewrite, substitute
 from boundcheck.terms.sorts import INTEGER, REAL, Domain, List, Sort
 from boundcheck.terms.term import Term
 
@@ -53,13 +56,28 @@ class Lemma:
         hypotheses += [substitute(assumption, table) for assumption in self.assuming]
         taken = [*avoiding, *(symbol for value in values for symbol in value.free)]
         for witness in self.witnesses:
-            table[witness] = fresh(substitute(witness, table), taken)
+            is_index = witness.args[0] == unbounded("int")
+            table[witness] = fresh(index(witness.name) if is_index else substitute(witness, table), taken)
             taken.append(table[witness])
         witnesses = tuple(table[witness] for witness in self.witnesses)
-        return Instance(tuple(hypotheses), substitute(self.conclusion, table), witnesses)
+        return Instance(
+            tuple(map(_looked_up, hypotheses)), _looked_up(substitute(self.conclusion, table)), witnesses
+        )
 
 
 LEMMAS: dict[str, Lemma] = {}
+
+
+def _looked_up(statement: Term) -> Term:
+    """A list that is given by a formula has that formula for its entries. A lemma keeps within its range."""
+
+    def entry(part: Term) -> Term:
+        match part:
+            case Term("item", (Term("tabulate") as table, key)):
+                return with_tidy_indices(at(table, key))
+        return part
+
+    return rewrite(statement, entry)
 
 
 def lemma_named(name: str) -> Lemma:

@@ -53,6 +53,7 @@ def _vanishes(polynomial: Polynomial, goal: Goal, defined: Iterable[Term]) -> bo
     parts = [*goal.evaluated(), *(part for term in defined for part in evaluated(term))]
     divisors = [part.args[1] for part in parts if part.op == "div"]
     divisors += [part.args[0] for part in parts if _is_negative_power(part)]
+    divisors += [gap_of(fact) for fact in goal.facts if compares_numbers(fact, ("ne",))]
     nonzero = {atom.args[1] for each in divisors for atom in normal(ONE / each).atoms if is_reciprocal(atom)}
     return all(bottom in nonzero or goal.ranges(bottom).nonzero for bottom, _ in denominators)
 

@@ -1,14 +1,11 @@
 """Goals that need no solver: those that intervals decide, and those without variables."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
-from boundcheck.evaluate.frame import Frame
-from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous import truth_of
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rule import Rule, require
 from boundcheck.support.meter import Meter
-from boundcheck.support.signals import NoValue
 
 _PRECISIONS = (128, 1024)
 _WORK = 1_000_000
@@ -29,11 +26,9 @@ class Evaluation(Rule, name="evaluation"):
 
     def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
         require(not goal.conclusion.free, "it has variables")
-        truth = None
         for precision in _PRECISIONS:
-            numbers = Balls(precision, meter=meter)
-            with suppress(NoValue), numbers.active(), meter.at_most(_WORK):
-                truth = Frame(numbers, {})(goal.conclusion)
+            with meter.at_most(_WORK):
+                truth = truth_of(goal.conclusion, precision, meter)
             if truth is not None:
                 break
         require(truth is True, "computing it does not show it")

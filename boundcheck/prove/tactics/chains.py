@@ -8,8 +8,8 @@ from boundcheck.kernel.definedness import conditions
 from boundcheck.kernel.goal import Goal
 from boundcheck.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.tactics.adding import sums_in
 from boundcheck.prove.tactics.recurrences import instances_for
-from boundcheck.prove.tactics.termwise import sums_in
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import bounds, compares_numbers, equal
 from boundcheck.terms.parts import ZERO, is_scalar, replaced

@@ -3,48 +3,45 @@
 from collections.abc import Iterator
 
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.method import Reduction, method
+from boundcheck.kernel.lemmas.sums import (
+    IN_COORDINATES,
+)
+from boundcheck.kernel.rules.equality import Rewrite
+from boundcheck.kernel.rules.lemma import UseLemma
+from boundcheck.prove.plans import Offer, then
 from boundcheck.support.meter import Meter
+from boundcheck.terms.entrywise import is_vector
 from boundcheck.terms.logic import compares_numbers
-from boundcheck.terms.parts import ZERO, is_scalar, replaced, subscripted
-from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.parts import subscripted
+from boundcheck.terms.sorts import Matrix, sizes
 from boundcheck.terms.term import Term
 
 
-@method("coordinates", rank=50)
-def coordinates(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def coordinates(goal: Goal, meter: Meter) -> Iterator[Offer]:
     owners = [entry.args[0] for entry in subscripted(goal.conclusion, *goal.facts)]
     if not compares_numbers(goal.conclusion) or not any(isinstance(owner.sort, Matrix) for owner in owners):
         return
-    key, sums = goal.fresh_index("i"), dict[Term, Term]()
-    for part in (part for part in goal.parts if is_scalar(part) and part.free <= {*goal.symbols}):
-        if (
-            part.op == "pow"
-            and part.args[1].value == 2
-            and (pair := _vectors(part.args[0]))
-            and part.args[0].op == "norm"
-        ):
-            sums[part] = _inner_product(*pair, key)
-        elif pair := _vectors(part):
-            sums[part] = (
-                Term("sqrt", [_inner_product(*pair, key)])
-                if part.op == "norm"
-                else _inner_product(*pair, key)
-            )
-    written = goal.showing(replaced(goal.conclusion, sums), *(replaced(fact, sums) for fact in goal.facts))
-    if (written.facts, written.conclusion) != (goal.facts, goal.conclusion):
-        yield Reduction("Write the norms and inner products in coordinates.", (written,), cost=0)
+    equations = dict(
+        filter(None, (_in_coordinates(part) for part in goal.parts if part.free <= {*goal.symbols}))
+    )
+    if equations:
+        rewrite = Rewrite(tuple((each.args[0], each.args[1]) for each in equations), in_facts=True)
+        yield Offer(then(rewrite, *equations.values(), None), cost=0)
 
 
-def _vectors(term: Term) -> tuple[Term, Term] | None:
-    match term:
-        case Term("norm" | "inner", (first, *_)) | Term("mul", (Term("transpose", (first,)), _)):
-            last = term.args[-1]
-            return (first, last) if isinstance(first.sort, Matrix) and first.sort.is_column else None
+def _in_coordinates(part: Term) -> tuple[Term, UseLemma] | None:
+    """The equation that writes a part as a sum, and the lemma that gives it."""
+    match part:
+        case Term("pow", (Term("norm", vectors), _)) | Term("norm" | "inner", vectors):
+            pass
+        case Term("mul", (Term("transpose", (first,)), second)):
+            vectors = first, second
+        case _:
+            return None
+    if not all(map(is_vector, vectors)):
+        return None
+    values = (sizes(vectors[0].sort)[0], *vectors)
+    for lemma in IN_COORDINATES:
+        if len(lemma.variables) == len(values) and (equation := lemma.at(values).conclusion).args[0] == part:
+            return equation, UseLemma(lemma.name, values)
     return None
-
-
-def _inner_product(left: Term, right: Term, key: Term) -> Term:
-    assert isinstance(left.sort, Matrix)
-    one, other = (Term("item", [vector, key]) for vector in (left, right))
-    return Term("sum", [one**2 if left == right else one * other, key, ZERO, left.sort.rows])

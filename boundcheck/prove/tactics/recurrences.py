@@ -1,12 +1,15 @@
 """Recurrences and quantified facts: unfolding a member, instantiating an `all`, and guessing an invariant."""
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 
 from boundcheck.algebra.calculus import cancelled, factored, mentions
 from boundcheck.algebra.polynomials import normal, simplified
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.recurrences import rules_for
-from boundcheck.prove.method import Reduction, method
+from boundcheck.kernel.rules.logic import Forget, Have, Instances
+from boundcheck.kernel.rules.sums import Unfold
+from boundcheck.prove.plans import Offer, in_turn
 from boundcheck.support.meter import Meter
 from boundcheck.terms.families import family_extent
 from boundcheck.terms.logic import both, compares_numbers, within
@@ -31,74 +34,79 @@ def _has_matrices(term: Term) -> bool:
     return any(isinstance(part.sort, Matrix) and part not in owners for part in parts_of(term))
 
 
-def instances_for(goal: Goal, facts: Iterable[Term]) -> list[Term]:
-    """What those of these facts that are an `all` say of the entries in the conclusion."""
-    ranges = goal.ranges
+def keys_for(goal: Goal, facts: Iterable[Term]) -> tuple[tuple[Term, Term], ...]:
+    """Those of these facts that are an `all`, each with the indices at which it speaks of the conclusion."""
     entries = [entry for entry in subscripted(goal.conclusion) if entry.free <= goal.conclusion.free]
-    return [
-        link
+    return tuple(
+        (fact, key)
         for fact in facts
         if fact.op == "all"
         for key in matching_keys(fact, entries)
-        if all(map(ranges.holds, within(key, *fact.args[2:])))
-        for link in conjuncts(with_tidy_indices(at(fact, key)))
-    ]
+        if all(map(goal.ranges.holds, within(key, *fact.args[2:])))
+    )
 
 
-@method("instances", rank=24)
-def instances(goal: Goal, meter: Meter) -> Iterator[Reduction]:
-    """Arithmetic finds its own instances of facts about numbers; these are for the other methods."""
+def instances_for(goal: Goal, facts: Iterable[Term]) -> list[Term]:
+    return [link for fact, key in keys_for(goal, facts) for link in _links(fact, key)]
+
+
+def _links(fact: Term, key: Term) -> list[Term]:
+    return conjuncts(with_tidy_indices(at(fact, key)))
+
+
+def instances(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """Arithmetic finds its own instances of facts about numbers; these are for the other tactics."""
     if goal.conclusion.op not in COMPARISONS:
         return
-    found = instances_for(goal, (fact for fact in goal.facts if fact.op == "all" and _has_matrices(fact)))
-    if not set(found) <= set(goal.facts):
-        yield Reduction(
-            "Use the hypotheses at these subscripts.", (goal.assuming(*found),), cost=0, final=True
-        )
+    found = keys_for(goal, (fact for fact in goal.facts if fact.op == "all" and _has_matrices(fact)))
+    if new := tuple(pair for pair in found if not set(_links(*pair)) <= set(goal.facts)):
+        yield Offer(Instances(new), cost=0, final=True)
 
 
-@method("one-index", rank=28)
-def one_index(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def one_index(goal: Goal, meter: Meter) -> Iterator[Offer]:
     """Beside exp and log, the solver has no room for instances at every subscript that it meets."""
-    parts = evaluated(goal.conclusion) if compares_numbers(goal.conclusion) else ()
-    if not any(part.op in ("exp", "log") for part in parts):
+    if not compares_numbers(goal.conclusion):
         return
-    found = [link for link in instances_for(goal, goal.facts) if any(s.op == "index" for s in link.free)]
+    if not any(part.op in ("exp", "log") for part in evaluated(goal.conclusion)):
+        return
+    found = tuple(
+        (fact, key) for fact, key in keys_for(goal, goal.facts) if any(s.op == "index" for s in key.free)
+    )
     if found:
-        plain = Goal(tuple(fact for fact in goal.facts if fact.op != "all"), goal.conclusion)
-        yield Reduction("Use the hypotheses at this index alone.", (plain.assuming(*found),), cost=0)
+        general = tuple(fact for fact in goal.facts if fact.op == "all")
+        yield Offer(in_turn(Instances(found), Forget(general)), cost=0)
 
 
-@method("unfold", rank=26)
-def unfold(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def unfold(goal: Goal, meter: Meter) -> Iterator[Offer]:
     """Replace the latest members by the clauses that define them."""
     members = [part for part in evaluated(goal.conclusion) if part.op == "member" and rules_for(part)]
     if not members or goal.conclusion.op not in COMPARISONS:
         return
-    ranges, offset = goal.ranges, max(normal(member.args[1]).affine[2] for member in members)
-    values = {
-        member: rule.value_at(member.args[1])
+    latest = max(map(_offset, members))
+    chosen = {
+        member: position
         for member in members
-        for rule in rules_for(member)
-        if (normal(member.args[1]).affine[2] == offset or not rule.clause.ranges)
-        and ranges.holds(rule.covers(member.args[1]))
+        for position, clause in enumerate(rules_for(member))
+        if (_offset(member) == latest or not clause.clause.ranges)
+        and goal.ranges.holds(clause.covers(member.args[1]))
     }
-    if values:
-        is_progress = offset > 0 or not any(member.args[1].free for member in values)
-        yield Reduction(
-            f"By the definition of {', '.join(map(str, values))}.",
-            (goal.showing(replaced(goal.conclusion, values)),),
-            cost=0 if is_progress and any(map(_has_matrices, values.values())) else 2,
-        )
+    if chosen:
+        is_progress = latest > 0 or not any(member.args[1].free for member in chosen)
+        has_matrices = any(_has_matrices(rules_for(member)[n].value) for member, n in chosen.items())
+        yield Offer(Unfold(tuple(chosen.items())), cost=0 if is_progress and has_matrices else 2)
 
 
-@method("one-step", rank=25)
-def one_step(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def _offset(member: Term) -> Fraction:
+    _, _, constant = normal(member.args[1]).affine
+    return constant
+
+
+def one_step(goal: Goal, meter: Meter) -> Iterator[Offer]:
     """From a' <= r*a + c and the hypothesis a <= b, for the r and c that take b to the bound wanted."""
     if not compares_numbers(goal.conclusion, ("le", "lt")) or not _has_matrices(goal.conclusion):
         return
     side, bound = goal.conclusion.args
-    for position, fact in list(enumerate(goal.facts))[::-1]:
+    for fact in reversed(goal.facts):
         if (
             compares_numbers(fact, ("le", "lt"))
             and _is_earlier(fact.args[0], side)
@@ -108,13 +116,7 @@ def one_step(goal: Goal, meter: Meter) -> Iterator[Reduction]:
                 scaled = fact.args[0] if rate == ONE else rate * fact.args[0]
                 step = side <= (scaled if rest == ZERO else scaled + rest)
                 if step not in goal.facts and step != goal.conclusion:
-                    subgoals = goal.showing(step), goal.assuming(step)
-                    yield Reduction(
-                        f"By one step from {fact}.",
-                        subgoals,
-                        certificate={"from": position, "by": name},
-                        cost=int(name != "power"),
-                    )
+                    yield Offer(Have(step), cost=0 if name == "power" else 1)
 
 
 def _is_earlier(before: Term, after: Term) -> bool:
@@ -132,8 +134,7 @@ def _rates(before: Term, after: Term) -> dict[str, tuple[Term, Term]]:
     return {"difference": (ONE, cancelled(after - before)), "ratio": (factored(after / before), ZERO)}
 
 
-@method("invariant", rank=58)
-def invariant(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def invariant(goal: Goal, meter: Meter) -> Iterator[Offer]:
     """The sign of a recurrence is seldom stated, and often needed."""
     members = [
         part
@@ -154,7 +155,4 @@ def invariant(goal: Goal, meter: Meter) -> Iterator[Reduction]:
                 )
                 always = Term("all", [signs, key, *family_extent(system, group[0])])
                 if always != goal.conclusion and goal.conclusion.args[1:2] != (key,):
-                    subgoals = goal.showing(always), goal.assuming(always)
-                    yield Reduction(
-                        "First, a sign that holds throughout.", subgoals, certificate={"sign": str(signs)}
-                    )
+                    yield Offer(Have(always))

@@ -6,9 +6,12 @@ from itertools import permutations, product
 from boundcheck.algebra.calculus import cancelled, derivative, is_smooth_in
 from boundcheck.algebra.polynomials import normal, simplified
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.method import Reduction, method
+from boundcheck.kernel.rules.equality import Let, Rewrite
+from boundcheck.kernel.rules.logic import Alternative, Forget, Have
+from boundcheck.kernel.rules.sums import AddUp
+from boundcheck.prove.plans import Offer, in_turn, then
 from boundcheck.prove.smt.folds import of_vector
-from boundcheck.prove.tactics.termwise import is_about_a_term, sums_in
+from boundcheck.prove.tactics.adding import added_up, by_combination, is_about_a_term, sums_compared
 from boundcheck.support.meter import Meter
 from boundcheck.terms.domains import unbounded
 from boundcheck.terms.logic import bounds, compares_numbers, equal, implies, within
@@ -19,28 +22,16 @@ _MAX_SUMS = 4
 
 
 def _sums(*statements: Term) -> list[Term]:
-    """The sums in the normal forms of those that compare numbers."""
-    gaps = (each.args[1] - each.args[0] for each in statements if compares_numbers(each) and sums_in(each))
-    return list(dict.fromkeys(total for gap in gaps for total in sums_in(simplified(gap))))[:_MAX_SUMS]
+    return sums_compared(*statements)[:_MAX_SUMS]
 
 
-def _added_up(
-    goal: Goal, relation: Term, key: Term, span: tuple[Term, ...], *, cost: int
-) -> Iterator[Reduction]:
-    fact = relation.rebuilt(*(Term("sum", [side, key, *span]) for side in relation.args))
-    if fact not in goal.facts:
-        subgoals = goal.showing(relation, *within(key, *span)), goal.assuming(fact)
-        yield Reduction(f"Add up {relation}.", subgoals, certificate={"sum": str(fact)}, cost=cost)
-
-
-@method("rescale", rank=27)
-def rescale(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def rescale(goal: Goal, meter: Meter) -> Iterator[Offer]:
     """In an unrolled recurrence, one more step multiplies every earlier term by the same factor."""
     ours, key = _sums(goal.conclusion), goal.fresh_index("i")
     for later, earlier in product(ours, _sums(*goal.facts) if ours else ()):
         after, before = at(later, key), at(earlier, key)
         if earlier not in ours and (factor := _factor(after, before)) and key not in factor.free:
-            yield from _added_up(goal, equal(after, factor * before), key, earlier.args[2:], cost=0)
+            yield from added_up(goal, equal(after, factor * before), key, earlier, cost=0)
 
 
 def _factor(after: Term, before: Term) -> Term | None:
@@ -54,16 +45,16 @@ def _factor(after: Term, before: Term) -> Term | None:
     return None
 
 
-@method("compare-sums", rank=61)
-def compare_sums(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def compare_sums(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    if is_about_a_term(goal):
+        return
     key = goal.fresh_index("i")
-    for one, other in () if is_about_a_term(goal) else permutations(_sums(goal.conclusion), 2):
+    for one, other in permutations(_sums(goal.conclusion), 2):
         if one.args[2:] == other.args[2:]:
-            yield from _added_up(goal, at(one, key) <= at(other, key), key, one.args[2:], cost=1)
+            yield from added_up(goal, at(one, key) <= at(other, key), key, one)
 
 
-@method("tangent-at-mean", rank=55)
-def tangent_at_mean(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def tangent_at_mean(goal: Goal, meter: Meter) -> Iterator[Offer]:
     """If f lies on one side of its tangents, a sum of f(x) is on that side of n times f at the mean of x."""
     if not compares_numbers(goal.conclusion, ("le", "lt")) or is_about_a_term(goal):
         return
@@ -84,26 +75,29 @@ def _is_sum(side: Term, total: Term) -> bool:
     return is_scalar(side) and simplified(side) == total
 
 
-def _by_tangents(goal: Goal, total: Term, x: Term, key: Term, amount: Term) -> Iterator[Reduction]:
+def _by_tangents(goal: Goal, total: Term, x: Term, key: Term, amount: Term) -> Iterator[Offer]:
     """`amount` is meant to be the sum of x, and a subgoal shows that it is."""
     term, (start, stop) = at(total, key), total.args[2:]
     inside = goal.assuming(*within(key, start, stop))
     is_signed = not inside.ranges(x).nonnegative
     domain = unbounded("real") if is_signed else Term("real", [number(0), Term("inf")], "()")
-    point, count = inside.fresh_variable("μ", domain), simplified(stop - start)
+    point, count = goal.fresh_variable("μ", domain), simplified(stop - start)
     value, mean = replaced(term, {x: point}), amount / count
     if key in value.free:
         return
-    tangent = value + cancelled(derivative(value, point)) * (x - point)
-    bound = count * replaced(term, {x: mean})
-    for side, one, whole in (
-        ("above", tangent <= term, bound <= total),
-        ("below", term <= tangent, total <= bound),
-    ):
-        if (fact := implies([count >= ONE, *bounds(mean, domain)], whole)) not in goal.facts:
-            adds_up = equal(Term("sum", [x, key, start, stop]), amount)
-            yield Reduction(
-                f"Each term is {side} the tangent at the mean of {x}, so {whole}.",
-                (inside.showing(one), goal.showing(adds_up), goal.assuming(fact)),
-                certificate={"sum": str(total), "side": side},
-            )
+    slope = cancelled(derivative(value, point))
+    tangent, bound = value + slope * (x - point), count * replaced(term, {x: mean})
+    guards = [each for each in (start < stop, *bounds(mean, domain)) if not goal.ranges.holds(each)]
+    at_mean, adds_up = equal(point, mean), equal(Term("sum", [x, key, start, stop]), amount)
+    for sign, one, whole in ((1, tangent <= term, bound <= total), (-1, term <= tangent, total <= bound)):
+        if (fact := implies(guards, whole)) in goal.facts:
+            continue
+        add_up = AddUp(Term("all", [one, key, start, stop]))
+        summed = replaced(add_up.sums()[0], {point: mean})
+        plan = in_turn(
+            Let(point.name, domain, mean),
+            then(add_up, Forget((at_mean,)), None),  # it is easier to show for every point
+            Rewrite(((point, mean),), in_facts=True),
+            by_combination([(ONE, summed), (-sign * replaced(slope, {point: mean}), adds_up)], start, stop),
+        )
+        yield Offer(then(Have(fact), then(Alternative(whole), plan) if guards else plan, None))

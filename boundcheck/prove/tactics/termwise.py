@@ -9,36 +9,26 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from boundcheck.algebra.calculus import balanced, cancelled, derivative, is_smooth_in, mentions
-from boundcheck.algebra.polynomials import normal, simplified
+from boundcheck.algebra.calculus import balanced, cancelled, derivative, is_smooth_in
+from boundcheck.algebra.polynomials import simplified
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.smt.folds import is_fold, of_vector
+from boundcheck.kernel.rules.logic import Cases, Have
+from boundcheck.kernel.rules.sums import AddUp
+from boundcheck.prove.plans import Offer, then
+from boundcheck.prove.smt.folds import of_vector
+from boundcheck.prove.tactics.adding import by_combination, is_about_a_term, sums_in
 from boundcheck.support.meter import Meter
-from boundcheck.terms.logic import compares_numbers, equal, unequal, within
-from boundcheck.terms.parts import ONE, ZERO, at, is_scalar, with_tidy_indices
-from boundcheck.terms.rewriting import evaluated
-from boundcheck.terms.term import Term
+from boundcheck.terms.logic import compares_numbers, gap_of, negation, unequal
+from boundcheck.terms.parts import ONE, ZERO, at
+from boundcheck.terms.term import Term, number
 
 _MAX_CONSTRAINTS = 2
 
 
-def sums_in(term: Term) -> list[Term]:
-    return [part for part in evaluated(term) if is_fold(part, ["sum"]) and is_scalar(part)]
-
-
-def is_about_a_term(goal: Goal) -> bool:
-    """Whether the conclusion is about an index on which none of its sums depends."""
-    sums = sums_in(goal.conclusion)
-    indices = {symbol for symbol in goal.conclusion.free if symbol.op == "index"}
-    return bool(indices) and all(indices.isdisjoint(total.free) for total in sums)
-
-
-@method("termwise", rank=53)
-def termwise(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def termwise(goal: Goal, meter: Meter) -> Iterator[Offer]:
     if not compares_numbers(goal.conclusion, ("le", "lt", "eq")):
         return
-    gap = simplified(goal.conclusion.args[1] - goal.conclusion.args[0])
+    gap = simplified(gap_of(goal.conclusion))
     if not (spans := Counter(total.args[2:] for total in sums_in(gap))):
         return
     ((span, _),) = spans.most_common(1)
@@ -50,45 +40,39 @@ def termwise(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     ][:_MAX_CONSTRAINTS]
     weights = [total for fact in constraints for total in sums_in(fact) if total.args[2:] == span]
     # What a fact shows not to be negative may be taken off the gap first.
-    choices = [
-        (0, 1, -1) if fact.op == "eq" else (0, 1)[: 1 + (goal.conclusion.op != "eq")] for fact in constraints
-    ]
-    for signs, (position, weight) in product(
-        product(*choices), enumerate([None, *weights[:_MAX_CONSTRAINTS]])
-    ):
+    choices = [_multiples(fact, goal.conclusion) for fact in constraints]
+    for signs, weight in product(product(*choices), [None, *weights[:_MAX_CONSTRAINTS]]):
         meter.charge(3000 + 100 * min(gap.size, 300))
-        slack = sum(
-            (sign * (fact.args[1] - fact.args[0]) for sign, fact in zip(signs, constraints, strict=True)),
-            ZERO,
-        )
-        yield from _by_terms(
-            goal, simplified(gap - slack), span, weight, {"facts": list(signs), "weight": position}
-        )
+        used = [(number(sign), fact) for sign, fact in zip(signs, constraints, strict=True) if sign]
+        yield from _by_terms(goal, used, span, weight)
+
+
+def _multiples(fact: Term, wanted: Term) -> tuple[int, ...]:
+    if fact.op == "eq":
+        return 0, 1, -1
+    return (0,) if wanted.op == "eq" else (0, 1)
 
 
 def _by_terms(
-    goal: Goal, gap: Term, span: tuple[Term, ...], weight: Term | None, certificate: dict[str, object]
-) -> Iterator[Reduction]:
+    goal: Goal, used: list[tuple[Term, Term]], span: tuple[Term, ...], weight: Term | None
+) -> Iterator[Offer]:
+    """What is not linear in the sums is shared among the terms equally, or in proportion to a weight."""
     (start, stop), op = span, goal.conclusion.op
+    gap = simplified(gap_of(goal.conclusion) - sum((c * gap_of(fact) for c, fact in used), ZERO))
     sums = [total for total in sums_in(gap) if total.args[2:] == span and is_smooth_in(gap, total)]
     slopes = {total: cancelled(derivative(gap, total)) for total in sums}
-    exact_rest = simplified(gap - sum((slope * total for total, slope in slopes.items()), ZERO))
-    rest, key = cancelled(exact_rest), goal.fresh_index("i")
+    rest = cancelled(simplified(gap - sum((slope * total for total, slope in slopes.items()), ZERO)))
     if not sums or (weight is not None and rest == ZERO):
         return
+    key = goal.fresh_index("i")
     share = ONE / (stop - start) if weight is None else at(weight, key) / weight
     term = sum((slope * at(total, key) for total, slope in slopes.items()), rest * share)
-    subgoals = [goal.showing(with_tidy_indices(balanced(op, term)), *within(key, start, stop))]
-    subgoals += [goal.showing(equal(exact_rest, rest))] if normal(rest) != normal(exact_rest) else []
-    subgoals += [] if weight is None else [goal.showing(unequal(weight, ZERO))]
+    add_up = AddUp(Term("all", [balanced(op, term), key, start, stop]), strictly=op == "lt")
+    plan = then(add_up, by_combination([(ONE, add_up.sums()[0]), *used], start, stop))
+    if weight is not None and not goal.ranges.holds(unequal(weight, ZERO)):
+        plan = then(Have(unequal(weight, ZERO)), plan)
     if (rest != ZERO or op == "lt") and not goal.ranges.holds(start < stop):
-        if (stop <= start) in goal.facts:
+        if negation(start < stop) in goal.facts:
             return
-        subgoals.append(goal.assuming(stop <= start))
-    is_linear = not any(mentions(slope, total) for slope in slopes.values() for total in sums)
-    how = (
-        "Compare term by term"
-        if is_linear
-        else "Take the tangent at the values of the sums, and compare term by term"
-    )
-    yield Reduction(f"{how}.", tuple(subgoals), certificate=certificate, cost=1 + is_about_a_term(goal))
+        plan = then(Cases(start < stop), plan, None)
+    yield Offer(plan, cost=1 + is_about_a_term(goal))

@@ -1,0 +1,17 @@
+"""Sentences for the rules on sums and recurrences."""
+
+from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.rules.sums import AddUp, Unfold
+from boundcheck.report.proofs.sentences import sentence
+
+
+@sentence.register
+def _add_up(rule: AddUp, goal: Goal) -> str:
+    body, counter, *ends = rule.every.args
+    start, stop = rule.over or ends
+    return f"Add up {body} for {counter} in range({start}, {stop})."
+
+
+@sentence.register
+def _unfold(rule: Unfold, goal: Goal) -> str:
+    return f"By the definition of {', '.join(str(member) for member, _ in rule.members)}."
