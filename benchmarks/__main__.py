@@ -14,7 +14,7 @@ from rich.table import Table
 import benchmarks
 from benchmarks.harness import Row
 from boundcheck.support.errors import suggestion
-from boundcheck.support.parallel.process import ONE_THREAD
+from boundcheck.support.processes.process import ONE_THREAD
 
 
 def main(arguments: list[str]) -> int:

@@ -7,7 +7,7 @@ Arithmetic, comparisons, `abs`, `.T` and subscripts are Python's own. Statements
 from collections.abc import Callable
 
 from boundcheck.language.functions import FUNCTIONS
-from boundcheck.terms import binders, operators
+from boundcheck.terms import binders, definitions
 from boundcheck.terms.build import Operand, build
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.term import Term, as_term
@@ -64,14 +64,14 @@ def where(condition: Term, then: Operand, otherwise: Operand) -> Term:
 
 def operator(action: Callable[[Term], Term], size: Operand) -> Term:
     """The linear operator with this action on square matrices. Apply it by calling it; `*` composes."""
-    return operators.linear_map(action, as_term(size))
+    return definitions.linear_map(action, as_term(size))
 
 
 def let(name: str, value: Operand, *, latex: str | None = None) -> Term:
     """A value that prints as a name."""
-    return binders.named(name, as_term(value), latex)
+    return definitions.named(name, as_term(value), latex)
 
 
 def define(name: str, function: Callable[..., Operand], *, latex: str | None = None) -> Callable[..., Term]:
     """A function whose calls print as its name. In `latex`, #1, #2, ... stand for the arguments."""
-    return binders.defined(name, function, latex)
+    return definitions.defined(name, function, latex)

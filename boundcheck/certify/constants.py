@@ -204,9 +204,10 @@ def _span(term: Term, frame: Frame[Germs], spans: Spans) -> Span:
     def hull(values: list[Value]) -> Span:
         return reduce(functions["min"], values), reduce(functions["max"], values)
 
-    if term.op == "sum" and isinstance(term.sort, Scalar) and all(_is_fixed(e, spans) for e in term.args[2:]):
-        each = [_span(term.args[0], inner, spans) for inner in instances(term, frame)]
-        return sum((low for low, _ in each), zero), sum((high for _, high in each), zero)
+    match term:
+        case Term("sum", (body, _, *ends), sort=Scalar()) if all(_is_fixed(end, spans) for end in ends):
+            each = [_span(body, inner, spans) for inner in instances(term, frame)]
+            return sum((low for low, _ in each), zero), sum((high for _, high in each), zero)
     if term.bound or not all(isinstance(arg.sort, Scalar) for arg in term.args):
         raise Unsupported("a constant inside a matrix")
     parts = [_span(arg, frame, spans) for arg in term.args]

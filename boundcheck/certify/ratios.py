@@ -16,7 +16,6 @@ from boundcheck.terms.term import Term, number
 
 BEYOND = 1e12  # stands for a ratio that no factor reaches
 GREATEST_FACTOR = 10**300
-_UNDEFINED = number(0) / 0
 
 
 def side_ratio(statement: Term) -> Term | None:
@@ -29,7 +28,8 @@ def side_ratio(statement: Term) -> Term | None:
                 floor = build("norm", small) / Fraction(BEYOND) * Term("I", [large.sort.rows])
                 root = build("inv", build("sqrtm", large + floor))
                 return build("eigmax", root * small * root)
-            vanishing = build("if", large >= 0, build("if", small > 0, BEYOND, 0), _UNDEFINED)
+            undefined = number(0) / 0
+            vanishing = build("if", large >= 0, build("if", small > 0, BEYOND, 0), undefined)
             return build("if", large > 0, small / large, vanishing)
         case Term("and", parts):
             ratios = [ratio for ratio in map(side_ratio, parts) if ratio is not None]

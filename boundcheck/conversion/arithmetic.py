@@ -10,11 +10,11 @@ from boundcheck.conversion.polynomials import invariants, is_diagonal, multiplie
 from boundcheck.conversion.scope import (
     Scope,
     Value,
+    explicit_if_sized,
     is_explicit,
     require_room,
     require_whole,
     rule,
-    settled,
 )
 from boundcheck.operations.functions import REAL_FUNCTIONS, SMOOTH_FUNCTIONS, SmoothFunction
 from boundcheck.support.signals import TooLarge, Undefined
@@ -118,7 +118,7 @@ def _multiply(term: Term, scope: Scope) -> Value:
 
 def product(matrices: Sequence[Value]) -> Value:
     if not all(map(is_explicit, matrices)):
-        return settled(reduce(operator.mul, matrices))
+        return explicit_if_sized(reduce(operator.mul, matrices))
     # With at most one factor that mixes entries, nothing nests, and powers keep their short form.
     mixing = [matrix for matrix in matrices if not is_diagonal(matrix)]
     if len(mixing) <= 1 or any(0 in matrix.shape for matrix in matrices):

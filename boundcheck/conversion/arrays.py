@@ -8,14 +8,15 @@ from boundcheck.conversion.scope import (
     Scope,
     Value,
     explicit,
+    explicit_if_sized,
     integer,
     is_explicit,
     positions,
     require_whole,
     rule,
-    settled,
 )
 from boundcheck.support.signals import Undefined
+from boundcheck.terms.sizes import extent
 from boundcheck.terms.sorts import List, Matrix, Scalar
 from boundcheck.terms.term import Term
 
@@ -30,12 +31,12 @@ def size_of(size: Term, scope: Scope) -> Value:
 
 @rule("I")
 def _identity(term: Term, scope: Scope) -> Value:
-    return settled(sympy.Identity(size_of(term.args[0], scope)))
+    return explicit_if_sized(sympy.Identity(size_of(term.args[0], scope)))
 
 
 @rule("zeros")
 def _zeros(term: Term, scope: Scope) -> Value:
-    return settled(sympy.ZeroMatrix(*(size_of(size, scope) for size in term.args)))
+    return explicit_if_sized(sympy.ZeroMatrix(*(size_of(size, scope) for size in term.args)))
 
 
 @rule("transpose")
@@ -52,13 +53,13 @@ def _diag(term: Term, scope: Scope) -> Value:
 
 
 @rule("listed")
-def _listed(term: Term, scope: Scope) -> Value:
+def _listed(term: Term, scope: Scope) -> Entries:
     entries = [scope(part) for part in term.args]
     return Entries(sympy.S.Zero, sympy.Integer(len(entries)), lambda key: entries[integer(key)])
 
 
 @rule("tabulate")
-def _tabulate(term: Term, scope: Scope) -> Value:
+def _tabulate(term: Term, scope: Scope) -> Entries:
     body, index, start, stop = term.args
     return Entries(scope(start), scope(stop), lambda key: scope.bind({index: key})(body))
 
@@ -69,10 +70,9 @@ def _written_out(entries: Entries) -> list[Value]:
 
 @rule("stack")
 def _stack(term: Term, scope: Scope) -> Value:
-    assert isinstance(term.sort, Matrix)
     rows = _written_out(scope(term.args[0]))
     flat = [entry for row in rows for entry in (explicit(row) if row.is_Matrix else [row])]
-    return sympy.ImmutableMatrix(len(rows), integer(scope(term.sort.cols)), flat)
+    return sympy.ImmutableMatrix(len(rows), integer(scope(extent(term, 1)[1])), flat)
 
 
 def as_array(entries: Entries, term: Term, scope: Scope) -> Value:

@@ -14,12 +14,12 @@ from boundcheck.conversion.scope import (
     NoForm,
     Scope,
     Value,
+    explicit_if_sized,
     is_explicit,
     on_entries,
     positions,
     require_whole,
     rule,
-    settled,
 )
 from boundcheck.support.signals import Undefined
 from boundcheck.terms.sorts import Matrix, Operator, Scalar
@@ -43,7 +43,8 @@ def _total(term: Term, scope: Scope) -> Value:
 def _quantifier(term: Term, scope: Scope) -> Value:
     decisive = sympy.S(term.op == "any")
     if (parts := _parts(term, scope, ~decisive)) is None:
-        raise NoForm(*map(scope, term.args[2:]))
+        _, _, start, stop = term.args
+        raise NoForm(scope(start), scope(stop))
     return connected(parts, decisive)
 
 
@@ -64,7 +65,7 @@ def _neutral(term: Term, scope: Scope) -> Value:
             rows = cols = size_of(size, scope) ** 2
         case _:
             return sympy.S.Zero if term.op == "sum" else sympy.S.One
-    return settled(sympy.ZeroMatrix(rows, cols) if term.op == "sum" else sympy.Identity(rows))
+    return explicit_if_sized(sympy.ZeroMatrix(rows, cols) if term.op == "sum" else sympy.Identity(rows))
 
 
 def _parts(term: Term, scope: Scope, neutral: Value) -> list[Callable[[], Value]] | None:

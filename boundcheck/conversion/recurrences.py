@@ -12,6 +12,7 @@ from boundcheck.conversion.scope import (
     require_room,
     rule,
 )
+from boundcheck.evaluate.recurrences import family_name
 from boundcheck.support.signals import Undefined
 from boundcheck.terms.families import clauses
 from boundcheck.terms.term import Term
@@ -74,7 +75,7 @@ def _instances(ranges: tuple[tuple[Term, Term, Term], ...], scope: Scope) -> Ite
 def _member(term: Term, scope: Scope) -> Value:
     owner, *subscripts = term.args
     family = scope(owner)
-    key = term.name if term.op == "member" else owner.name, tuple(integer(scope(s)) for s in subscripts)
+    key = family_name(term), tuple(integer(scope(s)) for s in subscripts)
     family.require_defined(key)
     if key not in family.values:
         if term.op == "own":
@@ -84,5 +85,5 @@ def _member(term: Term, scope: Scope) -> Value:
 
 
 @rule("system")
-def _system(term: Term, scope: Scope) -> Value:
+def _system(term: Term, scope: Scope) -> _Members:
     return _Members(term, scope)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 
@@ -18,9 +18,9 @@ from boundcheck.terms.text import Place, excerpt
 MAX_PARTS = 100_000  # terms of a loop or a polynomial, entries of a matrix, members of a recurrence
 
 # A number is an `Expr` and a statement a `Boolean`. A matrix or an operator is an `ImmutableMatrix` if its
-# size is known, and a `MatrixExpr` if not. A list is `Entries`. SymPy has no types for a checker to use.
-Value = Any
-Rule = Callable[[Term, "Scope"], Value]
+# size is known, and a `MatrixExpr` if not.
+Value: TypeAlias = sympy.Basic
+Rule = Callable[[Term, "Scope"], object]
 RULES: dict[str, Rule] = {}
 
 
@@ -66,7 +66,8 @@ class Scope:
         self.names, self._parent = names, parent
         self._bound, self._values = frozenset(values), dict(values)
 
-    def __call__(self, term: Term) -> Value:
+    def __call__(self, term: Term) -> Any:
+        """A `Value`; or `Entries` for a list, and its members for a recurrence."""
         # A term is kept in the outermost scope that decides it, so loops never repeat what is constant.
         scope = self
         while scope._parent is not None and scope._bound.isdisjoint(term.free):
@@ -143,7 +144,7 @@ def explicit(matrix: Value) -> Value:
     return matrix.as_explicit()
 
 
-def settled(matrix: Value) -> Value:
+def explicit_if_sized(matrix: Value) -> Value:
     """A matrix written out if its size is known."""
     return explicit(matrix) if all(sympy.S(size).is_Integer for size in matrix.shape) else matrix
 

@@ -20,7 +20,7 @@ from boundcheck.conversion.scope import (
     require_room,
     rule,
 )
-from boundcheck.operations.domains import holds_definite, holds_semidefinite, holds_symmetric
+from boundcheck.operations.domains import MATRIX_DOMAINS, holds_definite, holds_semidefinite, holds_symmetric
 from boundcheck.support.errors import InputError
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sizes import axis_lengths
@@ -77,7 +77,7 @@ def _number(symbol: Term, entry: Any) -> Value:
     raise InputError(f"{symbol.name}: {entry!r} is not a real number or a plain SymPy expression for one")
 
 
-def _value(array: Any, sort: Sort, scope: Scope) -> Value:
+def _value(array: Any, sort: Sort, scope: Scope) -> Value | Entries:
     if isinstance(sort, List):
         start = scope(sort.start)
         entries = [_value(array[k, ...], sort.element, scope) for k in range(len(array))]
@@ -86,13 +86,13 @@ def _value(array: Any, sort: Sort, scope: Scope) -> Value:
 
 
 @rule("variable", "random", "index")
-def _free(term: Term, scope: Scope) -> Value:
+def _free(term: Term, scope: Scope) -> Value | Entries:
     if isinstance(term.sort, Scalar):
         return sympy.Symbol(term.name, **assumptions_of(term))
     return _symbols(term, term.sort, (), scope)
 
 
-def _symbols(variable: Term, sort: Sort, keys: tuple[Value, ...], scope: Scope) -> Value:
+def _symbols(variable: Term, sort: Sort, keys: tuple[Value, ...], scope: Scope) -> Value | Entries:
     """The part of a free array that some leading subscripts select."""
     domain = element_domain(variable.args[0])
     if isinstance(sort, List):
@@ -111,7 +111,11 @@ def _symbols(variable: Term, sort: Sort, keys: tuple[Value, ...], scope: Scope) 
         return sympy.MatrixSymbol(_name(variable, keys, scope) if keys else variable.name, rows, cols)
 
     def entry(row: Value, col: Value) -> Value:
-        sign = "nonnegative" if domain.op == "simplex" else "real"
+        sign = (
+            "nonnegative"
+            if domain.op in MATRIX_DOMAINS and MATRIX_DOMAINS[domain.op].is_nonnegative
+            else "real"
+        )
         if row == col and holds_semidefinite(domain.op):
             sign = "positive" if holds_definite(domain.op) else "nonnegative"
         place = [row] if sort.is_column else sorted([row, col]) if holds_symmetric(domain.op) else [row, col]

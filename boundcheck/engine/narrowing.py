@@ -22,7 +22,8 @@ from boundcheck.operations.membership import membership
 from boundcheck.operations.preconditions import preconditions
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.support.signals import NoValue
-from boundcheck.terms.binders import index, named
+from boundcheck.terms.binders import index
+from boundcheck.terms.definitions import named
 from boundcheck.terms.rewriting import expand, substitute
 from boundcheck.terms.sizes import axis_lengths, tidy
 from boundcheck.terms.sorts import REAL, List, Matrix, Scalar, ShapeError, Sort, ends_in_column, sizes

@@ -117,7 +117,9 @@ def _as_value(argument: Any, numbers: Numbers) -> Value:
 
 def _frame(term: Term, numbers: Numbers, arguments: dict[str, Any]) -> Frame:
     values: dict[Term, Value] = {}
-    for symbol in (symbol for symbol in term.free if symbol.name in arguments):
+    for symbol in term.free:
+        if symbol.name not in arguments:
+            continue
         value = _as_value(arguments[symbol.name], numbers)
         if np.ndim(value) < rank(symbol.sort) - ends_in_column(symbol.sort):
             raise ValueError(f"{symbol.name} must be {symbol.sort}, not an array of shape {np.shape(value)}")

@@ -1,5 +1,7 @@
 """Long sums and products, regrouped so that their length does not count as nesting."""
 
+from typing import cast
+
 from lark import Token, Tree
 
 Node = Tree[Token]
@@ -32,8 +34,7 @@ def _run(node: Node) -> tuple[Node, list[Link]]:
     """The operands of a run of + and −, or of * and /, that ends at this node."""
     links: list[Link] = []
     while node.data == "binary":
-        left, sign, right = node.children
-        assert isinstance(left, Tree) and isinstance(sign, Token) and isinstance(right, Tree)  # noqa: PT018
+        left, sign, right = cast("tuple[Node, Token, Node]", node.children)
         kinds = _OPPOSITE if sign.type in _OPPOSITE else _RECIPROCAL
         if sign.type not in kinds or sign == "⊙" or (links and links[-1][0].type not in kinds):
             break

@@ -35,11 +35,8 @@ def paper_from(document: Mapping[str, Any], name: str) -> Paper:
     about = typed(document, "paper", Mapping, {})
     with located("[paper]"):
         require_known_keys(about, ("title", "text", "notes"))
-        title, text, notes = (
-            typed(about, "title", str, ""),
-            typed(about, "text", str, ""),
-            ids(about, "notes"),
-        )
+        title, text = typed(about, "title", str, ""), typed(about, "text", str, "")
+        notes = ids(about, "notes")
     return Paper(name, claims, title=title, text=text, notes=notes)
 
 
@@ -65,7 +62,9 @@ def _contexts(tables: list[tuple[str, Mapping[str, Any]]]) -> dict[str, Draft]:
             by_id[name], parents[name] = (place, entries), ids(entries, "given")
     require_acyclic(parents, "contexts are given each other")
     contexts: dict[str, Draft] = {}
-    for name in (name for name in TopologicalSorter(parents).static_order() if name in by_id):
+    for name in TopologicalSorter(parents).static_order():
+        if name not in by_id:  # the context that is given it will say so
+            continue
         place, entries = by_id[name]
         with located(place):
             contexts[name] = _given(entries, contexts).then(Draft.of(entries))
@@ -74,6 +73,7 @@ def _contexts(tables: list[tuple[str, Mapping[str, Any]]]) -> dict[str, Draft]:
 
 
 def _given(entries: Mapping[str, Any], contexts: Mapping[str, Draft]) -> Draft:
-    for name in (name for name in ids(entries, "given") if name not in contexts):
-        raise InputError(f"given: no context has the id '{name}'{suggestion(name, contexts)}")
+    for name in ids(entries, "given"):
+        if name not in contexts:
+            raise InputError(f"given: no context has the id '{name}'{suggestion(name, contexts)}")
     return reduce(Draft.then, (contexts[name] for name in ids(entries, "given")), Draft())

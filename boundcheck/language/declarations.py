@@ -8,13 +8,13 @@ from boundcheck.language.gaussians import KEYWORDS, normal_hint, standard_law
 from boundcheck.language.limits import limit_passed
 from boundcheck.language.syntax import Node, subtrees, tokens
 from boundcheck.operations.domains import MATRIX_DOMAINS
-from boundcheck.operations.laws import PROBABILITY_LAWS
+from boundcheck.operations.laws import PROBABILITY_LAWS, law_conditions
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.domains import integer_ends, is_infinite, unbounded
 from boundcheck.terms.rewriting import expand
 from boundcheck.terms.sizes import as_size
-from boundcheck.terms.sorts import REAL, Law, Scalar, ShapeError
+from boundcheck.terms.sorts import Law, Scalar, ShapeError
 from boundcheck.terms.term import Term, number
 
 _WORK = 100_000
@@ -30,9 +30,8 @@ LAWS = dict(sorted(_COUNTS.items(), key=lambda item: (item[1].stop, len(item[1])
 def declared(builder: Builder, node: Node, allowed: dict[str, range]) -> Term:
     """The domain or law that a syntax tree stands for. `allowed` gives each name's numbers of arguments."""
     try:
-        term = (
-            _list(builder, node, allowed) if node.data == "list_domain" else _single(builder, node, allowed)
-        )
+        read = _list if node.data == "list_domain" else _single
+        term = read(builder, node, allowed)
     except ShapeError as error:
         raise builder.source.error(node, str(error)) from None
     if cause := limit_passed(term):
@@ -112,18 +111,22 @@ def _is_empty(term: Term) -> bool:
     match term:
         case Term("real" | "int", (low, high)) if is_infinite(low) or is_infinite(high):
             return low.op == "inf" or (high.op == "neg" and is_infinite(high))
-        case Term("real" | "uniform", (low, high)):
+        case Term("real", (low, high)):
             return _sign(high - low) in ((-1,) if term.data == "[]" else (-1, 0))
-        case Term("int" | "randint"):
-            low, high = integer_ends(term) if term.op == "int" else term.args
+        case Term("int"):
+            low, high = integer_ends(term)
             return _sign(high - low) == -1
         case Term("list", (_, start, stop)):
             return _sign(stop - start) == -1
-        case Term("binomial_law", (count, chance)):
-            return -1 in (_sign(count), _sign(chance), _sign(1 - chance))
+        case Term(sort=Law(Scalar())):
+            return any(map(_is_false, law_conditions(term)))
         case Term(op, (size, rank)) if op in MATRIX_DOMAINS and MATRIX_DOMAINS[op].takes_rank:
             return -1 in (_sign(size - 1), _sign(rank), _sign(size - rank))
-    fractional = term.sort != Law(REAL) and any(
-        (as_size(a).value or 0) % 1 for a in term.args if isinstance(a.sort, Scalar)
-    )
-    return fractional or any(_sign(size) in (-1, 0) for size in term.args)
+    return any((as_size(size).value or 0) % 1 or _sign(size) in (-1, 0) for size in term.args)
+
+
+def _is_false(condition: Term) -> bool:
+    if condition.op not in ("le", "lt"):
+        return False
+    small, large = condition.args
+    return _sign(large - small) in ((-1,) if condition.op == "le" else (-1, 0))

@@ -12,7 +12,7 @@ from boundcheck.language.equal_sizes import equal_sizes
 from boundcheck.language.expressions import Builder
 from boundcheck.language.gaussians import is_single, suspect_normals
 from boundcheck.language.scope import Declarations, Scope
-from boundcheck.language.syntax import Source
+from boundcheck.language.syntax import Node, Source
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.terms.build import build
 from boundcheck.terms.numbering import Renumbered
@@ -22,13 +22,14 @@ from boundcheck.terms.term import Term
 
 TABLES = ("vars", "random", "exists", "let")
 KEYS = (*TABLES, "assume", "show")
+Part = Term | tuple[Source, Node]  # an assumption or the conclusion, built or only parsed
 
 
 def require_known_keys(table: Mapping[str, Any], allowed: tuple[str, ...]) -> None:
-    for key in (key for key in table if key not in allowed):
-        raise InputError(
-            f"unknown key '{key}'{suggestion(key, allowed) or '; the keys are ' + ', '.join(allowed)}"
-        )
+    for key in table:
+        if key not in allowed:
+            hint = suggestion(key, allowed) or f"; the keys are {', '.join(allowed)}"
+            raise InputError(f"unknown key '{key}'{hint}")
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ class Draft:
         entries = {**{key: dict(table) for key, table in self.tables.items()}, "assume": list(self.assume)}
         return {key: entry for key, entry in entries.items() if entry}
 
-    def _built_as_assumed(self, scope: Scope, parts: list[Any]) -> Statement:
+    def _built_as_assumed(self, scope: Scope, parts: list[Part]) -> Statement:
         """Where shapes disagree, the sizes that the statement assumes equal are read as one."""
         try:
             return self._built_in(scope, parts, {})
@@ -116,7 +117,7 @@ class Draft:
         inside = kept | {size.name: value for size, value in equal.items()}
         return self._built_in(Scope(scope.declarations, inside=inside), parts, equal)
 
-    def _built_in(self, scope: Scope, parts: list[Any], equal: Mapping[Term, Term]) -> Statement:
+    def _built_in(self, scope: Scope, parts: list[Part], equal: Mapping[Term, Term]) -> Statement:
         """The scope reads each size in `equal` as its value, so only the equations mention those sizes."""
         scope.build_all(scope.declarations.rules)
         sizes = {size.name: size for size in equal}
@@ -161,7 +162,7 @@ def _table(key: str, entries: Any) -> dict[str, Any]:
     }
 
 
-def _parsed(part: Any, place: str, scope: Scope, reader: SympyReader) -> Any:
+def _parsed(part: Any, place: str, scope: Scope, reader: SympyReader) -> Part:
     if isinstance(part, str):
         source = Source(part, place)
         return source, scope.declarations.expression(source)
@@ -174,7 +175,7 @@ def _parsed(part: Any, place: str, scope: Scope, reader: SympyReader) -> Any:
         raise InputError(f"{place}: must be a statement in quotes, not {part!r}{hint}") from None
 
 
-def _built(part: Any, scope: Scope) -> Term:
+def _built(part: Part, scope: Scope) -> Term:
     if isinstance(part, Term):
         return part
     source, node = part
@@ -194,10 +195,12 @@ def _assembled(
     ]
     variables = tuple(symbol for symbol in in_dependency_order([*listed, *used]) if symbol not in constants)
     names = [symbol.name for symbol in (*variables, *constants)]
-    for name in (name for name in names if names.count(name) > 1):
-        raise InputError(f"two variables with different domains are both named '{name}'")
-    for constant in (constant for constant in constants if not constant.free.isdisjoint(variables)):
-        raise InputError(
-            f"exists.{constant}: its domain cannot depend on a variable, since it is one value for all"
-        )
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"two variables with different domains are both named '{name}'")
+    for constant in constants:
+        if not constant.free.isdisjoint(variables):
+            raise InputError(
+                f"exists.{constant}: its domain cannot depend on a variable, since it is one value for all"
+            )
     return Statement(variables, tuple(assumptions), conclusion, tuple(constants))

@@ -13,17 +13,16 @@ from lark import Token
 
 from boundcheck.language import hints
 from boundcheck.language.chains import Summands
-from boundcheck.language.functions import FOLD_OF, FUNCTIONS, MANY, OF_EACH_ENTRY
+from boundcheck.language.functions import FOLD_OF, FUNCTIONS, MANY, OF_EACH_ENTRY, on_entries
 from boundcheck.language.limits import MAX_DIGITS, limit_passed
 from boundcheck.language.loops import generated
-from boundcheck.language.names import Meaning, Names
+from boundcheck.language.names import Meaning, Names, reads_members
 from boundcheck.language.subscripts import subscripted
 from boundcheck.language.syntax import Node, PlacedShapeError, Source, subtrees, tokens
-from boundcheck.terms.binders import index, parameter_like
-from boundcheck.terms.build import as_vector, build, joined, on_entries
+from boundcheck.terms.binders import index
+from boundcheck.terms.build import as_vector, build, joined
+from boundcheck.terms.definitions import applied, parameter_like
 from boundcheck.terms.entrywise import acts_on_entries
-from boundcheck.terms.families import reads_members
-from boundcheck.terms.means import applied
 from boundcheck.terms.rewriting import fresh
 from boundcheck.terms.sorts import Operator, ShapeError
 from boundcheck.terms.term import MEANS, Term, number
@@ -221,6 +220,5 @@ class Builder:
     def require_count(self, name: Token, counts: range, arguments: Collection[Node]) -> None:
         if len(arguments) not in counts:
             wanted = f"at least {counts[0]}" if counts.stop == MANY else " or ".join(map(str, counts))
-            raise self.source.error(
-                name, f"{name} takes {wanted} argument{'s' * (counts[-1] != 1)}, not {len(arguments)}"
-            )
+            noun = "argument" if counts[-1] == 1 else "arguments"
+            raise self.source.error(name, f"{name} takes {wanted} {noun}, not {len(arguments)}")

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from boundcheck.operations.functions import REAL_FUNCTIONS
-from boundcheck.terms.binders import defined, over
+from boundcheck.terms.binders import over
 from boundcheck.terms.build import as_vector, build
-from boundcheck.terms.entrywise import entrywise
+from boundcheck.terms.definitions import DERIVED, defined, may_be_reversed, range_of
+from boundcheck.terms.entrywise import entrywise, is_vector
 from boundcheck.terms.guards import guarded, is_evident
 from boundcheck.terms.means import average
-from boundcheck.terms.requirements import may_be_reversed, range_of, requirements
+from boundcheck.terms.requirements import requirements
 from boundcheck.terms.sizes import extent, tidy
 from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError
 from boundcheck.terms.term import MEANS, Term, number
@@ -73,24 +74,22 @@ def _dot(left: Term, right: Term) -> Term:
     return build("inner", left, right)
 
 
+def on_entries(op: str, *operands: Term) -> Term:
+    """An operation whose context says that it is meant entry by entry, as the sum in `sqrt(v + eps)` is."""
+    args = [as_vector(operand) for operand in operands]
+    is_plain = any(isinstance(arg.sort, Scalar) for arg in args) == (op == "mul")
+    if is_plain or not (op == "mul" or any(map(is_vector, args))):
+        return build(op, *args)
+    return entrywise(lambda *entries: Term(op, entries), *args)
+
+
 def _of_each_entry(function: Callable[[Term], Term], operand: Term) -> Term:
     operand = as_vector(operand)
     return function(operand) if isinstance(operand.sort, Scalar) else entrywise(function, operand)
 
 
-_exp, _log = partial(build, "exp"), partial(build, "log")
-# These are definitions in terms of the operations, and a result shows them as such.
-_DERIVED: dict[str, Callable[[Term], Term]] = {
-    "log2": lambda x: _log(x) / _log(2),
-    "log10": lambda x: _log(x) / _log(10),
-    "sinh": lambda x: (_exp(x) - _exp(-x)) / 2,
-    "cosh": lambda x: (_exp(x) + _exp(-x)) / 2,
-    "tan": lambda x: build("sin", x) / build("cos", x),
-    "sigmoid": lambda x: 1 / (1 + _exp(-x)),
-    "sign": lambda x: build("if", x > 0, 1, build("if", x < 0, -1, 0)),
-}
 _SPELLINGS = {"ln": "log", "trace": "tr", "eye": "I"}
-OF_EACH_ENTRY = (*REAL_FUNCTIONS, *_DERIVED, "ln")
+OF_EACH_ENTRY = (*REAL_FUNCTIONS, *DERIVED, "ln")
 _OF_A_MATRIX = ("diag", "tr", "det", "inv", "pinv", "rank", "opnorm", "eigmin", "eigmax")
 _OF_ONE = (*REAL_FUNCTIONS, *_OF_A_MATRIX, "factorial", "I", "sqrtm", "expm", "logm")
 
@@ -101,7 +100,7 @@ FUNCTIONS: dict[str, tuple[range, Callable[..., Term]]] = {
     **{name: (range(1, MANY), partial(_extreme, name)) for name in ("min", "max")},
     **{name: (range(1, 2), partial(_average, name)) for name in MEANS},
     **{name: (range(1, 2), partial(build, op)) for name, op in _SPELLINGS.items()},
-    **{name: (range(1, 2), partial(_of_each_entry, defined(name, f))) for name, f in _DERIVED.items()},
+    **{name: (range(1, 2), partial(_of_each_entry, defined(name, f))) for name, f in DERIVED.items()},
     "dot": (range(2, 3), _dot),
     "zeros": (range(1, 3), _zeros),
     "norm": (range(1, 3), _norm),

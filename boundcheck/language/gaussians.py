@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from boundcheck.language.syntax import Node, Source, names_in, parse, subtrees, tokens
 from boundcheck.support.errors import InputError
-from boundcheck.terms.binders import named, over
+from boundcheck.terms.binders import over
 from boundcheck.terms.build import as_vector, build
+from boundcheck.terms.definitions import named
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.entrywise import entrywise
 from boundcheck.terms.guards import guarded
@@ -14,19 +15,7 @@ from boundcheck.terms.sorts import Matrix, Scalar, ShapeError, sizes
 from boundcheck.terms.term import Term, number
 
 KEYWORDS = ("mean", "sd", "cov")
-_OF_A_MATRIX = (
-    "tr",
-    "det",
-    "inv",
-    "pinv",
-    "rank",
-    "diag",
-    "norm",
-    "opnorm",
-    "inner",
-    "eigmin",
-    "eigmax",
-)
+_OF_A_MATRIX = ("tr", "det", "inv", "pinv", "rank", "diag", "norm", "opnorm", "inner", "eigmin", "eigmax")
 
 
 def standard_law(lengths: list[Term], parameters: Mapping[str, Term]) -> Term:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from boundcheck.terms.rewriting import expand
 from boundcheck.terms.sizes import as_size
-from boundcheck.terms.sorts import List, Matrix, Scalar, Sort
+from boundcheck.terms.sorts import List, Matrix, Sort
 from boundcheck.terms.term import Term
 
 MAX_DIGITS = 1000  # of a number as it is written
@@ -23,10 +23,7 @@ def limit_passed(term: Term) -> str | None:
         return f"with its definitions written out, this is nested past the limit of {MAX_TERM_DEPTH} levels"
     if term.op == "pow" and not term.free and abs(_digits(term)) > MAX_CONSTANT_DIGITS:
         return f"this power has more than the limit of {MAX_CONSTANT_DIGITS:,} digits"
-    if (
-        _entries(getattr(term.sort, "element", term.sort) if term.op != "tabulate" else Scalar())
-        > MAX_ENTRIES
-    ):
+    if term.op != "tabulate" and _entries(getattr(term.sort, "element", term.sort)) > MAX_ENTRIES:
         return f"this has more than the limit of {MAX_ENTRIES:,} entries"
     return None
 

@@ -35,11 +35,9 @@ def load(paper: str | Path) -> Paper:
     if not exists and not path.suffix:
         hint = suggestion(str(paper), bundled) or f"; the bundled ones are {', '.join(bundled)}"
         raise InputError(f"unknown paper '{paper}'{hint}")
-    return (
-        _run_python(path / "__init__.py" if is_folder else path)
-        if is_folder or path.suffix == ".py"
-        else read_claim_file(path)
-    )
+    if is_folder:
+        return _run_python(path / "__init__.py")
+    return _run_python(path) if path.suffix == ".py" else read_claim_file(path)
 
 
 def _run_python(path: Path) -> Paper:
@@ -63,9 +61,8 @@ def _run_python(path: Path) -> Paper:
             if str(Path(f.filename).resolve()).startswith(folder) and not f.filename.startswith(str(_PACKAGE))
         ]
         place = f"{own[-1].filename}, line {own[-1].lineno}" if own else str(path)
-        raise InputError(
-            f"{place}: {error if isinstance(error, InputError) else f'{type(error).__name__}: {error}'}"
-        ) from None
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        raise InputError(f"{place}: {cause}") from None
     finally:
         sys.dont_write_bytecode = writes_bytecode
     if not isinstance(paper := getattr(module, "paper", None), Paper):

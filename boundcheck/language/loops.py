@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from boundcheck.language.syntax import Node, subtrees, tokens
 from boundcheck.terms.binders import index
 from boundcheck.terms.build import build
+from boundcheck.terms.definitions import range_of
 from boundcheck.terms.guards import Range, guarded, whole
-from boundcheck.terms.requirements import range_of, requirements, span
-from boundcheck.terms.rewriting import evaluated, expand, fresh
+from boundcheck.terms.requirements import requirements, span
+from boundcheck.terms.rewriting import evaluated, expand, fresh, substitute
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import Matrix
 from boundcheck.terms.term import Term, number
@@ -65,7 +66,8 @@ def _nested(builder: Builder, op: str, body: Node, clauses: list[Node]) -> Term:
         if entry.op == "item" and expand(entry) in evaluated(expand(term)):
             start, stop = range_of(entry.args[0], all_used=True)
         if op == "tabulate" and start.value != 0:  # a comprehension is indexed from 0, as in Python
-            term, start, stop = term.subs(counter, tidy(counter + start)), number(0), span(start, stop)
+            term = substitute(term, {counter: tidy(counter + start)})
+            start, stop = number(0), span(start, stop)
         return Term(op, [term, counter, start, stop])
     condition, term = builder.term(subtrees(clauses[0])[0]), _nested(builder, op, body, clauses[1:])
     if op in ("all", "any"):

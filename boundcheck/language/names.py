@@ -37,3 +37,8 @@ class Names(Protocol):
     @property
     def indices(self) -> Collection[str]:
         """The names that some loop of the claim binds."""
+
+
+def reads_members(term: Term) -> bool:
+    """Whether a part of a clause uses the members of its own recurrence."""
+    return any(symbol.op == "family" for symbol in term.free)

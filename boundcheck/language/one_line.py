@@ -51,12 +51,9 @@ def one_line_claim(show: str, parts: Mapping[str, Sequence[str]]) -> Claim:
                 raise InputError(f'--{option} "{declaration}": write it as "{_as_declaration(declaration)}"')
             word = _FIRST_WORD.findall(match["domain"])[0]
             is_law = word in LAWS or (match["sign"] in "~∼" and word not in DOMAINS)
+            table = "exists" if option == "exists" else "random" if is_law else "vars"
             for name in match["names"].split(","):
-                add(
-                    option if option == "exists" else "random" if is_law else "vars",
-                    name.strip(),
-                    match["domain"],
-                )
+                add(table, name.strip(), match["domain"])
     for definition in parts["let"]:
         name, sign, value = definition.partition("=")
         if not sign:

@@ -6,12 +6,12 @@ from graphlib import CycleError, TopologicalSorter
 from boundcheck.evaluate.frame import Frame, instances
 from boundcheck.evaluate.recurrences import Key, Members, describe
 from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.language.names import reads_members
 from boundcheck.support.errors import InputError
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.binders import FOLDS
 from boundcheck.terms.domains import integer_ends, is_infinite
-from boundcheck.terms.families import reads_members
 from boundcheck.terms.rewriting import expand
 from boundcheck.terms.term import Term
 
@@ -37,12 +37,14 @@ def _fault(system: Term, step: int) -> str | None:
             }
     except NoValue:
         return None
-    for key in sorted(members.defined_twice):
+    if members.defined_twice:
+        key = min(members.defined_twice)
         return f"the recurrence '{key[0]}' defines {describe(key)} twice"
     for key, others in needs.items():
-        for other in (other for other in others if other not in needs):
-            gap = f"leaves {describe(other)} undefined, and {describe(key)} needs it"
-            return f"the recurrence '{other[0]}' {gap}"
+        for other in others:
+            if other not in needs:
+                gap = f"leaves {describe(other)} undefined, and {describe(key)} needs it"
+                return f"the recurrence '{other[0]}' {gap}"
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:
@@ -53,7 +55,9 @@ def _fault(system: Term, step: int) -> str | None:
 
 def _trial(system: Term, numbers: Balls, step: int) -> Frame:
     frame = Frame(numbers, {})
-    for symbol in (part for part in system.walk() if part.op == "variable" and part.args[0].op == "int"):
+    for symbol in system.walk():
+        if symbol.op != "variable" or symbol.args[0].op != "int":
+            continue
         low, high = integer_ends(symbol.args[0])
         value = step + (0 if is_infinite(low) else frame.integer(low))
         frame = frame.bind(
@@ -68,8 +72,8 @@ def _references(term: Term, frame: Frame) -> Iterator[Key]:
     if not reads_members(term):
         return
     # A subscript or an end that is read off the members cannot be worked out here.
-    places = term.args[1:] if term.op in ("own", "item", "tabulate", *FOLDS) else ()
-    if unknown := list(filter(reads_members, places)):
+    has_places = term.op in ("own", "item", "tabulate", *FOLDS)
+    if has_places and (unknown := list(filter(reads_members, term.args[1:]))):
         for place in unknown:
             yield from _references(place, frame)
         return

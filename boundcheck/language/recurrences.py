@@ -8,7 +8,8 @@ from boundcheck.language.loops import enter_loop
 from boundcheck.language.names import Names
 from boundcheck.language.syntax import Node, Source, subtrees, tokens
 from boundcheck.support.errors import InputError
-from boundcheck.terms.binders import named, over
+from boundcheck.terms.binders import over
+from boundcheck.terms.definitions import named
 from boundcheck.terms.families import family_extent
 from boundcheck.terms.guards import Range
 from boundcheck.terms.term import Term
@@ -45,7 +46,7 @@ class Rule:
 
 
 class ShapeUnknown(Exception):
-    """A clause refers to a family whose shape no clause has settled yet."""
+    """A clause refers to a family whose shape no clause has given yet."""
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from boundcheck.language.recurrences import FamilyView, Rule, plain_family, recu
 from boundcheck.language.syntax import Node, Source, names_in, parse, tokens
 from boundcheck.language.systems import SystemBuilder
 from boundcheck.support.errors import InputError
-from boundcheck.terms.binders import index, named, parameter_like
+from boundcheck.terms.binders import index
+from boundcheck.terms.definitions import named, parameter_like, standing_for
 from boundcheck.terms.numbering import Renumbered, is_renumbered
-from boundcheck.terms.requirements import standing_for
 from boundcheck.terms.rewriting import fresh
 from boundcheck.terms.sorts import Law, ShapeError
 from boundcheck.terms.term import Term, as_term, is_random
@@ -150,7 +150,8 @@ class Scope:
 
     def symbol(self, name: str) -> Term:
         meaning = self.lookup(name)
-        assert isinstance(meaning, Term)
+        if not isinstance(meaning, Term):
+            raise InputError(f"'{name}' is not a variable")
         return meaning
 
     def build_all(self, names: Iterable[str]) -> None:

@@ -1,6 +1,7 @@
 """The clauses of recurrences that are defined together, to one system with a shape for each family."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
@@ -25,13 +26,13 @@ class SystemBuilder:
 
     def system(self, nearby: Callable[[], Iterable[Term]]) -> Term:
         """A family that starts from a literal 0 takes the first shape that fits, of those in `nearby`."""
-        settled = self._settled()
-        unsettled = [name for name in self.families if name not in settled]
-        guesses = product(_shapes(nearby()) if unsettled else (), repeat=len(unsettled))
+        known = self._known_shapes()
+        unknown = [name for name in self.families if name not in known]
+        guesses = product(_shapes(nearby()), repeat=len(unknown)) if unknown else iter([()])
         errors = []
         for guess in islice(guesses, _MAX_GUESSES):
             try:
-                system = self._with_shapes(settled | dict(zip(unsettled, guess, strict=True)))
+                system = self._with_shapes(known | dict(zip(unknown, guess, strict=True)))
             except InputError as error:
                 errors.append(error)
             else:
@@ -40,15 +41,18 @@ class SystemBuilder:
                 return system
         raise errors[0]
 
-    def _settled(self) -> dict[str, Sort]:
+    def _known_shapes(self) -> dict[str, Sort]:
         """The shapes that first values give, and those that follow from them."""
         shapes: dict[str, Sort] = {}
         for _ in self.families:
             for name, rules in self.families.items():
                 for rule in rules:
-                    clause = None if name in shapes else self._clause(name, rule, shapes)
-                    if clause is not None and clause.value.value != 0:
-                        shapes[name] = clause.value.sort
+                    if name in shapes:
+                        break
+                    with suppress(ShapeUnknown):
+                        value = self._clause(name, rule, shapes).value
+                        if value.value != 0:
+                            shapes[name] = value.sort
         return shapes
 
     def _with_shapes(self, shapes: Mapping[str, Sort]) -> Term:
@@ -56,7 +60,6 @@ class SystemBuilder:
         for name, rules in self.families.items():
             for rule in rules:
                 clause = self._clause(name, rule, shapes)
-                assert clause is not None
                 built.append(_conformed(clause, rule, rules[0], shapes[name]).as_term())
         symbols = (_symbol(name, shapes[name]) for name in self.families)
         return Term("system", [Term("clauses", built), *symbols])
@@ -72,8 +75,8 @@ class SystemBuilder:
 
     def _clause(
         self, name: str, rule: Rule, shapes: Mapping[str, Sort], likes: Mapping[str, Term] | None = None
-    ) -> Clause | None:
-        """None if it refers to a family that has no shape yet."""
+    ) -> Clause:
+        """Raises `ShapeUnknown` if it refers to a family that has no shape yet."""
         try:
             symbols = {other: _symbol(other, shape) for other, shape in shapes.items()}
             views = {
@@ -87,8 +90,6 @@ class SystemBuilder:
                 raise rule.key.error(0, cause)
             clause = Clause(name, tuple(map(tidied, target)), builder.term(rule.body), ranges)
             everything(clause.value.sort)  # raises for what is not a value, such as a statement
-        except ShapeUnknown:
-            return None
         except ShapeError as error:
             cause = f"the recurrence '{name}' changes shape, or its shapes disagree"
             raise InputError(f"{cause}: {error}") from None
@@ -105,7 +106,8 @@ def _shapes(variables: Iterable[Term]) -> list[Sort]:
     for sort in (variable.sort for variable in variables):
         while isinstance(sort, List):
             sort = sort.element
-        matrices += [sort] if isinstance(sort, Matrix) else []
+        if isinstance(sort, Matrix):
+            matrices.append(sort)
     sizes = [size for matrix in matrices for size in (matrix.rows, matrix.cols) if size.value != 1]
     vectors, squares = [Matrix(size, number(1)) for size in sizes], [Matrix(size, size) for size in sizes]
     return list(dict.fromkeys([REAL, *vectors, *matrices, *squares]))

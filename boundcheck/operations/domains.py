@@ -24,6 +24,7 @@ class MatrixDomain:
     least_size: int  # it has members at this size and at every larger one
     has_coupled_entries: bool  # an equation other than symmetry ties them, so one cannot move alone
     takes_rank: bool = False  # as an optional second argument, from 0 to the size
+    is_nonnegative: bool = False  # in every entry
     is_symmetric: bool = False
     is_semidefinite: bool = False
     is_definite: bool = False
@@ -94,7 +95,7 @@ register(MatrixDomain(
     least_size=1, has_coupled_entries=True, latex=r"\text{unit vectors in } \mathbb{R}^{#1}",
 ))
 register(MatrixDomain(
-    "simplex", shape="vector", conditions=_in_simplex,
+    "simplex", shape="vector", conditions=_in_simplex, is_nonnegative=True,
     least_size=1, has_coupled_entries=True, latex=r"\text{the simplex in } \mathbb{R}^{#1}",
 ))
 register(MatrixDomain(

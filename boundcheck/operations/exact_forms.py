@@ -1,6 +1,6 @@
 """The operations that exact forms need beyond those a claim can be written with."""
 
-from boundcheck.terms.algebra import scalars
+from boundcheck.terms.algebra import real_valued
 from boundcheck.terms.sizes import as_size
 from boundcheck.terms.sorts import REAL, Matrix, Sort
 from boundcheck.terms.term import Term, number, operation
@@ -18,16 +18,9 @@ def _basis(term: Term) -> Sort:
     return Matrix(as_size(term.args[1]), number(1))
 
 
-@operation("at_least_once", latex=r"\left(1 - \left(1 - #1\right)^{#2}\right)")
-@operation("rising", latex=r"\frac{\Gamma\left(#1 + #2\right)}{\Gamma\left(#1\right)}")
-def _special(term: Term) -> Sort:
-    """at_least_once(p, n) is 1 - (1 - p)^n without cancellation, and rising(a, r) is Γ(a + r) / Γ(a)."""
-    scalars(term)
-    return REAL
-
-
-@operation("binomial_chance", latex=r"\operatorname{Bin}\left(#1; #2, #3\right)")
-def _binomial_chance(term: Term) -> Sort:
-    """(k, n, p): the chance of k successes in n trials, which neither overflows nor underflows on the way."""
-    scalars(term)
-    return REAL
+# (p, n): 1 - (1 - p)^n, without cancellation.
+operation("at_least_once", latex=r"\left(1 - \left(1 - #1\right)^{#2}\right)")(real_valued)
+# (a, r): Γ(a + r) / Γ(a).
+operation("rising", latex=r"\frac{\Gamma\left(#1 + #2\right)}{\Gamma\left(#1\right)}")(real_valued)
+# (k, n, p): the chance of k successes in n trials, which neither overflows nor underflows on the way.
+operation("binomial_chance", latex=r"\operatorname{Bin}\left(#1; #2, #3\right)")(real_valued)

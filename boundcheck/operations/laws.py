@@ -9,11 +9,11 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from boundcheck.support.signals import Unsupported
-from boundcheck.terms.algebra import scalars
+from boundcheck.terms.algebra import integer_valued, real_valued
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.guards import whole
 from boundcheck.terms.sizes import as_size
-from boundcheck.terms.sorts import INTEGER, REAL, Law, Matrix, Sort
+from boundcheck.terms.sorts import INTEGER, REAL, Law, Matrix, ShapeError, Sort
 from boundcheck.terms.term import Term, number, operation
 
 End = Term | int | None  # None is infinite
@@ -93,16 +93,6 @@ def is_always_positive(law: Term) -> bool:
     return record_of(law).has_density and ends_of(law)[0] == 0
 
 
-def _real(law: Term) -> Sort:
-    scalars(law)
-    return REAL
-
-
-def _integer(law: Term) -> Sort:
-    scalars(law)
-    return INTEGER
-
-
 def _array(law: Term) -> Sort:
     """A number, a vector or a matrix, by how many sizes it has."""
     if not law.args:
@@ -113,6 +103,13 @@ def _array(law: Term) -> Sort:
 
 def _square(law: Term) -> Sort:
     return Matrix(as_size(law.args[0]), as_size(law.args[0]))
+
+
+def _square_of_integers(law: Term) -> Sort:
+    for count in law.args:
+        if count.sort != INTEGER:
+            raise ShapeError(f"{count} must be an integer here, but it is {count.sort}")
+    return _square(law)
 
 
 def _are_sizes(*sizes: Term) -> list[Term]:
@@ -136,24 +133,24 @@ register(ProbabilityLaw(
     latex=r"\mathrm{Haar}(\mathrm{O}(#1))",
 ))
 register(ProbabilityLaw(
-    "chi2", draw=_real, counts=range(1, 2), conditions=lambda degrees: [degrees > 0],
+    "chi2", draw=real_valued, counts=range(1, 2), conditions=lambda degrees: [degrees > 0],
     ends=lambda degrees: (0, None), degree=2, has_density=True,
     tails=lambda x, degrees: ("gamma", x / 2, degrees / 2), latex=r"\chi^{2}_{#1}",
 ))
 register(ProbabilityLaw(
-    "uniform", draw=_real, counts=range(2, 3), conditions=lambda low, high: [low < high],
+    "uniform", draw=real_valued, counts=range(2, 3), conditions=lambda low, high: [low < high],
     ends=lambda low, high: (low, high), degree=0, has_density=True,
     tails=lambda x, low, high: ("uniform", x, low, high),
 ))
 register(ProbabilityLaw(
-    "binomial_law", draw=_integer, counts=range(2, 3), spelling="binomial",
+    "binomial_law", draw=integer_valued, counts=range(2, 3), spelling="binomial",
     conditions=lambda count, chance: [*whole(count), count >= 0, chance >= 0, chance <= 1],
     ends=lambda count, chance: (0, count), degree=0,
     outcomes=lambda k, count, chance: Outcomes(count, k, Term("binomial_chance", [k, count, chance])),
     tails=lambda k, count, chance: ("binomial", k, count, chance),
 ))
 register(ProbabilityLaw(
-    "randint", draw=_integer, counts=range(2, 3),
+    "randint", draw=integer_valued, counts=range(2, 3),
     conditions=lambda low, high: [*whole(low, high), low <= high],
     ends=lambda low, high: (low, high), degree=0,
     outcomes=lambda k, low, high: Outcomes(high - low, low + k, 1 / (high - low + 1)),
@@ -165,8 +162,12 @@ register(ProbabilityLaw(
     degree=1, has_density=True, tails=lambda x: ("normal", x),
 ))
 register(ProbabilityLaw(
-    "beta_law", draw=_real, conditions=lambda a, b: [a > 0, b > 0],
+    "beta_law", draw=real_valued, conditions=lambda a, b: [a > 0, b > 0],
     ends=lambda a, b: (0, 1), degree=0, has_density=True, tails=lambda x, a, b: ("beta", x, a, b),
     latex=r"\operatorname{Beta}\left(#1, #2\right)",
+))
+# GGᵀ for an n × k standard Gaussian G. Only its sampler knows this law, and that gives NaN out of range.
+register(ProbabilityLaw(
+    "wishart", draw=_square_of_integers, conditions=lambda n, k: [], latex=r"\mathrm{Wishart}_{#1}(#2)",
 ))
 # fmt: on

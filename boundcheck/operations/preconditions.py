@@ -6,7 +6,7 @@ from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.terms.binders import FOLDS
 from boundcheck.terms.build import build, joined
-from boundcheck.terms.rewriting import expand
+from boundcheck.terms.rewriting import expand, substitute
 from boundcheck.terms.sorts import INTEGER, Scalar
 from boundcheck.terms.term import Term
 
@@ -29,7 +29,7 @@ def _conditions(term: Term, variables: Set[Term], *, is_true: bool = False) -> I
         case Term("if" | "and" | "or", (first, *_)):
             yield from _conditions(first, variables)
         case Term("item", (Term("tabulate", (body, index, *_)), key)):
-            yield from _conditions(body.subs(index, key), variables)
+            yield from _conditions(substitute(body, {index: key}), variables)
         case Term("all", _) if not is_true:
             pass
         case Term("any" | "P" | "E" | "member" | "variable"):

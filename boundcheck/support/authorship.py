@@ -69,13 +69,13 @@ def is_ours(path: Path) -> bool:
 
 
 def _has_only_our_rows(table: bytes) -> bool:
-    """A remark, a formula or a further cell makes a table the user's."""
+    """A remark, a formula or a further field makes a table the user's."""
     try:
         columns, *rows = csv.reader(io.StringIO(table.decode()))
         for row in rows:
-            for column, cell in zip(columns, row, strict=True):
-                if cell and column not in _WORDED_COLUMNS:
-                    float(cell)
+            for column, field in zip(columns, row, strict=True):
+                if field and column not in _WORDED_COLUMNS:
+                    float(field)
     except (ValueError, csv.Error):
         return False
     return True

@@ -1,4 +1,4 @@
-"""The error that a user can mend, and the wording that its messages share."""
+"""The error that a user can correct, and the wording that its messages share."""
 
 import difflib
 from collections.abc import Iterable

@@ -44,13 +44,13 @@ def _number(term: Term) -> Sort:
 
 
 @operation("pi", "e", "inf")
-def _real(term: Term) -> Sort:
+def real_valued(term: Term) -> Sort:
     scalars(term)
     return REAL
 
 
 @operation("factorial", "binomial")
-def _integer(term: Term) -> Sort:
+def integer_valued(term: Term) -> Sort:
     scalars(term)
     return INTEGER
 

@@ -5,12 +5,10 @@ A binder's arguments are (body, index, start, stop), and it runs over range(star
 
 import inspect
 from collections.abc import Callable
-from functools import cache, wraps
 from itertools import count
 from typing import Any
 
 from boundcheck.terms.algebra import scalars
-from boundcheck.terms.domains import everything
 from boundcheck.terms.rewriting import fresh, substitute, unfold
 from boundcheck.terms.sizes import as_size
 from boundcheck.terms.sorts import (
@@ -89,28 +87,3 @@ def abstract(function: Callable[..., Any], *prototypes: Term) -> tuple[Term, ...
 def over(op: str, body: Callable[[Term], Any], start: Term, stop: Term) -> Term:
     """A binder whose body is a Python function of the index."""
     return Term(op, [*abstract(body), start, stop])
-
-
-def named(name: str, body: Term, latex: str | None = None) -> Term:
-    """A `let`: a term that prints as a name."""
-    return Term("call", [Term("define", [body], (name,) if latex is None else (name, latex))])
-
-
-def parameter_like(sort: Sort, name: str = "") -> Term:
-    return index(name) if sort == INTEGER else Term("variable", [everything(sort)], name)
-
-
-def defined(name: str, function: Callable[..., Any], latex: str | None = None) -> Callable[..., Term]:
-    """A function whose calls print as a name. Its definition is built once for each choice of shapes."""
-
-    @cache
-    def definition(*sorts: Sort) -> Term:
-        body_and_parameters = abstract(function, *map(parameter_like, sorts))
-        return Term("define", body_and_parameters, (name,) if latex is None else (name, latex))
-
-    @wraps(function)
-    def call(*operands: Any) -> Term:
-        arguments = [as_term(operand) for operand in operands]
-        return Term("call", [definition(*(argument.sort for argument in arguments)), *arguments])
-
-    return call

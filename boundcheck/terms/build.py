@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from boundcheck.terms.entrywise import acts_on_entries, entrywise, is_vector
+from boundcheck.terms.entrywise import acts_on_entries, entrywise
 from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError
 from boundcheck.terms.term import Term, as_term, number
 
@@ -64,15 +64,6 @@ def as_vector(term: Term) -> Term:
 def _as_number(term: Term) -> Term:
     is_single = term.sort == Matrix(number(1), number(1))
     return Term("item", [term, number(0)]) if is_single else term
-
-
-def on_entries(op: str, *operands: Term) -> Term:
-    """An operation whose context says that it is meant entry by entry, as the sum in `sqrt(v + eps)` is."""
-    args = [as_vector(operand) for operand in operands]
-    is_plain = any(isinstance(arg.sort, Scalar) for arg in args) == (op == "mul")
-    if is_plain or not (op == "mul" or any(map(is_vector, args))):
-        return build(op, *args)
-    return entrywise(lambda *entries: Term(op, entries), *args)
 
 
 def joined(op: str, statements: list[Term]) -> Term:

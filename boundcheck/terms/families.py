@@ -78,8 +78,3 @@ def _span(clause: Clause, axis: int) -> tuple[Term, Term]:
         low = substitute(low, last if polynomial(low).get((index,), 0) < 0 else first)
         high = substitute(high, first if polynomial(high).get((index,), 0) < 0 else last)
     return tidy(low), tidy(high + 1)
-
-
-def reads_members(term: Term) -> bool:
-    """Whether a part of a clause uses the members of its own recurrence."""
-    return any(symbol.op == "family" for symbol in term.free)

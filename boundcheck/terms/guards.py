@@ -11,20 +11,8 @@ from boundcheck.terms.term import Term, operation
 
 Range = tuple[Term, Term, Term]  # index, start, stop
 _TOTAL = (
-    "add",
-    "sub",
-    "neg",
-    "mul",
-    "transpose",
-    "tr",
-    "inner",
-    "norm",
-    "abs",
-    "exp",
-    "pi",
-    "e",
-    "min",
-    "max",
+    *("add", "sub", "neg", "mul", "abs", "exp", "pi", "e", "min", "max"),
+    *("transpose", "tr", "inner", "norm"),
 )
 
 
@@ -60,8 +48,9 @@ def is_evident(condition: Term) -> bool:
         # A domain mentions only variables of less depth, so this ends.
         (symbol,) = max(weights, key=lambda monomial: (monomial[0].depth, monomial[0].digest))
         weight, domain = weights[symbol,], symbol.args[0]
-        may_touch |= str(domain.data)[weight < 0] in "()"
-        gap += weight * (domain.args[weight < 0] - symbol)
+        worse = 1 if weight < 0 else 0
+        may_touch |= str(domain.data)[worse] in "()"
+        gap += weight * (domain.args[worse] - symbol)
 
 
 def literal(term: Term) -> Fraction | None:

@@ -61,7 +61,8 @@ def declaration(symbol: Term) -> str:
     names = [_subscripted(symbol.name, symbol.sort, keys) for keys in zip(*ends, strict=True)]
     declared = r", \ldots, ".join(dict.fromkeys(names)) or latex(symbol)
     if symbol.op == "random":
-        return rf"{declared} \sim {latex(domain)}" + r" \text{ independently}" * bool(ends)
+        drawn = rf"{declared} \sim {latex(domain)}"
+        return rf"{drawn} \text{{ independently}}" if ends else drawn
     return rf"{declared} \in {latex(domain)}"
 
 
@@ -259,12 +260,14 @@ def _domain(term: Term) -> str | None:
             first, last = integer_ends(term)
             if is_infinite(last):
                 members = [_listed([first, tidy(first + 1)]), r"\ldots"]
+            elif tidy(last - first).value == 1:
+                members = [latex(first), latex(last)]
             else:
-                has_gap = tidy(last - first).value != 1
-                members = [latex(first), *[r"\ldots"] * has_gap, latex(last)]
+                members = [latex(first), r"\ldots", latex(last)]
             return bracketed(", ".join(members), r"\{", r"\}")
         case Term("real" | "int", ends):
-            return r"\mathbb{Z} \cap " * (term.op == "int") + bracketed(_listed(ends), *str(term.data))
+            interval = bracketed(_listed(ends), *str(term.data))
+            return rf"\mathbb{{Z}} \cap {interval}" if term.op == "int" else interval
         case Term("list", (each, start, stop)):
             return f"{bracketed(latex(each))}^{{{latex(tidy(stop - start))}}}"
         case Term("projection", (size, *rank)):

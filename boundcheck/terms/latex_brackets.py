@@ -10,7 +10,8 @@ _LONG = 45  # symbols, which is about the width of a phone
 def bracketed(inside: str, opening: str = "(", closing: str = ")") -> str:
     """A line cannot break between `\\left` and `\\right`, so they are kept for what is tall and short."""
     if not _TALL.search(inside):
-        return f"{opening}{' ' * opening[-1].isalpha()}{inside}{closing}"
+        space = " " if opening[-1].isalpha() else ""
+        return f"{opening}{space}{inside}{closing}"
     if _symbols(inside) <= _LONG:
         return rf"\left{opening} {inside}\right{closing}"
     return rf"\Bigl{opening} {inside}\Bigr{closing}"

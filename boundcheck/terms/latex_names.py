@@ -45,8 +45,9 @@ def latex_name(
     plain = unicodedata.normalize("NFKC", name.rstrip("'"))
     head, *tail = [word for word in re.split(r"_|(?<=\D)(?=\d+$)", plain) if word] or ["x"]
     written = rf"\mathcal{{{head}}}" if script and re.fullmatch("[A-Z]", head) else _word(head, bold=bold)
-    for accent in (word for word in tail if word in _ACCENTS):
-        written = rf"\{accent}{{{written}}}"
+    for word in tail:
+        if word in _ACCENTS:
+            written = rf"\{word}{{{written}}}"
     below = [*(_word(word) for word in tail if word not in (*_ACCENTS, *_RAISED)), *subscripts]
     above = "".join(_RAISED.get(word, "") for word in tail) + r"\prime " * name.count("'")
     return written + (f"_{{{','.join(below)}}}" if below else "") + (f"^{{{above}}}" if above else "")

@@ -4,16 +4,12 @@ Their arguments are (body, *random variables). Any other random variable in the 
 mean is itself random. That is what becomes of `E((x - w)^2)` when a random value is put in for `w`.
 """
 
-from collections.abc import Callable, Iterable
-from itertools import count
+from collections.abc import Iterable
 
 from boundcheck.terms.domains import everything, unbounded
-from boundcheck.terms.requirements import standing_for
 from boundcheck.terms.rewriting import substitute
-from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, List, Matrix, Scalar, ShapeError, Sort
-from boundcheck.terms.term import Term, is_random, operation, randoms
-
-_calls = count()
+from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Matrix, Scalar, ShapeError, Sort
+from boundcheck.terms.term import Term, operation, randoms
 
 
 @operation("P", binds=slice(1, None))
@@ -47,15 +43,3 @@ def frozen(mean: Term, values: Iterable[Term]) -> tuple[Term, dict[Term, Term]]:
     """A mean with a variable for each of some values that it holds fixed, and what those stand for."""
     variables = {value: stand_in(value, "given") for value in values}
     return substitute(mean, variables), {variable: value for value, variable in variables.items()}
-
-
-def applied(function: Callable[..., Term], *arguments: Term) -> Term:
-    """A function of terms at some arguments, whose draws none of the means that it builds may average."""
-    variables = [
-        standing_for(each, stand_in(each, f"#{next(_calls)}"))
-        if is_random(each) and isinstance(each.sort, Scalar | Matrix | List)
-        else each
-        for each in arguments
-    ]
-    pairs = zip(variables, arguments, strict=True)
-    return substitute(function(*variables), {variable: each for variable, each in pairs if variable != each})

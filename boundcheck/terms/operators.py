@@ -1,13 +1,8 @@
 """Linear operators on matrices. They add, compose, take powers and invert with the ordinary operations."""
 
-from collections.abc import Callable
-
-from boundcheck.terms.binders import abstract
 from boundcheck.terms.rewriting import expand, expands, fresh, substitute
 from boundcheck.terms.sorts import Matrix, Operator, Scalar, ShapeError, Sort
 from boundcheck.terms.term import Term, operation
-
-_LINEAR_IN_FIRST = ("neg", "div", "transpose", "tr", "diag", "item", "entry", "sum", "tabulate", "stack", "E")
 
 
 @operation("map", binds=slice(1, 2))
@@ -30,31 +25,6 @@ def _apply(term: Term) -> Sort:
 @expands("apply")
 def _expand_application(term: Term) -> Term:
     return distribute(*map(expand, term.args))
-
-
-def linear_map(action: Callable[[Term], Term], size: Term) -> Term:
-    """The operator with this action on matrices of this size. The action must be linear by its form."""
-    body, matrix = abstract(action, Term("variable", [Term("matrix", [size, size])], ""))
-    if not _is_linear(expand(body), expand(matrix)):
-        raise ShapeError(f"an operator must be linear in {matrix}, and {body} is not")
-    return Term("map", [body, matrix])
-
-
-def _is_linear(term: Term, matrix: Term) -> bool:
-    moving = [arg for arg in term.args if matrix in arg.free]
-    if term == matrix or term.op == "zeros" or term.value == 0:
-        return True
-    if term.op in ("add", "sub"):
-        return all(_is_linear(arg, matrix) for arg in term.args)
-    if term.op == "if":
-        return term.args[0] not in moving and all(_is_linear(arg, matrix) for arg in term.args[1:])
-    if len(moving) != 1:
-        return False
-    is_first = moving[0] == term.args[0]
-    keeps_it = term.op in ("mul", "inner") or (
-        term.op in _LINEAR_IN_FIRST if is_first else term.op == "apply"
-    )
-    return keeps_it and _is_linear(moving[0], matrix)
 
 
 def distribute(operator: Term, matrix: Term) -> Term:

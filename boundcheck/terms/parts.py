@@ -24,7 +24,8 @@ def parts_of(*terms: Term) -> list[Term]:
     while stack:
         if (part := stack.pop()) not in seen:
             seen[part] = None
-            stack += () if part.op in _SEALED else part.args[::-1]
+            if part.op not in _SEALED:
+                stack += part.args[::-1]
     return list(seen)
 
 

@@ -7,7 +7,6 @@ members. Those values stand only `provided` that x has five entries, and that 1/
 from functools import lru_cache
 
 from boundcheck.terms.guards import (
-    as_partial,
     for_all,
     guarded,
     is_defined,
@@ -18,7 +17,7 @@ from boundcheck.terms.guards import (
 )
 from boundcheck.terms.rewriting import conjuncts, expand, expands, fresh, unfold
 from boundcheck.terms.sizes import extent, tidy
-from boundcheck.terms.sorts import INTEGER, TRUTH, List, Matrix, Sort, sizes
+from boundcheck.terms.sorts import INTEGER, TRUTH, List, Sort
 from boundcheck.terms.term import OPERATIONS, SYMBOLS, Term, number, operation
 
 # These are defined wherever their arguments are.
@@ -118,18 +117,6 @@ def _has_value(term: Term) -> Term:
     return Term("all", [_has_value(Term("item", [term, counter])), counter, *extent(term)])
 
 
-def may_be_reversed(term: Term) -> bool:
-    """Whether a size of a matrix may be negative by its formula, as that of the empty `x[3:1]` is."""
-    if not isinstance(term.sort, Matrix) or all(is_evident(size >= 0) for size in sizes(term.sort)):
-        return False
-    return any(part.op in ("stack", "own") or is_partial(part) for part in term.walk())
-
-
-def standing_for(argument: Term, parameter: Term) -> Term:
-    """The parameter, marked if `len` and loops cannot treat its argument as they would a variable."""
-    return as_partial(parameter) if may_be_reversed(argument) or requirements(argument) else parameter
-
-
 def _not_zero(divisor: Term) -> list[Term]:
     return [] if is_evident(expand(divisor) > 0) else [is_defined(1 / divisor)]
 
@@ -152,9 +139,3 @@ def if_empty(entries: Term) -> list[Term]:
     """What a list or a vector requires that computing each of its entries would not show."""
     start, stop = extent(entries)
     return [] if is_evident(start < stop) else requirements(entries, entries=False)
-
-
-def range_of(entries: Term, *, all_used: bool) -> tuple[Term, Term]:
-    """The range of a loop over a list or a vector, which is undefined wherever that is."""
-    start, stop = extent(entries)
-    return start, guarded("provided", stop, if_empty(entries) if all_used else requirements(entries))

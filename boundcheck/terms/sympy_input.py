@@ -12,6 +12,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from boundcheck.support.errors import InputError
 from boundcheck.terms.binders import index
 from boundcheck.terms.build import build, joined
+from boundcheck.terms.definitions import DERIVED
 from boundcheck.terms.guards import is_evident, is_total
 from boundcheck.terms.rewriting import fresh, substitute
 from boundcheck.terms.sizes import as_size, tidy
@@ -26,10 +27,7 @@ _OF_NUMBERS: dict[object, str | Callable[..., Term]] = {
     sympy.Max: "max",
     sympy.Mod: "mod",  # both take the sign of the divisor
     sympy.log: lambda x, base=None: build("log", x) if base is None else build("log", x) / build("log", base),
-    sympy.tan: lambda x: build("sin", x) / build("cos", x),
-    sympy.sinh: lambda x: (build("exp", x) - build("exp", -x)) / 2,
-    sympy.cosh: lambda x: (build("exp", x) + build("exp", -x)) / 2,
-    sympy.sign: lambda x: build("if", x > 0, 1, build("if", x < 0, -1, 0)),
+    **{getattr(sympy, name): DERIVED[name] for name in ("tan", "sinh", "cosh", "sign")},
     sympy.Heaviside: lambda x, at_zero: build("if", x > 0, 1, build("if", x < 0, 0, at_zero)),
 }
 _OF_MATRICES = {
@@ -186,7 +184,7 @@ class SympyReader:
         first, last = self._integer(first, node), self._integer(last, node)
 
         def over(low: Term, high: Term) -> Term:
-            # Until it is bound the index is a variable, so that its range can settle signs in the body.
+            # Until it is bound the index is a variable, so that its range can decide signs in the body.
             ranging = Term("variable", [Term("int", [low, high], "[]")], f"#{len(self._indices)}{symbol}")
             outer = self._indices
             self._indices = {**outer, symbol: ranging}

@@ -50,7 +50,8 @@ class SympyNode(_Expr):
         return set(self.free)
 
     def __hash__(self) -> int:
-        # These ask nothing of their variable. They look it up, and take the expression for a constant.
+        # These take the expression for a constant once a set or a dict has failed to find their variable.
+        # They call nothing else on it, so short of patching SymPy, the caller is all that there is to go by.
         if self.op == "variable" and sys._getframe(1).f_code.co_qualname in _LOOKUPS:
             _refuse()
         return self._mhash

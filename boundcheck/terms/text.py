@@ -1,6 +1,6 @@
 """Terms as text in the claim language.
 
-Result files store this text beside the tree and `verify` compares the two, so its form is fixed.
+Result files store this text beside the tree, so it must parse back to the same term.
 """
 
 from dataclasses import dataclass
@@ -58,7 +58,8 @@ def decimal(value: Fraction) -> str | None:
     if remainder:
         return None
     whole, part = divmod(scaled, 10**places)
-    return f"{'-' * (value < 0)}{whole}.{part:0{places}d}".rstrip("0").rstrip(".")
+    sign = "-" if value < 0 else ""
+    return f"{sign}{whole}.{part:0{places}d}".rstrip("0").rstrip(".")
 
 
 def chain(term: Term) -> list[tuple[str, Term]] | None:

@@ -1,7 +1,7 @@
 import pytest
 
 import boundcheck
-from boundcheck.terms.binders import named
+from boundcheck.terms.definitions import named
 from boundcheck.terms.latex import declaration, latex
 from boundcheck.terms.latex_brackets import bracketed, ends_raised
 from boundcheck.terms.latex_names import latex_name

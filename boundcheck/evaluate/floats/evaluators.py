@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from boundcheck.evaluate import shared
 from boundcheck.evaluate.floats.arrays import along_index, gather, lifted, stacked, with_axes
 from boundcheck.evaluate.floats.folds import FOLDS
 from boundcheck.evaluate.floats.logic import LOGIC
@@ -13,16 +14,6 @@ from boundcheck.evaluate.frame import Evaluators, Frame
 from boundcheck.evaluate.numbers import Numbers, Value
 from boundcheck.evaluate.operators import by_its_matrix, flattened, step_by_step, unflattened
 from boundcheck.evaluate.recurrences import Key, Members, family_name
-from boundcheck.evaluate.shared import (
-    SHARED,
-    as_factor,
-    even_power_of_root,
-    function_value,
-    hides_a_condition,
-    matrix_power,
-    sum_of_entries,
-    with_plain_sizes,
-)
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.meter import require_room
 from boundcheck.support.signals import Ragged
@@ -30,7 +21,7 @@ from boundcheck.terms.sizes import extent
 from boundcheck.terms.sorts import Matrix, Scalar, rank
 from boundcheck.terms.term import Term
 
-BATCHED = Evaluators(SHARED, FOLDS, LOGIC, MEANS)
+BATCHED = Evaluators(shared.SHARED, FOLDS, LOGIC, MEANS)
 
 
 def natural(n: Value) -> Value:
@@ -41,7 +32,7 @@ def natural(n: Value) -> Value:
 def _log(term: Term, frame: Frame) -> Value:
     (operand,) = term.args
     if operand.op != "factorial":
-        return function_value(term, frame)
+        return shared.function_value(term, frame)
     from scipy.special import gammaln
 
     return gammaln(natural(frame(operand.args[0])) + 1)  # the factorial itself soon overflows
@@ -51,29 +42,33 @@ def _log(term: Term, frame: Frame) -> Value:
 def _power(term: Term, frame: Frame) -> Value:
     (base, exponent), numbers = term.args, frame.numbers
     if isinstance(base.sort, Scalar):
-        if (power := even_power_of_root(term, frame)) is None:
+        if (power := shared.even_power_of_root(term, frame)) is None:
             return numbers.functions["pow"](frame(base), frame(exponent))
         return power + 0 * frame(base) if base.op == "sqrt" else power
     matrix, exponents = frame(base), frame(exponent)
     is_whole = exponents % 1 == 0
     if np.ndim(exponents) == 0 and is_whole:
-        power = matrix_power(term, numbers, matrix, int(exponents))
+        power = shared.matrix_power(term, numbers, matrix, int(exponents))
         return power if exponents else power + 0 * matrix
     if not np.any(is_whole):
         return numbers.spectral_power(matrix, exponents, is_symmetric(base))
     power = _whole_powers(numbers, matrix, np.where(is_whole, exponents, 0))
     if np.all(is_whole):
         return power
-    return np.where(as_factor(is_whole), power, numbers.spectral_power(matrix, exponents, is_symmetric(base)))
+    return np.where(
+        shared.as_factor(is_whole), power, numbers.spectral_power(matrix, exponents, is_symmetric(base))
+    )
 
 
 def _whole_powers(numbers: Numbers, matrix: Value, exponents: Value) -> Value:
     if (exponents < 0).any():
-        matrix = np.where(as_factor(exponents < 0), numbers.matrix_functions["inv"](matrix, False), matrix)
+        matrix = np.where(
+            shared.as_factor(exponents < 0), numbers.matrix_functions["inv"](matrix, False), matrix
+        )
     total = numbers.identity(matrix.shape[-1]) + 0 * matrix
     remaining = np.abs(exponents)
     while (remaining > 0).any():
-        total = np.where(as_factor(remaining % 2 == 1), numbers.matmul(total, matrix), total)
+        total = np.where(shared.as_factor(remaining % 2 == 1), numbers.matmul(total, matrix), total)
         matrix, remaining = numbers.matmul(matrix, matrix), remaining // 2
         numbers.meter.charge(15 + np.size(total) / 50)
     return total
@@ -82,7 +77,7 @@ def _whole_powers(numbers: Numbers, matrix: Value, exponents: Value) -> Value:
 @BATCHED.of("norm")
 def _norm(term: Term, frame: Frame) -> Value:
     matrix = frame(term.args[0])
-    return np.sqrt(sum_of_entries(matrix * matrix, frame.numbers))
+    return np.sqrt(shared.sum_of_entries(matrix * matrix, frame.numbers))
 
 
 @BATCHED.of("item")
@@ -113,8 +108,8 @@ def _listed(term: Term, frame: Frame) -> Value:
 def _tabulate(term: Term, frame: Frame) -> Value:
     body, index, start, stop = term.args
     shape, first, element_rank = frame.shape(term.sort), frame.integer(start), rank(body.sort)
-    if hides_a_condition(stop):
-        return with_plain_sizes(term, frame, stop)
+    if shared.hides_a_condition(stop):
+        return shared.with_plain_sizes(term, frame, stop)
     require_room(*frame.batch, *shape)
     # Entries that are empty may still be undefined, but there is no place for a NaN to show it.
     if not math.prod(shape):

@@ -198,10 +198,10 @@ def _is_linear(term: Term) -> bool:
 
 def _outgrows_gaussians(term: Term, ranges: RandomRanges) -> Value:
     """Whether it has a part such as exp(x³/100), which has no mean though every sample of it looks light."""
-    if not _may_be_heavy(term) or term.op == "random":
+    if not _may_be_heavy(term) or term.op in ("random", "log"):
         return False
     inside = ranges.inside(term) if term.bound else ranges
-    parts = term.args[:1] if term.op == "div" else () if term.op == "log" else term.args
+    parts = term.args[:1] if term.op == "div" else term.args
     outgrows: Value = reduce(np.logical_or, (_outgrows_gaussians(part, inside) for part in parts), np.False_)
     if term.op in ("exp", "pow") and _degree(term.args[-1]) > 2:
         outgrows = np.True_

@@ -23,8 +23,10 @@ def _magnitude(term: Term, deep: bool) -> Term:
     match term:
         case Term("add" | "sub" | "neg", parts):
             return reduce(Term.__add__, (_magnitude(part, deep) for part in parts))
+    if not deep or term.size >= 2000:
+        return _size(term)
     # Against zero, a side's own size would make every margin ±1, so look for what cancels inside it.
-    match term if deep and term.size < 2000 else None:
+    match term:
         case Term("mul" | "inner", (left, right)):
             return _magnitude(left, True) * _magnitude(right, True)
         case Term("pow", (base, exponent)) if (exponent.value or 0) > 0:
@@ -41,4 +43,8 @@ def _magnitude(term: Term, deep: bool) -> Term:
             return _magnitude(matrix, True) ** extent(matrix)[1]
         case Term(op) if op == "log" or is_wave(op):
             return abs(term) + 1
+    return _size(term)
+
+
+def _size(term: Term) -> Term:
     return abs(term) if isinstance(term.sort, Scalar) else Term("norm", [term])

@@ -4,21 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from boundcheck.evaluate import means
 from boundcheck.evaluate.floats.arrays import Batched, lifted
 from boundcheck.evaluate.floats.monte_carlo import sample_mean
 from boundcheck.evaluate.floats.outcomes import chunks, outcome_value, outcome_values
 from boundcheck.evaluate.floats.tails import TAILS
 from boundcheck.evaluate.frame import Evaluators, Frame
-from boundcheck.evaluate.means import (
-    DIGIT,
-    MAX_OUTCOMES,
-    FormDoesNotApply,
-    all_outcomes,
-    at_given_draws,
-    by_exact_form,
-    conditions_of_laws,
-    support_of,
-)
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.samplers import batch_of
 from boundcheck.moments.crossings import crossings
@@ -44,8 +35,8 @@ def _mean(term: Term, frame: Frame[Batched]) -> Value:
     if not term.bound:
         return outcome_value(term, frame)
     if is_random(term):
-        return at_given_draws(term, frame)
-    valid = _all_hold(conditions_of_laws(term), frame)
+        return means.at_given_draws(term, frame)
+    valid = _all_hold(means.conditions_of_laws(term), frame)
     if not np.any(valid):
         return np.full(frame.shape(term.sort), np.nan)
     value = _by_best_method(term, frame)
@@ -53,7 +44,7 @@ def _mean(term: Term, frame: Frame[Batched]) -> Value:
 
 
 def _by_best_method(mean: Term, frame: Frame[Batched]) -> Value:
-    if (value := by_exact_form(mean, frame)) is not None:
+    if (value := means.by_exact_form(mean, frame)) is not None:
         return value
     if mean.op == "P" and is_solved(mean.args[0]):
         return _by_segments(mean, frame)
@@ -69,7 +60,7 @@ def _by_segments(mean: Term, frame: Frame) -> Value:
     """As in `rigorous.segments`."""
     event, symbol = mean.args
     law, points = symbol.args[0], crossings(event) or ()
-    ends = zip(support_of(symbol), (-np.inf, np.inf), strict=True)
+    ends = zip(means.support_of(symbol), (-np.inf, np.inf), strict=True)
     low, high = (infinite if end is None else frame(end) for end, infinite in ends)
     cuts = [np.where(np.isfinite(cut), cut, low) for cut in map(frame, points)]
     if symbol.sort == INTEGER:
@@ -90,17 +81,19 @@ def _by_segments(mean: Term, frame: Frame) -> Value:
 
 def _enumerated(mean: Term, frame: Frame) -> Value | None:
     def greatest(last: Term) -> int:
-        return int(np.fmax.reduce(np.minimum(frame(last), MAX_OUTCOMES), axis=None, initial=0))
+        return int(np.fmax.reduce(np.minimum(frame(last), means.MAX_OUTCOMES), axis=None, initial=0))
 
-    if (columns := all_outcomes(mean, frame, greatest)) is None:
+    if (columns := means.all_outcomes(mean, frame, greatest)) is None:
         return None
     total, axes = 0.0, len(frame.batch)
     for chunk in chunks(mean, frame, max(map(len, columns.values()))):
         values, weights = {}, np.ones((len(chunk),) + (1,) * axes)
         for source, digits in columns.items():
-            table = frame.bind({DIGIT: lifted(np.arange(source.base, dtype=float), axes)}, source.base)
-            chance = Term("if", [DIGIT <= source.outcomes.last, source.outcomes.chance, 0 * DIGIT])
-            chances = table(chance) + 0 * table(DIGIT)
+            table = frame.bind({means.DIGIT: lifted(np.arange(source.base, dtype=float), axes)}, source.base)
+            chance = Term(
+                "if", [means.DIGIT <= source.outcomes.last, source.outcomes.chance, 0 * means.DIGIT]
+            )
+            chances = table(chance) + 0 * table(means.DIGIT)
             taken = digits[chunk.start : chunk.stop]
             weights = weights * chances[taken].prod(axis=1)
             entries = np.moveaxis(table(source.outcomes.value)[taken], 1, -1)
@@ -119,7 +112,7 @@ def _guarded(term: Term, frame: Frame) -> Value:
     except Undefined:
         if term.op == "provided":
             raise
-        raise FormDoesNotApply("no exact law is known") from None
+        raise means.FormDoesNotApply("no exact law is known") from None
     return frame(value) if np.all(valid) else np.where(lifted(valid, rank(term.sort)), frame(value), np.nan)
 
 

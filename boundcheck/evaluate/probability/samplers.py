@@ -1,5 +1,6 @@
 """Draws from each law, in floats. Outside the range in which a sampler is known to be right, it gives NaN."""
 
+import math
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -36,9 +37,9 @@ _MOST_LOPSIDED = 1e8  # a beta law with a larger ratio of shapes lies too close 
 def sampler(*ops: str, is_exact: bool = False) -> Callable[[Sampler], Sampler]:
     """Register how laws are drawn from.
 
-    A sampler takes the law, a frame, a generator and a shape `lead`. It returns independent draws whose
-    axes are `lead`, then `batch_of` its parameters, then those of one value. They must be NaN for parameters
-    at which it is not known to be right, so that nothing is certified there or counted as tested.
+    A sampler takes the law, a frame, a generator and a shape `leading`. It returns independent draws whose
+    axes are `leading`, then `batch_of` its parameters, then those of one value. They must be NaN for
+    parameters at which it is not known to be right, so that nothing is certified there or counted as tested.
     `is_exact` says that the floats drawn are a value of the law, as those of a unit vector are not.
     """
 
@@ -51,10 +52,10 @@ def sampler(*ops: str, is_exact: bool = False) -> Callable[[Sampler], Sampler]:
     return register
 
 
-def draw(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
+def draw(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
     if law.op not in SAMPLERS:
         raise Unsupported(f"no way to draw from {law.op}")
-    return SAMPLERS[law.op](law, frame, rng, lead)
+    return SAMPLERS[law.op](law, frame, rng, leading)
 
 
 def out_of_range(variables: Iterable[Term], sample: Frame) -> str:
@@ -88,38 +89,38 @@ def element_shape(law: Term, frame: Frame) -> Shape:
     return frame.shape(law.sort.element if isinstance(law.sort, Law) else law.sort)
 
 
-def _shape(law: Term, frame: Frame, lead: Shape, *parameters: Value) -> Shape:
-    shape = (*lead, *batch_of(frame, *parameters), *element_shape(law, frame))
+def _shape(law: Term, frame: Frame, leading: Shape, *parameters: Value) -> Shape:
+    shape = (*leading, *batch_of(frame, *parameters), *element_shape(law, frame))
     require_room(*shape)
     frame.numbers.meter.charge(10 + np.prod(shape) / (15 if parameters else 60))
     return shape
 
 
 @sampler("list")
-def _list(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
-    entries = draw(law.args[0], frame, rng, (*lead, element_shape(law, frame)[0]))
-    return np.moveaxis(entries, len(lead), len(lead) + len(frame.batch))
+def _list(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
+    entries = draw(law.args[0], frame, rng, (*leading, element_shape(law, frame)[0]))
+    return np.moveaxis(entries, len(leading), len(leading) + len(frame.batch))
 
 
 @sampler("normal", is_exact=True)
-def _normal(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
-    return rng.standard_normal(_shape(law, frame, lead))
+def _normal(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
+    return rng.standard_normal(_shape(law, frame, leading))
 
 
 @sampler("rademacher", is_exact=True)
-def _rademacher(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
-    return np.where(rng.random(_shape(law, frame, lead)) < 0.5, -1.0, 1.0)
+def _rademacher(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
+    return np.where(rng.random(_shape(law, frame, leading)) < 0.5, -1.0, 1.0)
 
 
 @sampler("sphere")
-def _sphere(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
-    gaussian = _normal(law, frame, rng, lead)
+def _sphere(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
+    gaussian = _normal(law, frame, rng, leading)
     return gaussian / np.linalg.norm(gaussian, axis=-2, keepdims=True)
 
 
 @sampler("haar")
-def _haar(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
-    gaussian = _normal(law, frame, rng, lead)
+def _haar(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
+    gaussian = _normal(law, frame, rng, leading)
     frame.numbers.meter.charge(gaussian.size * (1 + gaussian.shape[-1] / 100) / 10)
     q, r = np.linalg.qr(gaussian)
     # LAPACK's choice of signs is not uniform.
@@ -127,44 +128,59 @@ def _haar(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Val
 
 
 @sampler("uniform", is_exact=True)
-def _uniform(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
+def _uniform(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
     low, high = map(frame, law.args)
     valid = high - low > _NARROWEST * np.maximum(abs(low), abs(high)) + _SMALLEST_WIDTH
-    return np.where(valid, low + rng.random(_shape(law, frame, lead)) * (high - low), np.nan)
+    return np.where(valid, low + rng.random(_shape(law, frame, leading)) * (high - low), np.nan)
 
 
 @sampler("randint", is_exact=True)
-def _randint(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
+def _randint(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
     low, high = map(frame, law.args)
     valid = (high - low < _MOST_MEMBERS) & (np.maximum(abs(low), abs(high)) < _LARGEST_INTEGER)
-    return np.where(valid, low + np.floor(rng.random(_shape(law, frame, lead)) * (high - low + 1)), np.nan)
+    return np.where(valid, low + np.floor(rng.random(_shape(law, frame, leading)) * (high - low + 1)), np.nan)
 
 
 @sampler("chi2", is_exact=True)
-def _chi2(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
+def _chi2(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
     degrees = frame(law.args[0])
     valid = (degrees >= _FEWEST_DEGREES) & (degrees <= MOST_DEGREES)
-    draws = rng.chisquare(np.where(valid, degrees, 1), _shape(law, frame, lead, degrees))
+    draws = rng.chisquare(np.where(valid, degrees, 1), _shape(law, frame, leading, degrees))
     return np.where(valid, draws, np.nan)
 
 
 @sampler("beta_law")
-def _beta(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
+def _beta(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
     a, b = map(frame, law.args)
     # With b below 1/2, a share of the draws that matters would round to 1.
     valid = (2 * a >= _FEWEST_DEGREES) & (2 * b >= 1) & (a <= _MOST_LOPSIDED * b) & (a + b <= MOST_DEGREES)
-    draws = rng.beta(np.where(valid, a, 1), np.where(valid, b, 1), _shape(law, frame, lead, a, b))
+    draws = rng.beta(np.where(valid, a, 1), np.where(valid, b, 1), _shape(law, frame, leading, a, b))
     return np.where(valid, draws, np.nan)
 
 
 @sampler("binomial_law", is_exact=True)
-def _binomial(law: Term, frame: Frame, rng: np.random.Generator, lead: Shape) -> Value:
+def _binomial(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
     count, chance = map(frame, law.args)
     valid = (count >= 0) & (count <= _MOST_TRIALS) & np.isfinite(chance)
     trials, chances = np.where(valid, count, 0).astype(np.int64), np.where(valid, np.clip(chance, 0, 1), 0)
-    shape = _shape(law, frame, lead, count, chance)
+    shape = _shape(law, frame, leading, count, chance)
     draws = np.where(valid, rng.binomial(trials, chances, shape), np.nan)
     is_rare = (count > _MOST_TRIALS) & (chance >= 0) & (chance <= _RARE) & (count * chance <= _LARGEST_RATE)
     if not np.any(is_rare):
         return draws
     return np.where(is_rare, rng.poisson(np.where(is_rare, count * chance, 0), shape), draws)
+
+
+@sampler("wishart")
+def _wishart(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:
+    """By Bartlett's factor: lower triangular, N(0, 1) below the diagonal and χ_k, χ_{k−1}, ... on it."""
+    size, degrees = law.args
+    n, k = frame.size(size), np.asarray(frame(degrees))
+    shape = (*leading, *batch_of(frame, k), n, n)
+    require_room(*shape)
+    frame.numbers.meter.charge(50 + math.prod(shape) * (1 + 3 / n + n / 200) / 40)
+    freedom = np.maximum(np.nan_to_num(k)[..., None] - np.arange(n), 0)
+    factor = np.tril(rng.standard_normal(shape), -1) * (freedom > 0)[..., None, :]
+    factor[..., np.arange(n), np.arange(n)] = np.sqrt(2 * rng.standard_gamma(freedom / 2, shape[:-1]))
+    valid = (k >= 0) & (k <= MOST_DEGREES)
+    return np.where(valid[..., None, None], factor @ factor.mT, np.nan)

@@ -4,6 +4,7 @@ import operator
 
 import numpy as np
 
+from boundcheck.evaluate import shared
 from boundcheck.evaluate.frame import Evaluators, Frame, instances
 from boundcheck.evaluate.numbers import Value, described
 from boundcheck.evaluate.operators import by_its_matrix, geometric_series, step_by_step
@@ -12,15 +13,6 @@ from boundcheck.evaluate.rigorous.logic import LOGIC
 from boundcheck.evaluate.rigorous.matrices import nonnegative_root
 from boundcheck.evaluate.rigorous.means import MEANS
 from boundcheck.evaluate.rigorous.pointwise import Pointwise
-from boundcheck.evaluate.shared import (
-    SHARED,
-    even_power_of_root,
-    function_value,
-    hides_a_condition,
-    matrix_power,
-    sum_of_entries,
-    with_plain_sizes,
-)
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.meter import require_room
 from boundcheck.support.signals import Undefined
@@ -28,26 +20,26 @@ from boundcheck.terms.sizes import extent
 from boundcheck.terms.sorts import Matrix, Scalar
 from boundcheck.terms.term import Term
 
-POINTWISE = Evaluators(SHARED, LOGIC, MEANS)
-POINTWISE.of("log", "binomial_chance")(function_value)
+POINTWISE = Evaluators(shared.SHARED, LOGIC, MEANS)
+POINTWISE.of("log", "binomial_chance")(shared.function_value)
 
 
 @POINTWISE.of("pow")
 def _power(term: Term, frame: Frame[Pointwise]) -> Value:
     (base, exponent), numbers = term.args, frame.numbers
     if isinstance(base.sort, Scalar):
-        power = even_power_of_root(term, frame)
+        power = shared.even_power_of_root(term, frame)
         return numbers.functions["pow"](frame(base), frame(exponent)) if power is None else power
     matrix, whole = frame(base), numbers.whole(frame(exponent))
     if whole is None:
         return numbers.spectral_power(matrix, frame(exponent), is_symmetric(base))
-    return matrix_power(term, numbers, matrix, whole)
+    return shared.matrix_power(term, numbers, matrix, whole)
 
 
 @POINTWISE.of("norm")
 def _norm(term: Term, frame: Frame[Pointwise]) -> Value:
     matrix = frame(term.args[0])
-    return nonnegative_root(frame.numbers, sum_of_entries(matrix * matrix, frame.numbers))
+    return nonnegative_root(frame.numbers, shared.sum_of_entries(matrix * matrix, frame.numbers))
 
 
 @POINTWISE.of("sum", "prod", "minimum", "maximum")
@@ -110,8 +102,8 @@ def _listed(term: Term, frame: Frame) -> Value:
 def _tabulate(term: Term, frame: Frame) -> Value:
     body, index, start, stop = term.args
     shape, first = frame.shape(term.sort), frame.integer(start)
-    if hides_a_condition(stop):
-        return with_plain_sizes(term, frame, stop)
+    if shared.hides_a_condition(stop):
+        return shared.with_plain_sizes(term, frame, stop)
     require_room(*shape)
     if not shape[0]:
         return frame.numbers.full(shape, 0)

@@ -5,15 +5,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from flint import arb
 
+from boundcheck.evaluate import means
 from boundcheck.evaluate.frame import Evaluators, Frame
-from boundcheck.evaluate.means import (
-    DIGIT,
-    FormDoesNotApply,
-    all_outcomes,
-    at_given_draws,
-    by_exact_form,
-    conditions_of_laws,
-)
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.pointwise import Pointwise
 from boundcheck.evaluate.rigorous.segments import by_segments
@@ -77,9 +70,9 @@ def _mean(term: Term, frame: Frame[Pointwise]) -> Value:
     if not term.bound:
         return outcome_value(term, frame)
     if is_random(term):
-        return at_given_draws(term, frame)
-    require(conditions_of_laws(term), frame)
-    if (value := by_exact_form(term, frame)) is not None:
+        return means.at_given_draws(term, frame)
+    require(means.conditions_of_laws(term), frame)
+    if (value := means.by_exact_form(term, frame)) is not None:
         return value
     if term.op == "P" and is_solved(term.args[0]):
         return by_segments(term, frame)
@@ -89,11 +82,11 @@ def _mean(term: Term, frame: Frame[Pointwise]) -> Value:
 
 
 def _enumerated(mean: Term, frame: Frame) -> Value | None:
-    if (columns := all_outcomes(mean, frame, frame.integer)) is None:
+    if (columns := means.all_outcomes(mean, frame, frame.integer)) is None:
         return None
     numbers, entries, weights = frame.numbers, {}, frame.numbers.full((1,), 1)
     for source, digits in columns.items():
-        table = [frame.bind({DIGIT: numbers.number(digit)}) for digit in range(source.base)]
+        table = [frame.bind({means.DIGIT: numbers.number(digit)}) for digit in range(source.base)]
         values = np.array([at(source.outcomes.value) for at in table], dtype=object)
         chances = np.array([at(source.outcomes.chance) for at in table], dtype=object)
         entries[source.symbol] = values[digits].reshape(len(digits), *source.shape)
@@ -114,7 +107,7 @@ def _guarded(term: Term, frame: Frame) -> Value:
     except Undefined:
         if term.op == "provided":
             raise
-        raise FormDoesNotApply("no exact law is known") from None
+        raise means.FormDoesNotApply("no exact law is known") from None
     return frame(value)
 
 

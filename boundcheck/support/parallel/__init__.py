@@ -1,6 +1,6 @@
-"""One function over many items, in processes that can be timed, killed and replaced."""
+"""One function over many items, in local processes or on a cluster."""
 
-from boundcheck.support.parallel.outcomes import Lost, WorkLost
 from boundcheck.support.parallel.workers import CLAIM_MEMORY, Workers, gather, spread
+from boundcheck.support.processes.outcomes import Lost, WorkLost
 
 __all__ = ["CLAIM_MEMORY", "Lost", "WorkLost", "Workers", "gather", "spread"]

@@ -23,9 +23,9 @@ from distributed.versions import VersionMismatchWarning, get_versions
 from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import handshake
 from boundcheck.support.parallel.handshake import installation, run_if_same
-from boundcheck.support.parallel.outcomes import Lost, WorkLost
-from boundcheck.support.parallel.pool import Pool
-from boundcheck.support.parallel.process import Abandoned, Task
+from boundcheck.support.processes.outcomes import Lost, WorkLost
+from boundcheck.support.processes.pool import Pool
+from boundcheck.support.processes.process import Abandoned, Task
 
 CONNECT_SECONDS = 5.0
 WORKER_SECONDS = 60.0

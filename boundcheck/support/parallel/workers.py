@@ -13,10 +13,11 @@ from typing import Self, TypeVar
 import cloudpickle
 
 from boundcheck.support.errors import InputError
-from boundcheck.support.parallel.outcomes import Lost, WorkLost
-from boundcheck.support.parallel.pool import Pool
-from boundcheck.support.parallel.process import Task
-from boundcheck.support.parallel.serve import unpack
+from boundcheck.support.parallel.local import run_all
+from boundcheck.support.processes.outcomes import Lost, WorkLost
+from boundcheck.support.processes.pool import Pool
+from boundcheck.support.processes.process import Task
+from boundcheck.support.processes.serve import unpack
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -66,7 +67,7 @@ class Workers:
 
     def _run(self, tasks: Sequence[Task]) -> Generator[tuple[int, bytes | Lost], None, None]:
         if self.scheduler is None:
-            return self._pool.run_all(tasks, self.jobs)
+            return run_all(self._pool, tasks, self.jobs)
         try:
             from boundcheck.support.parallel import cluster
         except ImportError:

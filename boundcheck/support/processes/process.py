@@ -18,9 +18,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from boundcheck.support.parallel import serve
-from boundcheck.support.parallel.outcomes import Lost
-from boundcheck.support.parallel.tether import Tether
+from boundcheck.support.processes import serve
+from boundcheck.support.processes.outcomes import Lost
+
+if sys.platform == "win32":
+    from boundcheck.support.processes.windows_tether import Tether
+else:
+    from boundcheck.support.processes.tether import Tether
 
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"

@@ -1,0 +1,1 @@
+"""Worker processes that can be timed, killed and replaced."""
