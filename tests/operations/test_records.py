@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import sympy
 from mpmath import mp
+from scipy import stats
 
 import boundcheck.studies.rotated.laws
 from boundcheck.algebra.ranges import Enclosure
@@ -30,6 +31,8 @@ from boundcheck.operations.membership import membership
 from boundcheck.search.charts import CHARTS
 from boundcheck.search.rounding import ROUNDINGS
 from boundcheck.support.signals import Undefined
+from boundcheck.terms.binders import index
+from boundcheck.terms.means import average
 from boundcheck.terms.term import Term, as_term, number
 
 ROOT = Path(__file__).parents[2]
@@ -132,6 +135,38 @@ def test_draws_lie_between_the_ends_of_their_law(name):
     assert low is None or draws.min() >= as_term(low).value
     assert high is None or draws.max() <= as_term(high).value
     assert PROBABILITY_LAWS[name].is_finite == (len(np.unique(draws)) < 10)
+
+
+SCIPY_LAWS = {
+    "normal": ((), stats.norm()),
+    "chi2": ((3,), stats.chi2(3)),
+    "uniform": ((-2, 5), stats.uniform(-2, 7)),
+    "beta_law": ((Fraction(5, 2), 3), stats.beta(2.5, 3)),
+    "randint": ((-2, 5), stats.randint(-2, 6)),
+    "binomial_law": ((4, Fraction(1, 3)), stats.binom(4, 1 / 3)),
+    "rademacher": ((3,), stats.rv_discrete(values=([-1, 1], [0.5, 0.5]))),
+}
+
+
+@pytest.mark.parametrize("name", [name for name, law in PROBABILITY_LAWS.items() if law.has_tails])
+def test_the_tails_of_a_law_are_scipys_in_every_number_system(name):
+    parameters, reference = SCIPY_LAWS[name]
+    chance = average("P", Term("random", [Term(name, map(number, parameters))], "z") <= X)
+    for numbers in (Floats(), Balls(), Multiprecision(100)):
+        for x in GRID[::5]:
+            assert value(numbers, chance, x) == pytest.approx(reference.cdf(float(x)), abs=1e-12)
+
+
+@pytest.mark.parametrize("name", [name for name, law in PROBABILITY_LAWS.items() if law.is_finite])
+def test_the_outcomes_of_a_law_are_scipys(name):
+    (parameters, reference), k = SCIPY_LAWS[name], index("k")
+    outcomes, numbers = PROBABILITY_LAWS[name].outcomes(k, *map(number, parameters)), Balls()
+    frames = [
+        Frame(numbers, {k: numbers.number(at)}) for at in range(int(value(numbers, outcomes.last, 0)) + 1)
+    ]
+    chances = {int(frame(outcomes.value)): frame(outcomes.chance) for frame in frames}
+    assert sum(chances.values()) == 1
+    assert list(map(float, chances.values())) == pytest.approx(reference.pmf(list(chances)))
 
 
 def test_what_is_not_a_known_domain_holds_no_point():

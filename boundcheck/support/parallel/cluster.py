@@ -8,7 +8,6 @@ import asyncio
 import contextlib
 import logging
 import queue
-import threading
 import time
 import warnings
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -24,20 +23,14 @@ from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import handshake
 from boundcheck.support.parallel.handshake import installation, run_if_same
 from boundcheck.support.processes.outcomes import Lost, WorkLost
-from boundcheck.support.processes.pool import Pool
-from boundcheck.support.processes.process import Abandoned, Task
+from boundcheck.support.processes.process import Task
 
 CONNECT_SECONDS = 5.0
 WORKER_SECONDS = 60.0
 RESTART_SECONDS = 20.0  # for a worker to come back once the last has gone
 POLL_SECONDS = 1.0
-IDLE_SECONDS = 2.0
 
 cloudpickle.register_pickle_by_value(handshake)
-
-# These belong to the Dask worker that imports this module.
-_pool = Pool()
-_this_thread = threading.local()
 
 
 def run_all(tasks: Sequence[Task], address: str) -> Generator[tuple[int, bytes | Lost], None, None]:
@@ -175,21 +168,3 @@ def _require_same(address: str, machine: str, found: Mapping[str, str], wanted: 
                 f"{address}: {machine} has {package} {found[package]}, and this machine has {version};"
                 " install the same version on both"
             )
-
-
-def supervise(task: dict[str, Any]) -> bytes | Lost | None:
-    """Run a task from a Dask worker's thread, whose process ends soon after the tasks stop coming."""
-    worker = distributed.get_worker()
-    state = worker.state.tasks[worker.get_current_task()]
-    if timer := getattr(_this_thread, "timer", None):
-        timer.cancel()
-    try:
-        with contextlib.suppress(Abandoned):
-            return _pool.run(
-                Task(**task), lambda: state.state == "cancelled" or worker.status.name == "closing"
-            )
-        return None
-    finally:
-        _this_thread.timer = threading.Timer(IDLE_SECONDS, _pool.close)
-        _this_thread.timer.daemon = True
-        _this_thread.timer.start()

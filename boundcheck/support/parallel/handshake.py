@@ -36,6 +36,6 @@ def run_if_same(wanted: dict[str, str], task: dict[str, Any]) -> tuple[str, dict
     address, found = distributed.get_worker().address, installation()
     if found != wanted:
         return address, found, None
-    from boundcheck.support.parallel.cluster import supervise
+    from boundcheck.support.parallel.supervisor import supervise
 
     return address, found, supervise(task)
