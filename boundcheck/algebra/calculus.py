@@ -8,6 +8,7 @@ from operator import add, mul
 from boundcheck.algebra.polynomials import Monomial, Polynomial, cleared, normal
 from boundcheck.operations.functions import SMOOTH_FUNCTIONS
 from boundcheck.terms.parts import ONE, ZERO, is_scalar, parts_of
+from boundcheck.terms.sizes import tidy
 from boundcheck.terms.term import Term, number
 
 TRANSCENDENTAL = ("pow", *SMOOTH_FUNCTIONS)
@@ -28,30 +29,36 @@ def is_smooth_in(term: Term, variable: Term) -> bool:
 @lru_cache(maxsize=10_000)
 def derivative(term: Term, x: Term) -> Term:
     """Valid where the term is defined, and the bases of its roots and symbolic powers are positive."""
-    if term == x or not mentions(term, x):
-        return ONE if term == x else ZERO
-    u, du = term.args[0], derivative(term.args[0], x)
-    v, dv = term.args[-1], derivative(term.args[-1], x)
-    match term.op:
-        case "add" | "sub" | "neg":
-            return term.rebuilt(*(derivative(arg, x) for arg in term.args))
-        case "mul":
+    if term == x:
+        return ONE
+    if not mentions(term, x):
+        return ZERO
+    slopes = [derivative(arg, x) for arg in term.args]
+    match term.op, term.args, slopes:
+        case "add" | "sub" | "neg", _, _:
+            return term.rebuilt(*slopes)
+        case "mul", (u, v), (du, dv):
             return du * v + u * dv
-        case "div":
+        case "div", (u, v), (du, dv):
             return du / v - u * dv / v**2
-        case "pow" if v.value is not None and v.value.denominator == 1:
-            return v * u ** number(v.value - 1) * du
-        case "pow":
+        case "pow", (u, v), (du, _) if _is_whole(v):
+            return v * u ** tidy(v - 1) * du
+        case "pow", (u, v), (du, dv):
             return term * v * du / u + (ZERO if dv == ZERO else term * dv * Term("log", [u]))
-        case "sqrt":
+        case "sqrt", _, (du,):
             return ONE / (2 * term) * du
+    (u,), (du,) = term.args, slopes
     return SMOOTH_FUNCTIONS[term.op].derivative(u) * du
 
 
 def smoothness(term: Term, x: Term) -> list[Term]:
     """What `derivative` needs beyond the term being defined."""
-    powers = (part for part in parts_of(term) if part.op in ("sqrt", "pow") and mentions(part, x))
-    return [p.args[0] > 0 for p in powers if p.op == "sqrt" or p.args[1].value is None or p.args[1].value % 1]
+    powers = [part.args for part in parts_of(term) if part.op in ("sqrt", "pow") and mentions(part, x)]
+    return [base > 0 for base, *exponent in powers if not any(map(_is_whole, exponent))]
+
+
+def _is_whole(exponent: Term) -> bool:
+    return exponent.value is not None and exponent.value.denominator == 1
 
 
 @lru_cache(maxsize=10_000)
@@ -66,11 +73,12 @@ def factored(term: Term) -> Term:
             scale *= (unit or Fraction(1)) ** exponent
             for factor, count in factors.items():
                 powers[factor] += count * exponent
-    above, below = (
-        [f if abs(k) == 1 else f ** abs(k) for f, k in powers.items() if k * side > 0] for side in (1, -1)
-    )
+    if not scale:
+        return ZERO
+    above = [factor if k == 1 else factor**k for factor, k in powers.items() if k > 0]
+    below = [factor if k == -1 else factor**-k for factor, k in powers.items() if k < 0]
     product: Term = reduce(mul, above if scale == 1 and above else [number(scale), *above])
-    return ZERO if not scale else product / reduce(mul, below) if below else product
+    return product / reduce(mul, below) if below else product
 
 
 @lru_cache(maxsize=10_000)

@@ -58,6 +58,14 @@ def factors(matrix: Term) -> Word:
     return (matrix,)
 
 
+def squared_vector(term: Term) -> Term | None:
+    """The x of ⟨x, x⟩ or xᵀx."""
+    match term:
+        case Term("inner", (left, right)) | Term("mul", (Term("transpose", (left,)), right)) if left == right:
+            return left
+    return None
+
+
 def rotated(word: Spelling, start: int) -> Spelling:
     return word[start:] + word[:start]
 

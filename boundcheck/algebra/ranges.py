@@ -18,8 +18,8 @@ from boundcheck.numbers.intervals import EVERYTHING, NONNEGATIVE, POSITIVE, UNIT
 from boundcheck.operations.functions import SMOOTH_FUNCTIONS, Increasing, SmoothFunction, Wave
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.binders import FOLDS, index
-from boundcheck.terms.domains import is_infinite
-from boundcheck.terms.logic import bounds, compares_numbers, negation, within
+from boundcheck.terms.domains import brackets, is_infinite
+from boundcheck.terms.logic import bounds, compares_numbers, gap_of, negation, within
 from boundcheck.terms.parts import at, is_scalar, parts_of
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import INTEGER
@@ -41,7 +41,7 @@ class Enclosure(IntervalEvaluator[Interval]):
         self.partial = self.kinked = False
 
     def enclose(self, term: Term) -> Interval:
-        if term.op in _PIECEWISE or (term.op == "abs" and not self(term.args[0]).nonzero):
+        if term.op in _PIECEWISE or (term.op == "abs" and not self(*term.args).nonzero):
             self.kinked = True
         return super().enclose(term)
 
@@ -82,8 +82,7 @@ class Enclosure(IntervalEvaluator[Interval]):
     def decides(self, comparison: Term) -> bool | None:
         if not compares_numbers(comparison):
             return None
-        left, right = comparison.args
-        gap = self(right - left)
+        gap = self(gap_of(comparison))
         match comparison.op:
             case "eq":
                 holds, fails = gap == _ZERO, gap.nonzero
@@ -123,36 +122,39 @@ class Ranges(Enclosure):
 
     def __init__(self, facts: tuple[Term, ...], outer: Ranges | None = None) -> None:
         super().__init__({})
-        self._known: dict[Polynomial, Interval] = dict(outer._known) if outer else {}
-        self._facts: frozenset[Term] = frozenset(facts).union(outer._facts if outer else ())
-        self._universal: list[Term] = [
-            *(outer._universal if outer else []),
-            *(f for f in facts if f.op == "all"),
-        ]
+        self._facts: frozenset[Term] = frozenset(facts)
+        self._universal: list[Term] = [fact for fact in facts if fact.op == "all"]
+        self._known: dict[Polynomial, Interval] = {}  # by the core of an affine form
+        self._orders: list[Polynomial] = []  # differences of two integers, none negative
         self._insides: dict[Term, tuple[Ranges, Term]] = {}
-        self._depth: int = outer._depth + 1 if outer else 0
-        self._orders: list[Polynomial] = list(outer._orders) if outer else []
+        self._depth: int = 0
+        if outer is not None:
+            self._facts |= outer._facts
+            self._universal[:0] = outer._universal
+            self._known, self._orders, self._depth = dict(outer._known), list(outer._orders), outer._depth + 1
         gaps = []
         for fact in facts:
-            with suppress(TooLarge):
-                gaps += self._gaps(fact) if compares_numbers(fact, tuple(_GAPS)) else []
-        for gap, value in gaps * 2:  # twice, since one bound may rest on a later one
+            if compares_numbers(fact, tuple(_GAPS)):
+                with suppress(TooLarge):
+                    gaps += self._gaps(fact)
+        for gap, value in [*gaps, *gaps]:  # twice, since one bound may rest on a later one
             self._learn(gap, value)
 
     def _gaps(self, comparison: Term) -> list[tuple[Polynomial, Interval]]:
         """What a comparison says. One between two integers is chained with those before it."""
-        gap = comparison.args[1] - comparison.args[0]
+        gap = gap_of(comparison)
         if gap.sort != INTEGER or comparison.op == "eq" or len(normal(gap).atoms) != 2:
             return [(normal(gap), _GAPS[comparison.op])]
         order = normal(gap - 1 if comparison.op == "lt" else gap)
-        chained = [order, *(total for other in self._orders if len((total := order + other).atoms) == 2)]
+        totals = (order + other for other in self._orders)
+        chained = [order, *(total for total in totals if len(total.atoms) == 2)]
         self._orders += chained[: _MAX_ORDERS - len(self._orders)]
         return [(each, NONNEGATIVE) for each in chained]
 
     def _learn(self, gap: Polynomial, value: Interval) -> None:
         self._record(gap, value)
         for monomial, coefficient in gap.items():
-            if len(monomial) == 1 and monomial[0][1] == 1 and len(gap.atoms) > 1:
+            if sum(power for _, power in monomial) == 1 and len(gap.atoms) > 1:
                 alone = Polynomial([(monomial, coefficient)])
                 self._record(alone, value - self((gap - alone).as_term()))
 
@@ -198,11 +200,13 @@ class Ranges(Enclosure):
 
     def _enter(self, binder: Term) -> tuple[Ranges, Term]:
         key = index(f"#{self._depth}")
-        inner = self.given(within(key, *binder.args[2:]))
+        inner = self.given(_in_range(key, binder))
         # Using a fact that holds a sum enters that sum, where the fact would be used again without end.
         inner._universal = [fact for fact in self._universal if not _holds_a_fold(fact)]
-        usable = [fact for fact in self._universal if all(map(inner.holds, within(key, *fact.args[2:])))]
-        return inner.given(at(fact, key) for fact in usable) if usable else inner, at(binder, key)
+        usable = [fact for fact in self._universal if all(map(inner.holds, _in_range(key, fact)))]
+        if usable:
+            inner = inner.given(at(fact, key) for fact in usable)
+        return inner, at(binder, key)
 
     def holds(self, statement: Term) -> bool:
         """True only if the statement follows."""
@@ -222,13 +226,18 @@ class Ranges(Enclosure):
 @lru_cache(maxsize=2000)
 def ranges_where(facts: tuple[Term, ...], symbols: tuple[Term, ...]) -> Ranges:
     """Values wherever these symbols lie in their domains and the facts hold."""
-    domains = [bound for symbol in symbols if symbol.args for bound in bounds(symbol, symbol.args[0])]
+    domains = [bound for symbol in symbols for domain in symbol.args for bound in bounds(symbol, domain)]
     return Ranges((*domains, *facts))
 
 
 @lru_cache(maxsize=2000)
 def _holds_a_fold(fact: Term) -> bool:
     return any(part.op in FOLDS and is_scalar(part) for part in parts_of(fact))
+
+
+def _in_range(key: Term, binder: Term) -> list[Term]:
+    _, _, start, stop = binder.args
+    return within(key, start, stop)
 
 
 def _image(function: SmoothFunction, inside: Interval) -> Interval:
@@ -246,22 +255,32 @@ def _narrowed(value: Interval, other: Interval) -> Interval:
 
 def entry_domain(item: Term) -> tuple[Term | None, list[Term]]:
     """The domain of an entry of a variable that is a list, and what puts its subscripts in range."""
-    if item.op == "variable":
-        return item.args[0], []
-    domain, in_range = entry_domain(item.args[0]) if item.op == "item" else (None, [])
-    if domain is None or domain.op != "list" or item.args[1].sort != INTEGER:
-        return None, []
-    return domain.args[0], [*in_range, *within(item.args[1], *domain.args[1:])]
+    match item:
+        case Term("variable", (domain,)):
+            return domain, []
+        case Term("item", (owner, key)) if key.sort == INTEGER:
+            match entry_domain(owner):
+                case Term("list", (each, start, stop)), in_range:
+                    return each, [*in_range, *within(key, start, stop)]
+    return None, []
 
 
 def _entries(item: Term) -> Interval:
-    if (container := entry_domain(item.args[0])[0]) is not None and container.op in ("simplex", "unit"):
-        return UNIT if container.op == "simplex" else UNIT | -UNIT
-    domain = entry_domain(item)[0]
-    if domain is None or domain.op not in ("real", "int"):
-        return EVERYTHING
+    owner, _ = item.args
+    match entry_domain(owner), entry_domain(item):
+        case (Term("simplex"), _), _:
+            return UNIT
+        case (Term("unit"), _), _:
+            return UNIT | -UNIT
+        case _, (Term("real" | "int") as domain, _):
+            return _literal_ends(domain)
+    return EVERYTHING
+
+
+def _literal_ends(domain: Term) -> Interval:
     low, high = (EVERYTHING if is_infinite(end) or end.free else Enclosure({})(end) for end in domain.args)
-    value = Interval(low.low, high.high, str(domain.data)[0] == "(", str(domain.data)[1] == ")")
+    opening, closing = brackets(domain)
+    value = Interval(low.low, high.high, opening == "(", closing == ")")
     return EVERYTHING if (value.integers() if domain.op == "int" else value).empty else value
 
 

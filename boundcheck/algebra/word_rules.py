@@ -26,7 +26,8 @@ def accumulate(total: Words, words: Words, times: Ratio = ONE, before: str = "",
     """Add `times * before * words * after` to the total, in place."""
     for middle, c in words.items():
         word = before + middle + after
-        if value := total.pop(word) + c * times if word in total else c * times:
+        value = total.pop(word) + c * times if word in total else c * times
+        if value:
             total[word] = value
     return total
 
@@ -58,7 +59,8 @@ class Rules:
     def reduced(self, words: Words) -> Words:
         total: Words = {}
         for word, c in words.items():
-            accumulate(total, normal := self.normal(word), c)
+            normal = self.normal(word)
+            accumulate(total, normal, c)
             self._meter.charge(6 * len(normal))
         return total
 
@@ -66,13 +68,14 @@ class Rules:
         """Take these sums to be zero, and work out what follows."""
         for relation in relations:
             self._postpone(0, relation)
-        while self._pending and (not self._pending[0][0] or self._has_room()):
-            length, _, relation = heapq.heappop(self._pending)
-            self._pairs_left -= bool(length)
+        while self._pending:
+            length, _, relation = self._pending[0]
+            if length:  # it comes from an overlap, and may be left out
+                if self._pairs_left <= 0 or len(self._rules) >= _MAX_RULES:
+                    break
+                self._pairs_left -= 1
+            heapq.heappop(self._pending)
             self._orient(self.reduced(relation))
-
-    def _has_room(self) -> bool:
-        return self._pairs_left > 0 and len(self._rules) < _MAX_RULES
 
     def _postpone(self, length: int, relation: Words) -> None:
         heapq.heappush(self._pending, (length, next(self._arrivals), relation))

@@ -21,13 +21,17 @@ class Atom:
 
 
 def as_atom(term: Term) -> Atom | None:
-    owner, keys = term, []
-    while owner.op == "item" and isinstance(owner.args[0].sort, List) and not is_random(owner.args[1]):
-        keys.append(owner.args[1])
-        owner = owner.args[0]
-    if owner.op != "random" or isinstance(term.sort, List):
-        return None
-    return Atom(term, owner, tuple(reversed(keys)))
+    root, keys = _subscripts(term)
+    return Atom(term, root, keys) if root.op == "random" and not isinstance(term.sort, List) else None
+
+
+def _subscripts(term: Term) -> tuple[Term, tuple[Term, ...]]:
+    """The x and the keys of `x[i][j]`, as far as x is a list and the keys are not random."""
+    match term:
+        case Term("item", (owner, key)) if isinstance(owner.sort, List) and not is_random(key):
+            root, keys = _subscripts(owner)
+            return root, (*keys, key)
+    return term, ()
 
 
 def atoms_in(term: Term) -> list[Atom]:
@@ -36,12 +40,20 @@ def atoms_in(term: Term) -> list[Atom]:
 
 def key_conditions(term: Term) -> list[Term]:
     """The conditions for each subscript of `x[i][j]` to be in range."""
-    return [*key_conditions(term.args[0]), *in_range(term.args[1], term.args[0])] if term.op == "item" else []
+    match term:
+        case Term("item", (owner, key)):
+            return [*key_conditions(owner), *in_range(key, owner)]
+    return []
+
+
+def key_of(entry: Term) -> Term:
+    """The subscript of an entry of a list, or the time of a member of a recurrence."""
+    return entry.args[1]
 
 
 def like_an_entry(root: Term) -> Term:
     """A new random term with the law of `root[i]`, where those entries are independent."""
-    law = root.args[0]
+    (law,) = root.args
     if law.op == "list":
         return Term("random", [law.args[0]], f"{root.name}'")
     if isinstance(root.sort, Matrix) and root.sort.is_column:
@@ -57,9 +69,9 @@ def entries_used(term: Term) -> dict[Term, Term]:
     entries: dict[Term, Term] = {}
     for part in random_parts(term):
         for root in (arg for arg in part.args if arg.op == "random"):
-            if part.op != "item" or root != part.args[0] or entries.setdefault(root, part) != part:
+            if part.op != "item" or entries.setdefault(root, part) != part:
                 raise NoExactForm
-            if is_random(part.args[1]) or not part.free <= term.free:
+            if is_random(key_of(part)) or not part.free <= term.free:
                 raise NoExactForm
     if term.op == "random":
         raise NoExactForm

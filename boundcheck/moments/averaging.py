@@ -43,7 +43,7 @@ class Averaging:
 
     def _with_poles(self, mean: Polynomial, sort: Sort, may_diverge: bool) -> Term:
         poles = {monomial: [s for s in monomial.scalars if s.op == "pole"] for monomial in mean}
-        gaps = [each.args[1] for each in self._poles]
+        gaps = list(map(_gap, self._poles))
         if not gaps:
             return rendered(mean, sort)
         if may_diverge and len(gaps) == 1 and all(len(found) <= 1 for found in poles.values()):
@@ -66,7 +66,7 @@ class Averaging:
         places = [Place(scalar, None) for scalar in monomial.scalars]
         places += [Place(letter, at) for at, letter in enumerate(network.letters)]
         fixed = reduce(Moment.__mul__, (as_it_is(p) for p in places if not is_random(p.factor)), Moment())
-        draws = JointMoments(network, iter(unused_indices(monomial.symbols)))
+        draws = JointMoments(network, unused_indices(monomial.symbols))
         choices = [self._of_group(group, draws) for group in _independent_groups(places)]
         self.known_if += for_all(draws.known_if, monomial.ranges)
         self.expand.conditions += for_all(draws.provided, monomial.ranges)
@@ -83,9 +83,8 @@ class Averaging:
     def _of_group(self, group: list[Place], draws: JointMoments) -> list[Moment]:
         if self._of_states and all(bare(place.factor).op == "member" for place in group):
             moment = self._of_states(group)
-            draws.provided += map(
-                is_defined, [*moment.scalars, *(link[2] for link in moment.links if link[2])]
-            )
+            matrices = [matrix for _, _, matrix in moment.links if matrix is not None]
+            draws.provided += map(is_defined, [*moment.scalars, *matrices])
             return [moment]
         try:
             return draws.moments(group)
@@ -106,12 +105,17 @@ def _computed(term: Term) -> set[Term]:
     return set().union(*map(_computed, term.args)) if is_strict else set()
 
 
+def _gap(pole: Term) -> Term:
+    _, gap = pole.args
+    return gap
+
+
 def _without_pole(factor: Term) -> Term:
     return ONE if factor.op == "pole" else factor
 
 
 def _pole_as_quotient(factor: Term) -> Term:
-    return 1 / factor.args[1] if factor.op == "pole" else factor
+    return 1 / _gap(factor) if factor.op == "pole" else factor
 
 
 def _independent_groups(places: list[Place]) -> list[list[Place]]:

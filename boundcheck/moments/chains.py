@@ -7,7 +7,7 @@ recurrence of their own, in which nothing is random. That recurrence is built he
 from collections.abc import Callable, Sequence
 
 from boundcheck.algebra.products import bare, cols
-from boundcheck.moments.atoms import entries_used, key_conditions, like_an_entry
+from boundcheck.moments.atoms import entries_used, key_conditions, key_of, like_an_entry
 from boundcheck.moments.averaging import Averaging
 from boundcheck.moments.joint_moments import Place
 from boundcheck.moments.matrix_moments import Moment
@@ -16,6 +16,7 @@ from boundcheck.terms.binders import index
 from boundcheck.terms.domains import everything
 from boundcheck.terms.families import Clause, clauses, family_named
 from boundcheck.terms.guards import Range, for_all, guarded
+from boundcheck.terms.parts import at
 from boundcheck.terms.rewriting import conjuncts, fresh, rewrite, substitute
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import Matrix, Scalar
@@ -71,11 +72,11 @@ class Chain:
         names = tuple(state.name for state in states)
         if {state.args[0] for state in states} != {self._system} or not self._first.keys() >= set(names):
             raise NoExactForm
-        if len({tidy(state.args[1]) for state in states}) > 1 or is_random(states[0].args[1]):
+        if len({tidy(key_of(state)) for state in states}) > 1 or is_random(key_of(states[0])):
             raise NoExactForm
         label = f"E({'·'.join(names)})"
         family = self._families.setdefault(names, Term("family", [everything(_outer(states).sort)], label))
-        value = Term("own", [family, states[0].args[1]])
+        value = Term("own", [family, key_of(states[0])])
         match [place.ends for place in places if place.position is not None]:
             case [ends]:
                 return Moment(((*ends, value),))
@@ -107,9 +108,9 @@ class Chain:
             match part:
                 case Term("P" | "E"):  # a step's draws must not be put inside it
                     raise NoExactForm
-                case Term("item", (Term("tabulate", (body, counter, _, _)), key)) if time and is_mine(key):
-                    self._require(key_conditions(Term("item", [part.args[0], key]))[-2:])
-                    return visit(substitute(body, {counter: key}))
+                case Term("item", (Term("tabulate") as table, key)) if time and is_mine(key):
+                    self._require(key_conditions(part)[-2:])
+                    return visit(at(table, key))
                 case Term("own", (family, key)) if family in self._system.bound:
                     return self._own(family.name, key, time, nesting)
             return part.rebuilt(*map(visit, part.args))
@@ -143,12 +144,12 @@ class Chain:
     def _with_new_draws(self, values: dict[str, Term]) -> dict[str, Term]:
         """Each step's own draws become new random variables, and the states before it members."""
         parts = [Term("eq", [value, value]) for value in values.values()]
-        together = rewrite(Term("and", parts), self._with_tidy_key)
+        together = rewrite(Term("and", parts), _with_tidy_key)
         entries = entries_used(together)
         if any(root in entries for value in self._initial.values() for root in randoms(value)):
             raise NoExactForm
         for entry in entries.values():
-            if tidy(entry.args[1] - self._time).value is None:
+            if tidy(key_of(entry) - self._time).value is None:
                 raise NoExactForm
             self._require(key_conditions(entry))
         together = substitute(together, {entry: like_an_entry(root) for root, entry in entries.items()})
@@ -164,18 +165,21 @@ class Chain:
     def _is_state(self, symbol: Term) -> bool:
         return symbol.op == "variable" and symbol not in self._system.free
 
-    @staticmethod
-    def _with_tidy_key(part: Term) -> Term:
-        is_draw = part.op == "item" and part.args[0].op == "random"
-        return part.rebuilt(part.args[0], tidy(part.args[1])) if is_draw else part
+
+def _with_tidy_key(part: Term) -> Term:
+    match part:
+        case Term("item", (Term("random") as draws, key)):
+            return part.rebuilt(draws, tidy(key))
+    return part
 
 
 def _without_evident(value: Term, ranges: tuple[Range, ...]) -> Term:
     """Without the guards that the range of times makes evident."""
     if value.op not in ("provided", "known_if"):
         return value
-    needed = [condition for condition in conjuncts(value.args[1]) if for_all([condition], ranges)]
-    return guarded(value.op, _without_evident(value.args[0], ranges), needed)
+    inside, guard = value.args
+    needed = [condition for condition in conjuncts(guard) if for_all([condition], ranges)]
+    return guarded(value.op, _without_evident(inside, ranges), needed)
 
 
 def _outer(states: list[Term]) -> Term:
@@ -196,11 +200,8 @@ def _clauses_by_kind(system: Term) -> tuple[dict[str, Clause], dict[str, Clause]
     steps: dict[str, Clause] = {}
     for clause in clauses(system):
         table = steps if clause.ranges else first
-        if (
-            len(clause.target) != 1
-            or len(clause.ranges) > 1
-            or table.setdefault(clause.name, clause) != clause
-        ):
+        is_simple = len(clause.target) == 1 and len(clause.ranges) <= 1
+        if not is_simple or table.setdefault(clause.name, clause) != clause:
             raise NoExactForm
         if clause.ranges and tidy(clause.target[0] - clause.ranges[0][0]).value is None:
             raise NoExactForm

@@ -36,10 +36,6 @@ class Network:
     def _join(self, one: End, other: End) -> None:
         self.mate[one], self.mate[other] = other, one
 
-    def neighbour(self, end: End) -> Term | None:
-        position = self.mate[end][0]
-        return self.letters[position] if position >= 0 else None
-
     def contracted(self, links: Iterable[Link]) -> Monomial:
         """The monomial in which these links, which must use every end that remains, stand for the letters."""
         through: dict[End, tuple[End, Term | None]] = {}
@@ -53,7 +49,8 @@ class Network:
             if loop := self._follow(start, through, unvisited):
                 loops.append(loop)
             else:
-                sizes.append((rows, cols)[start[1]](self.letters[start[0]]))
+                position, side = start
+                sizes.append(cols(self.letters[position]) if side else rows(self.letters[position]))
         return Monomial(tuple(sizes), tuple(loops), word)
 
     def _follow(self, end: End, through: Mapping[End, tuple[End, Term | None]], unvisited: set[End]) -> Word:
@@ -61,6 +58,7 @@ class Network:
         while end in unvisited:
             other, matrix = through[end]
             unvisited -= {end, other}
-            word += [matrix] if matrix else []
+            if matrix is not None:
+                word.append(matrix)
             end = self.mate[other]
         return tuple(word)

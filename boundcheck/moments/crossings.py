@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from boundcheck.moments.randomness import HALF, ONE, ZERO, NoExactForm
+from boundcheck.moments.rendering import plus, times
 from boundcheck.operations.functions import REAL_FUNCTIONS, Increasing
 from boundcheck.terms.sorts import Scalar
 from boundcheck.terms.term import Term, is_random, number
@@ -46,7 +47,10 @@ def _solve(term: Term, level: Term) -> list[Term]:
     varying = [arg for arg in term.args if is_random(arg)]
     if not all(isinstance(arg.sort, Scalar) for arg in term.args) or term.depth > 60:
         raise NoExactForm
-    inner, levels = (varying[0], _inverse(term, level)) if len(varying) == 1 else _roots(term, level)
+    if len(varying) == 1:
+        inner, levels = varying[0], _inverse(term, level)
+    else:
+        inner, levels = _roots(term, level)
     points = [point for each in dict.fromkeys(levels) for point in _solve(inner, each)]
     if len(points) > 10 * _MAX_CROSSINGS:
         raise NoExactForm
@@ -110,7 +114,7 @@ def coefficients(term: Term, unknowns: set[Term]) -> list[Term]:
             return [term]
         case Term("add" | "sub", parts):
             pairs = zip_longest(*(coefficients(part, unknowns) for part in parts), fillvalue=ZERO)
-            return [_combined(term.op, *pair) for pair in pairs]
+            return [plus(*pair) if term.op == "add" else _minus(*pair) for pair in pairs]
         case Term("neg" | "div", (top, *bottom)) if not any(map(is_random, bottom)):
             inside = coefficients(top, unknowns)
             return [each if each == ZERO else term.rebuilt(each, *bottom) for each in inside]
@@ -123,18 +127,15 @@ def coefficients(term: Term, unknowns: set[Term]) -> list[Term]:
             product = [ZERO] * (len(lefts) + len(rights) - 1)
             for i, a in enumerate(lefts):
                 for j, b in enumerate(rights):
-                    product[i + j] = _combined("add", product[i + j], _product(a, b))
+                    # No factor beside a 0 is lost: it also multiplies the leading coefficient.
+                    if ZERO not in (a, b):
+                        product[i + j] = plus(product[i + j], times(a, b))
             return product
     unknowns.add(term)
     return [ZERO, ONE]
 
 
-def _combined(op: str, left: Term, right: Term) -> Term:
+def _minus(left: Term, right: Term) -> Term:
     if right == ZERO:
         return left
-    return Term(op, [left, right]) if left != ZERO else right if op == "add" else -right
-
-
-def _product(left: Term, right: Term) -> Term:
-    """Leaving out a factor beside 0 loses nothing: it also multiplies the leading coefficient."""
-    return ZERO if ZERO in (left, right) else right if left == ONE else left if right == ONE else left * right
+    return -right if left == ZERO else left - right

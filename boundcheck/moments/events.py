@@ -15,6 +15,8 @@ from boundcheck.terms.means import average
 from boundcheck.terms.sorts import Scalar
 from boundcheck.terms.term import Term, is_random, randoms
 
+_DUALS = {"all": "any", "any": "all", "and": "or", "or": "and"}
+
 
 def is_solved(event: Term) -> bool:
     """Whether the event is in one number, whose law and crossings are known."""
@@ -50,11 +52,12 @@ def without_extremes(event: Term) -> Term:
     """A bound on a maximum or a minimum as a statement about all or any of its terms, with `not` inside."""
     match event:
         case Term("not", (inner,)):
-            inner = without_extremes(inner)
-            dual = {"all": "any", "any": "all", "and": "or", "or": "and"}.get(inner.op)
-            if inner.op in ("all", "any"):
-                return Term(str(dual), [opposite(inner.args[0]), *inner.args[1:]])
-            return Term(dual, map(opposite, inner.args)) if dual else opposite(inner)
+            match inner := without_extremes(inner):
+                case Term("all" | "any", (body, *over)):
+                    return Term(_DUALS[inner.op], [opposite(body), *over])
+                case Term("and" | "or", parts):
+                    return Term(_DUALS[inner.op], map(opposite, parts))
+            return opposite(inner)
         case Term("le" | "lt", (left, right)) if is_random(left) != is_random(right):
             extreme, level = (left, right) if is_random(left) else (right, left)
             for_all = (extreme.op in ("maximum", "max")) == (extreme == left)
@@ -64,10 +67,10 @@ def without_extremes(event: Term) -> Term:
 
             if extreme.op in ("max", "min"):
                 return joined("and" if for_all else "or", list(map(compared, extreme.args)))
-            if extreme.op in ("maximum", "minimum") and extreme.args[1] not in level.free:
-                body, _, start, stop = extreme.args
-                if is_evident(start < stop):
-                    return Term("all" if for_all else "any", [compared(body), *extreme.args[1:]])
+            if extreme.op in ("maximum", "minimum"):
+                body, counter, start, stop = extreme.args
+                if counter not in level.free and is_evident(start < stop):
+                    return Term("all" if for_all else "any", [compared(body), counter, start, stop])
     return event
 
 
@@ -77,10 +80,9 @@ def _by_independence(event: Term) -> Term:
             typical, conditions = typical_term(event)
             each = exact_chance(typical)
             if counter in each.free:
-                none = Term(
-                    "prod", [each if event.op == "all" else exact_chance(~typical), counter, start, stop]
-                )
-                return guarded("known_if", none if event.op == "all" else 1 - none, conditions)
+                factor = each if event.op == "all" else exact_chance(~typical)
+                every = Term("prod", [factor, counter, start, stop])
+                return guarded("known_if", every if event.op == "all" else 1 - every, conditions)
             count = length(start, stop)
             value = each**count if event.op == "all" else Term("at_least_once", [each, count])
             return guarded("known_if", value, conditions)

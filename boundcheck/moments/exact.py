@@ -71,7 +71,10 @@ def _without_inner_means(term: Term, fixed: frozenset[Term], needed: list[Term])
     if form is None or any(part.op in MEANS for part in random_parts(form)):
         raise NoExactForm
     conditions = [each for symbol in term.bound for each in law_conditions(symbol.args[0])]
-    while form.op in ("provided", "known_if") and form.args[1].free <= fixed:
-        form, conditions = form.args[0], conditions + conjuncts(form.args[1])
+    while form.op in ("provided", "known_if"):
+        value, guard = form.args
+        if not guard.free <= fixed:
+            break
+        form, conditions = value, conditions + conjuncts(guard)
     needed += conditions
     return form

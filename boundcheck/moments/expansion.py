@@ -4,7 +4,17 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
-from boundcheck.algebra.products import bare, cols, flipped, is_a, kind, product, projection_rank, rows
+from boundcheck.algebra.products import (
+    bare,
+    cols,
+    flipped,
+    is_a,
+    kind,
+    product,
+    projection_rank,
+    rows,
+    squared_vector,
+)
 from boundcheck.moments.atoms import as_atom, key_conditions
 from boundcheck.moments.polynomials import (
     Monomial,
@@ -20,9 +30,10 @@ from boundcheck.moments.polynomials import (
 )
 from boundcheck.moments.randomness import ONE, ZERO, NoExactForm
 from boundcheck.terms.guards import Range, for_all, is_defined, is_total, literal
+from boundcheck.terms.parts import at
 from boundcheck.terms.requirements import in_range, requirements
 from boundcheck.terms.rewriting import substitute, unprovided
-from boundcheck.terms.sorts import List, Matrix, Scalar
+from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar
 from boundcheck.terms.term import Term, is_random, number
 
 _MAX_POWER = 12
@@ -78,11 +89,11 @@ class Expansion:
                 position = counter if start == ZERO else counter - start
                 return self._sum(Term("basis", [position, rows(term)]) * row, counter, start, stop)
             case Term("stack", (entries,)) if isinstance(entries.sort, List):
-                counter = next(iter(unused_indices(term.free)))
+                counter = next(unused_indices(term.free))
                 table = [Term("item", [entries, counter]), counter, entries.sort.start, entries.sort.stop]
                 return self(Term("stack", [Term("tabulate", table)]))
             case Term("diag", (vector,)) if cols(vector) == ONE:
-                counter = next(iter(unused_indices(term.free)))
+                counter = next(unused_indices(term.free))
                 unit = Term("basis", [counter, rows(vector)])
                 return self._sum(Term("item", [vector, counter]) * unit * unit.T, counter, ZERO, rows(vector))
         return _opaque(term)
@@ -125,18 +136,16 @@ class Expansion:
             if base.op == "abs" and exponent % 2 == 0:
                 base = base.args[0]
             return reduce(multiplied, [self(base)] * int(exponent))
-        if isinstance(base.sort, Matrix):
-            return (
-                self(Term("inv", [base]) ** -exponent) if exponent.denominator == 1 and exponent < 0 else None
-            )
-        return self._radius(base, exponent)
+        if not isinstance(base.sort, Matrix):
+            return self._radius(base, exponent)
+        return self(Term("inv", [base]) ** -exponent) if exponent.denominator == 1 and exponent < 0 else None
 
     def _sum(self, body: Term, counter: Term, start: Term, stop: Term) -> Polynomial:
         outer = self._ranges
-        if not is_total(stop - start) or not getattr((stop - start).sort, "integer", False):
+        if not is_total(stop - start) or (stop - start).sort != INTEGER:
             self._require(is_defined(Term("sum", [ZERO, counter, start, stop])))
             start, stop = unprovided(start), unprovided(stop)
-        own = next(iter(unused_indices(body.free.union(start.free, stop.free, (i for i, *_ in outer)))))
+        own = next(unused_indices(body.free.union(start.free, stop.free, (i for i, *_ in outer))))
         self._ranges = (*outer, (own, start, stop))
         inside = self(substitute(body, {counter: own}))
         self._ranges = outer
@@ -148,7 +157,7 @@ class Expansion:
             return None
         self._require(*(each for axis, key in enumerate(keys) for each in in_range(key, owner, axis)))
         if owner.op == "tabulate":
-            return self(substitute(owner.args[0], {owner.args[1]: keys[0]}))
+            return self(at(owner, keys[0]))
         picked = multiplied(_opaque(Term("basis", [keys[0], rows(owner)]).T), self(owner))
         if len(keys) == 2:
             picked = multiplied(picked, _opaque(Term("basis", [keys[1], cols(owner)])))
@@ -158,16 +167,12 @@ class Expansion:
         """The inverse of c A XᵀX B, for a Gaussian X and square A and B that are not random."""
         (monomial, coefficient), *others = self(matrix).items()
         word = monomial.word
-        places = [at for at, letter in enumerate(word) if is_random(letter)]
-        if (
-            others
-            or monomial.ranges
-            or monomial.loops
-            or any(map(is_random, monomial.scalars))
-            or len(places) != 2
-        ):
+        places = [place for place, letter in enumerate(word) if is_random(letter)]
+        is_one_product = not (others or monomial.ranges or monomial.loops)
+        if not is_one_product or any(map(is_random, monomial.scalars)) or len(places) != 2:
             return None
-        before, gram, after = word[: places[0]], word[places[0] : places[1] + 1], word[places[1] + 1 :]
+        first, last = places
+        before, gram, after = word[:first], word[first : last + 1], word[last + 1 :]
         tall = gram[-1]
         if gram != (flipped(tall), tall) or not is_a(tall, "normal") or not as_atom(bare(tall)):
             return None
@@ -185,9 +190,7 @@ class Expansion:
                 return self._radius(length, exponent * power.value)
             case Term("sqrt", (square,)):
                 return self._radius(square, exponent / 2)
-            case Term("inner", (left, right)) | Term("mul", (Term("transpose", (left,)), right)) if (
-                left == right
-            ):
+            case _ if left := squared_vector(base):
                 return self._radius(Term("norm", [left]), 2 * exponent)
             case Term("norm", (vector,)) if (atom := as_atom(vector)) and atom.law.op == "normal":
                 self._require(*key_conditions(vector))

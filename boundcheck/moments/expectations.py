@@ -17,6 +17,7 @@ from boundcheck.terms.binders import over
 from boundcheck.terms.build import build, joined
 from boundcheck.terms.guards import guarded, is_defined, is_total
 from boundcheck.terms.indexing import subscript
+from boundcheck.terms.parts import is_scalar
 from boundcheck.terms.rewriting import rewrite
 from boundcheck.terms.sorts import Scalar
 from boundcheck.terms.term import Term, is_random
@@ -26,8 +27,9 @@ def exact_mean(body: Term) -> Term:
     """A term for E(body) with nothing left to sample. Raises `NoExactForm`."""
     if not is_random(body):
         return body
-    if body.op == "if" and not is_random(body.args[0]):
-        return body.rebuilt(body.args[0], *map(exact_mean, body.args[1:]))
+    match body:
+        case Term("if", (test, then, otherwise)) if not is_random(test):
+            return body.rebuilt(test, exact_mean(then), exact_mean(otherwise))
     parts = random_parts(body)
     for part in parts:
         if part.op == "pinv" and (tall := _gaussian_inside(part)):
@@ -56,11 +58,10 @@ def _without_pinv(body: Term, like: Term, *, is_tall: bool) -> Term:
         inside = _gaussian_inside(part) if part.op == "pinv" else None
         if inside is None or inside.sort != like.sort:
             return part
-        inverse = (
-            Term("inv", [inside.T * inside]) * inside.T
-            if is_tall
-            else inside.T * Term("inv", [inside * inside.T])
-        )
+        if is_tall:
+            inverse = Term("inv", [inside.T * inside]) * inside.T
+        else:
+            inverse = inside.T * Term("inv", [inside * inside.T])
         first, *rest = factors(part.args[0])
         of_first = inverse if first == inside else inverse.T
         return of_first.T * of_first if rest else of_first
@@ -101,10 +102,8 @@ def _of_one_number(reduction: Reduction, value: Term) -> Term:
         value = guarded("provided", value, map(is_defined, fixed))
         if scale == ONE or not conditions:
             return guarded("provided", value, conditions)
-        exists = joined("and", conditions)
-        return guarded(
-            "provided", guarded("known_if", value, conditions), [exists | build("eq", scale, ZERO)]
-        )
+        exists = joined("and", conditions) | build("eq", scale, ZERO)
+        return guarded("provided", guarded("known_if", value, conditions), [exists])
     return Averaging().mean_term(body)
 
 
@@ -114,19 +113,15 @@ def _as_product(exponent: Term, scale: Term = ONE) -> tuple[Term, Term] | None:
         case Term("sum", (body, counter, start, stop)) if counter not in scale.free:
             factor = Term("exp", [body if scale == ONE else scale * body])
             return Term("prod", [factor, counter, start, stop]), scale
-        case Term("inner", (left, right)) | Term("mul", (Term("transpose", (left,)), right)) if (
-            cols(left) == ONE
-        ):
-            return _as_product(
-                over("sum", lambda i: subscript(left, i) * subscript(right, i), ZERO, rows(left)), scale
-            )
+        case Term("inner", (left, right)) | Term("mul", (Term("transpose", (left,)), right)):
+            if cols(left) == ONE:
+                total = over("sum", lambda i: subscript(left, i) * subscript(right, i), ZERO, rows(left))
+                return _as_product(total, scale)
         case Term("neg", (operand,)):
             return _as_product(operand, -scale)
         case Term("div", (top, bottom)) if not is_random(bottom):
             return _as_product(top, scale / bottom)
-        case Term("mul", (left, right)) if isinstance(left.sort, Scalar) and is_random(left) != is_random(
-            right
-        ):
+        case Term("mul", (left, right)) if is_scalar(left) and is_random(left) != is_random(right):
             fixed, varying = (right, left) if is_random(left) else (left, right)
             return _as_product(varying, times(scale, fixed))
     return None

@@ -58,14 +58,7 @@ class JointMoments:
         """For factors of one random variable, whose keys may or may not turn out equal."""
         by_atom: dict[Atom, list[Place]] = {}
         for place in group:
-            if (
-                len(atoms := atoms_in(place.factor)) != 1
-                or not (atom := atoms[0]).term.free <= place.factor.free
-            ):
-                raise NoExactForm
-            if is_random(substitute(place.factor, {atom.term: _like(atom.term)})):
-                raise NoExactForm
-            by_atom.setdefault(atom, []).append(place)
+            by_atom.setdefault(_only_atom(place.factor), []).append(place)
         if len({atom.root for atom in by_atom}) > 1 or len(by_atom) > _MAX_KEYS:
             raise NoExactForm
         found = []
@@ -99,10 +92,10 @@ class JointMoments:
                 raise NoExactForm
             case "normal":
                 return matrix_moments.gaussian(ends)
-            case "sphere" | "haar":
-                return (matrix_moments.haar if law.op == "haar" else matrix_moments.spherical)(
-                    ends, rows(first.term)
-                )
+            case "sphere":
+                return matrix_moments.spherical(ends, rows(first.term))
+            case "haar":
+                return matrix_moments.haar(ends, rows(first.term))
             case "rademacher":
                 return matrix_moments.signs(ends, rows(first.term), self.unused)
         raise NoExactForm
@@ -139,17 +132,24 @@ class JointMoments:
                     ends[side] = (at, side)
                     taken.append(side)
                     del plain[at]
-            found.append(("WGΠ"[len(taken)], (ends[1], ends[0]) if taken == [1] else (ends[0], ends[1])))
-        found += [("X", (p.ends[1], p.ends[0]) if is_turned else p.ends) for p in plain.values()]
+            left, right = ends  # W = (XᵀX)⁻¹ takes in the X on either side of it, and so becomes G or Π
+            found.append(("WGΠ"[len(taken)], (right, left) if taken == [1] else (left, right)))
+        found += [("X", place.ends[::-1] if is_turned else place.ends) for place in plain.values()]
         result, conditions = matrix_moments.with_inverse(found, rows(talls[0]), cols(talls[0]))
         self.known_if += conditions
         self.poles += [scalar for moment in result for scalar in moment.scalars if scalar.op == "pole"]
         return result
 
 
-def _like(term: Term) -> Term:
-    """Something of the same shape that is not random."""
-    return ZERO if isinstance(term.sort, Scalar) else Term("zeros", [rows(term), cols(term)])
+def _only_atom(factor: Term) -> Atom:
+    """The draw in which all that is random in a factor lies."""
+    match atoms_in(factor):
+        case [atom] if atom.term.free <= factor.free:
+            draw = atom.term
+            fixed = ZERO if isinstance(draw.sort, Scalar) else Term("zeros", [rows(draw), cols(draw)])
+            if not is_random(substitute(factor, {draw: fixed})):
+                return atom
+    raise NoExactForm
 
 
 def _tall_factor(inverse: Term, terms: set[Term]) -> Term:
@@ -162,9 +162,9 @@ def _tall_factor(inverse: Term, terms: set[Term]) -> Term:
 
 def _power_of_length(factor: Term, terms: set[Term]) -> Fraction:
     match factor:
-        case Term("pow", (Term("norm", (vector,)), power)) if vector in terms and cols(vector) == ONE:
-            if power.value is not None:
-                return power.value
+        case Term("pow", (Term("norm", (vector,)), Term(value=Fraction() as power))):
+            if vector in terms and cols(vector) == ONE:
+                return power
     raise NoExactForm
 
 
@@ -181,5 +181,6 @@ def _exactly(blocks: list[list[Atom]]) -> list[Moment]:
     for merged in partitions(blocks):
         ties = _ties([[atom for block in group for atom in block] for group in merged])
         weight = math.prod((-1) ** (len(group) - 1) * math.factorial(len(group) - 1) for group in merged)
-        found += [] if ZERO in ties else [Moment(scalars=tuple(ties), weight=Fraction(weight))]
+        if ZERO not in ties:
+            found.append(Moment(scalars=tuple(ties), weight=Fraction(weight)))
     return found

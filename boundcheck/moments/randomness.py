@@ -23,8 +23,9 @@ def random_parts(term: Term) -> list[Term]:
 
     def visit(part: Term) -> None:
         if part not in found and is_random(part):
-            for arg in part.args if part.op != "random" else ():
-                visit(arg)
+            if part.op != "random":
+                for arg in part.args:
+                    visit(arg)
             found[part] = None
 
     visit(term)

@@ -15,19 +15,8 @@ from boundcheck.terms.term import COMPARISONS, Term, is_random, randoms
 _MAX_PARTS = 200
 _LAZY = ("and", "or", "if")
 _KEEP_DEGREE = (
-    "neg",
-    "abs",
-    "norm",
-    "opnorm",
-    "transpose",
-    "tr",
-    "item",
-    "entry",
-    "stack",
-    "tabulate",
-    "sum",
-    "maximum",
-    "minimum",
+    *("neg", "abs", "norm", "opnorm", "transpose", "tr"),
+    *("item", "entry", "stack", "tabulate", "sum", "maximum", "minimum"),
 )
 
 
@@ -61,8 +50,10 @@ def reductions(body: Term) -> Iterator[Reduction]:
 
 
 def _is_reached(part: Term, body: Term) -> bool:
-    reached = () if body.bound else body.args[:1] if body.op in _LAZY else body.args
-    return part == body or any(is_random(arg) and _is_reached(part, arg) for arg in reached)
+    if part == body or body.bound:
+        return part == body
+    reached = body.args[:1] if body.op in _LAZY else body.args
+    return any(is_random(arg) and _is_reached(part, arg) for arg in reached)
 
 
 def _may_skip(part: Term) -> bool:
@@ -72,12 +63,12 @@ def _may_skip(part: Term) -> bool:
 
 
 def _one_sided(event: Term) -> Term:
-    if event.op == "not":
-        return ~_one_sided(event.args[0])
-    if event.op in COMPARISONS and all(
-        is_random(side) and isinstance(side.sort, Scalar) for side in event.args
-    ):
-        return event.rebuilt(event.args[0] - event.args[1], ZERO)
+    match event:
+        case Term("not", (inner,)):
+            return ~_one_sided(inner)
+        case Term(op, (left, right)) if op in COMPARISONS and isinstance(left.sort, Scalar):
+            if is_random(left) and is_random(right):
+                return event.rebuilt(left - right, ZERO)
     return event
 
 
@@ -96,7 +87,7 @@ def _on_the_sphere(body: Term) -> Iterator[Term]:
 def _degree(term: Term) -> Fraction | None:
     """The k for which multiplying the one random variable by any c > 0 multiplies the term by c^k."""
     if term.op == "random" or not is_random(term):
-        return Fraction(term.op == "random")
+        return Fraction(1 if term.op == "random" else 0)
     degrees = [_degree(arg) for arg in term.args if arg.value != 0]
     known = [degree for degree in degrees if degree is not None]
     if len(known) < len(degrees):

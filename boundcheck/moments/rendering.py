@@ -6,21 +6,25 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from boundcheck.algebra.products import Word, bare, cols, product, rows, transposed
+from boundcheck.algebra.ratios import signed_sum
 from boundcheck.moments.polynomials import Monomial, Polynomial, collected
 from boundcheck.moments.randomness import ONE, ZERO
 from boundcheck.terms.build import build
 from boundcheck.terms.guards import is_evident, is_total
+from boundcheck.terms.parts import is_scalar
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sizes import polynomial as as_sum
 from boundcheck.terms.sizes import tidy
-from boundcheck.terms.sorts import Matrix, Scalar, Sort
+from boundcheck.terms.sorts import Matrix, Sort
 from boundcheck.terms.term import Term, number
 
 
 def delta(first: Term, second: Term) -> Term:
     """1 where two keys are equal, and 0 elsewhere."""
     gap = tidy(first - second)
-    return Term("if", [build("eq", first, second), ONE, ZERO]) if gap.value is None else number(gap == ZERO)
+    if gap.value is None:
+        return Term("if", [build("eq", first, second), ONE, ZERO])
+    return ONE if gap == ZERO else ZERO
 
 
 def tidied(polynomial: Polynomial) -> Polynomial:
@@ -31,28 +35,33 @@ def tidied(polynomial: Polynomial) -> Polynomial:
 
 
 def _without_deltas(monomial: Monomial) -> Monomial:
-    of_units = [
-        loop for loop in monomial.loops if len(loop) == 2 and all(bare(e).op == "basis" for e in loop)
-    ]
-    deltas = (delta(*(bare(letter).args[0] for letter in loop)) for loop in of_units)
-    loops = tuple(loop for loop in monomial.loops if loop not in of_units)
-    monomial = replace(monomial, scalars=(*monomial.scalars, *deltas), loops=loops)
+    scalars, loops = list(monomial.scalars), []
+    for loop in monomial.loops:
+        match [bare(letter) for letter in loop]:
+            case [Term("basis", (first, _)), Term("basis", (second, _))]:
+                scalars.append(delta(first, second))
+            case _:
+                loops.append(loop)
+    monomial = replace(monomial, scalars=tuple(scalars), loops=tuple(loops))
     spans = {counter: ends for counter, *ends in monomial.ranges}
-    for at, scalar in enumerate(monomial.scalars):
-        if scalar.op != "if" or scalar.args[0].op != "eq" or scalar.args[1:] != (ONE, ZERO):
+    for at, scalar in enumerate(scalars):
+        if (gap := _gap_of_delta(scalar)) is None:
             continue
-        left, right = scalar.args[0].args
-        if not isinstance(left.sort, Scalar):
-            continue
-        gap = as_sum(left - right)
-        tied = [counter for counter in spans if abs(gap.get((counter,), 0)) == 1]
-        rest = replace(monomial, scalars=monomial.scalars[:at] + monomial.scalars[at + 1 :])
+        rest = replace(monomial, scalars=(*scalars[:at], *scalars[at + 1 :]))
         if not gap:
             return _without_deltas(rest)
-        if len(tied) == len(gap) == 2 and not sum(gap.values()) and spans[tied[0]] == spans[tied[1]]:
-            rest = replace(rest, ranges=tuple(each for each in rest.ranges if each[0] != tied[1]))
-            return _without_deltas(rest.mapped(partial(substitute, replacements={tied[1]: tied[0]})))
+        match [counter for counter in spans if abs(gap.get((counter,), 0)) == 1]:
+            case [kept, dropped] if len(gap) == 2 and not sum(gap.values()) and spans[kept] == spans[dropped]:
+                rest = replace(rest, ranges=tuple(each for each in rest.ranges if each[0] != dropped))
+                return _without_deltas(rest.mapped(partial(substitute, replacements={dropped: kept})))
     return monomial
+
+
+def _gap_of_delta(scalar: Term) -> dict[tuple[Term, ...], Fraction] | None:
+    match scalar:
+        case Term("if", (Term("eq", (left, right)), Term(value=1), Term(value=0))) if is_scalar(left):
+            return as_sum(left - right)
+    return None
 
 
 def rendered(polynomial: Polynomial, sort: Sort) -> Term:
@@ -68,11 +77,15 @@ def rendered(polynomial: Polynomial, sort: Sort) -> Term:
         return _total(by_word.get((), []))
     for word, scalars in by_word.items():
         matrix = product(word) if word else Term("I", [sort.rows])
-        if len(scalars) == 1:
-            parts.append((times(scalars[0][0], matrix), scalars[0][1]))
-        else:
-            parts.append((_total(scalars) * matrix, Fraction(1)))
+        scalar, weight = scalars[0] if len(scalars) == 1 else (_total(scalars), Fraction(1))
+        parts.append((times(scalar, matrix), weight))
     return _total(parts) if parts else Term("zeros", [sort.rows, sort.cols])
+
+
+def plus(left: Term, right: Term) -> Term:
+    if ZERO in (left, right):
+        return right if left == ZERO else left
+    return left + right
 
 
 def times(*factors: Term) -> Term:
@@ -84,31 +97,36 @@ def _total(parts: list[tuple[Term, Fraction]]) -> Term:
     """Long sums are added in halves, to keep the term shallow."""
     if len(parts) > 16:
         return _total(parts[: len(parts) // 2]) + _total(parts[len(parts) // 2 :])
-    total = None
-    for term, weight in sorted(parts, key=lambda part: part[1] < 0):
-        size = times(number(weight if total is None else abs(weight)), term)
-        total = size if total is None else total + size if weight > 0 else total - size
-    return total or ZERO
+    if not parts:
+        return ZERO
+    (first, weight), *rest = sorted(parts, key=lambda part: part[1] < 0)
+    others = [(c < 0, times(number(abs(c)), term)) for term, c in rest]
+    return signed_sum([(False, times(number(weight), first)), *others])
 
 
 def _term(monomial: Monomial) -> Term:
-    powers = Counter([*monomial.scalars, *map(_trace, monomial.loops)])
-    below = [factor for factor in powers if factor.op == "div" and factor.args[0] == ONE]
-    top, bottom = (
-        times(*(_raised(factor.args[1] if is_below else factor, powers[factor]) for factor in group))
-        for group, is_below in (([factor for factor in powers if factor not in below], False), (below, True))
-    )
-    term = times(top if bottom == ONE else top / bottom, *([product(monomial.word)] if monomial.word else []))
+    above, below = [], []
+    for factor, power in Counter([*monomial.scalars, *map(_trace, monomial.loops)]).items():
+        match factor:
+            case Term("div", (Term(value=1), bottom)):
+                below.append(_raised(bottom, power))
+            case _:
+                above.append(_raised(factor, power))
+    top, bottom = times(*above), times(*below)
+    term = top if bottom == ONE else top / bottom
+    if monomial.word:
+        term = times(term, product(monomial.word))
     for counter, start, stop in reversed(monomial.ranges):
         term = summed(term, counter, start, stop)
     return term
 
 
 def _raised(base: Term, exponent: int) -> Term:
-    if base.op == "sqrt" and exponent % 2 == 0:
-        return _raised(base.args[0], exponent // 2)
-    if base.op == "pow" and base.args[0].op == "norm" and base.args[1].value == 2:
-        return base.args[0] ** (2 * exponent)
+    match base:
+        case Term("sqrt", (radicand,)) if exponent % 2 == 0:
+            return _raised(radicand, exponent // 2)
+        case Term("pow", (Term("norm") as norm, Term(value=2))):
+            return norm ** (2 * exponent)
     return base if exponent == 1 else base**exponent
 
 
@@ -127,12 +145,12 @@ def summed(body: Term, counter: Term, start: Term, stop: Term) -> Term:
 def _trace(loop: Word) -> Term:
     if rows(loop[0]) != ONE or cols(loop[0]) == ONE:
         return build("tr", product(loop))
-    first, last, middle = bare(loop[0]), loop[-1], loop[1:-1]
-    if first.op == last.op == "basis" and middle:
-        return Term("entry", [product(middle), first.args[0], last.args[0]])
-    if first.op == "basis" and len(loop) > 1:
-        return Term("item", [product(loop[1:]), first.args[0]])
-    if last.op == "basis":
-        return Term("item", [product(transposed(loop[:-1])), last.args[0]])
+    match bare(loop[0]), *loop[1:]:
+        case Term("basis", (row, _)), *middle, Term("basis", (column, _)) if middle:
+            return Term("entry", [product(middle), row, column])
+        case Term("basis", (key, _)), *rest if rest:
+            return Term("item", [product(rest), key])
+        case *_, Term("basis", (key, _)):
+            return Term("item", [product(transposed(loop[:-1])), key])
     half = loop[len(loop) // 2 :]
     return Term("norm", [product(half)]) ** 2 if transposed(half) + half == loop else product(loop)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 
+from flint import fmpz
+
 from boundcheck.moments.randomness import HALF, ONE, ZERO, NoExactForm
-from boundcheck.moments.rendering import times
+from boundcheck.moments.rendering import plus, times
 from boundcheck.terms.build import build, joined
 from boundcheck.terms.guards import is_evident
 from boundcheck.terms.sizes import tidy
@@ -28,11 +30,12 @@ class Shape:
     square: Term = ZERO
     logs: int = 0
 
+    @property
+    def _exponents(self) -> tuple[Term, ...]:
+        return self.power, self.odd, self.linear, self.square
+
     def __mul__(self, other: "Shape") -> "Shape":
-        sums = (
-            _plus(getattr(self, name), getattr(other, name)) for name in ("power", "odd", "linear", "square")
-        )
-        power, odd, linear, square = sums
+        power, odd, linear, square = map(plus, self._exponents, other._exponents)
         return Shape(times(self.scale, other.scale), power, odd, linear, square, self.logs + other.logs)
 
     def __pow__(self, exponent: Term) -> "Shape":
@@ -41,15 +44,10 @@ class Shape:
         if self.logs and exponent.value not in range(1, _MOST_LOGS + 1):
             raise NoExactForm
         power, odd, linear, square = (
-            part if part == ZERO else times(part, exponent)
-            for part in (self.power, self.odd, self.linear, self.square)
+            ZERO if part == ZERO else times(part, exponent) for part in self._exponents
         )
         scale = ONE if self.scale == ONE else self.scale**exponent
         return Shape(scale, power, odd, linear, square, self.logs * int(exponent.value or 0))
-
-
-def _plus(left: Term, right: Term) -> Term:
-    return right if left == ZERO else left if right == ZERO else left + right
 
 
 def exp_of(term: Term) -> Term:
@@ -96,23 +94,18 @@ def mean_of_shape(shape: Shape, law: Term) -> Closed:
         case Term("normal") if is_plain:
             if b == ZERO:
                 return exp_of(a**2 / 2), []
-            return times(
-                exp_of(a if a == ZERO else a**2 / (2 * (1 - 2 * b))), 1 / Term("sqrt", [1 - 2 * b])
-            ), [2 * b < 1]
+            shift = ONE if a == ZERO else exp_of(a**2 / (2 * (1 - 2 * b)))
+            return times(shift, 1 / Term("sqrt", [1 - 2 * b])), [2 * b < 1]
         case Term("normal") if a == b == ZERO:
-            size = (
-                Term("sqrt", [2 / Term("pi")]) if r == ONE else 2 ** (r / 2) * Term("rising", [HALF, r / 2])
-            )
-            return size if shape.odd == ZERO else Term("if", [build("eq", shape.odd % 2, 0), size, ZERO]), [
-                r > -1
-            ]
+            size = _absolute_moment(r)
+            mean = size if shape.odd == ZERO else _by_parity(shape.odd, size, ZERO)
+            return mean, [r > -1]
         case Term("chi2", (k,)) if b == ZERO:
-            known = tidy(r).value
-            power = (
-                2**r * Term("rising", [k / 2, r]) if known is None else times(*radius_moment(k, 2 * known))
-            )
-            tilt = ONE if a == ZERO else (1 - 2 * a) ** -_plus(k / 2, r)
-            return times(power, tilt), [*([k + 2 * r > 0] if r != ZERO else []), 2 * a < 1]
+            tilt = ONE if a == ZERO else (1 - 2 * a) ** -plus(k / 2, r)
+            conditions = [2 * a < 1] if r == ZERO else [k + 2 * r > 0, 2 * a < 1]
+            if (known := tidy(r).value) is None:
+                return times(2**r * Term("rising", [k / 2, r]), tilt), conditions
+            return times(*radius_moment(k, 2 * known), tilt), conditions
         case Term("beta_law", (p, q)) if a == b == ZERO:
             return Term("rising", [p, r]) / Term("rising", [p + q, r]), [p + r > 0]
         case Term("uniform", (low, high)) if is_plain and b == ZERO:
@@ -124,10 +117,19 @@ def mean_of_shape(shape: Shape, law: Term) -> Closed:
     raise NoExactForm
 
 
+def _absolute_moment(r: Term) -> Term:
+    """E|x|^r for a standard Gaussian."""
+    return Term("sqrt", [2 / Term("pi")]) if r == ONE else 2 ** (r / 2) * Term("rising", [HALF, r / 2])
+
+
+def _by_parity(count: Term, if_even: Term, if_odd: Term) -> Term:
+    return Term("if", [build("eq", count % 2, 0), if_even, if_odd])
+
+
 def _over_an_interval(shape: Shape, low: Term, high: Term) -> Closed:
     """The mean of a power of a uniform number, times a power of its logarithm."""
     raised, k = tidy(shape.power + 1), shape.logs
-    below_zero = -ONE if shape.odd == ZERO else Term("if", [build("eq", shape.odd % 2, 0), -ONE, ONE])
+    below_zero = -ONE if shape.odd == ZERO else _by_parity(shape.odd, -ONE, ONE)
 
     def integral(size: Term) -> Term:
         """An antiderivative on the positive numbers, which tends to 0 at 0 if it tends to anything."""
@@ -156,8 +158,7 @@ def _over_an_interval(shape: Shape, low: Term, high: Term) -> Closed:
 
 def _stirling(n: int, k: int) -> int:
     """The number of ways to split n things into k blocks."""
-    onto: int = sum((-1) ** (k - j) * math.comb(k, j) * j**n for j in range(k + 1))
-    return onto // math.factorial(k)
+    return int(fmpz.stirling_s2(n, k))
 
 
 def radius_moment(size: Term, power: Fraction) -> list[Term]:

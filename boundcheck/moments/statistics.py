@@ -4,8 +4,17 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from boundcheck.algebra.products import bare, cols, factors, is_a, product, projection_rank, rows
-from boundcheck.moments.atoms import as_atom, entries_used, key_conditions, like_an_entry
+from boundcheck.algebra.products import (
+    bare,
+    cols,
+    factors,
+    is_a,
+    product,
+    projection_rank,
+    rows,
+    squared_vector,
+)
+from boundcheck.moments.atoms import as_atom, entries_used, key_conditions, key_of, like_an_entry
 from boundcheck.moments.linear_forms import LinearForm, random_projection
 from boundcheck.moments.randomness import HALF, ONE, ZERO, NoExactForm, random_parts, standard
 from boundcheck.moments.rendering import length, times
@@ -78,25 +87,18 @@ def _squared_length(term: Term) -> Statistic:
     match term:
         case Term("norm", (vector,)):
             return _of_vector(vector).mapped(lambda square: Term("sqrt", [square]))
-        case Term("pow", (Term("norm", (vector,)), power)) if power.value == 2:
+        case Term("pow", (Term("norm", (vector,)), Term(value=2))):
             return _of_vector(vector)
-        case (
-            Term("inner", (left, right))
-            | Term("mul", (Term("transpose", (left,)), right))
-            | Term("tr", (Term("mul", (Term("transpose", (left,)), right)),))
-        ) if left == right:
-            return _of_vector(left)
+        case _ if squared := squared_vector(term):
+            return _of_vector(squared)
+        case Term("tr", (inside,)) if squared := squared_vector(inside):
+            return _of_vector(squared)
         case Term("mul", (Term("mul", (Term("transpose", (left,)), middle)), right)) if left == right:
             if projection_rank(middle):
                 return _of_vector(middle * right)
-        case Term("sum", (Term("pow", (Term("item", (vector, key)), power)), counter, start, stop)):
-            if (
-                power.value == 2
-                and key == counter
-                and counter not in vector.free
-                and is_evident(start <= stop)
-                and is_evident(start >= 0)
-            ):
+        case Term("sum", (Term("pow", (Term("item", (vector, key)), Term(value=2))), counter, start, stop)):
+            is_slice = key == counter and counter not in vector.free
+            if is_slice and is_evident(start <= stop) and is_evident(start >= 0):
                 return _of_vector(subscript(vector, slice(start, stop)))
         case Term("abs", (number,)):
             form = LinearForm(number)
@@ -139,14 +141,15 @@ def _linear(term: Term) -> Statistic:
 
 
 def _root(square: Term) -> Term:
-    if square.op == "pow" and square.args[1].value == 2:
-        return square.args[0] if square.args[0].op == "norm" else abs(square.args[0])
+    match square:
+        case Term("pow", (base, Term(value=2))):
+            return base if base.op == "norm" else abs(base)
     return ONE if square == ONE else Term("sqrt", [square])
 
 
 def _independent_sum(term: Term) -> Statistic:
-    if term.op == "add" and set(randoms(term.args[0])).isdisjoint(randoms(term.args[1])):
-        (scale, first), (other_scale, second), conditions = _two_chi2(*term.args)
+    if term.op == "add":
+        scale, first, other_scale, second, conditions = _two_chi2(*term.args)
         if scale == other_scale:
             return _chi2(scale, first + second).needing(*conditions)
     if term.op != "sum":
@@ -166,13 +169,15 @@ def typical_term(fold: Term) -> tuple[Term, list[Term]]:
     _, counter, start, stop = fold.args
     body = _without_tables(fold)
     entries = entries_used(body)
-    if is_random(stop - start) or any(tidy(e.args[1] - counter).value is None for e in entries.values()):
+    if is_random(stop - start) or any(tidy(key_of(e) - counter).value is None for e in entries.values()):
         raise NoExactForm
     conditions = [each for entry in entries.values() for each in key_conditions(entry)]
     typical = substitute(body, {entry: like_an_entry(root) for root, entry in entries.items()})
     if not set(randoms(typical)).isdisjoint(entries):
         raise NoExactForm
-    ends = [] if start.sort == stop.sort == INTEGER else [is_defined(Term("sum", [ZERO, *fold.args[1:]]))]
+    ends = (
+        [] if start.sort == stop.sort == INTEGER else [is_defined(Term("sum", [ZERO, counter, start, stop]))]
+    )
     return typical, ends + for_all(conditions, ((counter, start, stop),))
 
 
@@ -196,9 +201,9 @@ def _copies(body: Term, count: Term) -> Statistic:
             return Statistic(standard("binomial_law", times(count, trials), chance))
         case Term("random", (Term("randint", (low, high)),)) if tidy(high - low) == ONE:
             return Statistic(count * low + standard("binomial_law", count, HALF))
-        case Term("if", (event, one, zero)) if (one, zero) == (ONE, ZERO):
+        case Term("if", (event, Term(value=1), Term(value=0))):
             return Statistic(standard("binomial_law", count, average("P", event)))
-        case Term("pow", (Term("random", (Term("normal", ()),)), power)) if power.value == 2:
+        case Term("pow", (Term("random", (Term("normal", ()),)), Term(value=2))):
             return _chi2(ONE, count)
         case Term("add" | "sub" | "mul" | "div", (left, right)) if is_random(left) != is_random(right):
             fixed = right if is_random(left) else left
@@ -207,25 +212,28 @@ def _copies(body: Term, count: Term) -> Statistic:
                 if is_random(left):
                     return _copies(left, count).mapped(lambda total: body.rebuilt(total, fixed))
                 return _copies(right, count).mapped(lambda total: body.rebuilt(fixed, total))
-    each = statistic(body)
-    if each is None or each.chi2 is None:
+    scale, degrees, conditions = _as_chi2(body)
+    return _chi2(scale, count * degrees).needing(*conditions)
+
+
+def _two_chi2(left: Term, right: Term) -> tuple[Term, Term, Term, Term, tuple[Term, ...]]:
+    """The scale and the degrees of each of two independent chi-squares, and what they need."""
+    if not set(randoms(left)).isdisjoint(randoms(right)):
         raise NoExactForm
-    return _chi2(each.chi2[0], count * each.chi2[1]).needing(*each.conditions)
+    (scale, first, needed), (other_scale, second, also_needed) = _as_chi2(left), _as_chi2(right)
+    return scale, first, other_scale, second, needed + also_needed
 
 
-def _two_chi2(left: Term, right: Term) -> tuple[tuple[Term, Term], tuple[Term, Term], tuple[Term, ...]]:
-    found = [_scaled_chi2(side) for side in (left, right)]
-    return found[0][0], found[1][0], found[0][1] + found[1][1]
-
-
-def _scaled_chi2(term: Term) -> tuple[tuple[Term, Term], tuple[Term, ...]]:
-    if term.op == "div" and not is_random(term.args[1]):
-        (scale, degrees), conditions = _scaled_chi2(term.args[0])
-        return (scale / term.args[1], degrees), conditions
+def _as_chi2(term: Term) -> tuple[Term, Term, tuple[Term, ...]]:
+    """(scale, degrees, conditions)."""
+    match term:
+        case Term("div", (top, bottom)) if not is_random(bottom):
+            scale, degrees, conditions = _as_chi2(top)
+            return scale / bottom, degrees, conditions
     found = statistic(term) if is_random(term) else None
     if found is None or found.chi2 is None:
         raise NoExactForm
-    return found.chi2, found.conditions
+    return *found.chi2, found.conditions
 
 
 def _ratio(term: Term) -> Statistic:
@@ -235,9 +243,7 @@ def _ratio(term: Term) -> Statistic:
     top, bottom = term.args
     is_share = bottom.op == "add" and top in bottom.args
     other = bottom.args[1 - bottom.args.index(top)] if is_share else bottom
-    if not set(randoms(top)).isdisjoint(randoms(other)):
-        raise NoExactForm
-    (scale, first), (other_scale, second), conditions = _two_chi2(top, other)
+    scale, first, other_scale, second, conditions = _two_chi2(top, other)
     if is_share and scale != other_scale:
         raise NoExactForm
     share = _share(ONE, first, first + second).needing(*conditions, build("lt", ZERO, first + second))
