@@ -6,8 +6,9 @@ from pathlib import Path
 
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.paper import Paper
-from boundcheck.engine.audit import Run, Source, select
+from boundcheck.engine.audit import Run
 from boundcheck.engine.batch import Settings
+from boundcheck.engine.selecting import Source, select
 from boundcheck.studies.table import FIGURES, OPERATIONS, register_operations
 from boundcheck.support.errors import InputError, printable
 from boundcheck.support.parallel import CLAIM_MEMORY, Workers

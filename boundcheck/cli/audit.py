@@ -31,8 +31,8 @@ def audit(
     """Audit every step of a paper, and write a report."""
     require_positive(timeout=timeout, effort=effort)
     with start_workers(jobs, scheduler) as workers:
-        from boundcheck.engine.audit import Source, select
         from boundcheck.engine.batch import Settings
+        from boundcheck.engine.selecting import Source, select
         from boundcheck.language.loading import bundled_papers
 
         names = dict.fromkeys(papers or bundled_papers())

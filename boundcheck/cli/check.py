@@ -13,7 +13,7 @@ from boundcheck.support.errors import InputError
 
 if TYPE_CHECKING:
     from boundcheck.claims.result import Result
-    from boundcheck.engine.audit import Source
+    from boundcheck.engine.selecting import Source
 
 Texts = list[str] | None
 
@@ -61,8 +61,8 @@ def check(
         raise InputError("without --out, --format can only be latex, and then not with --json")
     parts = {"for": declarations or [], "exists": exists or [], "let": let or [], "assume": assume or []}
     with start_workers(jobs, scheduler) as workers:
-        from boundcheck.engine.audit import narrow, select
         from boundcheck.engine.batch import Settings
+        from boundcheck.engine.selecting import narrow, select
 
         selected = select(_papers(targets, parts), only or [])
         if at:
@@ -83,7 +83,7 @@ def check(
 def _papers(targets: Sequence[str], parts: dict[str, list[str]]) -> "list[Source]":
     from boundcheck.claims.paper import Paper
     from boundcheck.claims.privacy import shown_path
-    from boundcheck.engine.audit import Source
+    from boundcheck.engine.selecting import Source
     from boundcheck.language.claim_files import read_claim_file
     from boundcheck.language.one_line import is_statement, one_line_claim
 

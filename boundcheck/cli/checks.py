@@ -11,8 +11,8 @@ from boundcheck.support.parallel import CLAIM_MEMORY, Workers
 
 if TYPE_CHECKING:
     from boundcheck.claims.audit import Audit
-    from boundcheck.engine.audit import Job
     from boundcheck.engine.batch import Settings
+    from boundcheck.engine.selecting import Job
 
 
 def start_workers(

@@ -1,110 +1,27 @@
-"""Papers to audits: choose the claims, reuse the evidence in an output folder, and check the rest."""
+"""An audit's run: reuse the evidence in an output folder, check the rest, and write the report."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Claim, Verdict
-from boundcheck.claims.paper import Paper
-from boundcheck.claims.privacy import shown_path
 from boundcheck.claims.result import Result
 from boundcheck.engine.batch import Settings, check_all
-from boundcheck.engine.cache import Memory, fingerprint, recalled
+from boundcheck.engine.cache import Checkpoints, fingerprint, recalled
 from boundcheck.engine.carrying import Earlier, confirmed_reports, problems
-from boundcheck.engine.narrowing import fixable, narrowed
+from boundcheck.engine.selecting import Job, Source
 from boundcheck.engine.verify.files import entries
-from boundcheck.language.claims import located
-from boundcheck.language.loading import load
-from boundcheck.language.values import parse_values
 from boundcheck.report.files import require_formats
 from boundcheck.report.folder import ReportFolder, StoredReport
 from boundcheck.report.plots.figures import Figures, require_figures
-from boundcheck.support.errors import InputError, suggestion
+from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import Workers
 from boundcheck.support.writing import CHECKPOINTS, Outputs
 
 _LIBRARIES = ("boundcheck", "sympy", "numpy", "scipy", "python-flint", "mpmath", "z3-solver")
-
-
-@dataclass(frozen=True)
-class Source:
-    """A paper, the command that names it, and the file that it came from."""
-
-    paper: Paper
-    command: Sequence[str] = ()
-    path: Path | None = None
-
-    @classmethod
-    def audited(cls, name: str | Path) -> "Source":
-        return cls(load(name), ["boundcheck", "audit", shown_path(str(name))], Path(name))
-
-
-@dataclass(frozen=True)
-class Job:
-    """A paper, and which of its claims to check."""
-
-    source: Source
-    claims: Sequence[Claim]
-    selected: Sequence[Claim]
-    narrowing: Sequence[str] = ()  # the options that fixed some variables
-
-    @property
-    def id(self) -> str:
-        return self.source.paper.id
-
-    @property
-    def is_partial(self) -> bool:
-        return len(self.selected) < len(self.claims)
-
-
-def select(sources: Sequence[Source], only: Sequence[str]) -> list[Job]:
-    """An id may be written `paper:id`, and brings the checks of its reasoning with it."""
-    names = [source.paper.id for source in sources]
-    known: set[str] = set()
-    jobs = []
-    for name, source in zip(names, sources, strict=True):
-        if names.count(name) > 1:
-            raise InputError(f"two papers or files are both named '{name}'; check them apart, or rename one")
-        claims, selected = source.paper.checks(), []
-        if not claims:
-            raise InputError(f"the paper '{name}' holds no claim")
-        for claim in claims:
-            own = {claim.id, claim.id if claim.role == "statement" else claim.id.rpartition("/")[0]}
-            spellings = own | {f"{name}:{each}" for each in own}
-            known |= spellings
-            if not only or not spellings.isdisjoint(only):
-                selected.append(claim)
-        if selected:
-            jobs.append(Job(source, claims, selected))
-    for name in only:
-        if name not in known:
-            raise InputError(f"--only: no claim has the id '{name}'{suggestion(name, known)}")
-    return jobs
-
-
-def narrow(jobs: Sequence[Job], at: str) -> list[Job]:
-    """Only the selected claims, each at those of the values for which it has a variable."""
-    with located("--at"):
-        values = parse_values(at)
-    claims = [claim for job in jobs for claim in job.selected]
-    known = {name for claim in claims for name in fixable(claim)}
-    unknown = values.keys() - known
-    if unknown and len(claims) > 1:
-        raise InputError(f"--at: no claim has a variable '{min(unknown)}'{suggestion(min(unknown), known)}")
-
-    def fixed(claim: Claim) -> Claim:
-        names = fixable(claim) | unknown  # a lone claim has more to say about a name that it lacks
-        return narrowed(claim, {name: value for name, value in values.items() if name in names})
-
-    narrow_jobs = []
-    for job in jobs:
-        only = [f"--only={claim.id}" for claim in job.selected] if job.is_partial else []
-        own = list(map(fixed, job.selected))
-        narrow_jobs.append(Job(job.source, own, own, ["--at", at, *only]))
-    return narrow_jobs
 
 
 def _set_apart(job: Job, folder: ReportFolder) -> Job:
@@ -158,10 +75,10 @@ class Run:
         self._results: dict[Claim, Result] = {}
         self._earlier: dict[Claim, Earlier] = {}  # all that the last report has for unchanged statements
         self._options: dict[Claim, Sequence[str]] = {}  # for each result that is taken from there
-        self._memory: Memory | None = None
+        self._checkpoints: Checkpoints | None = None
         if out:
             self._outputs.folder(out, [])
-            self._memory = Memory(out / CHECKPOINTS, repr((settings, self._versions)))
+            self._checkpoints = Checkpoints(out / CHECKPOINTS, repr((settings, self._versions)))
             self._open(ReportFolder(out, self._outputs, latex=self._latex))
 
     def _open(self, folder: ReportFolder) -> None:
@@ -209,8 +126,8 @@ class Run:
         for position, result in check_all([claim for _, claim in pending], self._settings, workers):
             job, claim = pending[position]
             self._results[claim] = result
-            if self._memory:
-                self._memory.save(job.id, result)
+            if self._checkpoints:
+                self._checkpoints.save(job.id, result)
             yield result
 
     def _recall(self, workers: Workers) -> Iterator[Result]:
@@ -224,7 +141,7 @@ class Run:
     def _reusable(self, job: Job, claim: Claim) -> Earlier | None:
         if claim.hangs_on_others:  # they may have changed while it has not
             return None
-        checkpoint = self._memory and self._memory.checkpoint(job.id, claim)
+        checkpoint = self._checkpoints and self._checkpoints.load(job.id, claim)
         if checkpoint and (result := recalled(claim, checkpoint)):
             return Earlier(result, (checkpoint, {}), self._settings.options())
         earlier = self._earlier.get(claim)
@@ -260,7 +177,7 @@ class Run:
 
     def write(self, workers: Workers) -> list[Path]:
         """The report: these results, and all else that the folder holds, once it has been verified."""
-        if not (self._out and self._memory):
+        if not (self._out and self._checkpoints):
             return []
         # A second look, since another run may have finished in the meantime.
         folder = ReportFolder(self._out, self._outputs, latex=self._latex)
@@ -274,7 +191,7 @@ class Run:
         for section in folder.edited_sections(changed):
             self.notices.append(f"{section}: was edited, so it is left as it is and may be out of date")
         for job in self._jobs:
-            self._memory.forget(job.id, job.selected if job.is_partial else None)
+            self._checkpoints.forget(job.id, job.selected if job.is_partial else None)
         return written
 
     def _carry_over(self, workers: Workers) -> None:

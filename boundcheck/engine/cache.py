@@ -39,14 +39,14 @@ def recalled(claim: Claim, stored: Stored | None) -> Result | None:
     return None
 
 
-class Memory:
-    """Checkpoints. Their folder may hold other papers' too, and files of the user's."""
+class Checkpoints:
+    """Results saved as they come. Their folder may hold other papers' too, and files of the user's."""
 
     def __init__(self, folder: Path, conditions: str) -> None:
         self._folder, self._conditions = folder, conditions
-        self._is_the_users = folder.is_dir() and not self._checkpoints()
+        self._is_the_users = folder.is_dir() and not self._stored()
 
-    def _checkpoints(self) -> dict[Path, Stored]:
+    def _stored(self) -> dict[Path, Stored]:
         named = self._folder.glob(f"{'[0-9a-f]' * 32}.json")
         return {path: stored for path in named if (stored := _read(path))}
 
@@ -54,7 +54,7 @@ class Memory:
         key = hashlib.sha256(ascii((paper, fingerprint(claim), self._conditions)).encode()).hexdigest()
         return self._folder / f"{key[:32]}.json"
 
-    def checkpoint(self, paper: str, claim: Claim) -> Stored | None:
+    def load(self, paper: str, claim: Claim) -> Stored | None:
         return _read(self._path(paper, claim))
 
     def save(self, paper: str, result: Result) -> None:
@@ -66,7 +66,7 @@ class Memory:
         """Those of some claims, or all of a paper's. One that names no paper can serve no run."""
         paths = None if claims is None else {self._path(paper, claim) for claim in claims}
         with suppress(OSError):
-            for path, stored in self._checkpoints().items():
+            for path, stored in self._stored().items():
                 if stored.get("paper", paper) == paper and (paths is None or path in paths):
                     path.unlink()
             if not self._is_the_users:

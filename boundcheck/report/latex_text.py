@@ -11,8 +11,8 @@ from boundcheck.terms.latex_names import greek_command
 # pylatexenc is asked only for the characters listed here. For others it may give a command of another package
 # (ℒ, ą), one of no package (↜, ⅓) or unbalanced braces (℉), and the user's document would not compile.
 _encoded = UnicodeToLatexEncoder(replacement_latex_protection="braces-after-macro").unicode_to_latex
-_TEXT = {sign: _encoded(sign) for sign in '#$%&_{}\\^~"“”‘’–—…§ßøØłŁæÆœŒΑΒΕΖΗΙΚΜΝΟΡΤΧο'}
-_MATH = {
+_TEXT: dict[str, str] = {sign: _encoded(sign) for sign in '#$%&_{}\\^~"“”‘’–—…§ßøØłŁæÆœŒΑΒΕΖΗΙΚΜΝΟΡΤΧο'}
+_MATH: dict[str, str] = {
     sign: _encoded(sign).removeprefix(r"\ensuremath{").removesuffix("}")
     for sign in "≤≥≠≈≃≅≍≜⪯⪰≺≻≼≽≲≳≪≫−±∓⋅∘⊗⊕⊙⊤⊥∞∂∇∑∏∫∈∉⊂⊆⊃⊇∩∪∅∧∨∀∃↦⇒⇐⇔∼≡∝‖⟨⟩⌊⌋⌈⌉∗ℓℝℕℤℚℂ𝔼ℙ"
 }

@@ -12,7 +12,8 @@ import pytest
 import boundcheck
 from boundcheck.auditing import audit
 from boundcheck.engine import batch
-from boundcheck.engine.audit import Run, Source, select
+from boundcheck.engine.audit import Run
+from boundcheck.engine.selecting import Source, select
 from boundcheck.engine.verify.files import verify
 from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import Workers
