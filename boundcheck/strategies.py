@@ -17,11 +17,11 @@ from boundcheck.certify.outcomes import Outside, Unknown
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.statement import Statement
 from boundcheck.language.claims import claim as make_claim
-from boundcheck.search.cells import Cells
-from boundcheck.search.charts import EDGE, Kind
-from boundcheck.search.judging import Judge
-from boundcheck.search.landscape import Landscape, Lead
+from boundcheck.search.exact.judging import Judge
 from boundcheck.search.problem import Problem
+from boundcheck.search.sample.charts import EDGE, Kind
+from boundcheck.search.sample.landscape import Landscape, Suspect
+from boundcheck.search.sizes.choices import SizeChoices
 from boundcheck.studies.rotated.probes.cases import rotated_settings
 from boundcheck.studies.sgd.probes.cases import scenarios
 from boundcheck.support.errors import InputError
@@ -65,7 +65,7 @@ def admissible(
             f"claim '{claim.id}': points can be drawn only for a well-posed claim without 'exists'"
         )
     problem, hypotheses, meter = Problem(claim.default), Problem(claim.default.hypotheses), Meter()
-    cells = Cells(problem, meter, np.random.default_rng(0))
+    cells = SizeChoices(problem, meter, np.random.default_rng(0))
 
     @st.composite
     def points(draw: st.DrawFn) -> dict[str, Any]:
@@ -81,7 +81,7 @@ def admissible(
         ]
         batch = landscape.assess(np.array([coordinates], dtype=float))
         assume(batch.admissible[0])
-        point = Judge(problem, meter, rng).exact(Lead(landscape, batch, 0), 1e-3)
+        point = Judge(problem, meter, rng).exact(Suspect(landscape, batch, 0), 1e-3)
         assume(not isinstance(Judge(hypotheses, meter, rng).examine(point), Outside | Unknown))
         if steer:
             _steer(draw, claim, float(batch.score(problem.conclusion)[0]))

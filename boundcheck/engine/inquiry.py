@@ -28,9 +28,9 @@ from boundcheck.engine.verdict import conclude
 from boundcheck.kernel.theorem import ProofError, Theorem
 from boundcheck.report.proofs.steps import worded
 from boundcheck.search.constants import BestConstants, ConstantSearch, Values
-from boundcheck.search.hunt import Hunt
 from boundcheck.search.problem import Problem
 from boundcheck.search.rounding import simple_near
+from boundcheck.search.run import Search
 from boundcheck.support.meter import Meter, OutOfTime
 from boundcheck.terms.term import Term, number
 
@@ -98,7 +98,7 @@ class Inquiry:
         )
 
     def _without_constants(self) -> Finding:
-        hunt, proof = Hunt(Problem(self._statement), self._meter, self._seed), None
+        hunt, proof = Search(Problem(self._statement), self._meter, self._seed), None
         try:
             hunt.run(_FIRST_LOOK * min(self._effort, 1))
             if hunt.found is None and hunt.judge.undefined is None:
@@ -152,8 +152,8 @@ class Inquiry:
         if self._capped or search is None:
             reason = "the cap on time came before any values of the constants had been tested"
             return Finding(Verdict.UNDECIDED, reason, "Raise --timeout, or name the constants.")
-        if search.unsettled and search.best.values:
-            return Finding(Verdict.UNDECIDED, search.unsettled, "Check that by hand, or name the constants.")
+        if search.open_tie and search.best.values:
+            return Finding(Verdict.UNDECIDED, search.open_tie, "Check that by hand, or name the constants.")
         fault = "fails or is undefined" if search.met_undefined_point else "fails"
         emptied = " or leaves no admissible point" if search.limits_the_points else ""
         reason = (
@@ -222,7 +222,7 @@ class Inquiry:
             if (proof := self._proof(statement)) is None:
                 return None
             proofs.append(proof)
-        hunt = Hunt(Problem(statements[0]), self._meter, self._seed)
+        hunt = Search(Problem(statements[0]), self._meter, self._seed)
         with suppress(OutOfTime):
             hunt.run(_AFTER_PROOF * self._effort)
         finding = conclude(hunt, chosen(tuple(reversed(proofs)), choice), capped=self._capped)

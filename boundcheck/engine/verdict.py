@@ -8,11 +8,11 @@ from boundcheck.claims.claim import Verdict
 from boundcheck.claims.evidence import Coverage, Step
 from boundcheck.claims.points import Point, as_witness, show_witness
 from boundcheck.claims.result import Finding
-from boundcheck.search.hunt import Hunt
-from boundcheck.search.judging import Counterexample
-from boundcheck.search.mending import worst_and_mend
-from boundcheck.search.refining import simplest
-from boundcheck.search.shrinking import shrunk_undefined
+from boundcheck.search.exact.judging import Counterexample
+from boundcheck.search.run import Search
+from boundcheck.search.witness.mending import worst_and_mend
+from boundcheck.search.witness.refining import simplest
+from boundcheck.search.witness.shrinking import shrunk_undefined
 from boundcheck.support.meter import Meter, OutOfTime
 
 _SHRINKING = 80_000  # work
@@ -22,7 +22,7 @@ class InternalError(RuntimeError):
     """A statement has both a proof and a counterexample, so boundcheck itself is at fault."""
 
 
-def conclude(hunt: Hunt, proof: Step | None, *, capped: bool) -> Finding:
+def conclude(hunt: Search, proof: Step | None, *, capped: bool) -> Finding:
     judge, ledger = hunt.judge, hunt.judge.ledger
     # A point that defeats one value of a constant says nothing against the claim.
     found = None if hunt.problem.constants else hunt.found
@@ -43,9 +43,9 @@ def conclude(hunt: Hunt, proof: Step | None, *, capped: bool) -> Finding:
     if judge.doubt:
         return Finding(Verdict.UNDECIDED, judge.doubt, remedy, coverage=coverage if coverage.points else None)
     # The best values of constants are those at which the sides tie.
-    if judge.unsettled and not hunt.problem.constants:
+    if judge.open_tie and not hunt.problem.constants:
         # Rounding may be all that made floats pass the other points, so they are not counted.
-        return Finding(Verdict.UNDECIDED, judge.unsettled, remedy)
+        return Finding(Verdict.UNDECIDED, judge.open_tie, remedy)
     if coverage.points and coverage.undecided and ledger.refusal and hunt.has_few_points:
         reason = f"its points are few, and some could not be decided: sampling met {ledger.refusal}"
         return Finding(Verdict.UNDECIDED, reason, remedy, coverage=coverage)
@@ -54,7 +54,7 @@ def conclude(hunt: Hunt, proof: Step | None, *, capped: bool) -> Finding:
     return Finding(Verdict.UNDECIDED, *_why_nothing_was_tested(hunt, coverage, capped))
 
 
-def _refuted(hunt: Hunt, found: Counterexample) -> Finding:
+def _refuted(hunt: Search, found: Counterexample) -> Finding:
     worst, mend = found, None
     with suppress(OutOfTime):
         found = simplest(hunt, found)
@@ -62,7 +62,7 @@ def _refuted(hunt: Hunt, found: Counterexample) -> Finding:
     return Finding(Verdict.REFUTED, violation=found.violation, worst=worst.violation, mend=mend)
 
 
-def _ill_posed(hunt: Hunt, point: Point) -> Finding:
+def _ill_posed(hunt: Search, point: Point) -> Finding:
     with suppress(OutOfTime):
         point = shrunk_undefined(hunt.judge, point, _SHRINKING)
     outcome = examine(hunt.problem.statement, point, Meter())
@@ -72,7 +72,7 @@ def _ill_posed(hunt: Hunt, point: Point) -> Finding:
     return Finding(Verdict.ILL_POSED, reason, remedy, undefined_at=as_witness(point))
 
 
-def _why_nothing_was_tested(hunt: Hunt, coverage: Coverage, capped: bool) -> tuple[str, str]:
+def _why_nothing_was_tested(hunt: Search, coverage: Coverage, capped: bool) -> tuple[str, str]:
     judge = hunt.judge
     if capped:
         return "the cap on time came before any point was decided", "Raise --timeout, or bound the sizes."

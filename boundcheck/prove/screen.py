@@ -11,8 +11,8 @@ from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.kernel.goal import Goal
-from boundcheck.search.charts import decode, fields
-from boundcheck.search.proposals import ordinary, simple
+from boundcheck.search.sample.charts import decode, fields
+from boundcheck.search.sample.proposals import ordinary, simple
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.domains import element_domain

@@ -25,14 +25,14 @@ from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.search import charts
-from boundcheck.search.explorer import VISIT
-from boundcheck.search.hunt import Hunt
-from boundcheck.search.landscape import Lead
 from boundcheck.search.problem import Problem
-from boundcheck.search.refining import simplest
 from boundcheck.search.rounding import simple_near
-from boundcheck.search.shrinking import shrunk_undefined
+from boundcheck.search.run import Search
+from boundcheck.search.sample import charts
+from boundcheck.search.sample.explorer import VISIT
+from boundcheck.search.sample.landscape import Suspect
+from boundcheck.search.witness.refining import simplest
+from boundcheck.search.witness.shrinking import shrunk_undefined
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue, Ragged
 from boundcheck.terms.domains import is_infinite
@@ -62,36 +62,42 @@ class BestConstants:
 class _Limit:
     """A point that ruled some values out."""
 
-    hunt: Hunt
-    lead: Lead | None = None  # if floats found it
+    search: Search
+    suspect: Suspect | None = None  # if floats found it
     point: Point | None = None  # if it is exact
     is_undefined: bool = False
 
     @classmethod
-    def seen_by(cls, hunt: Hunt, *, in_floats: bool) -> "_Limit | None":
-        deepest = hunt.explorer.deepest
-        if hunt.judge.undefined is not None:
-            return cls(hunt, point=hunt.judge.undefined, is_undefined=True)
-        if deepest is not None and deepest.margin < -1e-7 and (in_floats or hunt.found or hunt.judge.doubt):
-            return cls(hunt, deepest)
-        return cls(hunt, point=hunt.found.point) if hunt.found else None
+    def seen_by(cls, search: Search, *, in_floats: bool) -> "_Limit | None":
+        deepest = search.explorer.deepest
+        if search.judge.undefined is not None:
+            return cls(search, point=search.judge.undefined, is_undefined=True)
+        if (
+            deepest is not None
+            and deepest.margin < -1e-7
+            and (in_floats or search.found or search.judge.doubt)
+        ):
+            return cls(search, deepest)
+        return cls(search, point=search.found.point) if search.found else None
 
     def exact(self, tolerance: float) -> Point:
-        point = self.hunt.judge.exact(self.lead, tolerance) if self.lead else self.point or {}
-        return {symbol: point[symbol] for symbol in self.hunt.problem.variables}
+        point = self.search.judge.exact(self.suspect, tolerance) if self.suspect else self.point or {}
+        return {symbol: point[symbol] for symbol in self.search.problem.variables}
 
     @property
     def unbounded_size(self) -> Fraction:
         """The largest of its sizes that have no upper end."""
-        known = self.lead.landscape.cell if self.lead else self.point or {}
-        endless = (size for size in self.hunt.problem.sizes if is_infinite(size.args[0].args[1]))
+        known = self.suspect.landscape.sizes if self.suspect else self.point or {}
+        endless = (size for size in self.search.problem.sizes if is_infinite(size.args[0].args[1]))
         return max((known[size] for size in endless), default=Fraction(0))
 
     def in_floats(self, numbers: Floats) -> dict[Term, Value]:
-        if self.lead is None:
+        if self.suspect is None:
             return {symbol: numbers.convert(value) for symbol, value in self.exact(0).items()}
-        values = {s: numbers.number(v) for s, v in self.lead.landscape.cell.items()}
-        return values | {symbol: value[self.lead.row] for symbol, value in self.lead.batch.values.items()}
+        values = {s: numbers.number(v) for s, v in self.suspect.landscape.sizes.items()}
+        return values | {
+            symbol: value[self.suspect.row] for symbol, value in self.suspect.batch.values.items()
+        }
 
 
 class ConstantSearch:
@@ -104,49 +110,49 @@ class ConstantSearch:
         self._easier = np.zeros(len(self._constants))  # the direction in which each constant asks for less
         self._clear: Value = None  # the nearest place beyond `_place` at which a search found nothing
         self._moves: list[tuple[Fraction, Value]] = []  # the size of each limit, and the place that it set
-        self._hunts = 0
-        self.unsettled = ""  # why values that nothing ruled out were not accepted either
+        self._searches = 0
+        self.open_tie = ""  # why values that nothing ruled out were not accepted either
         self._publish()
 
     def run(self, work: float) -> None:
         """Keeps `best` current, so that it is still of use if time runs out."""
-        hunt = self._first_hunt(work / _ROUNDS / 4)
+        search = self._first_search(work / _ROUNDS / 4)
         for attempt in range(_ROUNDS):
-            hunt.survey(work / _ROUNDS)
-            hunt.probe()
-            if limit := _Limit.seen_by(hunt, in_floats=True):
+            search.survey(work / _ROUNDS)
+            search.probe()
+            if limit := _Limit.seen_by(search, in_floats=True):
                 if not self._obey(limit, self._place):
                     return
                 if limit.is_undefined or self._has_escaped(limit):
                     self._bracket(work / _ROUNDS / 2)
                     return
-                hunt = self._hunt_at(self._values_at(self._place))
-            elif not self._pool and attempt == 0 and hunt.explorer.tightest is not None:
+                search = self._search_at(self._values_at(self._place))
+            elif not self._pool and attempt == 0 and search.explorer.tightest is not None:
                 # Nothing rules these values out, so ask for as much as is within reach.
-                self._place = -REACH * self._direction(_Limit(hunt, hunt.explorer.tightest))
-                hunt = self._hunt_at(self._values_at(self._place))
+                self._place = -REACH * self._direction(_Limit(search, search.explorer.tightest))
+                search = self._search_at(self._values_at(self._place))
 
-    def _first_hunt(self, work: float) -> Hunt:
+    def _first_search(self, work: float) -> Search:
         """At values that leave some point in the domains, if a few tries find such."""
         if self.limits_the_points:
             for coordinate in (0, 2, -2, 6, -6, 12, -12):
                 place = np.full(len(self._constants), float(coordinate))
-                hunt = self._hunt_at(self._values_at(place))
-                hunt.survey(work)
-                if hunt.explorer.ledger.admissible:
+                search = self._search_at(self._values_at(place))
+                search.survey(work)
+                if search.explorer.ledger.admissible:
                     self._place = self._start = place
                     self._publish()
-                    return hunt
-        return self._hunt_at(self._values_at(self._place))
+                    return search
+        return self._search_at(self._values_at(self._place))
 
     def _bracket(self, work: float) -> None:
         """Leap ahead until a search finds nothing, then halve the distance back to the pool's limit."""
         far, room, end = None, _ROOMY, self._meter.spent + 4 * _BRACKETINGS * work
         for _ in range(_BRACKETINGS):
             place = self._with_room(self._place, room) if far is None else (self._place + far) / 2
-            hunt = self._hunt_at(self._values_at(place))
-            hunt.run(work)
-            if limit := _Limit.seen_by(hunt, in_floats=False):
+            search = self._search_at(self._values_at(place))
+            search.run(work)
+            if limit := _Limit.seen_by(search, in_floats=False):
                 if not self._obey(limit, place):
                     return
                 room *= 2
@@ -154,41 +160,41 @@ class ConstantSearch:
                     far = self._clear = None
             else:
                 far = place
-                self._clear = place if hunt.explorer.ledger.admissible else self._clear
+                self._clear = place if search.explorer.ledger.admissible else self._clear
             self._publish()
             if self._meter.spent > end or (far is not None and np.abs(far - self._place).max() < _TIGHT):
                 return
 
-    def survivor(self, work: float) -> Hunt | None:
+    def survivor(self, work: float) -> Search | None:
         """A search that finds no fault with the least generous of the safe values, if one does."""
         for values, place in zip(self.best.safe, self._safe_places, strict=True):
-            hunt = self._trial(values, work)
-            if limit := _Limit.seen_by(hunt, in_floats=False):
+            search = self._trial(values, work)
+            if limit := _Limit.seen_by(search, in_floats=False):
                 if not self._obey(limit, place):
                     return None
-            elif hunt.judge.unsettled:  # a strict inequality whose sides cannot be told apart
-                self.unsettled = hunt.judge.unsettled
-            elif hunt.judge.admissible or hunt.explorer.ledger.admissible:
-                return hunt
+            elif search.judge.open_tie:  # a strict inequality whose sides cannot be told apart
+                self.open_tie = search.judge.open_tie
+            elif search.judge.admissible or search.explorer.ledger.admissible:
+                return search
         return None
 
-    def _trial(self, values: Values, work: float) -> Hunt:
-        hunt = self._hunt_at(values)
-        hunt.run(work)
-        return hunt
+    def _trial(self, values: Values, work: float) -> Search:
+        search = self._search_at(values)
+        search.run(work)
+        return search
 
-    def _hunt_at(self, values: Values) -> Hunt:
+    def _search_at(self, values: Values) -> Search:
         """It begins near the point that last mattered, and at larger sizes, where many constants are set."""
-        hunt = Hunt(Problem(self._statement, values), self._meter, self._seed + self._hunts)
-        self._hunts += 1
-        lead = self._pool[-1].lead if self._pool else None
-        if lead is None or not hunt.cells.admits(lead.landscape.cell):
-            return hunt
-        hunt.explorer.visit(lead.landscape.cell, VISIT / 2, near=lead, hasty=False)
-        for size, value in lead.landscape.cell.items():
-            if larger := hunt.cells.changed(lead.landscape.cell, size, 3 * value):
-                hunt.explorer.carry(lead, larger, VISIT / 2)
-        return hunt
+        search = Search(Problem(self._statement, values), self._meter, self._seed + self._searches)
+        self._searches += 1
+        suspect = self._pool[-1].suspect if self._pool else None
+        if suspect is None or not search.choices.admits(suspect.landscape.sizes):
+            return search
+        search.explorer.visit(suspect.landscape.sizes, VISIT / 2, near=suspect, stops_early=False)
+        for size, value in suspect.landscape.sizes.items():
+            if larger := search.choices.changed(suspect.landscape.sizes, size, 3 * value):
+                search.explorer.carry(suspect, larger, VISIT / 2)
+        return search
 
     def _frame_for(self, places: Value, frame: Frame) -> Frame:
         """A frame with a new batch axis, along which the constants take these coordinates."""
@@ -346,19 +352,21 @@ class ConstantSearch:
     @property
     def may_be_unbounded(self) -> bool:
         """Whether no values were left, or those left are set by a point at the edge of the search."""
-        lead = self._pool[-1].lead if self._pool else None
-        return not self.best.values or (lead is not None and np.abs(lead.coordinates).max(initial=0) > REACH)
+        suspect = self._pool[-1].suspect if self._pool else None
+        return not self.best.values or (
+            suspect is not None and np.abs(suspect.coordinates).max(initial=0) > REACH
+        )
 
     def refutation(self, work: float) -> Violation | None:
         """A point or a family that defeats every value, made from a counterexample to very generous ones."""
         for place in (self._place - self._easier / 10, REACH / 4 * self._easier, self._start):
-            hunt = self._trial(self._values_at(place), work / 2)
-            if hunt.found is None:
+            search = self._trial(self._values_at(place), work / 2)
+            if search.found is None:
                 continue
             # The simplest may fail only just, so that a slightly more generous value saves it.
-            points = [_Limit(hunt, point=simplest(hunt, hunt.found).point).exact(0)]
-            if hunt.explorer.deepest is not None:
-                points.append(_Limit(hunt, hunt.explorer.deepest).exact(1e-2))
+            points = [_Limit(search, point=simplest(search, search.found).point).exact(0)]
+            if search.explorer.deepest is not None:
+                points.append(_Limit(search, search.explorer.deepest).exact(1e-2))
             for point, family in product(points, _families(self.problem)):
                 with suppress(NoValue), self._meter.at_most(work / 4):
                     if violation := defeat_every_value(self._statement, point, family, self._meter):
@@ -369,7 +377,9 @@ class ConstantSearch:
         """A point or a family at which no value of the constants makes the statement defined."""
         limits = [limit for limit in self._pool if limit.is_undefined]
         for limit in limits[:1] + limits[1:][-1:]:
-            simple = _Limit(limit.hunt, point=shrunk_undefined(limit.hunt.judge, limit.point or {}, work / 4))
+            simple = _Limit(
+                limit.search, point=shrunk_undefined(limit.search.judge, limit.point or {}, work / 4)
+            )
             for family, point in product(_families(self.problem), (simple.exact(0), limit.exact(0))):
                 with suppress(NoValue), self._meter.at_most(work / 4):
                     if is_undefined_for_every_value(self._statement, point, family, self._meter):

@@ -8,7 +8,7 @@ from boundcheck.certify.ratios import side_ratio
 from boundcheck.claims.complements import complemented
 from boundcheck.claims.statement import Statement
 from boundcheck.operations.functions import is_wave
-from boundcheck.search.levers import requirements
+from boundcheck.search.assumptions.adjustables import requirements
 from boundcheck.search.ties import is_strict
 from boundcheck.terms.build import build
 from boundcheck.terms.rewriting import conjuncts
@@ -27,13 +27,15 @@ class Problem:
         self.sides = _matrix_sides(expanded)
         self.free = tuple(symbol for symbol in self.variables if symbol not in self.sizes)
 
-        settled = {*self.sizes, *expanded.constants}
-        loose_ends = [c for size in self.sizes for c in domain_conditions(size) if not c.free <= settled]
+        fixed = {*self.sizes, *expanded.constants}
+        loose_ends = [c for size in self.sizes for c in domain_conditions(size) if not c.free <= fixed]
         self.hypotheses = (*loose_ends, *(link for part in expanded.assumptions for link in conjuncts(part)))
-        self.size_conditions = tuple(link for link in self.hypotheses if link.free <= settled)
+        self.size_conditions = tuple(link for link in self.hypotheses if link.free <= fixed)
         self.requirements = requirements(self.hypotheses, self.free)
         # Meeting an assumption may move a variable on which another one's domain depends.
-        moved = {lever.symbol for requirement in self.requirements for lever in requirement.levers}
+        moved = {
+            adjustable.symbol for requirement in self.requirements for adjustable in requirement.adjustables
+        }
         self.disturbed = tuple(
             c for s in self.free if not moved.isdisjoint(s.args[0].free) for c in domain_conditions(s)
         )

@@ -49,6 +49,21 @@ def simple_near(value: float | Fraction, tolerance: float, floor: float = 0.0) -
     return round(exact / unit) * unit
 
 
+def _digits(natural: int) -> float:
+    """Its length in bits, with trailing zeros counted at half."""
+    zeros = next(count for count in range(31) if count == 30 or natural % 10 ** (count + 1))
+    return math.log2(natural + 1) - 1.5 * zeros
+
+
+def weight(value: Value) -> float:
+    """How hard an exact number or array is to read."""
+    if isinstance(value, np.ndarray):
+        return sum(map(weight, value.flat))
+    if not value:
+        return 0
+    return _digits(abs(value.numerator)) + 1.3 * (_digits(value.denominator) - 1) + (0.2 if value < 0 else 0)
+
+
 def _entries(array: Value, tolerance: float) -> Value:
     floor = tolerance**2 * float(np.abs(array).max(initial=0))
     return np.frompyfunc(lambda entry: simple_near(entry, tolerance, floor), 1, 1)(array)
@@ -171,6 +186,8 @@ def rounded(symbol: Term, value: Value, tolerance: float) -> Value:
         exact = np.frompyfunc(lambda entry: simple_near(entry, tolerance), 1, 1)(value)
         return exact if op == "real" else np.frompyfunc(lambda entry: Fraction(round(entry)), 1, 1)(exact)
     exact = np.empty(value.shape, dtype=object)
-    for position in np.ndindex(value.shape[:-2] if value.size else (0,)):
+    if not value.size:
+        return exact
+    for position in np.ndindex(value.shape[:-2]):
         exact[position] = ROUNDINGS[op](value[position], tolerance)
     return exact

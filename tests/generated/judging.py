@@ -24,7 +24,7 @@ from tests.generated.trees import Case
 
 _EFFORT = 0.004
 # Allowances of work that `effort` does not scale. These claims are tiny, and seldom gain from more.
-_ALLOWANCES = {"WORK_PER_GOAL": 40_000, "VISIT": 4_000, "GLANCE": 2_000, "_WORK": 3_000}
+_ALLOWANCES = {"WORK_PER_GOAL": 40_000, "VISIT": 4_000, "SHORT_VISIT": 2_000, "_WORK": 3_000}
 _TIMEOUT = 30
 MISREAD = "misread"  # the claim is well formed, yet it is refused or its shapes are said to disagree
 _FAILS = (Outcome.FALSE, Outcome.UNDEFINED)

@@ -28,8 +28,8 @@ from boundcheck.operations.domains import MATRIX_DOMAINS
 from boundcheck.operations.functions import REAL_FUNCTIONS, SMOOTH_FUNCTIONS, Increasing
 from boundcheck.operations.laws import PROBABILITY_LAWS, ends_of
 from boundcheck.operations.membership import membership
-from boundcheck.search.charts import CHARTS
 from boundcheck.search.rounding import ROUNDINGS
+from boundcheck.search.sample.charts import CHARTS
 from boundcheck.support.signals import Undefined
 from boundcheck.terms.binders import index
 from boundcheck.terms.means import average

@@ -13,11 +13,11 @@ from boundcheck.terms.sorts import List, Matrix, Scalar
 from boundcheck.terms.term import Term
 
 MOST_UNKNOWNS = 100  # entries of an array that is solved for
-_MOST_LEVERS = 4
+_MOST_ADJUSTABLES = 4
 
 
 @dataclass(frozen=True)
-class Lever:
+class Adjustable:
     """A variable, or one entry of it, and how it is moved.
 
     value: a number is set. scale: an array is multiplied. shift: a matrix that is simply added to one
@@ -39,7 +39,8 @@ class Lever:
         while place.op != "variable":
             owner, *subscripts = place.args
             offsets = [frame.integer(key) - frame.integer(extent(owner)[0]) for key in subscripts]
-            keys[:0] = offsets + [0] * (isinstance(owner.sort, Matrix) and len(offsets) == 1)
+            is_vector_entry = isinstance(owner.sort, Matrix) and len(offsets) == 1
+            keys[:0] = [*offsets, 0] if is_vector_entry else offsets
             place = owner
         return tuple(keys)
 
@@ -51,7 +52,7 @@ class Requirement:
     condition: Term  # with its guards
     link: Term
     loops: tuple[Term, ...]
-    levers: tuple[Lever, ...]
+    adjustables: tuple[Adjustable, ...]
 
     def bindings(self, frame: Frame, depth: int = 0) -> Iterator[dict[Term, object]]:
         """The values of the loops' indices, in order."""
@@ -68,8 +69,8 @@ def requirements(hypotheses: Sequence[Term], movable: Sequence[Term]) -> list[Re
         part for hypothesis in hypotheses for part in _comparisons(hypothesis, ())
     ):
         earlier = {symbol for requirement in found for symbol in requirement.link.free}
-        if levers := _levers(link, loops, movable, earlier):
-            found.append(Requirement(condition, link, loops, levers))
+        if adjustables := _adjustables(link, loops, movable, earlier):
+            found.append(Requirement(condition, link, loops, adjustables))
     return found
 
 
@@ -113,13 +114,14 @@ def _added(term: Term, sign: int = 1) -> Counter[Term]:
     if term.op not in ("add", "sub", "neg"):
         return Counter({term: sign})
     total = _added(term.args[-1], sign if term.op == "add" else -sign)
-    total.update(_added(term.args[0], sign) if term.op != "neg" else {})
+    if term.op != "neg":
+        total.update(_added(term.args[0], sign))
     return total
 
 
-def _levers(
+def _adjustables(
     link: Term, loops: tuple[Term, ...], movable: Sequence[Term], earlier: set[Term]
-) -> tuple[Lever, ...]:
+) -> tuple[Adjustable, ...]:
     counters = {loop.args[1] for loop in loops}
     fixed = {symbol for symbol in link.free if symbol not in movable}
     uses, summands = _places(link, fixed), _added(link.args[1] - link.args[0])
@@ -144,23 +146,27 @@ def _levers(
             order,
         )
 
-    levers, seen = [], set()
+    adjustables, seen = [], set()
     for place in sorted(places, key=preference):
         if not (loops and _root(place) in seen):
             seen.add(_root(place))
-            levers += _ways(place, link, summands[place] if uses[place] == 1 else 0)
-    return tuple(levers[: 2 if loops else _MOST_LEVERS])
+            adjustables += _ways(place, link, summands[place] if uses[place] == 1 else 0)
+    return tuple(adjustables[: 2 if loops else _MOST_ADJUSTABLES])
 
 
-def _ways(place: Term, link: Term, sign: int) -> list[Lever]:
+def _ways(place: Term, link: Term, sign: int) -> list[Adjustable]:
     is_scalar_link = isinstance(link.args[0].sort, Scalar)
     if isinstance(place.sort, Scalar):
         return [
-            Lever(place, "value" if is_scalar_link or link.op != "eq" else "linear", sign * is_scalar_link)
+            Adjustable(
+                place,
+                "value" if is_scalar_link or link.op != "eq" else "linear",
+                sign if is_scalar_link else 0,
+            )
         ]
     if element_domain(_root(place).args[0]).op == "int":
         return []
-    shift = [Lever(place, "shift", sign)] if abs(sign) == 1 and not isinstance(place.sort, List) else []
-    linear = [Lever(place, "linear")] if link.op == "eq" and not shift else []
-    scale = [Lever(place, "scale")] if is_scalar_link or link.op != "eq" else []
+    shift = [Adjustable(place, "shift", sign)] if abs(sign) == 1 and not isinstance(place.sort, List) else []
+    linear = [Adjustable(place, "linear")] if link.op == "eq" and not shift else []
+    scale = [Adjustable(place, "scale")] if is_scalar_link or link.op != "eq" else []
     return shift + linear + scale

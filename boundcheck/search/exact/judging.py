@@ -24,12 +24,12 @@ from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.balls import Balls
-from boundcheck.search.landscape import NO_HIT, WHOLE, Lead, WholeFloats
-from boundcheck.search.ledger import Ledger
+from boundcheck.search.assumptions.projection import Projector, along_chord
 from boundcheck.search.problem import Problem
 from boundcheck.search.rounding import factorising_work, rounded
-from boundcheck.search.settling import Settler, along_chord
-from boundcheck.search.tally import Standing
+from boundcheck.search.sample.landscape import NO_HIT, WHOLE, Suspect, WholeFloats
+from boundcheck.search.sample.ledger import Ledger
+from boundcheck.search.sample.tally import Standing
 from boundcheck.search.ties import presume, with_room
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NeedsSampling, NoValue, TooLarge
@@ -59,12 +59,12 @@ class Judge:
 
     def __init__(self, problem: Problem, meter: Meter, rng: np.random.Generator) -> None:
         self.problem, self.meter, self._rng = problem, meter, rng
-        self.settler = Settler(problem, meter)
+        self.projector = Projector(problem.free, problem.requirements, meter)
         self.ledger = Ledger(problem)
         self.undecided = 0  # how often a point was tried in vain
         self.confirmed = 0  # how often one held, or tied where a tie is believable
         self.lost = 0  # how often a tie was put down to the limits of precision
-        self.unsettled = ""  # a tie that would make the statement fail, and that nothing could settle
+        self.open_tie = ""  # a tie that would make the statement fail, and that nothing could decide
         self.admissible: list[Point] = []
         self.undefined: Point | None = None
         self.obstacle = ""  # the latest reason why a point could not be decided
@@ -73,15 +73,16 @@ class Judge:
         self._looks = self._strict_looks = 0
         self._has_insisted = False
 
-    def exact(self, lead: Lead, tolerance: float) -> Point:
-        self.meter.charge(150 + 90 * sum(value[0].size for value in lead.batch.values.values()))
-        self.meter.charge(_factorising_work(lead))
+    def exact(self, suspect: Suspect, tolerance: float) -> Point:
+        self.meter.charge(150 + 90 * sum(value[0].size for value in suspect.batch.values.values()))
+        self.meter.charge(_factorising_work(suspect))
         free = {
-            symbol: rounded(symbol, value[lead.row], tolerance) for symbol, value in lead.batch.values.items()
+            symbol: rounded(symbol, value[suspect.row], tolerance)
+            for symbol, value in suspect.batch.values.items()
         }
-        known = {**self.problem.constants, **lead.landscape.cell, **free}
+        known = {**self.problem.constants, **suspect.landscape.sizes, **free}
         ordered = {symbol: known[symbol] for symbol in (*self.problem.constants, *self.problem.variables)}
-        return self.settler.settled(ordered, tolerance)
+        return self.projector.projected(ordered, tolerance)
 
     def examine(self, point: Point, precisions: tuple[int, ...] = PRECISIONS) -> Outcome:
         before = self.meter.spent
@@ -111,9 +112,7 @@ class Judge:
             return []
         problem, numbers = self.problem, WholeFloats(self.meter)
         numbers.draws = Draws(int(self._rng.integers(2**32)), draws)
-        domains = [
-            condition for symbol in problem.free if with_domains for condition in domain_conditions(symbol)
-        ]
+        domains = [c for symbol in problem.free for c in domain_conditions(symbol)] if with_domains else []
         try:
             with numbers.active():
                 fixed = {s: numbers.convert(value) for s, value in points[0].items() if s not in problem.free}
@@ -129,24 +128,30 @@ class Judge:
             margins = np.array(np.nan)
         return [float(margin) for margin in np.broadcast_to(margins, len(points))]
 
-    def probe(self, lead: Lead) -> Counterexample | None:
+    def probe(self, suspect: Suspect) -> Counterexample | None:
         """Decide one point that floats cannot."""
-        is_strict_tie = lead.margin == -TIE and _is_ordinary(lead) and not lead.landscape.draws.used
+        is_strict_tie = suspect.margin == -TIE and _is_ordinary(suspect) and not suspect.landscape.draws.used
         insists = is_strict_tie and not self._has_insisted
-        if lead.landscape.dimension > MOST_TO_PROBE and self.admissible and not insists:
+        if suspect.landscape.dimension > MOST_TO_PROBE and self.admissible and not insists:
             return None
-        if _factorising_work(lead) > _PROBE_WORK:
+        if _factorising_work(suspect) > _PROBE_WORK:
             return None
-        point = self._with_whole_integers(lead, self.exact(lead, self._rng.choice([1e-2, 1e-4, 1e-4, 1e-13])))
+        point = self._with_whole_integers(
+            suspect, self.exact(suspect, self._rng.choice([1e-2, 1e-4, 1e-4, 1e-13]))
+        )
         outcome = self._decided(point, CERTIFYING if insists else _PROBE_WORK)
         self._has_insisted |= insists
-        if lead.landscape.draws.looks_infinite and np.isnan(lead.margin) and _is_ordinary(lead):
+        if suspect.landscape.draws.looks_infinite and np.isnan(suspect.margin) and _is_ordinary(suspect):
             self._note_infinite_mean(point, outcome)
-        if lead.landscape.draws.used and lead.margin == -TIE and self._strict_looks < _MOST_STRICT_LOOKS:
+        if (
+            suspect.landscape.draws.used
+            and suspect.margin == -TIE
+            and self._strict_looks < _MOST_STRICT_LOOKS
+        ):
             self._strict_looks += 1
             self._note_unmet_event(point, _DRAWS[0])
         if insists and isinstance(outcome, Unknown) and outcome.obstacle is not None:
-            self.unsettled = (
+            self.open_tie = (
                 f"floating point cannot tell its sides apart{_at(point)}, where it fails if they are equal, "
                 f"and nothing else could ({outcome.reason})"
             )
@@ -165,16 +170,18 @@ class Judge:
                 return
         self.doubt = f"a mean in it looks infinite{_at(point)}: the tail of its samples is too heavy"
 
-    def _with_whole_integers(self, lead: Lead, point: Point) -> Point:
+    def _with_whole_integers(self, suspect: Suspect, point: Point) -> Point:
         """Undo the rounding of integers. Past 2^53 every float is even, so the last digits are drawn."""
         moved = {}
-        for symbol in (symbol for symbol in self.problem.free if symbol.sort == INTEGER):
-            value = int(lead.batch.values[symbol][lead.row])
+        for symbol in self.problem.free:
+            if symbol.sort != INTEGER:
+                continue
+            value = int(suspect.batch.values[symbol][suspect.row])
             if abs(value) >= WHOLE:
                 value += int(self._rng.integers(-(10**6), 10**6))
             if value != point[symbol]:
                 moved[symbol] = Fraction(value)
-        return self.settler.settled(point | moved, 0.0) if moved else point
+        return self.projector.projected(point | moved, 0.0) if moved else point
 
     def decide(self, point: Point, work: float = _PROBE_WORK) -> Counterexample | None:
         outcome = self._decided(point, work)
@@ -193,7 +200,7 @@ class Judge:
         """Enter a point that 512 bits left open. The highest precision is kept for where a tie may matter."""
         statement = self.problem.statement
         holds = outcome.tied and not self.problem.is_strict and self.ledger.has_met and not self.lost
-        if not holds and not self.unsettled:
+        if not holds and not self.open_tie:
             holds = presume(statement, point, self.meter, PRECISIONS[1]).holds
             if not holds or not self.problem.variables:
                 if not isinstance(finest := self.examine(point, PRECISIONS[2:]), Unknown):
@@ -210,11 +217,11 @@ class Judge:
         with self.meter.at_most(2 * _PROBE_WORK):
             presumed = presume(self.problem.statement, point, self.meter, PRECISIONS[-1], moved, blurred)
         self.lost += presumed.is_lost
-        if presumed.failure and not self.unsettled:
+        if presumed.failure and not self.open_tie:
             shown = point | dict(moved or {})
             if blurred is not None:
                 shown[blurred] = float(point[blurred])
-            self.unsettled = (
+            self.open_tie = (
                 f"{presumed.failure}{_at(shown)} if values that agree to "
                 f"{PRECISIONS[-1]:,} bits are equal, and ball arithmetic cannot show that they are"
             )
@@ -229,12 +236,12 @@ class Judge:
         except NoValue as failure:
             return isinstance(failure, TooLarge)
 
-    def confirm(self, lead: Lead, keep: float = 0.0) -> Counterexample | None:
+    def confirm(self, suspect: Suspect, keep: float = 0.0) -> Counterexample | None:
         """Certify a violation at the simplest nearby point that keeps this share of its margin."""
         outcome: Outcome = Holds()
-        for tolerance, point, margin in self._roundings(lead):
-            share = max(keep, 0.5 * lead.landscape.draws.used)
-            if tolerance and margin >= share * lead.margin + 1e-13:
+        for tolerance, point, margin in self._roundings(suspect):
+            share = max(keep, 0.5) if suspect.landscape.draws.used else keep
+            if tolerance and margin >= share * suspect.margin + 1e-13:
                 continue
             outcome = self.examine(point)
             if isinstance(outcome, Unknown) and isinstance(outcome.obstacle, NeedsSampling):
@@ -246,26 +253,30 @@ class Judge:
         # A point that rounding pushed outside says less than one that was merely too hard to compute.
         least = 1e-4 if isinstance(outcome, Outside) else 1e-9
         is_open = isinstance(outcome, Outside) or (isinstance(outcome, Unknown) and not outcome.tied)
-        if is_open and lead.margin < -least and _is_ordinary(lead):
-            assert isinstance(outcome, Outside | Unknown)
+        if (
+            isinstance(outcome, Outside | Unknown)
+            and is_open
+            and suspect.margin < -least
+            and _is_ordinary(suspect)
+        ):
             self.doubt = (
                 f"floating point finds it false{_at(point, 'near')}, "
                 f"but no rational point there could be certified ({outcome.reason})"
             )
         return None
 
-    def give_up(self, lead: Lead, failure: NoValue) -> None:
+    def give_up(self, suspect: Suspect, failure: NoValue) -> None:
         """A violation was too costly even to round. If it is a glaring one, the statement is in doubt."""
-        if lead.margin < -1e-4 and _is_ordinary(lead) and not lead.landscape.draws.used:
-            sizes = _at(dict(lead.landscape.cell))
+        if suspect.margin < -1e-4 and _is_ordinary(suspect) and not suspect.landscape.draws.used:
+            sizes = _at(dict(suspect.landscape.sizes))
             self.doubt = f"floating point finds it false{sizes}, but certifying that needs {failure}"
 
-    def _roundings(self, lead: Lead) -> Iterator[tuple[float, Point, float]]:
-        """Ever closer rational points, with their margins. Several share a batch where batches are dear."""
-        group = 4 if lead.landscape.overhead > 1000 * lead.landscape.dimension else 1
+    def _roundings(self, suspect: Suspect) -> Iterator[tuple[float, Point, float]]:
+        """Ever closer rational points, with their margins. Several share a batch if a batch is expensive."""
+        group = 4 if suspect.landscape.overhead > 1000 * suspect.landscape.dimension else 1
         for first in range(0, len(TOLERANCES), group):
             tolerances = TOLERANCES[first : first + group]
-            points = [self.exact(lead, tolerance) for tolerance in tolerances]
+            points = [self.exact(suspect, tolerance) for tolerance in tolerances]
             for tolerance, point, margin in zip(tolerances, points, self.estimates(points), strict=True):
                 solved = self._on_quadric(point) if margin == TIE else None
                 yield (
@@ -337,7 +348,9 @@ class Judge:
         draws = numbers.draws = Draws(int(self._rng.integers(2**32)), count)
         with numbers.active(), suppress(NoValue, OverflowError), self.meter.at_most(2 * _SAMPLING_WORK):
             frame = frame_at(numbers, point)
-            for link in (link for link in self.problem.links if link.op in ("le", "lt")):
+            for link in self.problem.links:
+                if link.op not in ("le", "lt"):
+                    continue
                 small, large = link.args
                 for chance, bound, extreme, verb in ((large, small, 0, "met"), (small, large, 1, "missed")):
                     if chance.op != "P" or (
@@ -363,12 +376,12 @@ class Judge:
             )
 
 
-def _factorising_work(lead: Lead) -> float:
-    return sum(factorising_work(symbol, value[lead.row]) for symbol, value in lead.batch.values.items())
+def _factorising_work(suspect: Suspect) -> float:
+    return sum(factorising_work(symbol, value[suspect.row]) for symbol, value in suspect.batch.values.items())
 
 
-def _is_ordinary(lead: Lead) -> bool:
-    return bool(lead.batch.extremity()[lead.row] < _ORDINARY)
+def _is_ordinary(suspect: Suspect) -> bool:
+    return bool(suspect.batch.extremity()[suspect.row] < _ORDINARY)
 
 
 def _at(point: Point, preposition: str = "at") -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from boundcheck.evaluate.floats.arrays import lifted
 from boundcheck.evaluate.numbers import Value
-from boundcheck.search.charts import EDGE, Kind, Shape
+from boundcheck.search.sample.charts import EDGE, Kind, Shape
 
 _END = EDGE + 5
 _SIMPLE = {
@@ -117,7 +117,7 @@ def propose(
 ) -> Value:
     """`count` rows of coordinates. Each style has an equal block of rows, and some rows mix the styles."""
     sizes = [len(block) for block in np.array_split(range(count), len(styles))]
-    mixed = np.flatnonzero(rng.random(count) < 0.4 * (len(styles) > 1))
+    mixed = np.flatnonzero(rng.random(count) < (0.4 if len(styles) > 1 else 0))
     columns: list[Value] = []
     latest: dict[tuple[Kind, Shape], Value] = {}
     for kind, shape in layout:

@@ -27,7 +27,7 @@ class Kind(Enum):
     SCALE = "a positive factor that several entries share"
     TILT = "a matrix's departure from the identity"
     SLACK = "how far inside an assumption to land"
-    CHOICE = "which lever to try first"
+    CHOICE = "which variable to adjust first"
 
 
 Shape = tuple[int, ...]

@@ -1,4 +1,4 @@
-"""Which sizes to try: all the smallest, then a ladder of larger ones, and neighbours of the promising."""
+"""Which sizes to try: all the smallest, then ever larger ones, and neighbours of the promising."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -9,8 +9,8 @@ import numpy as np
 from boundcheck.certify.examination import domain_conditions
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.rigorous.balls import Balls
-from boundcheck.search.landscape import Cell
 from boundcheck.search.problem import Problem
+from boundcheck.search.sample.landscape import SizeChoice
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.domains import integer_ends, is_infinite
@@ -29,7 +29,7 @@ def _width(symbol: Term) -> int:
     return _LENGTHS[-1] if low is None or high is None else int(high - low) + 1
 
 
-class Cells:
+class SizeChoices:
     def __init__(self, problem: Problem, meter: Meter, rng: np.random.Generator) -> None:
         self.problem, self.rng, self._numbers = problem, rng, Balls(meter=meter)
         known = {*problem.sizes, *problem.constants}
@@ -37,13 +37,13 @@ class Cells:
         self._conditions = (*own, *problem.size_conditions)
         self._bounds = {symbol: self._lower_bounds(symbol) for symbol in problem.sizes}
 
-    def _frame(self, cell: Cell) -> Frame:
-        values = {**self.problem.constants, **cell}
+    def _frame(self, choice: SizeChoice) -> Frame:
+        values = {**self.problem.constants, **choice}
         return Frame(self._numbers, {symbol: self._numbers.number(value) for symbol, value in values.items()})
 
-    def admits(self, cell: Cell) -> bool:
+    def admits(self, choice: SizeChoice) -> bool:
         """False only if a condition on the sizes alone is false."""
-        frame = self._frame(cell)
+        frame = self._frame(choice)
         with self._numbers.active():
             for condition in self._conditions:
                 try:
@@ -63,7 +63,7 @@ class Cells:
                 bounds.append((symbol * slope - link.args[1] + link.args[0]).subs(symbol, 0) / slope)
         return [Term("ceil", [bound]) for bound in bounds]
 
-    def least(self, symbol: Term, earlier: Cell) -> Fraction:
+    def least(self, symbol: Term, earlier: SizeChoice) -> Fraction:
         """Where to start counting: the greatest lower bound that the domain and assumptions state."""
         frame, values = self._frame(earlier), []
         with self._numbers.active():
@@ -74,16 +74,16 @@ class Cells:
                     continue
         return Fraction(max(values, default=-2))
 
-    def _at(self, value: Callable[[Term, Fraction], Fraction]) -> Cell | None:
-        cell: dict[Term, Fraction] = {}
+    def _at(self, value: Callable[[Term, Fraction], Fraction]) -> SizeChoice | None:
+        choice: dict[Term, Fraction] = {}
         for symbol in self.problem.sizes:
-            cell[symbol] = value(symbol, self.least(symbol, cell))
-        return cell if self.admits(cell) else None
+            choice[symbol] = value(symbol, self.least(symbol, choice))
+        return choice if self.admits(choice) else None
 
-    def offset_by(self, offsets: dict[Term, int]) -> Cell | None:
+    def offset_by(self, offsets: dict[Term, int]) -> SizeChoice | None:
         return self._at(lambda symbol, least: least + offsets[symbol])
 
-    def smallest(self) -> Iterator[Cell]:
+    def smallest(self) -> Iterator[SizeChoice]:
         """In order of their total distance from the least sizes."""
         sizes = self.problem.sizes
         reach = max(2, int(3000 ** (1 / max(1, len(sizes)))))
@@ -91,25 +91,25 @@ class Cells:
             islice(product(*(range(min(reach, 60, _width(size))) for size in sizes)), 5000),
             key=lambda o: (sum(o), max(o, default=0)),
         )
-        cells = (self.offset_by(dict(zip(sizes, offsets, strict=True))) for offsets in grid)
-        return (cell for cell in cells if cell is not None)
+        choices = (self.offset_by(dict(zip(sizes, offsets, strict=True))) for offsets in grid)
+        return (choice for choice in choices if choice is not None)
 
-    def ladder(self, symbol: Term) -> tuple[int, ...]:
+    def far_offsets(self, symbol: Term) -> tuple[int, ...]:
         return _SIDES if symbol in self.problem.sides else _LENGTHS
 
-    def with_one_large(self, symbol: Term, offset: int, others: int) -> Cell | None:
+    def with_one_large(self, symbol: Term, offset: int, others: int) -> SizeChoice | None:
         """One size far out, and the rest this far from their least, or as far as they have to be."""
         offsets = dict.fromkeys(self.problem.sizes, others)
         for attempt in range(12):
-            cell = self.offset_by(offsets | {symbol: offset + attempt // 2}) or self._highest(
+            choice = self.offset_by(offsets | {symbol: offset + attempt // 2}) or self._highest(
                 symbol, offsets, offset
             )
-            if cell:
-                return cell
+            if choice:
+                return choice
             offsets = {size: int(self.rng.integers(offset + 2 if attempt % 2 else 3)) for size in offsets}
         return None
 
-    def _highest(self, symbol: Term, others: dict[Term, int], offset: int) -> Cell | None:
+    def _highest(self, symbol: Term, others: dict[Term, int], offset: int) -> SizeChoice | None:
         high = integer_ends(symbol.args[0])[1].value if symbol.sort == INTEGER else None
         if high is None:
             return None
@@ -117,36 +117,36 @@ class Cells:
             lambda size, least: min(high, least + offset) if size == symbol else least + others[size]
         )
 
-    def random(self) -> Cell | None:
+    def random(self) -> SizeChoice | None:
         """Mostly small in every size, and now and then large in some."""
 
         def offset(symbol: Term) -> int:
             if self.rng.random() < 0.7:
                 return int(self.rng.choice([0, 1, 1, 1, 2, 2, 2, 2, 3, 4]))
             return int(
-                self.rng.choice(self.ladder(symbol)[: 3 if symbol in self.problem.sides else 8])
+                self.rng.choice(self.far_offsets(symbol)[: 3 if symbol in self.problem.sides else 8])
                 * self.rng.uniform(0.8, 1.2)
             )
 
         tries = (self.offset_by({symbol: offset(symbol) for symbol in self.problem.sizes}) for _ in range(20))
-        return next((cell for cell in tries if cell is not None), None)
+        return next((choice for choice in tries if choice is not None), None)
 
-    def scattered(self) -> Cell | None:
+    def scattered(self) -> SizeChoice | None:
         """Each size anywhere in its reach, evenly in its logarithm."""
         reach = {s: _SIDES[-1] if s in self.problem.sides else _SCATTER for s in self.problem.sizes}
         tries = (self.offset_by({s: int(reach[s] ** self.rng.random()) for s in reach}) for _ in range(20))
-        return next((cell for cell in tries if cell is not None), None)
+        return next((choice for choice in tries if choice is not None), None)
 
-    def near(self, cell: Cell) -> Cell | None:
-        if not cell:
+    def near(self, choice: SizeChoice) -> SizeChoice | None:
+        if not choice:
             return None
-        symbol = self.problem.sizes[self.rng.integers(len(cell))]
+        symbol = self.problem.sizes[self.rng.integers(len(choice))]
         factor = self.rng.choice([0.7, 0.9, 1.1, 1.4, 2, 2, 3])
-        value = round(cell[symbol] * Fraction(factor))
+        value = round(choice[symbol] * Fraction(factor))
         return self.changed(
-            cell, symbol, Fraction(value if value != cell[symbol] else value + (1 if factor > 1 else -1))
+            choice, symbol, Fraction(value if value != choice[symbol] else value + (1 if factor > 1 else -1))
         )
 
-    def changed(self, cell: Cell, symbol: Term, value: Fraction) -> Cell | None:
-        """The cell with one size changed, and any later one raised if it has to be."""
-        return self._at(lambda size, least: value if size == symbol else max(least, cell[size]))
+    def changed(self, choice: SizeChoice, symbol: Term, value: Fraction) -> SizeChoice | None:
+        """The sizes with one size changed, and any later one raised if it has to be."""
+        return self._at(lambda size, least: value if size == symbol else max(least, choice[size]))

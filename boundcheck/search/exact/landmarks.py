@@ -16,11 +16,11 @@ from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.evaluate.rigorous.rationals import is_exact, midpoint, to_fraction
 from boundcheck.operations.domains import has_coupled_entries
-from boundcheck.search.cells import Cells
-from boundcheck.search.explorer import GLANCE, VISIT, Explorer
-from boundcheck.search.judging import MOST_TO_PROBE, Counterexample, Judge
-from boundcheck.search.landscape import Lead
-from boundcheck.search.simplifications import weight
+from boundcheck.search.exact.judging import MOST_TO_PROBE, Counterexample, Judge
+from boundcheck.search.rounding import weight
+from boundcheck.search.sample.explorer import SHORT_VISIT, VISIT, Explorer
+from boundcheck.search.sample.landscape import Suspect
+from boundcheck.search.sizes.choices import SizeChoices
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.domains import brackets, element_domain, integer_ends, is_infinite
@@ -65,8 +65,8 @@ def _is_extreme(value: Fraction) -> bool:
 class Landmarks:
     """Each step tries one point. It starts from the closest point so far, and changes one variable or all."""
 
-    def __init__(self, explorer: Explorer, judge: Judge, cells: Cells) -> None:
-        self._explorer, self._judge, self._cells, self._problem = explorer, judge, cells, judge.problem
+    def __init__(self, explorer: Explorer, judge: Judge, choices: SizeChoices) -> None:
+        self._explorer, self._judge, self._choices, self._problem = explorer, judge, choices, judge.problem
         self._numbers = Balls(meter=judge.meter)
         domains = {symbol: element_domain(symbol.args[0]) for symbol in self._problem.free}
         self._intervals = {s: domain for s, domain in domains.items() if domain.op in ("real", "int")}
@@ -77,53 +77,55 @@ class Landmarks:
 
     def steps(self) -> Steps:
         """The ends of the domains, then the claim's constants, then scales that floats do not reach."""
-        while (lead := self._explorer.closest() or self._explorer.first) is None:
+        while (suspect := self._explorer.closest() or self._explorer.first) is None:
             yield None
         constants = constants_in(self._problem.statement.expanded, self._judge.meter)
         constants += [abs(value) for value in self._problem.constants.values() if value]
-        if base := self._exact(lead, 1e-2):
+        if base := self._exact(suspect, 1e-2):
             yield from self._at_ends(base)
             for value in self._values(constants):
                 yield from self._at_value(base, value)
         for size in self._problem.sizes:
-            near = self._explorer.closest() or lead
-            highest = self._ends(size, size.args[0], {**self._problem.constants, **near.landscape.cell})[1]
+            near = self._explorer.closest() or suspect
+            highest = self._ends(size, size.args[0], {**self._problem.constants, **near.landscape.sizes})[1]
             for length in (highest, *(math.floor(c) + step for c in constants for step in (0, 1))):
                 if length is not None and length > _PLAIN:
                     yield from self._at_size(near, size, Fraction(length))
 
     def neighbours(self) -> Steps:
         """Around the closest point: the next integers, the simplest fractions, and the ends."""
-        if (lead := self._explorer.closest()) is None:
+        if (suspect := self._explorer.closest()) is None:
             return
-        if base := self._exact(lead, 0.0):
+        if base := self._exact(suspect, 0.0):
             for step, symbol in product((1, -1, 2, -2), self._intervals):
                 if symbol.sort == INTEGER:
                     yield from self._try(base | {symbol: base[symbol] + step})
-        for (size, value), step in product(lead.landscape.cell.items(), (1, -1)):
+        for (size, value), step in product(suspect.landscape.sizes.items(), (1, -1)):
             if value > 4:  # every smaller size has had its turn
-                yield from self._at_size(lead, size, value + step)
-        if base and lead.landscape.dimension:
+                yield from self._at_size(suspect, size, value + step)
+        if base and suspect.landscape.dimension:
             for tolerance in (1e-3, 1e-6, 1e-9, 1e-13):
-                yield from self._try(self._judge.exact(lead, tolerance))
-            yield from self._at_ends(self._judge.exact(lead, 1e-6))
+                yield from self._try(self._judge.exact(suspect, tolerance))
+            yield from self._at_ends(self._judge.exact(suspect, 1e-6))
 
-    def _exact(self, lead: Lead, tolerance: float) -> Point | None:
-        is_worth = self._problem.free and lead.landscape.dimension <= MOST_TO_PROBE
-        return self._judge.exact(lead, tolerance) if is_worth and not lead.landscape.draws.used else None
+    def _exact(self, suspect: Suspect, tolerance: float) -> Point | None:
+        is_worth = self._problem.free and suspect.landscape.dimension <= MOST_TO_PROBE
+        return (
+            self._judge.exact(suspect, tolerance) if is_worth and not suspect.landscape.draws.used else None
+        )
 
     def _try(self, point: Point) -> Steps:
         key = tuple(entry for value in point.values() for entry in np.ravel(value))
         if key not in self._tried:
             self._tried.add(key)
-            yield self._judge.decide(self._judge.settler.settled(point, 1e-9))
+            yield self._judge.decide(self._judge.projector.projected(point, 1e-9))
 
-    def _at_size(self, near: Lead, size: Term, value: Fraction) -> Steps:
+    def _at_size(self, near: Suspect, size: Term, value: Fraction) -> Steps:
         """In floats. The search confirms what the visit finds."""
         if value <= (_LARGEST_SIDE if size in self._problem.sides else _LONGEST):
             with suppress(NoValue), self._judge.meter.at_most(VISIT):
-                if cell := self._cells.changed(near.landscape.cell, size, value):
-                    self._explorer.visit(cell, GLANCE / 4, near=near)
+                if choice := self._choices.changed(near.landscape.sizes, size, value):
+                    self._explorer.visit(choice, SHORT_VISIT / 4, near=near)
             yield None
 
     def _at_ends(self, base: Point) -> Steps:

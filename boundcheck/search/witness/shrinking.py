@@ -11,30 +11,30 @@ from boundcheck.claims.evidence import Violation
 from boundcheck.claims.points import Point
 from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.rigorous.balls import Balls
-from boundcheck.search.judging import Counterexample, Judge
-from boundcheck.search.simplifications import Change, changes, complexity
+from boundcheck.search.exact.judging import Counterexample, Judge
+from boundcheck.search.witness.simplifications import Change, changes, complexity
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.term import Term
 
 _CLEAR = 1e-9  # a margin that rounding cannot explain
 _CHEAP = 3000  # work, for one certificate
 _MOST_ENTRIES = 400
-_MOST_SETTLED = 10
+_MOST_PROJECTED = 10
 Test = Callable[[Point, float], bool]  # whether a point, whose margin in floats is given, still fails
 
 
 def shrunk_counterexample(judge: Judge, found: Counterexample, work: float) -> Counterexample:
-    """Floats are believed where they are clear and certifying is dear. The last point is certified anyway."""
+    """Floats are believed where they are clear and certifying is expensive, but not at the last point."""
     statement, meter = judge.problem.statement, judge.meter
-    certified, is_dear = found, judge.certificate_work > _CHEAP
+    certified, is_expensive = found, judge.certificate_work > _CHEAP
 
     def violates(point: Point, margin: float) -> bool:
-        nonlocal certified, is_dear
-        if is_dear and margin < -_CLEAR:
+        nonlocal certified, is_expensive
+        if is_expensive and margin < -_CLEAR:
             return _is_admissible(judge, point)
         before = meter.spent
         outcome = examine(statement, point, meter, precisions=(found.violation.precision,))
-        is_dear |= meter.spent - before > _CHEAP
+        is_expensive |= meter.spent - before > _CHEAP
         certified = Counterexample(point, outcome) if isinstance(outcome, Violation) else certified
         return certified.point is point
 
@@ -104,10 +104,11 @@ def _candidates(judge: Judge, point: Point) -> list[tuple[Point, float]]:
     outside = (
         [candidate for candidate, margin in singles if margin == TIE] if judge.problem.requirements else []
     )
-    settled = [
-        judge.settler.settled(candidate, 0.05) for candidate in outside[:: 1 + len(outside) // _MOST_SETTLED]
+    projected = [
+        judge.projector.projected(candidate, 0.05)
+        for candidate in outside[:: 1 + len(outside) // _MOST_PROJECTED]
     ]
     extra = _screened(
-        judge, [*together[:1:-1], *(each for each in settled if complexity(each) < complexity(point))]
+        judge, [*together[:1:-1], *(each for each in projected if complexity(each) < complexity(point))]
     )
     return extra + singles

@@ -6,8 +6,8 @@ import numpy as np
 
 from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.numbers import Value
-from boundcheck.search.charts import EDGE, Kind
-from boundcheck.search.landscape import Landscape
+from boundcheck.search.sample.charts import EDGE, Kind
+from boundcheck.search.sample.landscape import Landscape
 
 Score = Callable[[Value], Value]
 _STEP_LENGTHS = 2.0 ** np.array([3, 2, 1, 0, -1, -2, -3.5, -5, -8, -12])

@@ -61,7 +61,9 @@ class Members:
         starts = 1 + np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1))
         if len(starts) >= _MOST_SPANS and rows is self.rows:
             raise TooLarge("too many ranges")
-        for positions in np.split(order, starts) if len(rows) else ():
+        if not len(rows):
+            return
+        for positions in np.split(order, starts):
             row = rows[positions[0]]
             known = {s: Fraction(self._origins[s] + int(row[k])) for s, k in columns.items()}
             yield self._problem.constants | known, positions

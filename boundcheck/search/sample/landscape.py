@@ -14,16 +14,16 @@ from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.floats.magnitude import scale_of
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.search import charts, proposals
-from boundcheck.search.charts import Kind
+from boundcheck.search.assumptions.steering import Values, steer
 from boundcheck.search.problem import Problem
-from boundcheck.search.steering import Values, steer
+from boundcheck.search.sample import charts, proposals
+from boundcheck.search.sample.charts import Kind
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.term import Term
 
-Cell = Mapping[Term, Fraction]
+SizeChoice = Mapping[Term, Fraction]
 INADMISSIBLE = 3.0  # the score of a point that only just misses an assumption
 WHOLE = 2**53  # past this, floats skip integers
 NO_HIT = -0.999  # a sampled margin below this has one side next to nothing, as when no draw met an event
@@ -92,8 +92,8 @@ class Batch:
 
 
 @dataclass(frozen=True, eq=False)
-class Lead:
-    """One point of a batch."""
+class Suspect:
+    """A point of a batch that deserves a closer look."""
 
     landscape: "Landscape"
     batch: Batch
@@ -109,8 +109,8 @@ class Lead:
 
 
 class Landscape:
-    def __init__(self, problem: Problem, cell: Cell, meter: Meter, rng: np.random.Generator) -> None:
-        self.problem, self.cell, self.meter, self.rng = problem, cell, meter, rng
+    def __init__(self, problem: Problem, choice: SizeChoice, meter: Meter, rng: np.random.Generator) -> None:
+        self.problem, self.sizes, self.meter, self.rng = problem, choice, meter, rng
         self.draws = Draws(seed=int(rng.integers(2**32)))
         frame = self._frame(Floats(meter), 1)
         self._fields = {symbol: charts.fields(symbol, frame) for symbol in problem.free}
@@ -132,7 +132,7 @@ class Landscape:
         self._pilot: tuple[int, float] | None = None
 
     def _frame(self, numbers: Floats, count: int) -> Frame[Floats]:
-        fixed = {**self.problem.constants, **self.cell}
+        fixed = {**self.problem.constants, **self.sizes}
         return Frame(numbers, {symbol: numbers.number(value) for symbol, value in fixed.items()}, (count,))
 
     def affordable(self, work: float, most: int) -> int:
@@ -224,15 +224,17 @@ class Landscape:
         scales = [~(plain(link) < 0) | is_steady(scale_of(link)) for link in comparisons]
         return np.all([is_steady(self.problem.conclusion), *scales], axis=0)
 
-    def carried(self, lead: Lead) -> Value:
+    def carried(self, suspect: Suspect) -> Value:
         """A point of another landscape at these sizes, in each way of resizing it."""
-        origin, rows = lead.landscape, np.zeros((len(_RESIZINGS), self.dimension))
+        origin, rows = suspect.landscape, np.zeros((len(_RESIZINGS), self.dimension))
         fields = zip(self.spans, self.layout, origin.spans, origin.layout, strict=True)
         for span, (kind, shape), old_span, (_, old_shape) in fields:
-            field = lead.coordinates[old_span].reshape(old_shape)
-            for row, resize in zip(rows, _RESIZINGS if field.size else (), strict=False):
+            field = suspect.coordinates[old_span].reshape(old_shape)
+            if not field.size:
+                continue
+            for row, resize in zip(rows, _RESIZINGS, strict=True):
                 row[span] = np.ravel(field[np.ix_(*map(resize, old_shape, shape))])
-            if kind in (Kind.SIGNED, Kind.TILT) and field.size and _is_widened(old_shape, shape):
+            if kind in (Kind.SIGNED, Kind.TILT) and _is_widened(old_shape, shape):
                 down, across = np.indices(shape)[-2:]
                 rows[-1, span] *= np.ravel(down // old_shape[-2] == across // old_shape[-1])
         return rows

@@ -7,9 +7,9 @@ carried there instead, and nothing else is tried.
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from boundcheck.search.cells import Cells
-from boundcheck.search.explorer import VISIT, Explorer
-from boundcheck.search.landscape import Cell, Lead
+from boundcheck.search.sample.explorer import VISIT, Explorer
+from boundcheck.search.sample.landscape import SizeChoice, Suspect
+from boundcheck.search.sizes.choices import SizeChoices
 from boundcheck.terms.term import Term
 
 _FALL = 0.97  # what a doubling must do to the margin, and the rest of the search before a new pursuit
@@ -21,41 +21,45 @@ _LONGEST = 10**13
 
 
 class Pursuit:
-    def __init__(self, explorer: Explorer, cells: Cells) -> None:
-        self._explorer, self._cells = explorer, cells
+    def __init__(self, explorer: Explorer, choices: SizeChoices) -> None:
+        self._explorer, self._choices = explorer, choices
         self._began = explorer.meter.spent
         self._spent = 0.0
         self._pursued = float("inf")  # the margin from which the last pursuit set out
 
-    def strides(self) -> Iterator[Lead]:
+    def strides(self) -> Iterator[Suspect]:
         """Double each size, and then all of them, for as long as that pays. Nothing, if it is not yet due."""
         explorer, sizes = self._explorer, self._explorer.problem.sizes
-        lead, work = explorer.closest(), explorer.meter.spent - self._began
-        if lead is None or not _TIGHT < lead.margin < _FALL * self._pursued or self._spent > _SHARE * work:
+        suspect, work = explorer.closest(), explorer.meter.spent - self._began
+        if (
+            suspect is None
+            or not _TIGHT < suspect.margin < _FALL * self._pursued
+            or self._spent > _SHARE * work
+        ):
             return
-        self._pursued = lead.margin
+        self._pursued = suspect.margin
         for growing in dict.fromkeys([*((size,) for size in sizes), sizes]):
             last_work = 0.0
-            while last_work < _MOST_WORK / 2 and (cell := self._doubled(lead.landscape.cell, growing)):
+            while last_work < _MOST_WORK / 2 and (choice := self._doubled(suspect.landscape.sizes, growing)):
                 before = explorer.meter.spent
-                reached = self._stride(lead, cell)
+                reached = self._stride(suspect, choice)
                 last_work = explorer.meter.spent - before
                 self._spent += last_work
                 if reached is None:
                     break
-                yield (lead := reached)
+                yield (suspect := reached)
 
-    def _doubled(self, cell: Cell, growing: Sequence[Term]) -> Cell | None:
-        larger: Cell | None = cell
+    def _doubled(self, choice: SizeChoice, growing: Sequence[Term]) -> SizeChoice | None:
+        larger: SizeChoice | None = choice
         for size in growing:
             most = _WIDEST if size in self._explorer.problem.sides else _LONGEST
-            value = Fraction(min(max(2 * int(cell[size]), 2), most))
-            larger = larger and self._cells.changed(larger, size, value)
-        return None if larger == cell else larger
+            value = Fraction(min(max(2 * int(choice[size]), 2), most))
+            larger = larger and self._choices.changed(larger, size, value)
+        return None if larger == choice else larger
 
-    def _stride(self, lead: Lead, cell: Cell) -> Lead | None:
-        """The lead at these sizes, if its margin has fallen there."""
-        if (reached := self._explorer.carry(lead, cell, _MOST_WORK)) is None:
+    def _stride(self, suspect: Suspect, choice: SizeChoice) -> Suspect | None:
+        """The point at these sizes, if its margin has fallen there."""
+        if (reached := self._explorer.carry(suspect, choice, _MOST_WORK)) is None:
             return None
         score = reached.batch.score(self._explorer.problem.conclusion)[reached.row]
-        return reached if score < _FALL * lead.margin else None
+        return reached if score < _FALL * suspect.margin else None

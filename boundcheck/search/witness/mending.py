@@ -13,12 +13,12 @@ from boundcheck.certify.ratios import BEYOND, covering, ratio_at
 from boundcheck.claims.evidence import Mend
 from boundcheck.claims.points import Point
 from boundcheck.evaluate.numbers import Value
-from boundcheck.search.explorer import GLANCE, VISIT, Explorer
-from boundcheck.search.hunt import Hunt
-from boundcheck.search.judging import Counterexample
-from boundcheck.search.landscape import Cell, Lead
-from boundcheck.search.ledger import in_three_digits
+from boundcheck.search.exact.judging import Counterexample
 from boundcheck.search.rounding import rounded, simple_near
+from boundcheck.search.run import Search
+from boundcheck.search.sample.explorer import SHORT_VISIT, VISIT, Explorer
+from boundcheck.search.sample.landscape import SizeChoice, Suspect
+from boundcheck.search.sample.ledger import in_three_digits
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.domains import is_infinite
 from boundcheck.terms.sorts import Scalar
@@ -29,29 +29,30 @@ _LARGE = 1e4  # a ratio past which it is worth asking whether it has any bound
 _PUSH = 100
 
 
-def worst_and_mend(hunt: Hunt, found: Counterexample) -> tuple[Counterexample, Mend | None]:
+def worst_and_mend(search: Search, found: Counterexample) -> tuple[Counterexample, Mend | None]:
     """Floats are least accurate at the extremes, so a factor always comes from a certified point."""
     if found.violation.sampling is not None:
         return found, None
-    if hunt.explorer.deepest is None and hunt.problem.variables and found.violation.relative > 1e-9:
-        hunt.survey(_WORK * 0.3)
-    hunt.deepen(_WORK * 0.6)
-    growing = _at_doubled_sizes(hunt)
-    ledger, certified, before = hunt.explorer.ledger, [found], hunt.meter.spent
-    for lead in dict.fromkeys(filter(None, (hunt.explorer.deepest, ledger.steepest))):
-        with suppress(NoValue), hunt.meter.at_most(_WORK):
-            certified += filter(None, [hunt.judge.confirm(lead, keep=0.999)])
-    suspected = max(ledger.records, default=0) if hunt.meter.spent - before > _WORK else 0
-    certified += hunt.worst_enumerated(_WORK)
-    rated = [(_ratio(hunt, each.point), each) for each in certified]
+    if search.explorer.deepest is None and search.problem.variables and found.violation.relative > 1e-9:
+        search.survey(_WORK * 0.3)
+    search.deepen(_WORK * 0.6)
+    growing = _at_doubled_sizes(search)
+    ledger, certified, before = search.explorer.ledger, [found], search.meter.spent
+    for suspect in dict.fromkeys(filter(None, (search.explorer.deepest, ledger.steepest))):
+        with suppress(NoValue), search.meter.at_most(_WORK):
+            certified += filter(None, [search.judge.confirm(suspect, keep=0.999)])
+    suspected = max(ledger.records, default=0) if search.meter.spent - before > _WORK else 0
+    certified += search.worst_enumerated(_WORK)
+    rated = [(_ratio(search, each.point), each) for each in certified]
     # Rounding that keeps a margin near −1 may still lose most of the ratio.
     for tolerance in (1e-6, 0.0):
         is_short = max(ledger.records, default=0) > 1.001 * max(ratio for ratio, _ in rated)
         if is_short and ledger.steepest is not None and not suspected:
-            finer = hunt.judge.decide(hunt.judge.exact(ledger.steepest, tolerance), _WORK / 4)
-            rated += [(_ratio(hunt, finer.point), finer)] if finer else []
-    for run in _with_doubled_counts(hunt, found):
-        along = [_ratio(hunt, each.point) for each in run]
+            finer = search.judge.decide(search.judge.exact(ledger.steepest, tolerance), _WORK / 4)
+            if finer:
+                rated.append((_ratio(search, finer.point), finer))
+    for run in _with_doubled_counts(search, found):
+        along = [_ratio(search, each.point) for each in run]
         # Short of what the search has seen, a rise says nothing of where the ratio ends.
         if along[-1] > 1.02 * max(ledger.records, default=math.inf):
             rated.append((along[-1], run[-1]))
@@ -62,7 +63,7 @@ def worst_and_mend(hunt: Hunt, found: Counterexample) -> tuple[Counterexample, M
     ratio, steepest = max(rated, key=lambda pair: pair[0])
     if math.isinf(ratio):
         growing = ()
-    elif ratio >= _LARGE and (run_on := _pushed(hunt, ratio, steepest)):
+    elif ratio >= _LARGE and (run_on := _pushed(search, ratio, steepest)):
         (ratio, steepest), growing = run_on[-1], tuple(in_three_digits(each) for each, _ in run_on)
     suspected = max(suspected, *growing[-1:], 0)
     return worst, Mend(
@@ -70,18 +71,18 @@ def worst_and_mend(hunt: Hunt, found: Counterexample) -> tuple[Counterexample, M
         growing,
         steepest.violation.witness,
         in_three_digits(min(suspected, BEYOND)) if min(suspected, BEYOND) > 1.01 * ratio else None,
-        hunt.problem.is_complemented,
+        search.problem.is_complemented,
     )
 
 
-def _pushed(hunt: Hunt, ratio: float, start: Counterexample) -> list[tuple[float, Counterexample]]:
+def _pushed(search: Search, ratio: float, start: Counterexample) -> list[tuple[float, Counterexample]]:
     """Four violations, each further out than the last and with twice its ratio, if some move gives that."""
-    end = hunt.meter.spent + _WORK / 6
-    for move in _moves(hunt, start.point):
+    end = search.meter.spent + _WORK / 6
+    for move in _moves(search, start.point):
         run = [(ratio, start)]
-        while len(run) < 4 and hunt.meter.spent < end:
-            further = hunt.judge.decide(hunt.judge.settler.settled(move(run[-1][1].point), 1e-9))
-            if further is None or not 2 * run[-1][0] < (greater := _ratio(hunt, further.point)) < math.inf:
+        while len(run) < 4 and search.meter.spent < end:
+            further = search.judge.decide(search.judge.projector.projected(move(run[-1][1].point), 1e-9))
+            if further is None or not 2 * run[-1][0] < (greater := _ratio(search, further.point)) < math.inf:
                 break
             run.append((greater, further))
         if len(run) == 4:
@@ -89,7 +90,7 @@ def _pushed(hunt: Hunt, ratio: float, start: Counterexample) -> list[tuple[float
     return []
 
 
-def _moves(hunt: Hunt, point: Point) -> Iterator[Callable[[Point], Point]]:
+def _moves(search: Search, point: Point) -> Iterator[Callable[[Point], Point]]:
     """Each variable outwards, towards zero or a simple number nearby, or with its small entries smaller."""
 
     def changed(symbol: Term, change: Callable[[Value], Value], before: Point) -> Point:
@@ -101,27 +102,29 @@ def _moves(hunt: Hunt, point: Point) -> Iterator[Callable[[Point], Point]]:
     def sharpened(array: Value) -> Value:
         return array * np.abs(array) / np.abs(array).max()
 
-    for symbol in (symbol for symbol in hunt.problem.free if np.any(point[symbol])):
+    for symbol in search.problem.free:
+        if not np.any(point[symbol]):
+            continue
         changes: list[Callable[[Value], Value]] = [lambda value: value * _PUSH, partial(towards, Fraction(0))]
         is_number = isinstance(symbol.sort, Scalar)
         changes.append(partial(towards, simple_near(point[symbol], 1e-3)) if is_number else sharpened)
         yield from (partial(changed, symbol, change) for change in changes)
     # A matrix that is nearly singular is rounded to one that is.
     with suppress(OverflowError):
-        coarse = {symbol: rounded(symbol, point[symbol], 1e-2) for symbol in hunt.problem.free}
+        coarse = {symbol: rounded(symbol, point[symbol], 1e-2) for symbol in search.problem.free}
         yield lambda before: before | {s: towards(anchor, before[s]) for s, anchor in coarse.items()}
 
 
-def _at_doubled_sizes(hunt: Hunt) -> tuple[float, ...]:
+def _at_doubled_sizes(search: Search) -> tuple[float, ...]:
     """The ratios as one size doubles again and again, if they show no sign of levelling off."""
-    explorer, end = hunt.explorer, hunt.meter.spent + _WORK
-    for symbol in filter(_is_unbounded, hunt.problem.sizes):
-        lead, ratios = explorer.deepest, [explorer.ledger.records[-1:]]
-        while lead and len(ratios) < 4 and hunt.meter.spent < end:
-            cell = hunt.cells.changed(
-                lead.landscape.cell, symbol, 2 * max(lead.landscape.cell[symbol], Fraction(1))
+    explorer, end = search.explorer, search.meter.spent + _WORK
+    for symbol in filter(_is_unbounded, search.problem.sizes):
+        suspect, ratios = explorer.deepest, [explorer.ledger.records[-1:]]
+        while suspect and len(ratios) < 4 and search.meter.spent < end:
+            choice = search.choices.changed(
+                suspect.landscape.sizes, symbol, 2 * max(suspect.landscape.sizes[symbol], Fraction(1))
             )
-            lead = _moved(explorer, lead, cell) if cell else None
+            suspect = _moved(explorer, suspect, choice) if choice else None
             if explorer.ledger.records[-1:] <= [1.02 * ratio for ratio in ratios[-1]]:
                 break
             ratios.append(explorer.ledger.records[-1:])
@@ -130,12 +133,12 @@ def _at_doubled_sizes(hunt: Hunt) -> tuple[float, ...]:
     return ()
 
 
-def _with_doubled_counts(hunt: Hunt, found: Counterexample) -> Iterator[list[Counterexample]]:
+def _with_doubled_counts(search: Search, found: Counterexample) -> Iterator[list[Counterexample]]:
     """For each count, the witness and those that doubling it gives, for as long as they fail."""
-    for count in filter(_is_unbounded, hunt.problem.statement.expanded.counts):
+    for count in filter(_is_unbounded, search.problem.statement.expanded.counts):
         run = [found]
         for factor in (2, 4, 8):
-            if (longer := hunt.judge.decide(found.point | {count: factor * found.point[count]})) is None:
+            if (longer := search.judge.decide(found.point | {count: factor * found.point[count]})) is None:
                 break
             run.append(longer)
         if run[1:]:
@@ -153,13 +156,13 @@ def _if_growing(ratios: list[float]) -> tuple[float, ...]:
     return tuple(map(in_three_digits, ratios)) if is_growing else ()
 
 
-def _moved(explorer: Explorer, lead: Lead, cell: Cell) -> Lead | None:
+def _moved(explorer: Explorer, suspect: Suspect, choice: SizeChoice) -> Suspect | None:
     """The point at other sizes, improved there if that is cheap."""
-    if lead.landscape.cost < 500 and explorer.overhead < GLANCE:
-        return explorer.visit(cell, VISIT / 3, near=lead, hasty=False)
-    return explorer.carry(lead, cell, VISIT)
+    if suspect.landscape.cost < 500 and explorer.overhead < SHORT_VISIT:
+        return explorer.visit(choice, VISIT / 3, near=suspect, stops_early=False)
+    return explorer.carry(suspect, choice, VISIT)
 
 
-def _ratio(hunt: Hunt, point: Point) -> float:
-    with hunt.meter.at_most(8 * _WORK):
-        return ratio_at(hunt.problem.statement, point, hunt.meter)
+def _ratio(search: Search, point: Point) -> float:
+    with search.meter.at_most(8 * _WORK):
+        return ratio_at(search.problem.statement, point, search.meter)

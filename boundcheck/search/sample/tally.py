@@ -12,7 +12,7 @@ import numpy as np
 from boundcheck.claims.points import Point
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.search.landscape import WHOLE
+from boundcheck.search.sample.landscape import WHOLE
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
 

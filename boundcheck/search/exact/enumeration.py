@@ -13,10 +13,10 @@ from boundcheck.evaluate.draws import Draws
 from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.search.judging import CERTIFYING, Counterexample, Judge
-from boundcheck.search.landscape import NO_HIT, WholeFloats, has_huge_integers, holds_in_floats
-from boundcheck.search.members import Members
-from boundcheck.search.tally import Standing
+from boundcheck.search.exact.judging import CERTIFYING, Counterexample, Judge
+from boundcheck.search.exact.members import Members
+from boundcheck.search.sample.landscape import NO_HIT, WholeFloats, has_huge_integers, holds_in_floats
+from boundcheck.search.sample.tally import Standing
 from boundcheck.support.signals import NoValue
 
 _TINY = 500  # points, that are gone through before any other search and whatever the effort
@@ -42,7 +42,7 @@ class Enumeration:
             if len(tied[-1]) and not self._judge.ledger.has_met:
                 self._judge.ledger.has_met = self._judge.sides_meet(self._members.point(tied[-1][0]))
             held.append(batch[(margins > 0) & (margins < TIE)])
-            yield from self._settle(batch, margins)
+            yield from self._decide_doubtful(batch, margins)
             yield None
         if self.is_complete:
             self.is_exhaustive = self._is_whole
@@ -74,7 +74,7 @@ class Enumeration:
             count = int(np.clip(count * _BATCH_WORK / (1 + meter.spent - before), 1, min(4 * count, 50_000)))
             yield batch, margins
 
-    def _settle(self, rows: Value, margins: Value) -> Iterator[Counterexample | None]:
+    def _decide_doubtful(self, rows: Value, margins: Value) -> Iterator[Counterexample | None]:
         """The points that floats did not pass. Of sampled ones, only the worst is worth a certificate."""
         if self._draws.used:
             self._is_whole &= bool((margins > NO_HIT).all())

@@ -8,9 +8,9 @@ from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.search.landscape import Batch, Landscape, Lead, holds_in_floats
 from boundcheck.search.problem import Problem
-from boundcheck.search.tally import Standing, Tally
+from boundcheck.search.sample.landscape import Batch, Landscape, Suspect, holds_in_floats
+from boundcheck.search.sample.tally import Standing, Tally
 from boundcheck.terms.sorts import Matrix
 
 
@@ -27,7 +27,7 @@ class Ledger:
         self.valued = 0
         self.draws: int | None = None  # for one point, if any was sampled
         self.refusal = ""  # what a sample met that left a point without an estimate
-        self.tie: Lead | None = None  # the least extreme point of the first batches that held by a tie
+        self.tie: Suspect | None = None  # the least extreme point of the first batches that held by a tie
         self.has_met = False  # two sides are known to have agreed
         self._tie_extremity = np.inf
         self._closest = np.inf
@@ -35,9 +35,9 @@ class Ledger:
         self._event_ratio: float | None = None
         self._typical: list[float] = []
         self.records: list[float] = []  # each new greatest ratio among the violations
-        self.steepest: Lead | None = None  # where the latest was set
+        self.steepest: Suspect | None = None  # where the latest was set
         self.is_mendable = True  # a factor would have mended every violation
-        # The ratio of two matrices is too dear to compute at every point.
+        # The ratio of two matrices is too expensive to compute at every point.
         self._is_scalar = not any(isinstance(arg.sort, Matrix) for t in problem.links for arg in t.args)
 
     def record(self, landscape: Landscape, batch: Batch, *, is_random: bool) -> None:
@@ -56,11 +56,11 @@ class Ledger:
             extremity = np.where(tied, batch.extremity(), np.inf)
             if extremity.min() < self._tie_extremity:
                 self.tie, self._tie_extremity = (
-                    Lead(landscape, batch, int(extremity.argmin())),
+                    Suspect(landscape, batch, int(extremity.argmin())),
                     extremity.min(),
                 )
         elif self.tie is None and tied.any():
-            self.tie = Lead(landscape, batch, int(tied.argmax()))
+            self.tie = Suspect(landscape, batch, int(tied.argmax()))
         if self._problem.ratio is not None and batch.violated.any():
             self._record_violations(landscape, batch)
 
@@ -81,7 +81,8 @@ class Ledger:
             ratios = self._ratios(frame)
             if (holding := ratios[(held | tied) & (ratios > 0) & (margin > 0)]).size:
                 self._tightest = max(self._tightest, min(holding.max(), 1))
-                self._typical += list(holding[:: max(1, len(holding) // 20)]) if is_random else []
+                if is_random:
+                    self._typical += list(holding[:: max(1, len(holding) // 20)])
 
     def _ratios(self, frame: Frame) -> Value:
         assert self._problem.ratio is not None
@@ -95,7 +96,7 @@ class Ledger:
         excesses = np.where(batch.violated, np.nan_to_num(ratios), 0)
         if excesses.max() > max(self.records[-1:], default=1):
             self.records.append(float(excesses.max()))
-            self.steepest = Lead(landscape, batch, int(excesses.argmax()))
+            self.steepest = Suspect(landscape, batch, int(excesses.argmax()))
 
     def coverage(self, *, trusts_ties: bool = True) -> Coverage:
         counts = self.tally.counts()

@@ -7,24 +7,25 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from boundcheck.certify.examination import examine
 from boundcheck.certify.outcomes import Holds
 from boundcheck.claims.evidence import Coverage
-from boundcheck.search.cells import Cells
-from boundcheck.search.closed import decide_closed
-from boundcheck.search.enumeration import Enumeration
-from boundcheck.search.explorer import GLANCE, VISIT, Explorer
-from boundcheck.search.itinerary import itinerary
-from boundcheck.search.judging import CERTIFYING, MOST_TO_PROBE, Counterexample, Judge
-from boundcheck.search.landmarks import Landmarks
-from boundcheck.search.landscape import Lead
-from boundcheck.search.members import members
-from boundcheck.search.plain import plain_points, without_idle_arrays
+from boundcheck.search.exact.closed import decide_closed
+from boundcheck.search.exact.enumeration import Enumeration
+from boundcheck.search.exact.judging import CERTIFYING, MOST_TO_PROBE, Counterexample, Judge
+from boundcheck.search.exact.landmarks import Landmarks
+from boundcheck.search.exact.members import members
+from boundcheck.search.exact.plain import plain_points, without_idle_arrays
+from boundcheck.search.exact.zeros import zeros
 from boundcheck.search.problem import Problem
-from boundcheck.search.zeros import zeros
+from boundcheck.search.sample.explorer import SHORT_VISIT, VISIT, Explorer
+from boundcheck.search.sample.landscape import Suspect
+from boundcheck.search.sizes.choices import SizeChoices
+from boundcheck.search.sizes.itinerary import itinerary
 from boundcheck.support.meter import Meter, OutOfTime
 from boundcheck.support.signals import NoValue
 
@@ -33,11 +34,10 @@ _RESIZING = 500_000
 _NEIGHBOURS = 0.02  # the share of a run that is kept for those of the closest point
 _ZEROS = 0.04  # the share that may be added to it, to solve for poles and strict ties
 _GRACE = 1.0  # seconds
-_DONE = object()
 
 
 @dataclass
-class _Errand:
+class _SideTask:
     """Steps that are taken between visits, for as long as they keep within a share of the visits' work."""
 
     steps: Iterator[Counterexample | None]
@@ -46,15 +46,15 @@ class _Errand:
     spent: float = 0.0
 
 
-class Hunt:
+class Search:
     def __init__(self, problem: Problem, meter: Meter, seed: int) -> None:
         self.problem, self.meter, self._seed = problem, meter, seed
         rng = np.random.default_rng(seed)
-        self.judge, self.cells = Judge(problem, meter, rng), Cells(problem, meter, rng)
+        self.judge, self.choices = Judge(problem, meter, rng), SizeChoices(problem, meter, rng)
         self.explorer = Explorer(problem, meter, rng, self.judge.ledger)
         self.found: Counterexample | None = None
-        self._itinerary = itinerary(self.explorer, self.cells)
-        self._landmarks = Landmarks(self.explorer, self.judge, self.cells)
+        self._itinerary = itinerary(self.explorer, self.choices)
+        self._landmarks = Landmarks(self.explorer, self.judge, self.choices)
         self._is_finished = False  # a statement without variables has had its turn
         self._searching = self._confirming = self._probing = 0.0  # work so far
 
@@ -64,16 +64,16 @@ class Hunt:
             self.found, self._is_finished = decide_closed(self.explorer, self.judge), True
         end = self.meter.spent + work * (1 - _NEIGHBOURS)
         if self._is_open and self.has_few_points:
-            self._attend(self._errands[-1])
+            self._attend(self._side_tasks[-1])
         while self._is_open and self.meter.spent < end and self._advance():
             self._confirm()
             if self._is_open:
-                for errand in self._errands:
-                    self._attend(errand)
+                for task in self._side_tasks:
+                    self._attend(task)
             self.probe()
-        self._attend(_Errand(self._landmarks.neighbours(), GLANCE / 2 + work * _NEIGHBOURS, 0))
+        self._attend(_SideTask(self._landmarks.neighbours(), SHORT_VISIT / 2 + work * _NEIGHBOURS, 0))
         if not self.problem.constants:
-            self._attend(_Errand(zeros(self.explorer, self.judge), work * _ZEROS, 0))
+            self._attend(_SideTask(zeros(self.explorer, self.judge), work * _ZEROS, 0))
         return self.found
 
     @property
@@ -92,22 +92,22 @@ class Hunt:
         return None if table is None else Enumeration(self.judge, table, self._seed)
 
     @cached_property
-    def _errands(self) -> list[_Errand]:
-        landmarks = _Errand(self._landmarks.steps(), GLANCE, 0.08)
+    def _side_tasks(self) -> list[_SideTask]:
+        landmarks = _SideTask(self._landmarks.steps(), SHORT_VISIT, 0.08)
         if (enumeration := self._enumeration) is None:
             return [landmarks]
-        advance = _CONFIRMING / 2 if enumeration.is_tiny else GLANCE
-        return [landmarks, _Errand(enumeration.steps(), advance, 10 if enumeration.is_complete else 0.2)]
+        advance = _CONFIRMING / 2 if enumeration.is_tiny else SHORT_VISIT
+        return [landmarks, _SideTask(enumeration.steps(), advance, 10 if enumeration.is_complete else 0.2)]
 
-    def _attend(self, errand: _Errand) -> None:
-        while self._is_open and errand.spent < errand.advance + errand.share * self._searching:
+    def _attend(self, task: _SideTask) -> None:
+        while self._is_open and task.spent < task.advance + task.share * self._searching:
             before = self.meter.spent
             try:
-                self.found = next(errand.steps)
+                self.found = next(task.steps)
             except (StopIteration, NoValue):
                 return
             self._confirm()
-            errand.spent += max(self.meter.spent - before, 100)
+            task.spent += max(self.meter.spent - before, 100)
 
     def worst_enumerated(self, work: float) -> list[Counterexample]:
         """The worst violation among the points of a small domain, if it has one that can be certified."""
@@ -124,16 +124,16 @@ class Hunt:
         hypotheses = without_idle_arrays(self.problem.statement.expanded)
         # A proof should not be lost because the search has used up the time.
         meter = Meter(max(self.meter.deadline, time.monotonic() + _GRACE), allowance=CERTIFYING)
-        hunt = Hunt(Problem(hypotheses, self.problem.constants), meter, self._seed)
+        search = Search(Problem(hypotheses, self.problem.constants), meter, self._seed)
         with suppress(NoValue, OutOfTime):
-            for point in plain_points(hunt.judge, hunt.cells):
+            for point in plain_points(search.judge, search.choices):
                 if isinstance(examine(hypotheses, point, meter), Holds):
                     return True
                 if meter.spent > CERTIFYING / 4:
                     break
             if hypotheses.variables != self.problem.variables:
-                hunt.run(VISIT)
-        return bool(hunt.judge.admissible)
+                search.run(VISIT)
+        return bool(search.judge.admissible)
 
     def coverage(self) -> Coverage:
         judge, ledger = self.judge, self.explorer.ledger
@@ -159,68 +159,70 @@ class Hunt:
     def deepen(self, work: float) -> None:
         """Descend from the worst violation, at its sizes and at others nearby."""
         end, explorer = self.meter.spent + work, self.explorer
-        while (lead := explorer.deepest) and lead.margin > -1 + 1e-9 and self.meter.spent < end:
-            self.meter.charge(GLANCE)
-            cell = lead.landscape.cell
+        while (suspect := explorer.deepest) and suspect.margin > -1 + 1e-9 and self.meter.spent < end:
+            self.meter.charge(SHORT_VISIT)
+            choice = suspect.landscape.sizes
             neighbour = (
-                self.cells.near(cell) if lead.landscape.cost < 50 and explorer.rng.random() < 0.6 else None
+                self.choices.near(choice)
+                if suspect.landscape.cost < 50 and explorer.rng.random() < 0.6
+                else None
             )
             explorer.violation = None
-            explorer.visit(neighbour or cell, VISIT, near=lead, hasty=False)
+            explorer.visit(neighbour or choice, VISIT, near=suspect, stops_early=False)
 
     def _advance(self) -> bool:
         before = self.meter.spent
-        went_on = next(self._itinerary, _DONE) is not _DONE
+        visits = list(islice(self._itinerary, 1))
         self._searching += self.meter.spent - before
-        return went_on
+        return bool(visits)
 
     def _confirm(self) -> None:
-        lead, before = self.explorer.violation, self.meter.spent
-        if lead is not None and self._confirming < _CONFIRMING + self._searching / 2:
-            for candidate in dict.fromkeys([self._at_smaller_sizes(lead), lead]):
+        suspect, before = self.explorer.violation, self.meter.spent
+        if suspect is not None and self._confirming < _CONFIRMING + self._searching / 2:
+            for candidate in dict.fromkeys([self._at_smaller_sizes(suspect), suspect]):
                 try:
                     with self.meter.at_most(self._allowance(candidate)):
                         self.found = self.found or self.judge.confirm(candidate)
                 except NoValue as failure:
                     self.judge.give_up(candidate, failure)
             if self.found is None:
-                self.explorer.distrust(lead)
+                self.explorer.distrust(suspect)
             self._confirming += self.meter.spent - before
         self.explorer.violation = None
 
-    def _allowance(self, lead: Lead) -> float:
+    def _allowance(self, suspect: Suspect) -> float:
         """Work for one certificate: plenty, unless the point is so extreme as to be suspect."""
-        return _CONFIRMING / 2 if lead.batch.extremity()[lead.row] > 10 else CERTIFYING
+        return _CONFIRMING / 2 if suspect.batch.extremity()[suspect.row] > 10 else CERTIFYING
 
     def probe(self) -> None:
         """Spend a share of the work on points that floats cannot decide: most of it, if they decide few."""
         explorer = self.explorer
-        allowance = 3 * GLANCE + self._searching * (1.2 if explorer.is_blind else 0.15)
+        allowance = 3 * SHORT_VISIT + self._searching * (1.2 if explorer.is_blind else 0.15)
         suspects, explorer.suspects = explorer.suspects, []
         unreachable, explorer.unreachable = explorer.unreachable, []
         before = self.meter.spent
-        for cell, reason in unreachable:
+        for choice, reason in unreachable:
             self.judge.obstacle = f"it needs {reason}"
             if not self.problem.free and self._probing < allowance:
-                self.found = self.found or self.judge.decide({**self.problem.constants, **cell})
+                self.found = self.found or self.judge.decide({**self.problem.constants, **choice})
         for suspect in suspects:
             if self.found is None and self._probing + self.meter.spent - before < allowance:
                 self.found = self.judge.probe(suspect)
         self._probing += self.meter.spent - before
 
-    def _at_smaller_sizes(self, lead: Lead) -> Lead:
+    def _at_smaller_sizes(self, suspect: Suspect) -> Suspect:
         """Bisect each size, looking for a violation near the known one."""
         end, explorer = self.meter.spent + _RESIZING, self.explorer
         for symbol in self.problem.sizes:
-            low = self.cells.least(
-                symbol, {size: n for size, n in lead.landscape.cell.items() if size != symbol}
+            low = self.choices.least(
+                symbol, {size: n for size, n in suspect.landscape.sizes.items() if size != symbol}
             )
-            while low < (high := lead.landscape.cell[symbol]) and self.meter.spent < end:
+            while low < (high := suspect.landscape.sizes[symbol]) and self.meter.spent < end:
                 middle = Fraction(
                     (low + high) // 2 if high <= 4 * abs(low) + 16 else math.isqrt(int((abs(low) + 1) * high))
                 )
                 explorer.violation = None
-                if (cell := self.cells.changed(lead.landscape.cell, symbol, middle)) is not None:
-                    explorer.visit(cell, VISIT * 0.6, near=lead)
-                lead, low = (explorer.violation, low) if explorer.violation else (lead, middle + 1)
-        return lead
+                if (choice := self.choices.changed(suspect.landscape.sizes, symbol, middle)) is not None:
+                    explorer.visit(choice, VISIT * 0.6, near=suspect)
+                suspect, low = (explorer.violation, low) if explorer.violation else (suspect, middle + 1)
+        return suspect

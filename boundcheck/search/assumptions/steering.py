@@ -11,7 +11,7 @@ from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.operations.domains import holds_symmetric
 from boundcheck.operations.membership import membership
-from boundcheck.search.levers import MOST_UNKNOWNS, Lever, Requirement
+from boundcheck.search.assumptions.adjustables import MOST_UNKNOWNS, Adjustable, Requirement
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sorts import INTEGER, Scalar, rank
@@ -20,54 +20,54 @@ from boundcheck.terms.term import Term
 _SECANT_STEPS = 7
 _NEWTON_STEPS = 5
 Values = dict[Term, Value]
-FrameWith = Callable[[Value], Frame]  # a frame in which the lever's place has this value
+FrameWith = Callable[[Value], Frame]  # a frame in which the place has this value
 
 
 def steer(requirement: Requirement, values: Values, base: Frame, choice: Value, slack: Value) -> None:
     """Move the points of the batch that miss a requirement, in place.
 
-    `choice` says which lever each point tries first. With `slack` 0 it lands on the boundary, and with
+    `choice` says which variable each point tries first. With `slack` 0 it lands on the boundary, and with
     more it goes that much further in.
     """
     if requirement.link.op != "le":
         slack = np.maximum(slack, 1e-9) if requirement.link.op == "lt" else 0 * slack
-    levers = requirement.levers
-    first = np.minimum(choice, len(levers) - 1)
-    attempts = [(lever, first == k) for k, lever in enumerate(levers)]
-    attempts += [(lever, first != k) for k, lever in enumerate(levers)]
+    adjustables = requirement.adjustables
+    first = np.minimum(choice, len(adjustables) - 1)
+    attempts = [(adjustable, first == k) for k, adjustable in enumerate(adjustables)]
+    attempts += [(adjustable, first != k) for k, adjustable in enumerate(adjustables)]
     try:
         for indices in requirement.bindings(base.bind(values)):
             missed = np.broadcast_to(base.bind(values | indices)(requirement.condition) < 0, base.batch)
-            for lever, may_try in attempts:
+            for adjustable, may_try in attempts:
                 if (missed & may_try).any():
-                    missed = missed & ~_pull(
-                        requirement, lever, values, base.bind(indices), missed & may_try, slack
+                    missed = missed & ~_adjust(
+                        requirement, adjustable, values, base.bind(indices), missed & may_try, slack
                     )
     except (NoValue, IndexError):
         return  # a range or a subscript that varies or is out of bounds: filtering must do
 
 
-def _pull(
-    requirement: Requirement, lever: Lever, values: Values, base: Frame, rows: Value, slack: Value
+def _adjust(
+    requirement: Requirement, adjustable: Adjustable, values: Values, base: Frame, rows: Value, slack: Value
 ) -> Value:
-    """Move one lever at some rows, and say at which of them that worked."""
-    where = (rows, *lever.position(base))
+    """Move one variable at some rows, and say at which of them that worked."""
+    where = (rows, *adjustable.position(base))
     subset = {symbol: values[symbol][rows] for symbol in requirement.condition.free & values.keys()}
     base.numbers.meter.charge(300)
-    whole, current = subset.pop(lever.symbol), values[lever.symbol][where]
-    others = Frame(base.numbers, subset, (len(current),), base)  # keeps what the lever does not change
+    whole, current = subset.pop(adjustable.symbol), values[adjustable.symbol][where]
+    others = Frame(base.numbers, subset, (len(current),), base)  # keeps what the move does not change
 
     def frame_with(value: Value) -> Frame:
         changed = whole.copy()
         changed[(slice(None), *where[1:])] = value
-        return others.bind({lever.symbol: changed})
+        return others.bind({adjustable.symbol: changed})
 
-    moved = _MOVES[lever.kind](requirement.link, lever, frame_with, current, slack[rows])
+    moved = _MOVES[adjustable.kind](requirement.link, adjustable, frame_with, current, slack[rows])
     frame = frame_with(moved)
     works = np.ones(len(current), dtype=bool)
-    for condition in (requirement.condition, *_stays_inside(lever.place, lever.symbol)):
+    for condition in (requirement.condition, *_stays_inside(adjustable.place, adjustable.symbol)):
         works &= frame(condition) > 0
-    values[lever.symbol][where] = np.where(lifted(works, current.ndim - 1), moved, current)
+    values[adjustable.symbol][where] = np.where(lifted(works, current.ndim - 1), moved, current)
     done = np.zeros_like(rows)
     done[rows] = works
     return done
@@ -93,13 +93,15 @@ def _root(sides: Callable[[Value], tuple[Value, Value]], start: Value) -> Value:
     (l0, r0), (l1, r1) = sides(x0), sides(x1)
     for step in range(_SECANT_STEPS):
         g0, g1 = r0 - l0, r1 - l1
-        settled = ~(np.abs(g1) > 1e-14 * np.where(l1 == 0, np.abs(g0) * (step > 0), np.abs(l1) + np.abs(r1)))
-        if settled.all():
+        converged = ~(
+            np.abs(g1) > 1e-14 * np.where(l1 == 0, np.abs(g0) * (step > 0), np.abs(l1) + np.abs(r1))
+        )
+        if converged.all():
             break
         plain = x1 - g1 * (x1 - x0) / (g1 - g0)
         power = x1 * (x0 / x1) ** (np.log(r1 / l1) / (np.log(r1 / l1) - np.log(r0 / l0)))
         x2 = np.where(np.isfinite(power) & (step > 0), power, plain)
-        x0, l0, r0, x1 = x1, l1, r1, np.where(settled | ~np.isfinite(x2), x1, x2)
+        x0, l0, r0, x1 = x1, l1, r1, np.where(converged | ~np.isfinite(x2), x1, x2)
         l1, r1 = sides(x1)
     return x1
 
@@ -111,18 +113,20 @@ def _beyond(root: Value, start: Value, slack: Value) -> Value:
     return np.where(np.isfinite(distance), by_ratio, root + slack * (root - start))
 
 
-def _set_value(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
-    if lever.place in link.args and abs(lever.sign) == 1:
-        root = frame_with(current)(link.args[lever.sign < 0])
+def _set_value(
+    link: Term, adjustable: Adjustable, frame_with: FrameWith, current: Value, slack: Value
+) -> Value:
+    if adjustable.place in link.args and abs(adjustable.sign) == 1:
+        root = frame_with(current)(link.args[adjustable.sign < 0])
     else:
         root = _root(lambda value: _sides(link, frame_with(value)), current)
     moved = _beyond(root, current, slack)
-    if lever.place.sort != INTEGER:
+    if adjustable.place.sort != INTEGER:
         return moved
     return np.where(moved > current, np.ceil(moved - 1e-10), np.floor(moved + 1e-10))
 
 
-def _scale(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
+def _scale(link: Term, adjustable: Adjustable, frame_with: FrameWith, current: Value, slack: Value) -> Value:
     def scaled(factor: Value) -> Value:
         return current * lifted(factor, current.ndim - 1)
 
@@ -130,29 +134,29 @@ def _scale(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slac
     return scaled(_beyond(_root(lambda factor: _sides(link, frame_with(scaled(factor))), one), one, slack))
 
 
-def _shift(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
+def _shift(link: Term, adjustable: Adjustable, frame_with: FrameWith, current: Value, slack: Value) -> Value:
     frame = frame_with(current)
     gap = np.nan_to_num(frame(link.args[1] - link.args[0]))
     if link.op == "eq":
-        return current - lever.sign * gap
+        return current - adjustable.sign * gap
     frame.numbers.meter.charge(60 + gap.size / 2)
     eigenvalues, vectors = np.linalg.eigh(gap)
     lift = -np.minimum(eigenvalues, 0) * (1 + slack[:, None])
-    return current + lever.sign * (vectors * lift[..., None, :]) @ vectors.mT
+    return current + adjustable.sign * (vectors * lift[..., None, :]) @ vectors.mT
 
 
-def directions(shape: tuple[int, ...], lever: Lever) -> Value:
+def directions(shape: tuple[int, ...], adjustable: Adjustable) -> Value:
     """A basis for the moves of a place, which keeps a symmetric matrix symmetric."""
     basis = np.eye(int(np.prod(shape)), dtype=int).reshape(-1, *shape)
-    if rank(lever.place.sort) >= 2 and holds_symmetric(element_domain(lever.symbol.args[0]).op):
+    if rank(adjustable.place.sort) >= 2 and holds_symmetric(element_domain(adjustable.symbol.args[0]).op):
         return np.unique(np.maximum(basis, basis.mT), axis=0)
     return basis
 
 
-def _solve(link: Term, lever: Lever, frame_with: FrameWith, current: Value, slack: Value) -> Value:
+def _solve(link: Term, adjustable: Adjustable, frame_with: FrameWith, current: Value, slack: Value) -> Value:
     if not 0 < current[0].size <= MOST_UNKNOWNS:
         return current
-    basis, count = directions(current.shape[1:], lever), len(current)
+    basis, count = directions(current.shape[1:], adjustable), len(current)
 
     def residual(frame: Frame) -> Value:
         gap = frame(link.args[1] - link.args[0])

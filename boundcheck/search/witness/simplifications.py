@@ -10,29 +10,13 @@ import numpy as np
 from boundcheck.claims.points import Point
 from boundcheck.evaluate.numbers import Value
 from boundcheck.operations.domains import has_coupled_entries, holds_symmetric
-from boundcheck.search.rounding import rounded, simple_near
+from boundcheck.search.rounding import rounded, simple_near, weight
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.term import Term
 
 _PLAIN = tuple(map(Fraction, ("0", "1", "-1", "2", "1/2", "-2", "3", "4", "1/3", "1/4", "10", "1/10")))
 _COARSE = (0.5, 0.1, 0.01, 1e-3, 1e-5, 1e-8)
 _FACTORS = (Fraction(10**6), Fraction(1000), Fraction(10), Fraction(2), Fraction(5, 4))
-
-
-def _digits(natural: int) -> float:
-    """Its length in bits, with trailing zeros counted at half."""
-    zeros = next(count for count in range(31) if count == 30 or natural % 10 ** (count + 1))
-    return math.log2(natural + 1) - 1.5 * zeros
-
-
-def weight(value: Value) -> float:
-    if isinstance(value, np.ndarray):
-        return sum(map(weight, value.flat))
-    return (
-        _digits(abs(value.numerator)) + 1.3 * (_digits(value.denominator) - 1) + 0.2 * (value < 0)
-        if value
-        else 0
-    )
 
 
 def complexity(point: Point) -> float:
@@ -65,7 +49,9 @@ def changes(symbol: Term, value: Value) -> Iterator[Change]:
     for whole in _rescaled(symbol, value):
         if (gain := before - weight(whole)) > 0:
             yield Change(symbol, (), whole, gain)
-    for position in np.ndindex(() if has_coupled_entries(op) else value.shape):
+    if has_coupled_entries(op):
+        return
+    for position in np.ndindex(value.shape):
         mirror = (*position[:-2], *position[:-3:-1]) if holds_symmetric(op) else position
         if position and position <= mirror:
             yield from (

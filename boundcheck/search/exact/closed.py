@@ -3,9 +3,9 @@
 import math
 
 from boundcheck.evaluate.floats.logic import TIE
-from boundcheck.search.explorer import Explorer
-from boundcheck.search.judging import CERTIFYING, Counterexample, Judge
-from boundcheck.search.tally import Standing
+from boundcheck.search.exact.judging import CERTIFYING, Counterexample, Judge
+from boundcheck.search.sample.explorer import Explorer
+from boundcheck.search.sample.tally import Standing
 from boundcheck.support.signals import NoValue
 
 _SAMPLING_WORK = 400_000
@@ -46,9 +46,9 @@ def _by_sampling(explorer: Explorer, judge: Judge) -> Counterexample | None:
         judge.obstacle = "a mean or a probability in it could not be estimated"
         judge.ledger.refusal = landscape.draws.refusal
     elif judge.problem.is_strict and is_tied and margin != TIE:
-        judge.unsettled = f"{draws:,} draws cannot tell its sides apart, and it is false if they are equal"
+        judge.open_tie = f"{draws:,} draws cannot tell its sides apart, and it is false if they are equal"
     elif -TIE < margin < -_FAR_APART:
-        judge.unsettled = f"{draws:,} draws find it false, but they are too few to refute it"
+        judge.open_tie = f"{draws:,} draws find it false, but they are too few to refute it"
     elif not judge.doubt:
         rows = {Standing.HELD: batch.admissible & (not is_tied), Standing.TIED: batch.admissible & is_tied}
         judge.ledger.count(batch.frame, batch.margin, rows, is_random=False)

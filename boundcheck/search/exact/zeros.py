@@ -14,9 +14,9 @@ from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import Point
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.evaluate.rigorous.rationals import midpoint, to_fraction
-from boundcheck.search.explorer import GLANCE, VISIT, Explorer
-from boundcheck.search.judging import MOST_TO_PROBE, Counterexample, Judge
+from boundcheck.search.exact.judging import MOST_TO_PROBE, Counterexample, Judge
 from boundcheck.search.rounding import simplest_between
+from boundcheck.search.sample.explorer import SHORT_VISIT, VISIT, Explorer
 from boundcheck.search.ties import BLUR_BITS, strict_gap
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
@@ -34,13 +34,13 @@ def zeros(explorer: Explorer, judge: Judge) -> Iterator[Counterexample | None]:
     if explorer.first is not None:
         starts += [(hazard, explorer.first) for hazard in problem.hazards]
     reals = [symbol for symbol in problem.free if symbol.sort == Scalar()]
-    for (link, lead), symbol in product(starts, reals):
-        if judge.unsettled or lead.landscape.draws.used or lead.landscape.dimension > MOST_TO_PROBE:
+    for (link, suspect), symbol in product(starts, reals):
+        if judge.open_tie or suspect.landscape.draws.used or suspect.landscape.dimension > MOST_TO_PROBE:
             continue
         if symbol in link.free and (gap := strict_gap(link)) is not None:
             found = None
-            with suppress(NoValue, OverflowError), judge.meter.at_most(VISIT + GLANCE):
-                found = _at_zero(judge, gap, judge.exact(lead, 1e-9), symbol)
+            with suppress(NoValue, OverflowError), judge.meter.at_most(VISIT + SHORT_VISIT):
+                found = _at_zero(judge, gap, judge.exact(suspect, 1e-9), symbol)
             yield found
 
 

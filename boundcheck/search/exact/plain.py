@@ -13,8 +13,8 @@ from boundcheck.claims.statement import Statement
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.operations.domains import MATRIX_DOMAINS, has_coupled_entries, holds_definite
-from boundcheck.search.cells import Cells
-from boundcheck.search.judging import Judge
+from boundcheck.search.exact.judging import Judge
+from boundcheck.search.sizes.choices import SizeChoices
 from boundcheck.support.signals import NoValue, TooLarge
 from boundcheck.terms.build import build
 from boundcheck.terms.domains import element_domain
@@ -32,8 +32,8 @@ def without_idle_arrays(statement: Statement) -> Statement:
     for symbol in reversed(statement.variables):
         is_used = any(symbol in part.free for part in (*variables, *assumptions))
         stand_in = None if is_used or isinstance(symbol.sort, Scalar) else _inhabited(symbol, symbol.args[0])
-        variables[:0] = [symbol] if stand_in is None else stand_in[0]
-        assumptions[:0] = [] if stand_in is None else stand_in[1]
+        numbers, conditions = stand_in or ([symbol], [])
+        variables[:0], assumptions[:0] = numbers, conditions
     return Statement(
         tuple(variables), tuple(assumptions), statement.hypotheses.conclusion, statement.constants
     )
@@ -60,18 +60,18 @@ def _inhabited(symbol: Term, domain: Term) -> tuple[list[Term], list[Term]] | No
     return None
 
 
-def plain_points(judge: Judge, cells: Cells) -> Iterator[Point]:
+def plain_points(judge: Judge, choices: SizeChoices) -> Iterator[Point]:
     """Zeros, ones and identities at the least sizes, moved to meet the assumptions where that can be done."""
     problem = judge.problem
-    for cell in islice(cells.smallest(), 2):
+    for choice in islice(choices.smallest(), 2):
         mixed = product((1, 0, 2), repeat=len(problem.free))
         uniform = [(level,) * len(problem.free) for level in (1, 0)]
         for levels in dict.fromkeys([*uniform, *islice(mixed, _MOST_TRIES)]):
-            point = {**problem.constants, **cell}
+            point = {**problem.constants, **choice}
             with suppress(NoValue):
                 for symbol, level in zip(problem.free, levels, strict=True):
                     point[symbol] = _plain(judge, symbol, point, Fraction(level))
-                yield judge.settler.settled(point, 0.1)
+                yield judge.projector.projected(point, 0.1)
 
 
 def _plain(judge: Judge, symbol: Term, earlier: Point, level: Fraction) -> Value:

@@ -1,6 +1,6 @@
 """Putting a rounded point back inside its intervals and assumptions, exactly."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -12,28 +12,29 @@ from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.evaluate.rigorous.rationals import is_exact, midpoint, to_fraction
-from boundcheck.search.levers import MOST_UNKNOWNS, Lever, Requirement, requirements
-from boundcheck.search.problem import Problem
+from boundcheck.search.assumptions.adjustables import MOST_UNKNOWNS, Adjustable, Requirement, requirements
+from boundcheck.search.assumptions.steering import directions
 from boundcheck.search.rounding import semidefinite, simple_near, simplest_between, unit
-from boundcheck.search.steering import directions
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.sorts import INTEGER, Matrix, Scalar
 from boundcheck.terms.term import Term
 
-Gap = Callable[[Value], Value]  # right − left when the lever's place has this value
+Gap = Callable[[Value], Value]  # right − left when the place has this value
 _fractions = np.frompyfunc(lambda entry: to_fraction(midpoint(entry)), 1, 1)
 
 
-class Settler:
-    def __init__(self, problem: Problem, meter: Meter) -> None:
+class Projector:
+    def __init__(self, free: Sequence[Term], assumed: Sequence[Requirement], meter: Meter) -> None:
         self._numbers = Balls(meter=meter)
-        intervals = [requirements(domain_conditions(s), [s]) for s in problem.free]
-        ends = [r for group in intervals for r in group if r.levers[0].kind == "value" and r.link.op != "eq"]
-        self._requirements = [*ends, *problem.requirements]
+        intervals = [requirements(domain_conditions(s), [s]) for s in free]
+        ends = [
+            r for group in intervals for r in group if r.adjustables[0].kind == "value" and r.link.op != "eq"
+        ]
+        self._requirements = [*ends, *assumed]
 
-    def settled(self, point: Point, tolerance: float) -> Point:
-        """The point, moved by about the tolerance wherever it misses a requirement that a lever can meet."""
+    def projected(self, point: Point, tolerance: float) -> Point:
+        """The point, moved by about the tolerance wherever it misses a requirement that a move can meet."""
         with self._numbers.active():
             for requirement in self._requirements:
                 try:
@@ -47,8 +48,8 @@ class Settler:
         for indices in requirement.bindings(frame):
             if not frame.bind(indices)(requirement.condition):
                 moves = (
-                    self._moves(requirement, lever, point, frame.bind(indices), tolerance)
-                    for lever in requirement.levers
+                    self._moves(requirement, adjustable, point, frame.bind(indices), tolerance)
+                    for adjustable in requirement.adjustables
                 )
                 moved = next((candidate for group in moves for candidate in group), None)
                 if moved is None:
@@ -57,9 +58,9 @@ class Settler:
         return point
 
     def _moves(
-        self, requirement: Requirement, lever: Lever, point: Point, frame: Frame, tolerance: float
+        self, requirement: Requirement, adjustable: Adjustable, point: Point, frame: Frame, tolerance: float
     ) -> Iterator[Point]:
-        symbol, where, link = lever.symbol, lever.position(frame), requirement.link
+        symbol, where, link = adjustable.symbol, adjustable.position(frame), requirement.link
 
         def whole_with(value: Value) -> Value:
             whole = np.array(point[symbol], dtype=object)
@@ -70,12 +71,12 @@ class Settler:
             return frame.bind({symbol: self._numbers.convert(whole_with(value))})
 
         gap = link.args[1] - link.args[0]
-        if lever.kind in ("value", "scale") and isinstance(gap.sort, Matrix):
+        if adjustable.kind in ("value", "scale") and isinstance(gap.sort, Matrix):
             gap = Term("eigmin", [gap])
         current = np.asarray(point[symbol], dtype=object)[where]
         try:
             for value in _candidates(
-                lever, link, lambda v: frame_with(v)(gap), current, max(tolerance, 1e-14)
+                adjustable, link, lambda v: frame_with(v)(gap), current, max(tolerance, 1e-14)
             ):
                 inner = frame_with(value)
                 own = [] if requirement.loops else domain_conditions(symbol)
@@ -85,15 +86,17 @@ class Settler:
             return
 
 
-def _candidates(lever: Lever, link: Term, gap: Gap, current: Value, tolerance: float) -> Iterator[Value]:
-    if lever.kind == "value":
+def _candidates(
+    adjustable: Adjustable, link: Term, gap: Gap, current: Value, tolerance: float
+) -> Iterator[Value]:
+    if adjustable.kind == "value":
         for value in _crossings(gap, current, tolerance):
             yield (
                 value
-                if lever.place.sort != INTEGER
+                if adjustable.place.sort != INTEGER
                 else Fraction(-(-value // 1) if value > current else value // 1)
             )
-    elif lever.kind == "scale":
+    elif adjustable.kind == "scale":
         yield from (
             current * factor for factor in _crossings(lambda f: gap(current * f), Fraction(1), tolerance)
         )
@@ -104,17 +107,17 @@ def _candidates(lever: Lever, link: Term, gap: Gap, current: Value, tolerance: f
             yield from (
                 direction * f for f in (start, *_crossings(lambda f: gap(direction * f), start, tolerance))
             )
-    elif lever.kind == "shift":
+    elif adjustable.kind == "shift":
         difference = _fractions(gap(current))
         target = 0 if link.op == "eq" else semidefinite(difference.astype(float), tolerance)
-        yield current + lever.sign * (target - difference)
+        yield current + adjustable.sign * (target - difference)
         if link.op != "eq":
             lift = max(
                 -np.linalg.eigvalsh(difference.astype(float))[0] * 2, tolerance * float(np.abs(current).max())
             )
-            yield current + lever.sign * np.eye(len(current), dtype=int) * simple_near(lift or 1, 0.3)
+            yield current + adjustable.sign * np.eye(len(current), dtype=int) * simple_near(lift or 1, 0.3)
     elif 0 < np.size(current) <= MOST_UNKNOWNS:
-        yield from _solutions(gap, current, directions(np.shape(current), lever))
+        yield from _solutions(gap, current, directions(np.shape(current), adjustable))
 
 
 def _crossings(gap: Gap, start: Fraction, tolerance: float) -> Iterator[Fraction]:

@@ -1,0 +1,1 @@
+"""Meeting assumptions by moving a variable, where filtering would leave no points."""

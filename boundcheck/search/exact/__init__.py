@@ -1,0 +1,1 @@
+"""Points in rationals, each of which `certify` decides."""

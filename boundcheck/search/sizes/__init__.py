@@ -1,0 +1,1 @@
+"""Which sizes to try, and in what order."""
