@@ -60,6 +60,7 @@ class SmoothFunction(RealFunction):
     mpmath: Callable[[Any], Any]
     derivative: Callable[[Term], Term]
     exact: Mapping[int, int] = field(default_factory=dict)  # values that need no ball
+    identity: Callable[[Term], tuple[Term, Term]] | None = None  # equal sides that tie it to other functions
     misuse: str = ""  # words for a value outside its domain
 
     @property
@@ -130,6 +131,7 @@ register(SmoothFunction(
     defined_on=EVERYTHING, image=Interval.open(-1, 1), is_contraction=True,
     shape=Increasing(inverse=lambda y: Term("log", [(1 + y) / (1 - y)]) / 2),
     derivative=lambda x: 1 - Term("tanh", [x]) ** 2, exact={0: 0},
+    identity=lambda x: (Term("tanh", [x]) * (Term("exp", [2 * x]) + 1), Term("exp", [2 * x]) - 1),
 ))
 register(RealFunction(
     "abs", floats=np.abs, sympy=sympy.Abs,
