@@ -26,7 +26,8 @@ from boundcheck.studies.rotated.probes.cases import rotated_settings
 from boundcheck.studies.sgd.probes.cases import scenarios
 from boundcheck.support.errors import InputError
 from boundcheck.support.meter import Meter
-from boundcheck.terms.sorts import INTEGER, ends_in_column
+from boundcheck.terms.layout import ends_in_column
+from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
 
 __all__ = ["admissible", "from_domain", "rotated_settings", "scenarios"]

@@ -12,7 +12,7 @@ from boundcheck.evaluate.floats.outcomes import outcome_values, sample_frames
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.language.claims import claim
-from boundcheck.terms.sorts import ends_in_column
+from boundcheck.terms.layout import ends_in_column
 
 
 class Case:

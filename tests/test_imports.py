@@ -53,3 +53,19 @@ def test_a_process_that_unpickles_a_term_finds_its_operations(depth):
         term = exp(term)
     program = "import pickle, sys; print(pickle.load(sys.stdin.buffer).digest.hex())"
     assert run(program, data=pickle.dumps(term)).strip() == term.digest.hex()
+
+
+def test_rigorous_evaluation_imports_no_front_end_and_no_floats():
+    laws = {"z": "normal(3)", "s": "rademacher(3)"}
+    show = "P(norm(z)^2 > 2) + E(exp(s[0]*s[1] + s[2])) + eigmax(E(z*z.T)) > 0"
+    statement = boundcheck.claim("closed", show, random=laws).default.expanded.conclusion
+    program = """
+import pickle, sys
+from boundcheck.evaluate.rigorous import truth_of
+from boundcheck.support.meter import Meter
+print(truth_of(pickle.load(sys.stdin.buffer), 128, Meter()), *sys.modules)
+"""
+    truth, *modules = run(program, data=pickle.dumps(statement)).split()
+    unwanted = ("language", "terms.latex", "terms.sympy_input", "evaluate.floats", "support.parallel")
+    assert truth == "True"
+    assert not {f"boundcheck.{name}" for name in unwanted}.intersection(modules)

@@ -13,8 +13,8 @@ from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.evaluate.rigorous.rationals import is_exact, sharpened
 from boundcheck.support.signals import NoValue
+from boundcheck.terms.layout import ends_in_column
 from boundcheck.terms.rewriting import expand, unfold
-from boundcheck.terms.sorts import ends_in_column
 from boundcheck.terms.term import COMPARISONS, Term
 
 _LONGEST_FRACTION = 24

@@ -23,8 +23,8 @@ from boundcheck.conversion.scope import (
 from boundcheck.operations.domains import MATRIX_DOMAINS, holds_definite, holds_semidefinite, holds_symmetric
 from boundcheck.support.errors import InputError
 from boundcheck.terms.domains import element_domain
-from boundcheck.terms.sizes import axis_lengths
-from boundcheck.terms.sorts import List, Matrix, Scalar, Sort, ends_in_column, sizes
+from boundcheck.terms.layout import axis_lengths, ends_in_column
+from boundcheck.terms.sorts import List, Matrix, Scalar, Sort, sizes
 from boundcheck.terms.sympy_input import decimal_of
 from boundcheck.terms.sympy_symbols import assumptions_of
 from boundcheck.terms.term import Term

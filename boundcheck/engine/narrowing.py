@@ -24,9 +24,10 @@ from boundcheck.support.errors import InputError, suggestion
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.binders import index
 from boundcheck.terms.definitions import named
+from boundcheck.terms.layout import axis_lengths, ends_in_column
 from boundcheck.terms.rewriting import expand, substitute
-from boundcheck.terms.sizes import axis_lengths, tidy
-from boundcheck.terms.sorts import REAL, List, Matrix, Scalar, ShapeError, Sort, ends_in_column, sizes
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.sorts import REAL, List, Matrix, Scalar, ShapeError, Sort, sizes
 from boundcheck.terms.term import Term, number
 
 

@@ -18,9 +18,9 @@ from boundcheck.evaluate.numbers import Numbers, Value
 from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.evaluate.rigorous.rationals import is_exact, sharpened, to_fraction
 from boundcheck.support.signals import Unsupported
+from boundcheck.terms.layout import axis_lengths, ends_in_column
 from boundcheck.terms.rewriting import expand
-from boundcheck.terms.sizes import axis_lengths
-from boundcheck.terms.sorts import TRUTH, ends_in_column, rank
+from boundcheck.terms.sorts import TRUTH, rank
 from boundcheck.terms.sympy_input import SympyReader
 from boundcheck.terms.term import Term
 

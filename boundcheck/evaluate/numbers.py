@@ -17,7 +17,7 @@ from boundcheck.support.meter import Meter, require_room
 from boundcheck.terms.term import Term
 from boundcheck.terms.text import shortened
 
-Value = Any
+Value = Any  # its type follows from a term's sort and the system, neither of which a checker knows
 
 
 class Numbers(ABC):

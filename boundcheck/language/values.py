@@ -15,8 +15,9 @@ from boundcheck.language.claims import expression, located
 from boundcheck.support.errors import InputError
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
+from boundcheck.terms.layout import ends_in_column
 from boundcheck.terms.rewriting import expand
-from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError, ends_in_column
+from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError
 
 _WORK = 1_000_000
 _EXACT_BITS = 20_000

@@ -91,10 +91,6 @@ def is_bounded(op: str) -> bool:
     return op in REAL_FUNCTIONS and REAL_FUNCTIONS[op].image.is_bounded
 
 
-def is_increasing(op: str) -> bool:
-    return op in REAL_FUNCTIONS and isinstance(REAL_FUNCTIONS[op].shape, Increasing)
-
-
 def is_wave(op: str) -> bool:
     return op in REAL_FUNCTIONS and isinstance(REAL_FUNCTIONS[op].shape, Wave)
 

@@ -17,8 +17,9 @@ from boundcheck.support.signals import NoValue
 from boundcheck.terms.binders import index
 from boundcheck.terms.families import clauses, family_extent
 from boundcheck.terms.latex_names import latex_name
+from boundcheck.terms.layout import ends_in_column
 from boundcheck.terms.rewriting import expand
-from boundcheck.terms.sorts import List, Matrix, Scalar, ends_in_column
+from boundcheck.terms.sorts import List, Matrix, Scalar
 from boundcheck.terms.term import Term
 
 _MAX_VALUES = 16

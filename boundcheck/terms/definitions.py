@@ -8,7 +8,7 @@ from typing import Any
 from boundcheck.terms.binders import abstract, index
 from boundcheck.terms.build import build
 from boundcheck.terms.domains import everything
-from boundcheck.terms.guards import as_partial, guarded, is_evident, is_partial
+from boundcheck.terms.guards import guarded, is_evident, is_partial
 from boundcheck.terms.means import stand_in
 from boundcheck.terms.requirements import if_empty, requirements
 from boundcheck.terms.rewriting import expand, substitute
@@ -76,9 +76,14 @@ def may_be_reversed(term: Term) -> bool:
     return any(part.op in ("stack", "own") or is_partial(part) for part in term.walk())
 
 
+def _as_partial(parameter: Term) -> Term:
+    """A parameter for an argument that may be undefined or a reversed slice, which no variable can be."""
+    return Term(parameter.op, parameter.args, (parameter.name, "partial"))
+
+
 def standing_for(argument: Term, parameter: Term) -> Term:
     """The parameter, marked if `len` and loops cannot treat its argument as they would a variable."""
-    return as_partial(parameter) if may_be_reversed(argument) or requirements(argument) else parameter
+    return _as_partial(parameter) if may_be_reversed(argument) or requirements(argument) else parameter
 
 
 def range_of(entries: Term, *, all_used: bool) -> tuple[Term, Term]:

@@ -78,12 +78,8 @@ def is_total(term: Term) -> bool:
     return term.op in _TOTAL and all(map(is_total, term.args))
 
 
-def as_partial(parameter: Term) -> Term:
-    """A parameter for an argument that may be undefined or a reversed slice, which no variable can be."""
-    return Term(parameter.op, parameter.args, (parameter.name, "partial"))
-
-
 def is_partial(term: Term) -> bool:
+    """Whether it is a parameter whose argument may be undefined, or a reversed slice."""
     return term.op in ("variable", "index") and isinstance(term.data, tuple)
 
 

@@ -1,6 +1,6 @@
 """Finding and replacing the parts of a term."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 
 from boundcheck.terms.binders import FOLDS
@@ -52,21 +52,3 @@ def with_tidy_indices(term: Term) -> Term:
 def subscripted(*terms: Term) -> list[Term]:
     """The entries of lists and the members of recurrences in these terms."""
     return [part for part in parts_of(*terms) if part.op in ("item", "member") and len(part.args) == 2]
-
-
-def matching_keys(binder: Term, entries: Iterable[Term]) -> list[Term]:
-    """The values of a binder's index at which its body mentions one of these entries."""
-    body, index, *_ = binder.args
-    patterns = [part for part in subscripted(body) if index in part.args[1].free]
-    keys = (
-        tidy(entry.args[1] - pattern.args[1] + index)
-        for entry in entries
-        for pattern in patterns
-        if (_family(entry), entry.args[1].sort) == (_family(pattern), INTEGER)
-        and tidy(pattern.args[1] - index).free <= binder.free
-    )
-    return list(dict.fromkeys(key for key in keys if key.sort == INTEGER))
-
-
-def _family(entry: Term) -> tuple[Term, object]:
-    return entry.args[0], entry.data

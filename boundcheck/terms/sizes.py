@@ -4,7 +4,7 @@ from functools import lru_cache, reduce
 
 from boundcheck.numbers.polynomials import Polynomial
 from boundcheck.terms.rewriting import expand
-from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError, Sort, sizes
+from boundcheck.terms.sorts import List, Matrix, Scalar, ShapeError
 from boundcheck.terms.term import Term, number
 
 _MAX_MONOMIALS = 64
@@ -52,13 +52,6 @@ def as_size(term: Term) -> Term:
     if not isinstance(term.sort, Scalar):
         raise ShapeError(f"a size or an index must be a number, not {term.sort}")
     return tidy(_as_products(expand(term)))
-
-
-def axis_lengths(sort: Sort) -> list[Term]:
-    """For each axis, the term that is its length."""
-    if isinstance(sort, List):
-        return [as_size(sort.stop - sort.start), *axis_lengths(sort.element)]
-    return list(sizes(sort))
 
 
 def _as_products(size: Term) -> Term:

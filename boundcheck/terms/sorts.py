@@ -126,10 +126,3 @@ def common(first: Sort, second: Sort, action: str) -> Sort:
     if first == second and isinstance(first, Matrix | Operator):
         return first
     raise ShapeError(f"cannot {action} {first} and {second}")
-
-
-def ends_in_column(sort: Sort) -> bool:
-    """Whether a value is a vector or a list of them, which people write without the last axis."""
-    if isinstance(sort, List):
-        return ends_in_column(sort.element)
-    return isinstance(sort, Matrix) and sort.is_column

@@ -11,7 +11,8 @@ from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import as_point
 from boundcheck.evaluate.multiprecision import Multiprecision
 from boundcheck.support.signals import Indeterminate, Undefined
-from boundcheck.terms.sorts import ends_in_column, rank
+from boundcheck.terms.layout import ends_in_column
+from boundcheck.terms.sorts import rank
 from tests.evaluate.trees import VARIABLES, Singular, batches, expressions, plain_value, seeded
 
 

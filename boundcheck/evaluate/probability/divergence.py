@@ -14,7 +14,7 @@ from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.evaluate.rigorous.means import Unmet, require
 from boundcheck.moments.atoms import as_atom
 from boundcheck.moments.exact import exact_form
-from boundcheck.operations.functions import is_increasing
+from boundcheck.operations.functions import REAL_FUNCTIONS, Increasing
 from boundcheck.operations.laws import is_always_positive
 from boundcheck.support.signals import Indeterminate, Undefined, Unsupported
 from boundcheck.terms.guards import literal
@@ -69,7 +69,8 @@ def require_value(mean: Term, frame: Frame) -> None:
 
 def _always_evaluated(term: Term) -> Iterator[Term]:
     """Random parts that no condition guards."""
-    if is_random(term) and (term.op in _UNGUARDED or is_increasing(term.op)):
+    is_increasing = term.op in REAL_FUNCTIONS and isinstance(REAL_FUNCTIONS[term.op].shape, Increasing)
+    if is_random(term) and (term.op in _UNGUARDED or is_increasing):
         yield term
         for part in term.args:
             yield from _always_evaluated(part)

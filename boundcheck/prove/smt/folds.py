@@ -13,7 +13,8 @@ from boundcheck.algebra.ranges import Ranges
 from boundcheck.kernel.recurrences import rules_for
 from boundcheck.terms.binders import index
 from boundcheck.terms.logic import both, equal, implies, negation, within
-from boundcheck.terms.parts import ONE, ZERO, at, matching_keys
+from boundcheck.terms.matching import matching_keys
+from boundcheck.terms.parts import ONE, ZERO, at
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
 

@@ -13,12 +13,12 @@ from boundcheck.prove.plans import Offer, in_turn
 from boundcheck.support.meter import Meter
 from boundcheck.terms.families import family_extent
 from boundcheck.terms.logic import both, compares_numbers, within
+from boundcheck.terms.matching import matching_keys
 from boundcheck.terms.parts import (
     ONE,
     ZERO,
     at,
     is_scalar,
-    matching_keys,
     parts_of,
     replaced,
     subscripted,

@@ -23,8 +23,9 @@ from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.latex_names import unicode_name
+from boundcheck.terms.layout import ends_in_column
 from boundcheck.terms.rewriting import expand
-from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar, ends_in_column, sizes
+from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar, sizes
 from boundcheck.terms.term import Term
 
 Array = NDArray[np.float64]

@@ -1,6 +1,7 @@
 """One function over many items, in local processes or on a cluster."""
 
+from boundcheck.support.parallel.errors import WorkLost
 from boundcheck.support.parallel.workers import CLAIM_MEMORY, Workers, gather, spread
-from boundcheck.support.processes.outcomes import Lost, WorkLost
+from boundcheck.support.processes.outcomes import Lost
 
 __all__ = ["CLAIM_MEMORY", "Lost", "WorkLost", "Workers", "gather", "spread"]

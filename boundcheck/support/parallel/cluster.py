@@ -21,8 +21,9 @@ from distributed.versions import VersionMismatchWarning, get_versions
 
 from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import handshake
+from boundcheck.support.parallel.errors import WorkLost
 from boundcheck.support.parallel.handshake import installation, run_if_same
-from boundcheck.support.processes.outcomes import Lost, WorkLost
+from boundcheck.support.processes.outcomes import Lost
 from boundcheck.support.processes.process import Task
 
 CONNECT_SECONDS = 5.0

@@ -13,8 +13,9 @@ from typing import Self, TypeVar
 import cloudpickle
 
 from boundcheck.support.errors import InputError
+from boundcheck.support.parallel.errors import WorkLost
 from boundcheck.support.parallel.local import run_all
-from boundcheck.support.processes.outcomes import Lost, WorkLost
+from boundcheck.support.processes.outcomes import Lost
 from boundcheck.support.processes.pool import Pool
 from boundcheck.support.processes.process import Task
 from boundcheck.support.processes.serve import unpack

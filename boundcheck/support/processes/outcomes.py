@@ -13,7 +13,3 @@ class Lost:
 
     def __str__(self) -> str:
         return self.reason
-
-
-class WorkLost(RuntimeError):
-    """An item was lost where every result was needed."""

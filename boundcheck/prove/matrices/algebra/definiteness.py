@@ -18,8 +18,9 @@ from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, UNKNO
 from boundcheck.prove.matrices.kinds import domain_of, factors, facts_within, has_matrices, is_loewner
 from boundcheck.terms.indexing import subscript
 from boundcheck.terms.logic import equal, within
+from boundcheck.terms.matching import matching_keys
 from boundcheck.terms.operators import distribute
-from boundcheck.terms.parts import ZERO, at, is_scalar, matching_keys, subscripted
+from boundcheck.terms.parts import ZERO, at, is_scalar, subscripted
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
 
