@@ -106,14 +106,7 @@ class Interval:
         return [end.condition(x) for end in self.ends]
 
     def is_within(self, other: Interval) -> bool:
-        return all(not end.excludes(self._sign_past(end)) for end in other.ends)
-
-    def _sign_past(self, end: WholeEnd) -> int:
-        """The sign of our outermost numbers on that side, less the end."""
-        edge, is_open = (self.low, self.open_low) if end.inwards > 0 else (self.high, self.open_high)
-        if edge == end.value:
-            return end.inwards if is_open else 0
-        return 1 if edge > end.value else -1
+        return other is EVERYTHING or self & other == self
 
     def __and__(self, other: Interval) -> Interval:
         low, open_low = max((self.low, self.open_low), (other.low, other.open_low))

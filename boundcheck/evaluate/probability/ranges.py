@@ -117,9 +117,8 @@ class RandomRanges(IntervalEvaluator[FloatInterval]):
             case "random":
                 return self._of_law(element_domain(term.args[0]))
             case "if":
-                return reduce(
-                    FloatInterval.__or__, (ranges(branch) for ranges, branch in self.branches(term))
-                )
+                then, otherwise = (ranges(branch) for ranges, branch in self.branches(term))
+                return then | otherwise
             case "P":
                 return UNIT
             case "member":
