@@ -3,6 +3,7 @@
 # Importing a module of rules, lemmas or conditions registers them.
 from boundcheck.kernel import lemmas, matrix_definedness  # noqa: F401
 from boundcheck.kernel.rules import (  # noqa: F401
+    arithmetic,
     combination,
     definedness,
     equality,

@@ -1,12 +1,16 @@
 """Real arithmetic, by Z3. Whatever is not polynomial is an unknown, of which it is told some facts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.method import Certificate, Method, Reduction
-from boundcheck.prove.old_lemmas import Instance
-from boundcheck.prove.smt.problem import Hypothesis, Problem
+from boundcheck.kernel.rule import Proof, Rejected
+from boundcheck.kernel.rules.arithmetic import Arithmetic, LemmaAt
+from boundcheck.kernel.smt.schemas import SchemaAt
+from boundcheck.kernel.theorem import apply
+from boundcheck.prove.plans import Offer, Tactic
+from boundcheck.prove.smt.problem import Problem, Source
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.logic import compares_numbers
@@ -14,13 +18,28 @@ from boundcheck.terms.parts import ZERO
 
 _STEPS = 100_000
 _LONG_STEPS = 800_000
-_REPLAY_STEPS = 10 * _LONG_STEPS  # another version of Z3 may take another path
+_REPLAY_WORK = 400_000
+
+
+def arithmetic(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    if _is_about_numbers(goal):
+        yield from _closing(goal, meter, _STEPS)
+
+
+def long_arithmetic(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    if _is_about_numbers(goal):
+        yield from _closing(goal, meter, _LONG_STEPS)
+
+
+def arithmetic_with(*hints: LemmaAt | SchemaAt) -> Tactic:
+    """A tactic for any conclusion, which gives Z3 these instances from the start, beside the usual ones."""
+    return partial(_closing, steps=_STEPS, hints=hints)
 
 
 def entails(goal: Goal, meter: Meter) -> bool:
     """Whether a short try shows that the conclusion holds wherever it is defined."""
     try:
-        return Problem(goal, meter).refute(_STEPS) is not None
+        return Problem(goal, meter).certificate(_STEPS, trim=False) is not None
     except TooLarge:
         return False
 
@@ -30,29 +49,24 @@ def is_contradictory(goal: Goal, meter: Meter) -> bool:
     return entails(Goal(goal.facts, ZERO < ZERO), meter)
 
 
-def _reduction(used: list[Hypothesis]) -> Reduction:
-    # Sorted, so that a stored step does not depend on the order in which the lemmas are offered.
-    sources = (hypothesis.source for hypothesis in sorted(used, key=lambda hypothesis: hypothesis.label))
-    instances = [source for source in sources if isinstance(source, Instance)]
-    given = f", given {'; '.join(instance.label for instance in instances)}" if instances else ""
-    return Reduction(
-        f"Real arithmetic (Z3){given}.",
-        lemmas=tuple(dict.fromkeys(instance.lemma.name for instance in instances)),
-        certificate={"using": sorted({hypothesis.label for hypothesis in used})},
-    )
+def _is_about_numbers(goal: Goal) -> bool:
+    return compares_numbers(goal.conclusion) or goal.conclusion.op in ("or", "any")
 
 
-def _recheck(goal: Goal, certificate: Certificate, meter: Meter) -> Reduction | None:
-    used = Problem(goal, meter).refute(_REPLAY_STEPS, frozenset(certificate["using"]))
-    return None if used is None else _reduction(used)
+def _closing(goal: Goal, meter: Meter, steps: int, hints: Iterable[Source] = ()) -> Iterator[Offer]:
+    rule = Problem(goal, meter, hints).certificate(steps, trim=True)
+    if rule is not None and _replays(rule, goal, meter):
+        for atom in rule.integers:
+            fewer = replace(rule, integers=tuple(other for other in rule.integers if other != atom))
+            rule = fewer if _replays(fewer, goal, meter) else rule
+        yield Offer(Proof(rule))
 
 
-def _refutations(goal: Goal, meter: Meter, steps: int) -> Iterator[Reduction]:
-    if compares_numbers(goal.conclusion) or goal.conclusion.op in ("or", "any"):
-        problem = Problem(goal, meter)
-        if (used := problem.refute(steps)) is not None:
-            yield _reduction(problem.named({hypothesis.label for hypothesis in used}))
-
-
-arithmetic = Method("arithmetic", 20, partial(_refutations, steps=_STEPS), _recheck)
-long_arithmetic = Method("long-arithmetic", 95, partial(_refutations, steps=_LONG_STEPS), _recheck)
+def _replays(rule: Arithmetic, goal: Goal, meter: Meter) -> bool:
+    """Z3's path depends on the order and the names of everything, so only the kernel's own query tells."""
+    try:
+        with meter.at_most(_REPLAY_WORK):
+            apply(rule, goal, meter)
+    except (Rejected, TooLarge):
+        return False
+    return True

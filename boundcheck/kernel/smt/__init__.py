@@ -1,1 +1,1 @@
-"""A goal as a problem of real arithmetic, and the solver that decides it."""
+"""What Z3 may be told of a goal, how that is written down, and the process in which it runs."""

@@ -2,8 +2,10 @@
 
 Z3 sees only +, * and comparisons of reals, so its own readings of division, roots and powers never arise.
 Every atom is an unknown. Denominators are multiplied out, and where one is zero a comparison says nothing.
+Intervals supply the signs of denominators, and rule out alternatives.
 """
 
+from collections.abc import Collection
 from fractions import Fraction
 from math import lcm
 
@@ -23,23 +25,24 @@ class Encoding:
         self.work = 0.0
         self.denied: set[Term] = set()  # the uninterpreted statements that occur negated
 
-    @property
-    def unknowns(self) -> tuple[tuple[str, str], ...]:
-        sorts = {TRUTH: "Bool", INTEGER: "Int"}
-        return tuple((name, sorts.get(term.sort, "Real")) for term, name in self.names.items())
+    def unknowns(self, integers: Collection[Term]) -> tuple[tuple[str, str], ...]:
+        """Names and sorts. An integer that is not listed is taken for a real."""
+        sorts = dict.fromkeys(integers, "Int")
+        return tuple(
+            (name, "Bool" if term.sort == TRUTH else sorts.get(term, "Real"))
+            for term, name in self.names.items()
+        )
 
-    def formula(self, statement: Term, holds: bool = True, *, guards: bool = False) -> str:
-        """A formula that follows from the statement being true, or with `holds` off, from its being false.
-
-        With `guards`, alternatives that intervals rule out are dropped.
-        """
+    def formula(self, statement: Term, holds: bool = True) -> str:
+        """A formula that follows from the statement being true, or with `holds` off, from its being false."""
         match statement:
             case Term("not", (inner,)):
                 return self.formula(inner, not holds)
+            case Term("or", parts) if holds:
+                possible = (part for part in parts if self._ranges.decides(part) is not False)
+                return _joined("or", [self.formula(part) for part in possible])
             case Term("and" | "or", parts):
-                if guards and statement.op == "or" and holds:
-                    parts = tuple(part for part in parts if self._ranges.decides(part) is not False)
-                formulas = [self.formula(part, holds, guards=guards) for part in parts]
+                formulas = [self.formula(part, holds) for part in parts]
                 return _joined("and" if (statement.op == "and") == holds else "or", formulas)
             case Term("if", (test, then, otherwise)):
                 return self.formula((test & then) | (~test & otherwise), holds)
@@ -53,8 +56,10 @@ class Encoding:
                     return _joined("or", [self._sign(gap, "lt"), self._sign(gap.scaled(-1), "lt")])
                 return self._sign(gap.scaled(-1), "lt" if op == "le" else "le")
         atom = Term(statement.op, canonical(statement).args)
-        self.denied.update(() if holds else [atom])
-        return self._name(atom) if holds else f"(not {self._name(atom)})"
+        if holds:
+            return self._name(atom)
+        self.denied.add(atom)
+        return f"(not {self._name(atom)})"
 
     def _name(self, term: Term) -> str:
         return self.names.setdefault(term, f"u{len(self.names)}")
@@ -74,9 +79,6 @@ class Encoding:
                 top = top.scaled(-1)
             elif power % 2 and not value.nonnegative:
                 flips = f"(xor {flips} {self._sign(normal(-denominator), 'lt')})"
-        return self._guarded(top, op, zeros, flips)
-
-    def _guarded(self, top: Polynomial, op: str, zeros: list[str], flips: str) -> str:
         written = self._polynomial(top)
         plain = f"({_SIGNS[op]} {written} 0.0)"
         if flips != "false" and op != "eq":

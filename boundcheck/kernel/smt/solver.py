@@ -2,12 +2,16 @@
 
 import atexit
 import time
+from collections.abc import Callable
 from threading import Lock
+from typing import TypeVar
 
-from boundcheck.kernel.smt.session import WORK_PER_STEP, Query, answer_to
+from boundcheck.numbers.constraints import WORK_PER_STEP, Query
 from boundcheck.support.meter import Meter
 from boundcheck.support.processes.outcomes import Lost
 from boundcheck.support.processes.pool import Pool
+
+Answer = TypeVar("Answer")
 
 _CALL_WORK = 6000
 _STEPS_PER_SECOND = 40_000  # far below its usual pace: a solver this slow has stopped counting
@@ -18,11 +22,15 @@ _POOL = Pool()
 atexit.register(_POOL.close)
 
 
-def ask(query: Query, meter: Meter) -> tuple[int, ...] | None:
+def ask(question: Callable[[Query], tuple[Answer, float]], query: Query, meter: Meter) -> Answer | None:
+    """A question returns its answer and its work. There is no answer if the process had to be killed."""
     meter.charge(_CALL_WORK)
     with _TURN:
         limit = min(_LEAST_SECONDS + query.steps / _STEPS_PER_SECOND, meter.deadline - time.monotonic())
-        answer = _POOL.call(answer_to, query, limit=max(limit, 0.001), memory=_MEMORY)
-    # A solver that had to be killed has used up its share, whatever it had counted.
-    meter.charge(3 * query.steps * WORK_PER_STEP if isinstance(answer, Lost) else answer.work)
-    return None if isinstance(answer, Lost) else answer.used
+        reply = _POOL.call(question, query, limit=max(limit, 0.001), memory=_MEMORY)
+    if isinstance(reply, Lost):
+        meter.charge(3 * query.steps * WORK_PER_STEP)  # it has used up its share, whatever it had counted
+        return None
+    answer, work = reply
+    meter.charge(work)
+    return answer

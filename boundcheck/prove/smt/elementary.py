@@ -1,58 +1,83 @@
 """Facts about exp, log, powers and the other functions of the language, at the atoms of a goal.
 
-Nothing here need be trusted but the lemmas: an instance carries its hypotheses, so a poor choice of terms
-only wastes the solver's time.
+An instance of a lemma carries its hypotheses, so a poor choice of terms only wastes the solver's time.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations, combinations_with_replacement, permutations
+from itertools import chain, combinations, combinations_with_replacement, permutations
 
 from boundcheck.algebra.polynomials import Polynomial, is_reciprocal, normal, simplified
 from boundcheck.algebra.ranges import Ranges
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.old_lemmas import Instance
-from boundcheck.prove.smt import number_lemmas as lemmas
-from boundcheck.prove.smt.meanings import is_root
+from boundcheck.kernel.lemma import Lemma
+from boundcheck.kernel.lemmas.functions import BINOMIAL, CHORD, CIRCLE, FACTORIAL, IDENTITIES
+from boundcheck.kernel.lemmas.logarithms import (
+    EXP_MULTIPLE,
+    EXP_QUADRATIC,
+    LOG_MONOTONE,
+    LOG_PADE,
+    LOG_POWER,
+    LOG_PRODUCT,
+    LOG_RATIO,
+    LOG_TANGENT,
+)
+from boundcheck.kernel.lemmas.powers import (
+    BERNOULLI,
+    GEOMETRIC,
+    GEOMETRIC_DOWN,
+    POWER_BASE,
+    POWER_EXPONENT,
+    POWER_STEP,
+    POWER_SUM,
+    POWER_SUMS,
+    POWER_VALUES,
+)
+from boundcheck.kernel.rules.arithmetic import LemmaAt
+from boundcheck.kernel.smt.schemas import is_root
 from boundcheck.terms.logic import compares_numbers
 from boundcheck.terms.parts import ONE, ZERO
 from boundcheck.terms.sorts import INTEGER
-from boundcheck.terms.term import Term
+from boundcheck.terms.term import Term, number
 
 _MAX_QUANTITIES = 8
 _MAX_FOR_ALL_PRODUCTS = 5
 _PRIME = 2**61 - 1
 
 
-def definitions(atom: Term) -> Iterator[Instance]:
+def _at(lemma: Lemma, *values: Term) -> LemmaAt:
+    return LemmaAt(lemma.name, values)
+
+
+def definitions(atom: Term) -> Iterator[LemmaAt]:
     """Instances that bring in other atoms, which the rest may then be about."""
     match atom:
-        case Term("tanh", (angle,)):
-            yield lemmas.TANH(angle)
+        case Term(op, (operand,)) if op in IDENTITIES:
+            yield _at(IDENTITIES[op], operand)
         case Term("binomial", (n, k)) if n.sort == k.sort == INTEGER:
-            yield lemmas.BINOMIAL(n, k)
+            yield _at(BINOMIAL, n, k)
         case Term("factorial", (n,)) if n.sort == INTEGER and normal(n).affine[2] > 0:
-            yield lemmas.FACTORIAL(simplified(n - 1))
+            yield _at(FACTORIAL, simplified(n - 1))
         case Term("log", (Term("factorial", (n,)),)) if n.sort == INTEGER and normal(n).affine[2] > 0:
-            yield lemmas.LOG_PRODUCT(n, Term("factorial", [simplified(n - 1)]), atom.args[0])
+            yield _at(LOG_PRODUCT, n, Term("factorial", [simplified(n - 1)]), atom.args[0])
         case Term("sum", (body, k, start, stop)) if start.sort == stop.sort == INTEGER:
             yield from _closed_forms(body, k, start, stop)
 
 
-def _closed_forms(body: Term, k: Term, start: Term, stop: Term) -> Iterator[Instance]:
+def _closed_forms(body: Term, k: Term, start: Term, stop: Term) -> Iterator[LemmaAt]:
     if body in (k, k**2):
-        yield lemmas.POWER_SUMS(start, stop)
+        yield _at(POWER_SUMS, start, stop)
     if body.op in ("pow", "exp"):
         base = body.args[0] if body.op == "pow" else Term("e")
         by_power = normal(body.args[-1]).by_powers(k)
         a, b = (by_power.get(power, Polynomial()).as_term() for power in (1, 0))
         if k not in base.free | a.free | b.free and (a.value or 0) < 0:
-            yield lemmas.GEOMETRIC_DOWN(base, simplified(-a), b, start, stop)
+            yield _at(GEOMETRIC_DOWN, base, simplified(-a), b, start, stop)
         elif k not in base.free | a.free | b.free:
-            yield lemmas.GEOMETRIC(base, a, b, start, stop)
+            yield _at(GEOMETRIC, base, a, b, start, stop)
 
 
-def instances(atoms: Sequence[Term], goal: Goal) -> Iterator[Instance]:
+def instances(atoms: Sequence[Term], goal: Goal) -> Iterator[LemmaAt]:
     """The most often useful come first."""
     powers = [atom for atom in atoms if atom.op == "pow"][:_MAX_QUANTITIES]
     quantities = _quantities(atoms)
@@ -60,15 +85,16 @@ def instances(atoms: Sequence[Term], goal: Goal) -> Iterator[Instance]:
         s.args[1] - s.args[0] if compares_numbers(s) else ZERO for s in (*goal.facts, goal.conclusion)
     )
     yield from _power_identities(powers, goal.ranges)
-    only_powers = not any(part.op in ("exp", "log") for part in goal.parts)
-    yield from _power_bounds(powers) if only_powers else ()
-    yield from _log_identities(quantities, {_fingerprint(gap) for gap in given if quantities})
-    yield from _log_ratios(wanted, quantities)
-    yield from () if only_powers else _power_bounds(powers)
+    compared = {_fingerprint(gap) for gap in given} if quantities else set()
+    of_logs = chain(_log_identities(quantities, compared), _log_ratios(wanted, quantities))
+    if any(part.op in ("exp", "log") for part in goal.parts):
+        yield from chain(of_logs, _power_bounds(powers))
+    else:
+        yield from chain(_power_bounds(powers), of_logs)
     yield from _log_bounds(quantities)
     angles = list(dict.fromkeys(atom.args[0] for atom in atoms if atom.op in ("sin", "cos")))
-    yield from map(lemmas.CIRCLE, angles)
-    yield from (lemmas.CHORD(x, y) for x, y in combinations(angles, 2))
+    yield from (_at(CIRCLE, angle) for angle in angles)
+    yield from (_at(CHORD, x, y) for x, y in combinations(angles, 2))
 
 
 def _quantities(atoms: Sequence[Term]) -> list[Term]:
@@ -101,27 +127,27 @@ def _log_fingerprint(quantity: Term) -> int:
     return _fingerprint(Term("log", [quantity]))
 
 
-def _log_identities(quantities: list[Term], compared: set[int]) -> Iterator[Instance]:
+def _log_identities(quantities: list[Term], compared: set[int]) -> Iterator[LemmaAt]:
     """`compared` has the fingerprints of the differences that facts speak of."""
     for quantity in quantities:
         if quantity.op in ("pow", "sqrt"):
-            yield lemmas.LOG_POWER(quantity.args[0], quantity.args[1] if quantity.op == "pow" else ONE / 2)
+            yield _at(LOG_POWER, quantity.args[0], quantity.args[1] if quantity.op == "pow" else ONE / 2)
     points = [*quantities, ONE] if quantities else []
     values, logs = ({point: mark(point) for point in points} for mark in (_fingerprint, _log_fingerprint))
     for x, y in combinations_with_replacement(quantities, 2):
         for z in points:
             excess = (values[x] * values[y] - values[z]) % _PRIME
             if not excess or {excess, _PRIME - excess} & compared or (logs[x] + logs[y]) % _PRIME == logs[z]:
-                yield lemmas.LOG_PRODUCT(x, y, z)
+                yield _at(LOG_PRODUCT, x, y, z)
     for x, y in permutations(quantities, 2):
         multiples = (
             (m, n) for m, n in ((1, 3), (1, 4), (2, 3), (1, -2)) if (m * logs[x] - n * logs[y]) % _PRIME == 0
         )
-        yield from (lemmas.EXP_MULTIPLE(x, y, simplified(ONE * m), simplified(ONE * n)) for m, n in multiples)
-    yield from (lemmas.LOG_MONOTONE(x, y) for x, y in combinations(points, 2))
+        yield from (_at(EXP_MULTIPLE, x, y, number(m), number(n)) for m, n in multiples)
+    yield from (_at(LOG_MONOTONE, x, y) for x, y in combinations(points, 2))
 
 
-def _log_ratios(gap: Term, quantities: list[Term]) -> Iterator[Instance]:
+def _log_ratios(gap: Term, quantities: list[Term]) -> Iterator[LemmaAt]:
     """Logarithms with the same coefficient, up to sign, are one logarithm, which has its own tangent."""
     groups: dict[Polynomial, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
     for atom in (atom for atom in normal(gap).atoms if atom.op == "log"):
@@ -133,19 +159,19 @@ def _log_ratios(gap: Term, quantities: list[Term]) -> Iterator[Instance]:
         for top in (above, *([*above, constant] for constant in constants)):
             if len(top) + len(below) > 1 and max(len(top), len(below)) <= 3:
                 one, other = ([*side, ONE, ONE, ONE][:3] for side in (top, below))
-                yield from (lemmas.LOG_RATIO(*one, *other), lemmas.LOG_RATIO(*other, *one))
+                yield from (_at(LOG_RATIO, *one, *other), _at(LOG_RATIO, *other, *one))
 
 
-def _log_bounds(quantities: list[Term]) -> Iterator[Instance]:
+def _log_bounds(quantities: list[Term]) -> Iterator[LemmaAt]:
     varying = [quantity for quantity in quantities if quantity.free]
     for quantity in varying:
-        yield lemmas.LOG_TANGENT(quantity, ONE)
-        yield lemmas.LOG_TANGENT(ONE, quantity)
-    yield from (lemmas.LOG_TANGENT(x, y) for x, y in permutations(quantities, 2) if x.free or y.free)
-    yield from (lemma(quantity) for lemma in (lemmas.EXP_QUADRATIC, lemmas.LOG_PADE) for quantity in varying)
-    for x, y in combinations_with_replacement(quantities, 2):
-        few = len(quantities) <= _MAX_FOR_ALL_PRODUCTS
-        yield from (lemmas.LOG_PRODUCT(x, y, z) for z in (*quantities, ONE) if few and z not in (x, y))
+        yield _at(LOG_TANGENT, quantity, ONE)
+        yield _at(LOG_TANGENT, ONE, quantity)
+    yield from (_at(LOG_TANGENT, x, y) for x, y in permutations(quantities, 2) if x.free or y.free)
+    yield from (_at(lemma, quantity) for lemma in (EXP_QUADRATIC, LOG_PADE) for quantity in varying)
+    if len(quantities) <= _MAX_FOR_ALL_PRODUCTS:
+        for x, y in combinations_with_replacement(quantities, 2):
+            yield from (_at(LOG_PRODUCT, x, y, z) for z in (*quantities, ONE) if z not in (x, y))
 
 
 def _grouped(powers: list[Term], position: int) -> dict[Term, list[Term]]:
@@ -156,28 +182,28 @@ def _grouped(powers: list[Term], position: int) -> dict[Term, list[Term]]:
     return groups
 
 
-def _power_identities(powers: list[Term], ranges: Ranges) -> Iterator[Instance]:
+def _power_identities(powers: list[Term], ranges: Ranges) -> Iterator[LemmaAt]:
     for base, exponents in _grouped(powers, 0).items():
-        yield from (lemmas.POWER_VALUES(base, exponent) for exponent in exponents if exponent.value is None)
+        yield from (_at(POWER_VALUES, base, exponent) for exponent in exponents if exponent.value is None)
         marks = {_fingerprint(exponent) for exponent in exponents}
         for a, c in permutations(exponents, 2):
             b = simplified(c - a)
             if (b.value or 0) > 0 or _fingerprint(b) in marks:
                 may_be_negative = not ranges(base).nonnegative and a.sort == b.sort == INTEGER
-                yield lemmas.POWER_STEP(base, a, b) if may_be_negative else lemmas.POWER_SUM(base, a, b, c)
+                yield _at(POWER_STEP, base, a, b) if may_be_negative else _at(POWER_SUM, base, a, b, c)
         for a, b in combinations_with_replacement(exponents, 2):
             if (c := simplified(a + b)).value is not None:
-                yield lemmas.POWER_SUM(base, a, b, c)
+                yield _at(POWER_SUM, base, a, b, c)
 
 
-def _power_bounds(powers: list[Term]) -> Iterator[Instance]:
+def _power_bounds(powers: list[Term]) -> Iterator[LemmaAt]:
     for base, exponents in _grouped(powers, 0).items():
         for a, b in permutations([*exponents, ZERO, ONE], 2):
             if {a, b} != {ZERO, ONE} and (normal(b - a).constant or 0) >= 0:
-                yield lemmas.POWER_EXPONENT(base, a, b)
+                yield _at(POWER_EXPONENT, base, a, b)
     by_exponent = _grouped(powers, 1)
     for exponent, bases in by_exponent.items():
-        yield from (lemmas.POWER_BASE(x, y, exponent) for x, y in permutations(bases, 2))
-    yield from (lemmas.BERNOULLI(*power.args, ONE) for power in powers)
+        yield from (_at(POWER_BASE, x, y, exponent) for x, y in permutations(bases, 2))
+    yield from (_at(BERNOULLI, *power.args, ONE) for power in powers)
     for exponent, bases in by_exponent.items():
-        yield from (lemmas.BERNOULLI(x, exponent, y) for x, y in permutations(bases, 2))
+        yield from (_at(BERNOULLI, x, exponent, y) for x, y in permutations(bases, 2))

@@ -6,9 +6,9 @@ from boundcheck.algebra.calculus import balanced, factored
 from boundcheck.algebra.polynomials import normal
 from boundcheck.kernel.definedness import conditions
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.lemmas.logarithms import LOG_MONOTONE, LOG_POWER, LOG_PRODUCT
 from boundcheck.prove.method import Reduction, method
 from boundcheck.prove.old_lemmas import Lemma
-from boundcheck.prove.smt.number_lemmas import LOG_MONOTONE, LOG_POWER, LOG_PRODUCT
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import both, compares_numbers
 from boundcheck.terms.parts import ONE, is_scalar
