@@ -2,14 +2,18 @@
 
 # Importing a module of rules, lemmas or conditions registers them.
 from boundcheck.kernel import lemmas, matrix_definedness  # noqa: F401
+from boundcheck.kernel.probability import definedness as mean_definedness  # noqa: F401
 from boundcheck.kernel.rules import (  # noqa: F401
     arithmetic,
     combination,
     definedness,
     equality,
     evaluation,
+    exact_forms,
     induction,
     lemma,
     logic,
+    probability,
+    sub_gaussian,
     sums,
 )

@@ -23,7 +23,7 @@ class Defined(Rule, name="defined"):
     conditions: tuple[Term, ...]
 
     def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
-        return _by_certificate(self.conditions, lambda is_apart: of_goal(goal, is_apart))
+        return by_certificate(self.conditions, lambda is_apart: of_goal(goal, is_apart))
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Opening(Rule, name="statement"):
         raise Rejected("only a statement can be opened")
 
     def goals(self, statement: Statement) -> tuple[Goal, ...]:
-        return _by_certificate(self.conditions, lambda is_apart: of_statement(statement, is_apart))
+        return by_certificate(self.conditions, lambda is_apart: of_statement(statement, is_apart))
 
 
 @lru_cache(maxsize=5000)
@@ -50,7 +50,7 @@ def prepared(goal: Goal) -> Goal:
 
 
 def of_goal(goal: Goal, is_apart: IsShownApart) -> list[Goal]:
-    subgoals, rest = _split(goal, conditions(goal.conclusion), is_apart)
+    subgoals, rest = split_off(goal, conditions(goal.conclusion), is_apart)
     return [*subgoals, replace(rest, defined=True)]
 
 
@@ -65,14 +65,14 @@ def of_statement(statement: Statement, is_apart: IsShownApart) -> list[Goal]:
         needed = [condition for system in new for condition in system_conditions(system)]
         is_variable = position < len(statement.variables)
         needed += domain_conditions(part.args[0]) if is_variable else conditions(part)
-        more, goal = _split(goal, needed, is_apart, statement.variables)
+        more, goal = split_off(goal, needed, is_apart, statement.variables)
         subgoals += more
         if not is_variable and position < len(statement.parts) - 1:
             goal = goal.assuming(unprovided(part))
     return [*subgoals, goal.showing(unprovided(statement.conclusion), defined=True)]
 
 
-def _split(
+def split_off(
     goal: Goal, needed: list[Term], is_apart: IsShownApart, variables: Iterable[Term] = ()
 ) -> tuple[list[Goal], Goal]:
     """A subgoal for each condition that is shown apart, and the goal with those as facts."""
@@ -87,9 +87,7 @@ def _split(
     return subgoals, goal
 
 
-def _by_certificate(
-    listed: tuple[Term, ...], split: Callable[[IsShownApart], list[Goal]]
-) -> tuple[Goal, ...]:
+def by_certificate(listed: tuple[Term, ...], split: Callable[[IsShownApart], list[Goal]]) -> tuple[Goal, ...]:
     pending = list(listed)
 
     def is_apart(condition: Goal) -> bool:

@@ -1,80 +1,92 @@
-"""Upper bounds on the probability of an event in one number, from the tails of its law."""
+"""Upper bounds on the probability of an event in one number, from the lemmas on the tails of its law."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
-from boundcheck.kernel.definedness import conditions
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.method import Reduction, method
-from boundcheck.prove.probability.chernoff import Bound, density, excess, tail_bounds
-from boundcheck.prove.probability.lemmas import GAUSSIAN_DENSITY, MILLS
-from boundcheck.prove.probability.outcomes import surely
+from boundcheck.kernel.lemma import LEMMAS
+from boundcheck.kernel.rule import Rule
+from boundcheck.kernel.rules.lemma import UseLemma
+from boundcheck.kernel.rules.logic import Cases
+from boundcheck.kernel.rules.probability import UnionBound
+from boundcheck.prove.plans import Offer, Plan, then
+from boundcheck.prove.probability.bounding import Link, averages, by_bound
 from boundcheck.prove.probability.regions import Tail, covers
-from boundcheck.prove.probability.sides import averages, with_bound
 from boundcheck.support.meter import Meter
-from boundcheck.terms.build import joined
-from boundcheck.terms.logic import both, implies, negation
-from boundcheck.terms.parts import ONE, ZERO, is_scalar
-from boundcheck.terms.term import Term, randoms
+from boundcheck.terms.logic import both
+from boundcheck.terms.parts import ONE, is_scalar
+from boundcheck.terms.rewriting import conjuncts
+from boundcheck.terms.term import Term, is_random, randoms
 
 
-@method("tails", rank=16)
-def tails(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+@dataclass(frozen=True)
+class Estimate:
+    """The rule shows that the chance is at most the bound, wherever the needs hold."""
+
+    chance: Term
+    bound: Term
+    needs: tuple[Term, ...]
+    rule: Rule
+
+
+def tails(goal: Goal, meter: Meter) -> Iterator[Offer]:
     for chance in averages(goal, "P")[:1]:
-        event = chance.args[0]
-        symbol, *others = randoms(event)
-        if not others and is_scalar(symbol):
-            meter.charge(5_000)
-            yield from by_tails(goal, chance, event, symbol, partial(tail_bounds, symbol.args[0]))
-            yield from _near_the_centre(goal, chance, symbol) if symbol.args[0].op == "normal" else ()
+        symbol, *others = randoms(chance.args[0])
+        if others or not is_scalar(symbol):
+            return
+        meter.charge(5_000)
+        found, estimates = covers(chance.args[0], symbol, goal.ranges), partial(_by_lemmas, symbol.args[0])
+        yield from by_tails(goal, chance, found, estimates)
+        # An event may be small because it is short.
+        halves = sorted((cover[0] for cover in found if len(cover) == 1), key=lambda tail: not tail.upper)
+        if len(halves) == 2:
+            yield from (Offer(_by_estimates(goal, chance, [each])) for each in estimates(*halves))
+
+
+def _by_lemmas(law: Term, *region: Tail) -> Iterator[Estimate]:
+    """From each lemma that bounds the chance that a draw of this law lies in all of some half lines."""
+    for lemma in LEMMAS.values():
+        match lemma.conclusion:
+            case Term("le", (Term("P", (event, Term("random", (its_law,)))), _)) if its_law.op == law.op:
+                its_region = [_as_tail(link) for link in conjuncts(event)]
+            case _:
+                continue
+        if [tail.upper for tail in its_region] == [tail.upper for tail in region]:
+            table = dict(zip(its_law.args, law.args, strict=True))
+            table |= {its.level: tail.level for its, tail in zip(its_region, region, strict=True)}
+            values = tuple(table[variable] for variable in lemma.variables)
+            instance = lemma.at(values)
+            chance, bound = instance.conclusion.args
+            yield Estimate(chance, bound, instance.hypotheses, UseLemma(lemma.name, values))
+
+
+def _as_tail(comparison: Term) -> Tail:
+    low, high = comparison.args
+    return Tail(low, upper=True) if is_random(high) else Tail(high, upper=False)
 
 
 def by_tails(
-    goal: Goal, chance: Term, event: Term, symbol: Term, bounds: Callable[[Tail], Iterable[Bound]]
-) -> Iterator[Reduction]:
-    """For a chance that is that of an event in `symbol`, whose tails have these bounds."""
-    for position, cover in enumerate(covers(event, symbol, goal.ranges)):
-        inside = joined("or", [tail.holds_at(symbol) for tail in cover])
-        for each in zip(*map(bounds, cover), strict=True):
-            name, which = each[0].name, "each tail" if cover[1:] else "that tail"
-            yield Reduction(
-                f"The event lies in {inside}. Bound {which} by {name}.",
-                _subgoals(goal, chance, implies([event], inside), each),
-                tuple(dict.fromkeys(lemma.name for bound in each for lemma in bound.lemmas)),
-                {"cover": position, "bound": name},
-            )
+    goal: Goal, chance: Term, found: list[list[Tail]], estimates: Callable[[Tail], Iterable[Estimate]]
+) -> Iterator[Offer]:
+    """The tails of one cover are all bounded in the same way: by their first estimates, and so on."""
+    for cover in found:
+        for chosen in zip(*map(estimates, cover), strict=False):
+            yield Offer(_by_estimates(goal, chance, chosen))
 
 
-def _subgoals(goal: Goal, chance: Term, containment: Term, bounds: Iterable[Bound]) -> tuple[Goal, ...]:
-    """Where a bound does not apply, 1 will have to do."""
-    ranges, bounds = goal.ranges, list(bounds)
-    needs = list(dict.fromkeys(need for bound in bounds for need in bound.needs))
-    total = reduce(Term.__add__, (bound.value for bound in bounds))
-    about_needs = [each for each in conditions(*needs) if not ranges.holds(each)]
-    checks = [
-        surely(goal, containment),
-        *([goal.showing(both(about_needs), defined=True)] if about_needs else []),
-    ]
-    if all(map(ranges.holds, needs)):
-        return *checks, with_bound(goal, chance, total)
-    elsewhere = with_bound(goal, chance, ONE, negation(both(needs)))
-    return *checks, with_bound(goal, chance, total, *needs), elsewhere
-
-
-def _near_the_centre(goal: Goal, chance: Term, symbol: Term) -> Iterator[Reduction]:
-    """Events that are small because they are short, and those that leave out a tail."""
-    event = chance.args[0]
-    halves = [cover[0] for cover in covers(event, symbol, goal.ranges) if len(cover) == 1]
-    if len(halves) == 2 and halves[0].upper != halves[1].upper:
-        low, high = (tail.level for tail in sorted(halves, key=lambda tail: not tail.upper))
-        bound = Bound("", (high - low) / Term("sqrt", [2 * Term("pi")]), (low <= high,), ())
-        inside = (low <= symbol) & (symbol <= high)
-        subgoals = _subgoals(goal, chance, implies([event], inside), [bound])
-        yield Reduction(
-            f"The event lies in {inside}.", subgoals, (GAUSSIAN_DENSITY.name,), {"bound": "density"}
-        )
-    for position, tail in enumerate(halves):
-        gap = excess(Tail(tail.level, not tail.upper), ZERO)
-        bound = Bound("", 1 - gap / (1 + gap**2) * density(gap), (gap >= 0,), ())
-        subgoals = _subgoals(goal, chance, implies([event], tail.holds_at(symbol)), [bound])
-        yield Reduction("The event leaves out a tail.", subgoals, (MILLS.name,), {"outside": position})
+def _by_estimates(goal: Goal, chance: Term, estimates: Sequence[Estimate]) -> Plan:
+    """Where an estimate does not apply, 1 will have to do."""
+    first, *rest = estimates
+    total = sum((each.chance for each in rest), first.chance)
+    bound = sum((each.bound for each in rest), first.bound)
+    links: list[Link] = [(each.chance <= each.bound, each.rule) for each in estimates]
+    if total != chance:
+        names = zip(first.chance.bound, chance.bound, strict=True)
+        coupling = tuple((its.name, own.name) for its, own in names if its != own)
+        links.insert(0, (chance <= total, UnionBound(coupling)))
+    plan = by_bound(goal, chance, bound, links)
+    needs = dict.fromkeys(need for each in estimates for need in each.needs if not goal.ranges.holds(need))
+    if not needs:
+        return plan
+    return then(Cases(both(needs)), plan, by_bound(goal, chance, ONE, [(chance <= ONE, None)]))

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from boundcheck.prove.probability.chernoff import tail_bounds
 
 import boundcheck
 from boundcheck.moments.randomness import standard
-from boundcheck.prove.probability.chernoff import tail_bounds
 from boundcheck.prove.probability.regions import Tail
 from boundcheck.terms.logic import both
 from boundcheck.terms.means import average

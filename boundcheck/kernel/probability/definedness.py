@@ -5,16 +5,16 @@ from functools import lru_cache
 from itertools import takewhile
 
 from boundcheck.kernel.definedness import Unprovable, conditions, defined_when, system_conditions
+from boundcheck.kernel.probability.outcomes import existence, for_every_outcome, laws_in
 from boundcheck.moments.exact import exact_form
 from boundcheck.operations.functions import is_bounded
-from boundcheck.operations.laws import law_conditions, record_of
-from boundcheck.prove.probability.outcomes import for_every_outcome
-from boundcheck.terms.guards import is_evident, literal
+from boundcheck.operations.laws import record_of
+from boundcheck.terms.guards import literal
 from boundcheck.terms.logic import both
 from boundcheck.terms.parts import ZERO
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import Scalar
-from boundcheck.terms.term import Term, is_random, randoms
+from boundcheck.terms.term import MEANS, Term, is_random, randoms
 
 _NO_FASTER = (
     *("add", "sub", "neg", "abs", "min", "max", "floor", "ceil", "sum", "minimum", "maximum", "listed"),
@@ -28,40 +28,50 @@ def _draw(term: Term) -> list[Term]:
 
 
 @defined_when("P", "E", whole=True)
-def _average(term: Term) -> list[Term]:
-    body = term.args[0]
-    laws = [symbol.args[0] for symbol in randoms(body)]
-    if any(record_of(law).degree is None for law in laws):
-        raise Unprovable("a law that proofs do not know")
-    valid = [each for law in laws for each in law_conditions(law)]
-    needed = [*conditions(*valid), *(each for each in valid if not is_evident(each))]
-    is_tame = term.op == "P" or math.isfinite(_growth(body))
-    pointwise = conditions(body) if is_tame else None
-    form = exact_form(term) if pointwise is None or any(map(is_random, pointwise)) else None
-    if form is not None and (by_form := form_conditions(form)) is not None:
+def _mean(mean: Term) -> list[Term]:
+    """Its laws exist, and either its exact form applies or its body is defined and grows slowly enough."""
+    body = mean.args[0]
+    for part in mean.walk():
+        if part.op in MEANS:
+            _require_distinct_draws(part.args[0])
+    needed = [each for law in laws_in(body) for each in existence(law)]
+    pointwise = conditions(body) if mean.op == "P" or math.isfinite(_growth(body)) else None
+    is_plain = pointwise is not None and not any(map(is_random, pointwise))
+    if not is_plain and (by_form := _by_exact_form(mean)) is not None:
         return needed + by_form
     if pointwise is None:
         raise Unprovable("an expectation that may not exist")
     # From the first condition on the draws onwards they go together, since each may rely on those before.
     fixed = list(takewhile(lambda each: not is_random(each), pointwise))
-    if not (rest := pointwise[len(fixed) :]):
-        return needed + fixed
-    # An inner P or E has fewer marks, so nothing that is supposed of these outcomes restricts its own.
-    marks = "°" * sum(part.op in ("P", "E") for part in term.walk())
-    return [
-        *needed,
-        *fixed,
-        for_every_outcome(both(rest), lambda name, domain: Term("variable", [domain], name + marks)),
-    ]
+    if rest := pointwise[len(fixed) :]:
+        return [*needed, *fixed, for_every_outcome(both(rest), mark="°")]
+    return needed + fixed
 
 
-def form_conditions(form: Term) -> list[Term] | None:
+def _require_distinct_draws(body: Term) -> None:
+    """Exact forms name their new random variables after the old, and would take two for one."""
+    if len({symbol.name for symbol in randoms(body)}) < len(laws_in(body)):
+        raise Unprovable("two random variables with one name")
+
+
+def _by_exact_form(mean: Term) -> list[Term] | None:
+    """No condition may bring a new recurrence into a goal, where its members would count as defined."""
+    if (form := exact_form(mean)) is None or (needed := form_conditions(form, mean)) is None:
+        return None
+    return None if _new_systems(both(needed), mean) else needed
+
+
+def form_conditions(form: Term, original: Term) -> list[Term] | None:
     """What makes an exact form apply, or None if it uses a function that proofs do not know."""
     try:
-        systems = [part for part in form.walk() if part.op == "system"]
-        return [*(each for system in systems for each in system_conditions(system)), *conditions(form)]
+        needed = [each for system in _new_systems(form, original) for each in system_conditions(system)]
+        return needed + conditions(form)
     except Unprovable:
         return None
+
+
+def _new_systems(term: Term, original: Term) -> list[Term]:
+    return [part for part in term.walk() if part.op == "system" and part not in original.walk()]
 
 
 @defined_when("provided", "known_if", whole=True)
@@ -81,7 +91,8 @@ def _says_only_defined(condition: Term) -> bool:
 
 @defined_when("pole")
 def _pole(term: Term) -> list[Term]:
-    return [term.args[1] > ZERO]
+    _, gap = term.args
+    return [gap > ZERO]
 
 
 @lru_cache(maxsize=10_000)

@@ -1,0 +1,1 @@
+"""What the rules for P and E share: when these exist, and what a draw can be."""
