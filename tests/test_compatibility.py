@@ -6,7 +6,7 @@ from importlib import import_module
 
 import pytest
 
-from boundcheck.claims.storage import audits_from_json, read_document
+from boundcheck.claims.documents import audits_from_json, read_document
 from boundcheck.engine.verify.results import verify_stored
 from tests.known import DATA
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from boundcheck import load
-from boundcheck.claims.storage import read_document
+from boundcheck.claims.documents import read_document
 from boundcheck.engine.cache import recalled
 from boundcheck.engine.verify.results import verify_stored
 from boundcheck.language.loading import bundled_papers

@@ -66,22 +66,9 @@ class Claim:
         return tuple(dict.fromkeys((*self.uses, *self.follows_from)))
 
     def _repr_latex_(self) -> str | None:
-        return f"$\\displaystyle {typeset(self.default)}$" if isinstance(self.default, Statement) else None
+        from boundcheck.claims.typesetting import notebook_latex
+
+        return notebook_latex(self.default)
 
 
 Reading = tuple[Claim, str]
-
-
-def typeset(statement: Statement, *extra_rows: tuple[str, str]) -> str:
-    """A statement as one LaTeX array, for a notebook."""
-    headings = {
-        "exists": "for some",
-        "vars": "for all",
-        "random": "with",
-        "let": "where",
-        "assume": "if",
-        "show": "then",
-    }
-    rows = [(headings[key], r",\quad ".join(lines)) for key, lines in statement.as_latex().items() if lines]
-    body = r" \\ ".join(rf"\text{{{heading}}} & {line}" for heading, line in (*rows, *extra_rows))
-    return rf"\begin{{array}}{{rl}} {body} \end{{array}}"

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Literal
+
+from typing_extensions import TypeAliasType
 
 from boundcheck.claims.points import Witness
 from boundcheck.terms.term import Term
 
 Method = Literal["exact", "ball", "statistical"]
-Shown: TypeAlias = "str | list[Shown]"
+Shown = TypeAliasType("Shown", "str | list[Shown]")
 """A value for reading: "3/7" where it is exact and short, else digits such as "≈0.42857143"."""
+Certified = TypeAliasType(
+    "Certified", "Term | str | int | tuple[Certified, ...] | Mapping[str, Certified] | None"
+)
+"""A part of a certificate, which only its rule can make sense of."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +48,7 @@ class Violation:
     indices: Mapping[str, int] = field(default_factory=dict)  # where, inside an `all`, it fails
     left: Shown | None = None  # the sides as they are written, if the link is a comparison
     right: Shown | None = None
-    gap: Shown | None = (
-        None  # the side that should be larger minus the other; for matrices its least eigenvalue
-    )
+    gap: Shown | None = None  # the larger side minus the smaller; for matrices its least eigenvalue
     relative: float = 0.0  # the size of the violation over the size of the sides, from 0 to 1
     sampling: Sampling | None = None
     family: Mapping[str, Drift] = field(default_factory=dict)  # defeats every constant as t grows
@@ -55,11 +59,10 @@ class Coverage:
     """What the search tried."""
 
     points: int  # distinct ones that met every hypothesis, and at which the conclusion held
-    sizes: Mapping[str, tuple[int, int]]  # the least and greatest value of each integer variable
+    # The least and greatest value of each integer variable.
+    sizes: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     closest_margin: float | None = None  # relative; 0 where the sides met
-    tightest_ratio: float | None = (
-        None  # the greatest smaller-side / larger-side, for a bound between positives
-    )
+    tightest_ratio: float | None = None  # the greatest of the smaller side over the larger, if positive
     typical_ratio: float | None = None  # its median
     event_ratio: float | None = None  # the same greatest ratio inside P(...), over all draws
     sampled: bool = False  # some probability or expectation was only estimated
@@ -86,12 +89,15 @@ class Mend:
 
 @dataclass(frozen=True)
 class Step:
-    """One step of a proof: its goal, the method that settles it, and the steps that the method needs."""
+    """One step of a proof. Replay reads its `rule`, `certificate` and `steps`. The rest is for the reader."""
 
     method: str
     goal: str
-    latex: str
-    note: str = ""  # for the reader: what was done
+    latex: str = ""
+    note: str = ""  # what was done
     lemmas: tuple[str, ...] = ()
-    certificate: Mapping[str, Any] = field(default_factory=dict)  # JSON from which the step replays
+    routine: bool = False  # no part of the argument, so reports fold it away
+    unchecked: bool = False  # text from schema 1, which names no rule
+    rule: str = ""
+    certificate: Mapping[str, Certified] = field(default_factory=dict)
     steps: tuple[Step, ...] = ()

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
+from typing_extensions import TypeAliasType
 
 from boundcheck.operations.domains import MATRIX_DOMAINS
 from boundcheck.terms.domains import element_domain
@@ -16,7 +17,7 @@ from boundcheck.terms.term import Term
 Point = dict[Term, Any]
 """By variable: a `Fraction`, or an object array of them in which a vector is a column."""
 
-Exact: TypeAlias = "int | Fraction | list[Exact]"
+Exact = TypeAliasType("Exact", "int | Fraction | list[Exact]")
 Witness = Mapping[str, Exact]
 """By name: a number, a flat list for a vector, or a list of rows for a matrix."""
 
@@ -53,26 +54,24 @@ def as_point(witness: Witness, variables: Iterable[Term]) -> Point:
     return point
 
 
-def witness_to_json(witness: Mapping[str, Exact | str]) -> dict[str, Any]:
-    def encode(value: Exact | str) -> Any:
-        if isinstance(value, list):
-            return [encode(entry) for entry in value]
-        # Many JSON readers round an integer past 2^53.
-        return value if isinstance(value, int) and abs(value) <= 2**53 else str(value)
-
-    return {name: encode(value) for name, value in witness.items()}
+def witness_to_json(witness: Witness) -> dict[str, object]:
+    return {name: exact_to_json(value) for name, value in witness.items()}
 
 
-def witness_from_json(stored: Mapping[str, Any]) -> dict[str, Exact]:
-    def decode(value: Any) -> Exact:
-        if isinstance(value, list):
-            return [decode(entry) for entry in value]
-        if isinstance(value, bool) or not _RATIONAL.fullmatch(str(value)) or re.search(r"/0+$", str(value)):
-            raise ValueError(f"{value!r} is not an integer or a fraction")
-        exact = Fraction(str(value))
-        return int(exact) if exact.denominator == 1 else exact
+def exact_to_json(value: Exact | str) -> object:
+    if isinstance(value, list):
+        return [exact_to_json(entry) for entry in value]
+    # Many JSON readers round an integer past 2^53.
+    return value if isinstance(value, int) and abs(value) <= 2**53 else str(value)
 
-    return {name: decode(value) for name, value in stored.items()}
+
+def exact_from_json(value: object) -> Exact:
+    if isinstance(value, list):
+        return [exact_from_json(entry) for entry in value]
+    if not _RATIONAL.fullmatch(str(value)) or re.search(r"/0+$", str(value)):
+        raise ValueError(f"{value!r} is not an integer or a fraction")
+    exact = Fraction(str(value))
+    return int(exact) if exact.denominator == 1 else exact
 
 
 def show_value(value: Any) -> str:

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
-from boundcheck.claims.claim import Claim, Verdict, typeset
+from typing_extensions import TypeAliasType
+
+from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.evidence import Coverage, Drift, Mend, Shown, Step, Violation
-from boundcheck.claims.points import Exact, Witness, show_witness
+from boundcheck.claims.points import Witness, show_witness
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.support.errors import one_line
-from boundcheck.terms.latex_names import latex_name
 from boundcheck.terms.term import Term
 
-CHOICE = "choose-constants"  # the method of the step that names the constants
+Constant = TypeAliasType("Constant", int | Fraction | str)
+"""The value that a proof takes. One that depends on a premise's constant is a formula, as text."""
 
 
 @dataclass(frozen=True)
@@ -45,21 +47,15 @@ class Finding:
     undefined_at: Witness | None = None
     proof: Step | None = None
     coverage: Coverage | None = None
+    proved_constants: Mapping[str, Constant] = field(default_factory=dict)
     constants: Mapping[str, float] = field(default_factory=dict)  # the best seen, which need not be true
     attained_at: Witness | None = None  # the point that limits those constants
     capped: bool = False  # the cap on time, and not the count of work, ended the check
     evaluation: tuple[Evaluated, ...] = ()  # if every variable was fixed
     undefined_along: Mapping[str, Drift] = field(default_factory=dict)  # a family through `undefined_at`
 
-    @property
-    def proved_constants(self) -> dict[str, int | Fraction | str]:
-        """The values that the proof takes. One that depends on a premise's constant is a formula, as text."""
-        if self.proof is None or self.proof.method != CHOICE:
-            return {}
-        return {name: _number_or_formula(value) for name, value in self.proof.certificate.items()}
 
-
-def _number_or_formula(text: str) -> int | Fraction | str:
+def constant_from_text(text: str) -> Constant:
     if not re.fullmatch(r"-?\d+(/\d+)?", text):
         return text
     return Fraction(text) if "/" in text else int(text)
@@ -103,7 +99,7 @@ class Result:
         return self.finding.constants
 
     @property
-    def proved_constants(self) -> Mapping[str, int | Fraction | str]:
+    def proved_constants(self) -> Mapping[str, Constant]:
         return self.finding.proved_constants
 
     @property
@@ -119,26 +115,6 @@ class Result:
         return f"<{one_line(self.id)}: {self.verdict}{detail}>"
 
     def _repr_latex_(self) -> str | None:
-        if isinstance(self.statement, Malformed):
-            return None
-        values = r",\quad ".join(
-            f"{latex_name(name)} = {value_latex(v)}" for name, v in (self.witness or {}).items()
-        )
-        verdict = ("verdict", rf"\textbf{{{self.verdict}}} \quad {values}")
-        return f"$\\displaystyle {typeset(self.statement, verdict)}$"
+        from boundcheck.claims.typesetting import result_latex
 
-
-def value_latex(value: Exact) -> str:
-    """A number, a column, a matrix, or a list of matrices."""
-    if isinstance(value, Fraction):
-        return "-" * (value < 0) + rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
-    if not isinstance(value, list):
-        return str(value)
-    rows = [entry if isinstance(entry, list) else [entry] for entry in value]
-    if any(isinstance(entry, list) for row in rows for entry in row):
-        return rf"\left({', '.join(map(value_latex, value))}\right)"
-    return (
-        r"\begin{pmatrix} "
-        + r" \\ ".join(" & ".join(map(value_latex, row)) for row in rows)
-        + r" \end{pmatrix}"
-    )
+        return result_latex(self.statement, self.verdict, self.witness or {})

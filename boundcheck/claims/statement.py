@@ -9,8 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from boundcheck.terms.families import Clause, clauses
-from boundcheck.terms.latex import clause_latex, declaration, latex
-from boundcheck.terms.rewriting import expand
+from boundcheck.terms.rewriting import expand, substitute
 from boundcheck.terms.sorts import INTEGER, TRUTH, ShapeError
 from boundcheck.terms.term import Term, number
 from boundcheck.terms.text import clause_key, excerpt, text
@@ -28,12 +27,13 @@ class Statement:
         for part in (*self.assumptions, self.conclusion):
             if part.sort != TRUTH:
                 raise ShapeError(f"{excerpt(part)} is {part.sort}, not a statement")
-        declared = {*self.variables, *self.constants}
+        declared = set(map(expand, (*self.variables, *self.constants)))
         for part in self.parts:
-            for symbol in sorted(expand(part).free - set(map(expand, declared)), key=str):
-                if symbol.op == "random":
-                    raise ShapeError(f"the random variable {symbol} is used outside P(...) and E(...)")
-                raise ShapeError(f"the {symbol.op} {symbol} is free in {excerpt(part)}")
+            stray = min(expand(part).free - declared, key=str, default=None)
+            if stray is not None and stray.op == "random":
+                raise ShapeError(f"the random variable {stray} is used outside P(...) and E(...)")
+            if stray is not None:
+                raise ShapeError(f"the {stray.op} {stray} is free in {excerpt(part)}")
 
     @property
     def parts(self) -> tuple[Term, ...]:
@@ -60,6 +60,15 @@ class Statement:
         variables, assumptions, constants, given = (tuple(map(change, terms)) for terms in groups)
         return Statement(variables, assumptions, change(self.conclusion), constants, given)
 
+    def with_values(self, values: Mapping[Term, Term]) -> Statement:
+        """The statement with these in the place of some constants or variables, and with none `given`."""
+
+        def changed(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+            return tuple(substitute(term, values) for term in terms if term not in values)
+
+        conclusion, constants = substitute(self.conclusion, values), changed(self.constants)
+        return Statement(changed(self.variables), changed(self.assumptions), conclusion, constants)
+
     def walk(self) -> Iterator[Term]:
         """Every distinct part once, arguments first."""
         return iter(dict.fromkeys(term for part in self.parts for term in part.walk()))
@@ -68,7 +77,7 @@ class Statement:
     def randoms(self) -> tuple[Term, ...]:
         return tuple(term for term in self.walk() if term.op == "random")
 
-    def _definitions(self) -> Iterator[tuple[Term, Term] | Clause]:
+    def definitions(self) -> Iterator[tuple[Term, Term] | Clause]:
         for term in self.walk():
             if term.op == "define":
                 yield Term("call", [term, *term.bound]), term.args[0]
@@ -85,7 +94,7 @@ class Statement:
         """The statement under the keys of a claim file."""
         definitions = [
             (clause_key(entry), entry.value) if isinstance(entry, Clause) else (text(entry[0]), entry[1])
-            for entry in self._definitions()
+            for entry in self.definitions()
         ]
         symbols = {"vars": self.variables, "random": self.randoms}
         arguments = f"({', '.join(symbol.name for symbol in self.given)})" if self.given else ""
@@ -97,22 +106,6 @@ class Statement:
             "show": text(self.conclusion),
         }
         return {key: value for key, value in fields.items() if value}
-
-    def as_latex(self) -> dict[str, list[str]]:
-        """The lines of the statement in LaTeX, under the keys of a claim file."""
-        definitions = (
-            clause_latex(entry) if isinstance(entry, Clause) else rf"{latex(entry[0])} = {latex(entry[1])}"
-            for entry in self._definitions()
-        )
-        dependence = r"\text{ depending on } " + ", ".join(map(latex, self.given)) if self.given else ""
-        return {
-            "exists": [declaration(constant) + dependence for constant in self.constants],
-            "vars": list(map(declaration, self.variables)),
-            "random": list(map(declaration, self.randoms)),
-            "let": list(dict.fromkeys(definitions)),
-            "assume": list(map(latex, self.assumptions)),
-            "show": [latex(self.conclusion)],
-        }
 
 
 @dataclass(frozen=True)

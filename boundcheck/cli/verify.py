@@ -1,5 +1,6 @@
 """`boundcheck verify`."""
 
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,9 +13,9 @@ from boundcheck.support.errors import one_line
 from boundcheck.support.parallel import Lost, Workers, spread
 
 if TYPE_CHECKING:
-    from boundcheck.claims.storage import Json
+    from boundcheck.claims.records import Json
     from boundcheck.engine.verify.files import Verified
-    from boundcheck.engine.verify.results import Verification
+    from boundcheck.engine.verify.outcomes import Verification
 
 
 def verify(
@@ -27,13 +28,15 @@ def verify(
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
-    """Re-check every witness and proof in a result file, without searching.
+    """Re-check every witness and proof in a result file.
+
+    Nothing is searched for, unless a proof is from schema 1: then its statement is proved again.
 
     Exit status: 2 if a result is damaged, else 1 if any evidence fails, else 0.
     """
     require_positive(timeout=timeout)
     with start_workers(jobs, scheduler, "boundcheck.engine.verify.files") as workers:
-        from boundcheck.claims.storage import read_document
+        from boundcheck.claims.documents import read_document
         from boundcheck.engine.verify.files import require_whole
 
         documents = [read_document(path) for path in files]
@@ -52,27 +55,31 @@ def verify(
 
 def _verified(document: "Json", workers: Workers, timeout: float) -> "Verified":
     from boundcheck.engine.verify.files import Verified, entries, verify_entry, verify_summaries
-    from boundcheck.engine.verify.results import Verification
+    from boundcheck.engine.verify.outcomes import Outcome, Verification
 
     outcomes, claims = dict(spread(verify_entry, entries(document), workers, limit=timeout)), []
     for position, stored in enumerate(document["claims"]):
         outcome = outcomes[position]
         if isinstance(outcome, Lost):
             name, verdict = str(stored["id"]), str(stored.get("verdict"))
-            outcome = Verification(name, verdict, False, problem=f"not checked: {outcome.reason}")
+            outcome = Verification(
+                name, verdict, False, Outcome.OPENED, problem=f"not checked: {outcome.reason}"
+            )
         claims.append(outcome)
     return Verified(tuple(claims), tuple(verify_summaries(document)))
 
 
 def _show(claims: "list[Verification]", papers: "list[Verification]") -> None:
-    failure = typer.style("FAIL", fg="red", bold=True)
+    failure, success = typer.style("FAIL", fg="red", bold=True), typer.style("ok  ", fg="green")
     for check in claims:
-        mark = failure if not check.ok else typer.style("ok  ", fg="green") if check.checked else "    "
-        detail = check.problem or "; ".join(check.checked) or "no evidence to re-check"
-        typer.echo(f"{mark} {one_line(f'{check.id} ({check.verdict}): {detail}')}")
+        mark = success if check.checked and not check.unchecked else "    "
+        detail = check.problem or "; ".join((*check.checked, *check.unchecked)) or "it has no evidence"
+        line = one_line(f"{check.id} ({check.verdict}): {check.outcome}: {detail}")
+        typer.echo(f"{mark if check.ok else failure} {line}")
     wrong = [check for check in papers if not check.ok]
     for check in wrong:
         typer.echo(f"{failure} {one_line(f'the summary of {check.id}: {check.problem}')}")
-    passed, failed = sum(bool(check.checked) for check in claims), sum(not check.ok for check in claims)
-    rest = len(claims) - passed - failed
-    typer.echo(f"\nEvidence re-checked: {passed} sound, {failed + len(wrong)} failing, {rest} with none.")
+    counts = Counter(check.outcome for check in (*claims, *wrong))
+    typer.echo(
+        f"\nIn all: {'; '.join(f'{n} {outcome}' for outcome, n in counts.most_common()) or 'no results'}."
+    )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Claim, Verdict
-from boundcheck.claims.result import Result
+from boundcheck.claims.result import Finding, Result
 from boundcheck.engine.batch import Settings, check_all
 from boundcheck.engine.cache import Checkpoints, fingerprint, recalled
 from boundcheck.engine.carrying import Earlier, confirmed_reports, problems
@@ -49,6 +49,10 @@ def _difference(source: Source, report: StoredReport) -> str:
     is_alike = now & before or (ids_in_common and source.paper.title == report.audit.title)
     may_be_rewritten = source.path.stat().st_mtime >= report.path.stat().st_mtime
     return "" if is_alike or may_be_rewritten else "it has none of these statements"
+
+
+def _can_be_replayed(finding: Finding) -> bool:
+    return finding.violation is not None or (finding.proof is not None and not finding.proof.unchecked)
 
 
 class Run:
@@ -146,7 +150,7 @@ class Run:
             return Earlier(result, (checkpoint, {}), self._settings.options())
         earlier = self._earlier.get(claim)
         # A report's `tested` has no evidence to check, so that search is run again.
-        if earlier and all(f.violation or f.proof for f in earlier.result.findings.values()):
+        if earlier and all(map(_can_be_replayed, earlier.result.findings.values())):
             return earlier
         return None
 

@@ -45,7 +45,7 @@ def check(
         raise InputError(f"timeout={timeout!r} and effort={effort!r} must both be positive")
     if at is not None:
         claim = narrowed(claim, at)
-    return _Checker(time.monotonic() + timeout, seed, effort * search, prove).result(claim)
+    return _Checker(time.monotonic() + timeout, seed, effort if search else 0, prove).result(claim)
 
 
 class _Checker:
@@ -71,8 +71,8 @@ class _Checker:
                 findings[name] = Finding(verdict, statement.reason)
                 continue
             # Once one reading stands, the verdict no longer hangs on the others.
-            is_settled = any(finding.verdict.stands for finding in findings.values())
-            effort = self._effort * (max(0.1, 1 / len(claim.readings)) if is_settled else 1)
+            one_stands = any(finding.verdict.stands for finding in findings.values())
+            effort = self._effort * (max(0.1, 1 / len(claim.readings)) if one_stands else 1)
             inquiry = Inquiry(statement, self._deadline, self._seed, effort, self._prove and claim.provable)
             with np.errstate(all="ignore"):
                 finding = inquiry.borrowed(list(findings.values())) or inquiry.finding()
@@ -115,7 +115,8 @@ class _Checker:
                 continue
             reason = f"it rests on the reading '{reading}' of {other.id}, which is {own}"
             if own.stands:
-                finding = replace(finding, verdict=Verdict.TESTED, reason=f"{reason}, not proved", proof=None)
+                unproved = replace(finding, verdict=Verdict.TESTED, proof=None, proved_constants={})
+                finding = replace(unproved, reason=f"{reason}, not proved")
             else:
                 finding = Finding(Verdict.UNDECIDED, reason, f"Keep one reading of {other.id}.")
         return finding

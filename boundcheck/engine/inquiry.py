@@ -4,35 +4,23 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from itertools import islice, product
 
 from boundcheck.certify.examination import examine
-from boundcheck.certify.outcomes import Holds
+from boundcheck.certify.existence import is_limiting, why_no_constant_defines_it, why_no_constant_works
 from boundcheck.claims.claim import Verdict
-from boundcheck.claims.evidence import Step, Violation
-from boundcheck.claims.points import Point, Witness, as_point, as_witness, show_witness
+from boundcheck.claims.evidence import Violation
+from boundcheck.claims.points import Witness, as_point, as_witness, show_witness
 from boundcheck.claims.result import Finding
 from boundcheck.claims.statement import Statement
-from boundcheck.engine.existence import (
-    Choice,
-    chosen,
-    formulas,
-    is_limiting,
-    obligations,
-    why_no_constant_defines_it,
-    why_no_constant_works,
-    with_values,
-)
-from boundcheck.engine.verdict import conclude
+from boundcheck.engine.choices import Choice, corners, edge_values, formulas, near_best, usual_values
+from boundcheck.engine.verdict import conclude, proved
 from boundcheck.kernel.theorem import ProofError, Theorem
-from boundcheck.report.proofs.steps import worded
-from boundcheck.search.constants import BestConstants, ConstantSearch, Values
+from boundcheck.search.constants import ConstantSearch
 from boundcheck.search.problem import Problem
-from boundcheck.search.rounding import simple_near
 from boundcheck.search.run import Search
 from boundcheck.support.meter import Meter, OutOfTime
-from boundcheck.terms.term import Term, number
+from boundcheck.terms.term import number
 
 # Work, in the meter's units.
 _FIRST_LOOK = 200_000
@@ -40,8 +28,6 @@ _AFTER_PROOF = 150_000
 _FULL_SEARCH = 2_200_000
 _LARGE_SIZE = 20
 _PROOF_SHARE = 0.4  # of the time that is left
-_TRIAL_VALUES = tuple(map(Fraction, ("1", "20", "1/20", "1/2", "2", "0", "1000", "-1")))
-_FAR = Fraction(2000)  # its square is still within the reach of the search for constants
 _MOST_EDGES = 6
 
 
@@ -91,26 +77,26 @@ class Inquiry:
         return replace(finding, capped=self._capped or time.monotonic() > self._meter.deadline)
 
     def _without_search(self) -> Finding:
-        if not self._statement.constants and (proof := self._proof(self._statement)):
-            return Finding(Verdict.PROVED, proof=proof)
+        if not self._statement.constants and (theorem := self._theorem({})):
+            return proved(theorem)
         return Finding(
             Verdict.UNDECIDED, "no proof was found, and the search was off", "Switch the search on."
         )
 
     def _without_constants(self) -> Finding:
-        hunt, proof = Search(Problem(self._statement), self._meter, self._seed), None
+        search, theorem = Search(Problem(self._statement), self._meter, self._seed), None
         try:
-            hunt.run(_FIRST_LOOK * min(self._effort, 1))
-            if hunt.found is None and hunt.judge.undefined is None:
-                proof = self._proof(self._statement)
-            if proof is not None:
-                hunt.run(_AFTER_PROOF * self._effort)
+            search.run(_FIRST_LOOK * min(self._effort, 1))
+            if search.found is None and search.judge.undefined is None:
+                theorem = self._theorem({})
+            if theorem is not None:
+                search.run(_AFTER_PROOF * self._effort)
             # A proof counts only once some point is known to meet the hypotheses.
-            if proof is None or not hunt.has_admissible_point():
-                hunt.run(_FULL_SEARCH * self._effort * (1 if hunt.judge.undefined is None else 0.3))
+            if theorem is None or not search.has_admissible_point():
+                search.run(_FULL_SEARCH * self._effort * (1 if search.judge.undefined is None else 0.3))
         except OutOfTime:
             self._capped = True
-        return conclude(hunt, proof, capped=self._capped)
+        return conclude(search, theorem, capped=self._capped)
 
     def _with_constants(self) -> Finding:
         work, finding = _FULL_SEARCH * self._effort, None
@@ -122,12 +108,12 @@ class Inquiry:
             search.run(0.6 * work)
             if search.may_be_unbounded and (failure := self._defeat(search, work / 5)):
                 return failure
-            candidates = _to_prove(search.best) or _corners(self._statement)
+            candidates = near_best(search.best) or corners(self._statement)
             choices = ({c: number(value) for c, value in each.items()} for each in candidates)
             finding = next(filter(None, map(self._proved_with, choices)), None)
             if finding is None and search.best.values:
-                if hunt := search.survivor(0.2 * work):
-                    finding = conclude(hunt, None, capped=False)
+                if survivor := search.survivor(0.2 * work):
+                    finding = conclude(survivor, None, capped=False)
                 elif failure := self._defeat(search, work / 5):
                     return failure
             if finding is not None and not search.best.values:
@@ -187,12 +173,14 @@ class Inquiry:
         """For all `given` there are constants. One value of those can refute it, and a formula prove it."""
         statement, findings = self._statement.expanded, dict[str, Finding]()
         with suppress(OutOfTime):
-            if proved := next(filter(None, map(self._proved_with, formulas(statement))), None):
-                return proved
-        trials = list(islice(_trials(statement), 3))
-        edges = [point for point in _edges(statement, trials[0]) if point not in trials] if trials else []
+            if found := next(filter(None, map(self._proved_with, formulas(statement))), None):
+                return found
+        trials = list(islice(usual_values(statement), 3))
+        edges = (
+            [point for point in edge_values(statement, trials[0]) if point not in trials] if trials else []
+        )
         for point in (*trials, *edges[:_MOST_EDGES]):
-            part = with_values(statement, {symbol: number(value) for symbol, value in point.items()})
+            part = statement.with_values({symbol: number(value) for symbol, value in point.items()})
             effort = self._effort / (2 if point in trials else 8)
             inquiry = Inquiry(part, self._meter.deadline, self._seed, effort, may_prove=False)
             finding, values = inquiry.finding(), as_witness(point)
@@ -213,32 +201,23 @@ class Inquiry:
 
     def _proved_with(self, choice: Choice) -> Finding | None:
         """Values that leave no point to speak of would make any conclusion true, so they do not count."""
-        try:
-            statements = obligations(self._statement, choice)
-        except ValueError:
+        if (theorem := self._theorem(choice)) is None:
             return None
-        proofs = []
-        for statement in reversed(statements):
-            if (proof := self._proof(statement)) is None:
-                return None
-            proofs.append(proof)
-        hunt = Search(Problem(statements[0]), self._meter, self._seed)
+        search = Search(Problem(self._statement.expanded.with_values(choice)), self._meter, self._seed)
         with suppress(OutOfTime):
-            hunt.run(_AFTER_PROOF * self._effort)
-        finding = conclude(hunt, chosen(tuple(reversed(proofs)), choice), capped=self._capped)
+            search.run(_AFTER_PROOF * self._effort)
+        finding = conclude(search, theorem, capped=self._capped)
         return finding if finding.verdict == Verdict.PROVED else None
 
-    def _proof(self, statement: Statement) -> Step | None:
-        """A proof that has been replayed."""
+    def _theorem(self, choice: Choice) -> Theorem | None:
         if not self._may_prove:
             return None
-        from boundcheck.prove.prover import prove
+        from boundcheck.engine.proving import find_theorem
 
         now = time.monotonic()
         meter = Meter(now + (self._meter.deadline - now) * (_PROOF_SHARE if self._effort else 1))
         try:
-            if proof := prove(statement.expanded, meter):
-                return worded(Theorem(statement, proof))
+            return find_theorem(self._statement, choice, meter)
         except OutOfTime:
             self._capped = True
         except ProofError as error:
@@ -246,44 +225,3 @@ class Inquiry:
         except Exception as error:  # a fault in one method should not cost the search's verdict
             self._remarks.append(f"the attempt at a proof failed with {type(error).__name__}: {error}")
         return None
-
-
-def _to_prove(best: BestConstants) -> list[Values]:
-    """The best values take the place of the next best, if they look like simple fractions."""
-    simple = {constant: simple_near(value, 1e-5) for constant, value in best.values.items()}
-    if len(best.safe) > 1 and all(value.denominator <= 20 for value in simple.values()):
-        return [simple, *best.safe[1:]]
-    return best.safe
-
-
-def _ends(symbol: Term) -> list[Fraction]:
-    return [end.value for end in symbol.args[0].args if end.value is not None]
-
-
-def _corners(statement: Statement) -> list[Values]:
-    """The constants at ends of their domains, which the search for them only approaches."""
-    constants = statement.expanded.constants
-    corners = islice(product(*map(_ends, constants)), 4)
-    return [dict(zip(constants, corner, strict=True)) for corner in corners]
-
-
-def _is_possible(point: Point) -> bool:
-    return isinstance(examine(Statement(tuple(point), (), number(0) <= 0), point, Meter()), Holds)
-
-
-def _edges(statement: Statement, usual: Point) -> Iterator[Point]:
-    """One premise's constant at a time: at a closed end, where its sign changes, and far out."""
-    for symbol in statement.given:
-        for value in dict.fromkeys((*_ends(symbol), Fraction(0), Fraction(-1), _FAR, 1 / _FAR, -_FAR)):
-            if _is_possible(point := usual | {symbol: value}):
-                yield point
-
-
-def _trials(statement: Statement) -> Iterator[Point]:
-    """Some values for the variables on which the constants depend."""
-    alike = ((value,) * len(statement.given) for value in _TRIAL_VALUES)
-    mixed = islice(product(_TRIAL_VALUES, repeat=len(statement.given)), 512)
-    for values in dict.fromkeys((*alike, *mixed)):
-        point = dict(zip(statement.given, values, strict=True))
-        if _is_possible(point):
-            yield point

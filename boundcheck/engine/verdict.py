@@ -1,13 +1,16 @@
-"""From what a search and a proof attempt found to a verdict, with its evidence or its excuse."""
+"""From what a search and a proof attempt found to a verdict, with its evidence or its reason."""
 
 from contextlib import suppress
 
 from boundcheck.certify.examination import examine
 from boundcheck.certify.outcomes import NotDefined
 from boundcheck.claims.claim import Verdict
-from boundcheck.claims.evidence import Coverage, Step
+from boundcheck.claims.evidence import Coverage
 from boundcheck.claims.points import Point, as_witness, show_witness
 from boundcheck.claims.result import Finding
+from boundcheck.kernel.theorem import Theorem
+from boundcheck.report.names import own_names
+from boundcheck.report.proofs.steps import named_constants, worded
 from boundcheck.search.exact.judging import Counterexample
 from boundcheck.search.run import Search
 from boundcheck.search.witness.mending import worst_and_mend
@@ -22,58 +25,66 @@ class InternalError(RuntimeError):
     """A statement has both a proof and a counterexample, so boundcheck itself is at fault."""
 
 
-def conclude(hunt: Search, proof: Step | None, *, capped: bool) -> Finding:
-    judge, ledger = hunt.judge, hunt.judge.ledger
+def proved(theorem: Theorem, coverage: Coverage | None = None) -> Finding:
+    """The one place that gives this verdict."""
+    constants = named_constants(theorem)
+    return Finding(Verdict.PROVED, proof=worded(theorem), coverage=coverage, proved_constants=constants)
+
+
+def conclude(search: Search, theorem: Theorem | None, *, capped: bool) -> Finding:
+    judge, ledger = search.judge, search.judge.ledger
     # A point that defeats one value of a constant says nothing against the claim.
-    found = None if hunt.problem.constants else hunt.found
+    found = None if search.problem.constants else search.found
     against = found.point if found else judge.undefined
-    if proof is not None and against is not None:
+    if theorem is not None and against is not None:
         place = show_witness(as_witness(against))
-        raise InternalError(f"`{hunt.problem.statement.conclusion}` was proved, yet it fails at {place}")
+        raise InternalError(f"`{search.problem.statement.conclusion}` was proved, yet it fails at {place}")
     if found is not None:
-        return _refuted(hunt, found)
+        return _refuted(search, found)
     if judge.undefined is not None:
-        return _ill_posed(hunt, judge.undefined)
-    coverage = hunt.coverage()
+        return _ill_posed(search, judge.undefined)
+    coverage = search.coverage()
     # An equation may have solutions, but no rational ones to show for it.
-    is_met = ledger.admissible > 0 and hunt.problem.has_equations
-    if proof is not None and (is_met or hunt.has_admissible_point()):
-        return Finding(Verdict.PROVED, proof=proof, coverage=coverage)
+    is_met = ledger.admissible > 0 and search.problem.has_equations
+    if theorem is not None and (is_met or search.has_admissible_point()):
+        return proved(theorem, coverage)
     remedy = "Check that by hand, or restate the claim so that it can be computed exactly."
     if judge.doubt:
         return Finding(Verdict.UNDECIDED, judge.doubt, remedy, coverage=coverage if coverage.points else None)
     # The best values of constants are those at which the sides tie.
-    if judge.open_tie and not hunt.problem.constants:
+    if judge.open_tie and not search.problem.constants:
         # Rounding may be all that made floats pass the other points, so they are not counted.
         return Finding(Verdict.UNDECIDED, judge.open_tie, remedy)
-    if coverage.points and coverage.undecided and ledger.refusal and hunt.has_few_points:
+    if coverage.points and coverage.undecided and ledger.refusal and search.has_few_points:
         reason = f"its points are few, and some could not be decided: sampling met {ledger.refusal}"
         return Finding(Verdict.UNDECIDED, reason, remedy, coverage=coverage)
-    if coverage.points and (is_met or hunt.has_admissible_point()):
+    if coverage.points and (is_met or search.has_admissible_point()):
         return Finding(Verdict.TESTED, coverage=coverage)
-    return Finding(Verdict.UNDECIDED, *_why_nothing_was_tested(hunt, coverage, capped))
+    return Finding(Verdict.UNDECIDED, *_why_nothing_was_tested(search, coverage, capped))
 
 
-def _refuted(hunt: Search, found: Counterexample) -> Finding:
+def _refuted(search: Search, found: Counterexample) -> Finding:
     worst, mend = found, None
     with suppress(OutOfTime):
-        found = simplest(hunt, found)
-        worst, mend = worst_and_mend(hunt, found)
+        found = simplest(search, found)
+        worst, mend = worst_and_mend(search, found)
     return Finding(Verdict.REFUTED, violation=found.violation, worst=worst.violation, mend=mend)
 
 
-def _ill_posed(hunt: Search, point: Point) -> Finding:
+def _ill_posed(search: Search, point: Point) -> Finding:
     with suppress(OutOfTime):
-        point = shrunk_undefined(hunt.judge, point, _SHRINKING)
-    outcome = examine(hunt.problem.statement, point, Meter())
-    assert isinstance(outcome, NotDefined)
+        point = shrunk_undefined(search.judge, point, _SHRINKING)
+    with own_names(search.problem.statement):
+        outcome = examine(search.problem.statement, point, Meter())
+    if not isinstance(outcome, NotDefined):
+        raise InternalError(f"the point {show_witness(as_witness(point))} is not certified as undefined")
     reason = f"it is undefined at an admissible point: {outcome.reason}"
     remedy = "Exclude this point with the domains or an assumption."
     return Finding(Verdict.ILL_POSED, reason, remedy, undefined_at=as_witness(point))
 
 
-def _why_nothing_was_tested(hunt: Search, coverage: Coverage, capped: bool) -> tuple[str, str]:
-    judge = hunt.judge
+def _why_nothing_was_tested(search: Search, coverage: Coverage, capped: bool) -> tuple[str, str]:
+    judge = search.judge
     if capped:
         return "the cap on time came before any point was decided", "Raise --timeout, or bound the sizes."
     if coverage.points:

@@ -5,6 +5,7 @@ from boundcheck.kernel import lemmas, matrix_definedness  # noqa: F401
 from boundcheck.kernel.probability import definedness as mean_definedness  # noqa: F401
 from boundcheck.kernel.rules import (  # noqa: F401
     arithmetic,
+    choice,
     combination,
     definedness,
     equality,

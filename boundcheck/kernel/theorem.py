@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from boundcheck.claims.statement import Statement
 from boundcheck.kernel.definedness import Unprovable
 from boundcheck.kernel.goal import Goal, is_reserved
 from boundcheck.kernel.rule import Proof, Rejected, Rule, require
+from boundcheck.kernel.rules.choice import ChooseConstants
 from boundcheck.kernel.rules.definedness import Defined, Opening, prepared
 from boundcheck.support.meter import Meter
 from boundcheck.terms.term import SYMBOLS, Term
 from boundcheck.terms.text import excerpt
 
+Need = TypeVar("Need", Goal, Statement)
 _WORK_PER_STEP = 100_000_000
 # What a certificate that was not made for its goal can raise. `ShapeError` is a `ValueError`.
 FAILURES = (Rejected, Unprovable, ArithmeticError, ValueError, TypeError, LookupError, RecursionError)
@@ -69,13 +73,14 @@ def _occurs(system: Term, goal: Goal) -> bool:
 
 def _of_statement(statement: Statement, proof: Proof) -> Inference:
     goal = Goal((), statement.conclusion).assuming(*statement.assumptions)
-    if not isinstance(proof.rule, Opening):
-        raise ProofError("the first step does not open the statement")
     try:
-        subgoals = proof.rule.goals(statement)
+        if isinstance(proof.rule, ChooseConstants):
+            return _with_steps(goal, proof, proof.rule.statements(statement), _of_statement)
+        if isinstance(proof.rule, Opening):
+            return _with_steps(goal, proof, proof.rule.goals(statement), _of_goal)
     except FAILURES as error:
         raise _refusal(proof.rule, goal, error) from error
-    return _with_steps(goal, proof, subgoals)
+    raise ProofError("the first step does not open the statement")
 
 
 def _of_goal(goal: Goal, proof: Proof) -> Inference:
@@ -83,13 +88,15 @@ def _of_goal(goal: Goal, proof: Proof) -> Inference:
         subgoals = apply(proof.rule, goal, Meter(allowance=_WORK_PER_STEP))
     except FAILURES as error:
         raise _refusal(proof.rule, goal, error) from error
-    return _with_steps(goal, proof, subgoals)
+    return _with_steps(goal, proof, subgoals, _of_goal)
 
 
-def _with_steps(goal: Goal, proof: Proof, subgoals: tuple[Goal, ...]) -> Inference:
-    if len(proof.steps) != len(subgoals):
-        raise _refusal(proof.rule, goal, f"it needs {len(subgoals)} step(s) under it, not {len(proof.steps)}")
-    return Inference(goal, proof.rule, tuple(map(_of_goal, subgoals, proof.steps)))
+def _with_steps(
+    goal: Goal, proof: Proof, needs: tuple[Need, ...], check: Callable[[Need, Proof], Inference]
+) -> Inference:
+    if len(proof.steps) != len(needs):
+        raise _refusal(proof.rule, goal, f"it needs {len(needs)} step(s) under it, not {len(proof.steps)}")
+    return Inference(goal, proof.rule, tuple(map(check, needs, proof.steps)))
 
 
 def _refusal(rule: Rule, goal: Goal, cause: Exception | str) -> ProofError:

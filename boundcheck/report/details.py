@@ -1,14 +1,11 @@
 """A result's evidence as every format shows it: in the user's own names, and with their values."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from boundcheck.claims.evidence import Step
 from boundcheck.claims.result import Evaluated, Finding, Result
 from boundcheck.claims.statement import Malformed
 from boundcheck.report.facts import facts, formula
 from boundcheck.report.lets import let_values
-from boundcheck.report.names import in_own_words, named_proof
 from boundcheck.report.spans import Fact, Formula, Span, Value
 from boundcheck.terms.text import chain
 
@@ -18,17 +15,11 @@ _TRUTHS = {True: "holds: ", False: "fails: ", None: "unknown: "}
 
 def details(result: Result) -> list[Fact]:
     """All but the steps of a proof, for the reading that decides the verdict."""
-    statement, finding = result.statement, result.finding
-    reworded = replace(finding, reason=in_own_words(finding.reason, statement))
-    shown = facts(replace(result, findings={**result.findings, result.reading: reworded}))
+    shown = facts(result)
     if values := _lets(result, shown):
         after = max((place for place, fact in enumerate(shown, 1) if fact.label in _POINTS), default=0)
         shown.insert(after, Fact("where", values))
-    return [*_evaluation(finding), *shown]
-
-
-def proof(result: Result) -> Step | None:
-    return result.finding.proof and named_proof(result.finding.proof, result.statement)
+    return [*_evaluation(result.finding), *shown]
 
 
 def _lets(result: Result, shown: list[Fact]) -> list[Value]:

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from boundcheck.certify.ratios import BEYOND
 from boundcheck.claims.claim import Verdict
-from boundcheck.claims.evidence import Coverage, Mend, Step, Violation
+from boundcheck.claims.evidence import Coverage, Mend, Violation
 from boundcheck.claims.points import Witness, show_value
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
@@ -64,6 +64,8 @@ def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Ite
     if finding.undefined_at:
         label = "family through" if finding.undefined_along else "undefined at"
         yield Fact(label, _values(finding.undefined_at, statement))
+    if finding.proof and finding.proof.unchecked:
+        yield Fact("unchecked", ["its steps are text from an earlier release; check it again for new ones"])
     if proved := finding.proved_constants:
         yield Fact("proved with", [Value(_name(name, statement), str(at)) for name, at in proved.items()])
     if finding.constants and (finding.attained_at or not proved):
@@ -299,18 +301,6 @@ def tightness(coverage: Coverage | None) -> str:
     else:
         reached = f"the smaller side reached {figure(coverage.tightest_ratio)} times the larger"
     return f"{'for the opposite event, ' if coverage.complemented else ''}{reached}{typical}"
-
-
-def flattened(step: Step, level: int = 0) -> Iterator[tuple[int, Step]]:
-    """A proof's steps from the goal down, each with how deeply it is nested."""
-    yield level, step
-    for part in step.steps:
-        yield from flattened(part, level + 1)
-
-
-def justification(step: Step) -> str:
-    unnamed = "; ".join(lemma for lemma in step.lemmas if lemma not in step.note)
-    return (step.note or step.method) + (f" [{unnamed}]" if unnamed else "")
 
 
 def readings_by_verdict(result: Result) -> dict[Verdict, list[str]]:

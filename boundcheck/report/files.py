@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from boundcheck.claims.audit import Audit
+from boundcheck.claims.documents import audits_to_json
 from boundcheck.claims.graph import ProofGraph
-from boundcheck.claims.storage import audits_to_json
 from boundcheck.support.errors import InputError, suggestion
 
 FORMATS = ("html", "markdown", "json", "latex")

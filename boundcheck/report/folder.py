@@ -8,8 +8,10 @@ from itertools import count
 from pathlib import Path
 
 from boundcheck.claims.audit import Audit
+from boundcheck.claims.documents import audits_from_json, read_document
 from boundcheck.claims.privacy import shown_path, without_paths
-from boundcheck.claims.storage import DAMAGE, Json, audits_from_json, read_document
+from boundcheck.claims.records import Json
+from boundcheck.claims.storage import DAMAGE
 from boundcheck.report.files import document
 from boundcheck.report.json_text import json_text
 from boundcheck.report.latex import section

@@ -6,11 +6,12 @@ from boundcheck.claims.audit import Audit
 from boundcheck.claims.graph import ProofGraph
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
+from boundcheck.claims.typesetting import HEADINGS
 from boundcheck.report import summary
 from boundcheck.report.details import details
 from boundcheck.report.latex_text import escaped, formula
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, listed
-from boundcheck.report.statements import HEADINGS, Glossary
+from boundcheck.report.statements import Glossary
 from boundcheck.report.values import value_latex
 
 _PREAMBLE = "% Findings of boundcheck. The document needs \\usepackage{amsmath,amssymb}.\n"

@@ -10,8 +10,9 @@ from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
 from boundcheck.report import summary
-from boundcheck.report.details import details, proof
-from boundcheck.report.facts import MARKS, flattened, justification, readings_by_verdict
+from boundcheck.report.details import details
+from boundcheck.report.facts import MARKS, readings_by_verdict
+from boundcheck.report.outline import justification, outline
 from boundcheck.report.probes import LEDE, ProbeView
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
@@ -159,9 +160,9 @@ def _defined_name(key: str) -> str:
 
 
 def _proof(result: Result) -> Iterator[str]:
-    if (top := proof(result)) is None:
+    if result.finding.proof is None:
         return
-    steps = list(flattened(top))
+    steps = list(outline(result.finding.proof))
     lines = [f"**Proof:** {escaped(justification(steps[0][1]))}"]
     lines += [
         f"{'  ' * level}- {code(shortened(step.goal, 300))}: {escaped(justification(step))}"

@@ -6,15 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.claims.typesetting import HEADINGS, statement_lines
 
-HEADINGS = {
-    "exists": "for some",
-    "vars": "for all",
-    "random": "with",
-    "let": "where",
-    "assume": "if",
-    "show": "then",
-}
 _SHORT = 240  # characters of LaTeX: a statement's definitions that are no longer in all stay beside it
 
 
@@ -26,7 +19,7 @@ class Rows:
 
 @lru_cache(maxsize=2000)
 def _lines(statement: Statement) -> dict[str, list[str]]:
-    return statement.as_latex()
+    return statement_lines(statement)
 
 
 def _uses(statements: Iterable[Statement | Malformed]) -> Counter[str]:

@@ -16,9 +16,10 @@ from boundcheck.claims.graph import ProofGraph, Standing
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
 from boundcheck.report import summary
-from boundcheck.report.details import details, proof
-from boundcheck.report.facts import MARKS, flattened, justification, readings_by_verdict
+from boundcheck.report.details import details
+from boundcheck.report.facts import MARKS, readings_by_verdict
 from boundcheck.report.grids import Values
+from boundcheck.report.outline import justification, outline
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
 from boundcheck.support.errors import one_line
@@ -190,8 +191,8 @@ def _claim(result: Result, graph: ProofGraph, *, with_proof: bool) -> Renderable
     is_unnamed = result.id == _UNNAMED and not result.claim.source
     rows: list[Row] = [("claim", _text(written))] if written and not is_unnamed else []
     rows += _rows(details(result))
-    if with_proof and (steps := proof(result)):
-        rows.append(("proof", _proof(steps)))
+    if with_proof and result.finding.proof:
+        rows.append(("proof", _proof(result.finding.proof)))
     if len(result.findings) > 1:
         rows.append(("readings", Group(*_readings(result))))
     rows += _rows(summary.relations(graph, result.id))
@@ -209,7 +210,7 @@ def _written(result: Result) -> str:
 
 
 def _proof(top: Step) -> RenderableType:
-    steps = list(flattened(top))
+    steps = list(outline(top))
     lines: list[RenderableType] = []
     for level, step in steps[:_MAX_STEPS]:
         goal = shortened(step.goal, 160)
@@ -225,7 +226,7 @@ def _proof(top: Step) -> RenderableType:
 
 def _readings(result: Result) -> Iterator[Text]:
     for verdict, names in readings_by_verdict(result).items():
-        marked = [name + " (shown above)" * (name == result.reading) for name in names]
+        marked = [f"{name} (shown above)" if name == result.reading else name for name in names]
         yield Text.assemble(
             _verdict(verdict), "  ", _text("".join(map(str, listed(marked, most=4, last=", "))))
         )

@@ -26,4 +26,4 @@ def _subs(term: Term, pairs: Any, simultaneous: bool) -> Term:
     return substituted(term, pairs, simultaneous=simultaneous)
 
 
-Term.notation = Notation(build.build, indexing.python_subscript, text.text, _latex, _from_sympy, _subs)
+Term.notation = Notation(build.build, indexing.python_subscript, text.printed, _latex, _from_sympy, _subs)

@@ -3,6 +3,9 @@
 Result files store this text beside the tree, so it must parse back to the same term.
 """
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -23,6 +26,7 @@ _INFIX = {
 }
 _SPELLING = {"minimum": "min", "maximum": "max"}
 _MAX_NODES = 20_000
+_RENAMING: ContextVar[Callable[[Term], Term] | None] = ContextVar("renaming", default=None)
 
 
 def text(term: Term, level: int = IF) -> str:
@@ -31,8 +35,30 @@ def text(term: Term, level: int = IF) -> str:
     return f"({written})" if binding < level else written
 
 
+@contextmanager
+def printing_through(rename: Callable[[Term], Term] | None) -> Iterator[None]:
+    """Meanwhile `str` and `excerpt` print what this makes of a term, such as the same in a user's names."""
+    token = _RENAMING.set(rename)
+    try:
+        yield
+    finally:
+        _RENAMING.reset(token)
+
+
+def as_printed(term: Term) -> Term:
+    if (rename := _RENAMING.get()) is None:
+        return term
+    with printing_through(None):
+        return rename(term)
+
+
+def printed(term: Term) -> str:
+    return text(as_printed(term))
+
+
 def excerpt(term: Term, length: int = 200) -> str:
     """Text of a length fit for a message."""
+    term = as_printed(term)
     return shortened(text(term) if term.size < _MAX_NODES else f"{term.op}(...)", length)
 
 

@@ -128,7 +128,7 @@ def truth(case: Case) -> bool | None:
 def _against_proof(case: Case, finding: Finding) -> str | None:
     constants = {}
     for name, domain in (node.parts for node in case.having("constant")):
-        constants[name] = Fraction(finding.proof.certificate[name])
+        constants[name] = Fraction(finding.proved_constants[name])
         if Place.at({})(domain).read(constants[name]) is None:
             return f"its {name} = {constants[name]} is not in {domain}"
     return _failure(_survey(case, constants)[0])

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from markdown_it import MarkdownIt
 
+from boundcheck.claims.documents import audits_from_json
 from boundcheck.claims.evidence import Mend
-from boundcheck.claims.storage import audits_from_json
 from boundcheck.report.files import document, require_formats
 from boundcheck.report.json_text import json_text
 from boundcheck.report.markdown import markdown

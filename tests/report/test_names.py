@@ -1,13 +1,9 @@
 import random
 
-import pytest
-
 import boundcheck
-from boundcheck.claims.evidence import Step
 from boundcheck.report.lets import let_values
-from boundcheck.report.names import in_own_words, named_proof
+from boundcheck.report.names import own_names
 from boundcheck.report.values import value_text
-from boundcheck.terms.latex import latex
 from boundcheck.terms.rewriting import expand
 
 NUMBERS = dict.fromkeys(["a", "b", "aa"], "real")
@@ -32,21 +28,24 @@ def test_a_formula_with_the_names_put_back_parses_to_the_same_tree():
         # The meaning is also pasted in without brackets, where it is seldom a whole part.
         leaves = ["S", let["S"], f"a{let['S']}", "b", "25"]
         original = statement(f"{expression(generator, 4, leaves)} <= S", let)
-        shown = in_own_words(str(expand(original.conclusion)), original)
+        with own_names(original):
+            shown = f"{expand(original.conclusion)}"
         assert expand(statement(shown, let).conclusion) == expand(original.conclusion), shown
         assert shown.count("S") >= str(original.conclusion).count("S"), shown
         restored += shown.count("S")
     assert restored > 200
 
 
-@pytest.mark.parametrize(
-    ("show", "typeset"), [("2*S <= S^2", r"2 \, {S} \le {S}^{2}"), ("2*a + b <= S", r"2 \, a + b \le a + b")]
-)
-def test_a_typeset_step_gets_the_name_only_where_that_is_certain(show, typeset):
-    original = statement(show, {"S": "a + b"})
-    goal = expand(original.conclusion)
-    step = named_proof(Step("method", str(goal), latex(goal)), original)
-    assert (step.goal, step.latex) == (show, typeset)
+def test_a_proof_is_worded_in_the_users_names():
+    claim = boundcheck.claim("c", "0 <= S^2 + 2*S + 1", vars=NUMBERS, let={"S": "a*b + aa"})
+    proof = boundcheck.check(claim, search=False, timeout=600).finding.proof
+    assert (proof.goal, proof.latex) == ("0 <= S^2 + 2*S + 1", r"0 \le S^{2} + 2 \, S + 1")
+    assert str(expand(claim.default.conclusion)) == "0 <= (a*b + aa)^2 + 2*(a*b + aa) + 1"
+
+
+def test_the_reason_for_being_undefined_is_in_the_users_names():
+    claim = boundcheck.claim("c", "1/S^2 >= 0", vars=NUMBERS, let={"S": "a - b"})
+    assert boundcheck.check(claim, effort=0.05, timeout=600).finding.reason.endswith("in 1/S^2")
 
 
 def test_the_values_at_a_witness():

@@ -2,12 +2,12 @@ import io
 import subprocess
 import sys
 from dataclasses import replace
+from fractions import Fraction
 
 from rich.console import Console
 
 from boundcheck.claims.audit import Audit
-from boundcheck.claims.evidence import Mend, Step
-from boundcheck.claims.result import CHOICE
+from boundcheck.claims.evidence import Mend
 from boundcheck.report.terminal import show
 from tests.report.samples import SPELLED, hostile, paper, reasoning, square, statistical, step
 
@@ -120,9 +120,13 @@ def test_an_id_cannot_pose_as_a_line_of_output():
 
 def test_a_proved_line_gives_the_proofs_constants_and_not_the_best_seen():
     result = step("a", "proved")
-    proof = Step(CHOICE, "goal", "g", certificate={"c": "3/100"})
     result = replace(
-        result, findings={"as written": replace(result.finding, proof=proof, constants={"c": 0.15})}
+        result,
+        findings={
+            "as written": replace(
+                result.finding, proved_constants={"c": Fraction(3, 100)}, constants={"c": 0.15}
+            )
+        },
     )
     assert shown(result, step("b", "proved")).splitlines()[0] == "✓ proved  a  x^2 <= x  with c = 3/100"
 

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from boundcheck import claim
-from boundcheck.engine.verify.results import EvidenceError, verify_finding
+from boundcheck.engine.verify.outcomes import EvidenceError
+from boundcheck.engine.verify.results import verify_finding
 from tests.known import claims, search
 
 KNOWN = claims("unseen/constants")

@@ -1,30 +1,27 @@
 """Re-checking whole result files: each claim's evidence, and what the file says of its claims together."""
 
 import json
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from boundcheck.claims.claim import Claim, Verdict
-from boundcheck.claims.graph import ProofGraph, subject
-from boundcheck.claims.reasoning import reasoning_claims
-from boundcheck.claims.result import Result
-from boundcheck.claims.statement import Statement
-from boundcheck.claims.storage import DAMAGE, Json, read_document, result_from_json
-from boundcheck.engine.inquiry import Inquiry
-from boundcheck.engine.verify.results import Verification, attempt, require, verify_stored
+from boundcheck.claims.documents import read_document
+from boundcheck.claims.graph import ProofGraph
+from boundcheck.claims.records import Json
+from boundcheck.claims.storage import DAMAGE, result_from_json
+from boundcheck.engine.verify.outcomes import Remark, Verification, attempt, damaged, require
+from boundcheck.engine.verify.reasoning import verify_reasoning
+from boundcheck.engine.verify.results import evidence
 from boundcheck.support.errors import InputError
 
 Entry = tuple[Json, Mapping[str, Json]]  # a stored claim and, by id, those that its reasoning is about
-_EFFORT = 0.3  # for reasoning that is now stated otherwise
 
 
 @dataclass(frozen=True)
 class Verified:
-    """What `verify` found. It is true if all is sound, and iterates over the claims."""
+    """What `verify` found. It is true if nothing is wrong, and iterates over the claims."""
 
     claims: tuple[Verification, ...]
     papers: tuple[Verification, ...] = ()  # the summaries of root causes and theorems
@@ -53,9 +50,10 @@ def verify(path: str | PathLike[str]) -> Verified:
 
 
 def require_whole(path: Path, verified: Verified) -> None:
-    if damaged := verified.damaged:
-        others = f" (and {len(damaged) - 1} more)" if damaged[1:] else ""
-        raise InputError(f"{path}, '{damaged[0].id}'{others}: {damaged[0].problem}")
+    if verified.damaged:
+        first, *rest = verified.damaged
+        others = f" (and {len(rest)} more)" if rest else ""
+        raise InputError(f"{path}, '{first.id}'{others}: {first.problem}")
 
 
 def entries(document: Json) -> list[Entry]:
@@ -74,69 +72,20 @@ def entries(document: Json) -> list[Entry]:
 
 def verify_entry(entry: Entry) -> Verification:
     stored, related = entry
-    own = verify_stored(stored)
-    if not own.ok or not related:
-        return own
-    return attempt(stored, lambda: (*own.checked, *_reasoning(result_from_json(stored), related)))
 
+    def remarks() -> Iterator[Remark]:
+        yield from evidence(stored)
+        if related:
+            yield from verify_reasoning(result_from_json(stored), related)
 
-def _reasoning(result: Result, related: Mapping[str, Json]) -> Iterator[str]:
-    """That an inference or an induction is the one that its claim and premises give, if they are all here."""
-    try:
-        others = {name: result_from_json(stored) for name, stored in related.items()}
-    except DAMAGE:
-        return  # it is reported as that result's own fault
-    about = others.get(subject(result))
-    if about is None or any(each.claim.at for each in (result, *others.values())):
-        return
-    require(about.claim.follows_from == result.claim.uses, "its premises are not those of its claim")
-    if not others.keys() >= set(about.claim.follows_from):
-        return
-    derived = reasoning_claims(about.claim, [others[name].claim for name in about.claim.follows_from])
-    expected = {claim.role: claim for claim in derived}
-    require(result.claim.role in expected, f"its claim has no {result.claim.role} to check")
-    claim = expected[result.claim.role]
-    readings = list(claim.readings)
-    if result.verdict.stands:
-        standing = [name for name, finding in result.findings.items() if finding.verdict == result.verdict]
-        readings = [name for name in standing if not _mixing(claim, name, others)][:1]
-        require(readings, _mixing(claim, result.reading, others))
-    if result.verdict in (Verdict.PROVED, Verdict.REFUTED):
-        yield from _as_now_stated(result, claim, readings)
-
-
-def _mixing(expected: Claim, reading: str, others: Mapping[str, Result]) -> str:
-    """Why a reading does not count, if it rests on one that fails where another stands."""
-    for claim, name in expected.relies_on.get(reading, ()):
-        other = others.get(claim.id)
-        if other is None or not other.verdict.stands or name not in other.findings:
-            continue
-        if (verdict := other.findings[name].verdict).fails:
-            return f"it rests on the reading '{name}' of {claim.id}, which is {verdict}"
-    return ""
-
-
-def _as_now_stated(result: Result, expected: Claim, readings: Sequence[str]) -> Iterator[str]:
-    """Evidence for another statement is worth nothing, but the verdict may be right all the same."""
-    for name in readings:
-        statement = expected.readings.get(name)
-        if statement == result.claim.readings.get(name):
-            continue
-        verdict = Verdict.UNDECIDED
-        if isinstance(statement, Statement):
-            verdict = Inquiry(statement, math.inf, 0, _EFFORT, expected.provable).finding().verdict
-        require(
-            verdict == result.verdict,
-            f"it is not the {expected.role} that its claim and premises give, which is {verdict}",
-        )
-        yield f"{verdict} again, as it is now stated"
+    return attempt(stored, remarks)
 
 
 def verify_summaries(document: Json) -> Iterator[Verification]:
     """That each paper's root causes and theorems are those that its claims give."""
     papers = document.get("papers", [])
     if not isinstance(papers, list) or not all(isinstance(paper, dict) and "id" in paper for paper in papers):
-        yield Verification("papers", "", False, problem="it must be a list, each with an id", damaged=True)
+        yield damaged("papers", "", "it must be a list, each with an id")
         return
     for paper in papers:
         claims = [stored for stored in document["claims"] if stored.get("paper") == paper["id"]]

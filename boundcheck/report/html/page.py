@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from boundcheck.claims.audit import Audit
-from boundcheck.report import details, facts, probes, spans, statements, summary
+from boundcheck.report import details, facts, outline, probes, spans, statements, summary
 from boundcheck.report.html import layout
 from boundcheck.report.html.mathml import mathml
 from boundcheck.report.html.views import PaperView, first_sentence
@@ -47,6 +47,7 @@ def _template() -> Template:
     environment.globals.update(
         details=details,
         facts=facts,
+        outline=outline,
         spans=spans,
         statements=statements,
         summary=summary,

@@ -10,7 +10,7 @@ from boundcheck.kernel.rules.evaluation import Evaluation, Intervals
 from boundcheck.kernel.rules.induction import Induction, InductionOverRange
 from boundcheck.kernel.rules.lemma import UseLemma
 from boundcheck.kernel.rules.logic import Alternative, Cases, Forget, Have, Instances, TakeApart
-from boundcheck.report.proofs.sentences import cited, sentence
+from boundcheck.report.proofs.sentences import cited, main_steps, sentence
 from boundcheck.terms.term import Term
 
 
@@ -119,3 +119,13 @@ def _its_lemma(rule: UseLemma) -> tuple[str, ...]:
 
 def lemma_at(name: str, values: Iterable[Term]) -> str:
     return f"{name}({', '.join(map(str, values))})"
+
+
+@main_steps.register
+def _both_cases(rule: Cases | Induction | InductionOverRange, count: int) -> int:
+    return 2
+
+
+@main_steps.register
+def _every_part(rule: TakeApart, count: int) -> int:
+    return count

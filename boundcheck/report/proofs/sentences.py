@@ -14,3 +14,9 @@ def sentence(rule: Rule, goal: Goal) -> str:
 @singledispatch
 def cited(rule: Rule) -> tuple[str, ...]:
     return ()
+
+
+@singledispatch
+def main_steps(rule: Rule, count: int) -> int:
+    """How many of the last steps under a rule carry the argument. Those before are side conditions."""
+    return 1

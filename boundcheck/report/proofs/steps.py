@@ -1,50 +1,112 @@
-"""A theorem's steps, each with its goal and its sentence."""
+"""A theorem's steps, each with its goal and its sentence in the user's own names."""
 
-from dataclasses import fields
+from dataclasses import replace
 
 from boundcheck.claims.evidence import Step
+from boundcheck.claims.result import Constant, constant_from_text
+from boundcheck.kernel.certificates import certificate_of
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.rules.choice import ChooseConstants
+from boundcheck.kernel.rules.definedness import Defined, Opening
+from boundcheck.kernel.rules.evaluation import Intervals
+from boundcheck.kernel.rules.logic import Forget, TakeApart
 from boundcheck.kernel.theorem import Inference, Theorem
-from boundcheck.report.proofs.sentences import cited, sentence
+from boundcheck.report.names import own_names
+from boundcheck.report.proofs.sentences import cited, main_steps, sentence
 from boundcheck.support.meter import Meter
 from boundcheck.terms.latex import latex
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.term import Term
-from boundcheck.terms.text import excerpt
+from boundcheck.terms.text import as_printed, excerpt
 
 _LENGTH = 1000
 _MAX_TYPESET = 600  # parts
 
 
 def worded(theorem: Theorem) -> Step:
-    return _step(theorem.inference, theorem.inference.goal)
+    top, choice = theorem.inference, _choice(theorem)
+    with own_names(theorem.statement, choice):
+        if not choice:
+            return _step(top, top.goal, is_main=True)
+        steps = tuple(_step(step, step.goal, is_main=step is top.steps[-1]) for step in top.steps)
+    goal = ", ".join(f"{name} = {value}" for name, value in named_constants(theorem).items())
+    typeset = r",\quad ".join(f"{latex(constant)} = {latex(value)}" for constant, value in choice.items())
+    step = Step(top.rule.name, goal, typeset, f"Take {goal}.", steps=steps)
+    return replace(step, rule=top.rule.name, certificate=certificate_of(top.rule))
 
 
-def _step(inference: Inference, parent: Goal) -> Step:
-    """A goal is shown with the facts that its parent did not have, but not the earlier links of a chain."""
+def named_constants(theorem: Theorem) -> dict[str, Constant]:
+    return {
+        constant.name: constant_from_text(str(term if term.value is None else term.value))
+        for constant, term in _choice(theorem).items()
+    }
+
+
+def _choice(theorem: Theorem) -> dict[Term, Term]:
+    rule = theorem.proof.rule
+    return rule.choice(theorem.statement.expanded) if isinstance(rule, ChooseConstants) else {}
+
+
+def _step(inference: Inference, above: Goal, *, is_main: bool) -> Step:
+    """`above` is the goal of the nearest step that is shown. A main step is no mere side condition."""
     goal, rule = inference.goal, inference.rule
-    links = conjuncts(parent.conclusion) if parent.conclusion.op == "and" else ()
-    new = [fact for fact in goal.facts if fact not in (*parent.facts, *links)]
+    is_routine = _only_passes_on(inference) or (not is_main and _is_immediate(inference))
+    first_main = len(inference.steps) - main_steps(rule, len(inference.steps))
+    steps = tuple(
+        _step(step, above, is_main=is_main and place >= first_main)
+        if is_routine
+        else _step(step, goal, is_main=place >= first_main and not _restates_a_fact(inference, step))
+        for place, step in enumerate(inference.steps)
+    )
+    if hasattr(rule, "reduction"):  # TRANSITIONAL
+        found = rule.reduction(goal, Meter())
+        note, lemmas = found.note, found.lemmas
+    else:
+        note, lemmas = sentence(rule, goal), cited(rule)
+    step = Step(rule.name, *_shown(goal, above), note, lemmas, routine=is_routine, steps=steps)
+    return replace(step, rule=rule.name, certificate=certificate_of(rule))
+
+
+def _only_passes_on(inference: Inference) -> bool:
+    """Whether it hands its goal on to its last step, with nothing said."""
+    is_bookkeeping = isinstance(inference.rule, Forget | Defined | Opening)
+    return is_bookkeeping and all(map(_is_immediate, inference.steps[:-1]))
+
+
+def _is_immediate(inference: Inference) -> bool:
+    """Whether intervals show it, once it is taken apart."""
+    is_plain = isinstance(inference.rule, Intervals | TakeApart | Forget | Defined | Opening)
+    return is_plain and all(map(_is_immediate, inference.steps))
+
+
+def _restates_a_fact(parent: Inference, step: Inference) -> bool:
+    """Whether it only says that a hypothesis is one. A case or a part is shown even then."""
+    is_one_of_several = main_steps(parent.rule, len(parent.steps)) > 1
+    return not is_one_of_several and step.goal.conclusion in step.goal.facts
+
+
+def _shown(goal: Goal, above: Goal) -> tuple[str, str]:
+    """As text and in LaTeX, with the facts that are new, but not the earlier links of a chain."""
+    links = conjuncts(above.conclusion) if above.conclusion.op == "and" else ()
+    new = [fact for fact in goal.facts if fact not in (*above.facts, *links)]
     text, typeset = excerpt(goal.conclusion, _LENGTH), _typeset(goal.conclusion)
     if new:
         text = f"if {'; '.join(excerpt(fact, _LENGTH) for fact in new)}, then {text}"
         typeset = r",\quad ".join(map(_typeset, new)) + rf" \;\Longrightarrow\; {typeset}"
-    steps = tuple(_step(step, goal) for step in inference.steps)
-    certificate = {field.name: getattr(rule, field.name) for field in fields(rule)}
-    if hasattr(rule, "reduction"):  # TRANSITIONAL
-        found = rule.reduction(goal, Meter())
-        return Step(rule.name, text, typeset, found.note, found.lemmas, certificate, steps)
-    return Step(rule.name, text, typeset, sentence(rule, goal), cited(rule), certificate, steps)
+    return text, typeset
 
 
 def _typeset(statement: Term) -> str:
-    return latex(statement) if _shown_size(statement) <= _MAX_TYPESET else r"\ldots"
+    named = as_printed(statement)
+    return latex(named) if _shown_size(named) <= _MAX_TYPESET else r"\ldots"
 
 
 def _shown_size(term: Term, budget: int = _MAX_TYPESET) -> int:
     """How many parts are printed, counted no further than just past the budget."""
+    if term.op in ("variable", "random", "system", "define"):
+        return 1
     total = 1
-    for part in () if term.op in ("variable", "random", "system") else term.parts:
+    for part in term.parts:
         if total > budget:
             break
         total += _shown_size(part, budget - total)

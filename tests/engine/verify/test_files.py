@@ -8,7 +8,8 @@ import pytest
 
 from boundcheck import InputError, Paper, claim
 from boundcheck.claims.audit import Audit
-from boundcheck.claims.storage import audits_from_json, checksum, read_document
+from boundcheck.claims.documents import audits_from_json, read_document
+from boundcheck.claims.storage import checksum
 from boundcheck.engine.verify.files import verify, verify_summaries
 from boundcheck.engine.verify.results import verify_stored
 from boundcheck.report.files import document
@@ -35,8 +36,9 @@ LABELS = r"/(id|paper|uses/\d+)"
 # What only a new search could confirm, or what is still true once it is changed.
 ACCOUNT = (
     r".*/(coverage/.*|remedy|reading|name|mend/(growing/.*|suspected)|sampling/(seed|draws|error)|precision)"
-    r"|(constant/constants/C|constant/attained_at/x|shapes/reason|shapes/statement/.*|sample/violation/.*)"
+    r"|(constant/constants/C|constant/attained_at/x|shapes/statement/.*|sample/violation/.*)"
     r"|(family|never-defined)/(witness/x|.*/x/(anchor|power))|.*/mend/witness/.*"
+    r"|.*/reason|.*/proof/(.*/)?(method|goal|latex|note|routine|lemmas/.*)"  # words for the reader
     r"|(sample|never-defined)/terms/9/1"  # any text marks a comparison as written from right to left
 )
 
@@ -104,16 +106,20 @@ def test_a_summary_must_be_the_one_that_the_claims_give(written):
     assert not check.ok
 
 
-def test_each_edited_result_fails():
+def test_each_edited_result_fails_unless_it_is_true_and_only_its_old_steps_are_at_fault():
     verified = verify(DATA / "altered-results.json")
-    assert (len(verified.claims), [check.id for check in verified if check.ok]) == (14, [])
+    passing = {check.id: check.outcome for check in verified if check.outcome != "wrong"}
+    assert len(verified.claims) == 14
+    assert passing == dict.fromkeys(
+        ("2-domain-changed-in-both", "3-steps-dropped", "4-note-changed"), "proved again"
+    )
 
 
 def test_the_wrong_verdicts_of_an_earlier_release_open_whole_and_fail():
     stored = read_document(DATA / "wrong-results.json")
     (audit,) = audits_from_json(stored)
     assert [(r.id, r.verdict) for r in audit.results] == [(c["id"], c["verdict"]) for c in stored["claims"]]
-    assert {check.id for check in verify(DATA / "wrong-results.json") if check.ok} == {
+    assert {check.id for check in verify(DATA / "wrong-results.json") if check.outcome != "wrong"} == {
         *("premise-constant", "inference-constant", "premise-empty", "inference-empty"),
         *("two-readings", "mixed-readings", "verify-rejects-own-witness", "bounded-factor"),
     }

@@ -54,7 +54,8 @@ def test_results_survive_storage_and_verify(results, stored):
         ("monotone", ["statement", "show"], "A <= B", "not the one that was checked"),
         ("monotone", ["verdict"], "proved", "without the evidence"),
         ("square", ["verdict"], "refuted", "its evidence is for proved"),
-        ("square", ["proof", "method"], "trust-me", "does not replay"),
+        ("square", ["proof", "rule"], "trust-me", "does not replay"),
+        ("square", ["proof", "note"], "Trust me.", "checksum does not match"),
         ("square", ["terms"], [], "damaged"),
         ("pole", ["witness", "x"], 1, "not undefined"),
     ],
@@ -83,7 +84,7 @@ def test_a_second_opinion_that_differs_fails(stored, monkeypatch):
 
 def test_the_command_gives_status_1_for_failing_evidence_and_2_for_another_file(stored, tmp_path):
     stored["pole"]["witness"]["x"] = 1
-    (tmp_path / "results.json").write_text(json.dumps({"schema": 1, "claims": list(stored.values())}))
+    (tmp_path / "results.json").write_text(json.dumps({"schema": 2, "claims": list(stored.values())}))
     done = run("verify", tmp_path / "results.json", "--json", "--jobs", "1")
     assert (done.returncode, [claim["ok"] for claim in json.loads(done.stdout)["claims"]]) == (
         1,
@@ -116,8 +117,10 @@ def test_a_checksum_cannot_just_be_removed(stored):
     assert "checksum is gone" in verify_stored(stored["square"]).problem
 
 
-def test_shapes_disagree_for_the_reason_given():
+def test_shapes_must_disagree_whatever_the_words_for_it():
     stored = result_to_json(search(claim("c", "x + y == x", vars={"x": "vector(2)", "y": "vector(3)"})))
-    assert verify_stored(stored).ok
-    stored["reason"] = "show: the index k is free"
-    assert "not why its shapes" in verify_stored(stored | {"checksum": checksum(stored)}).problem
+    stored["reason"] = "the vectors differ in length"
+    assert "checksum does not match" in verify_stored(stored).problem
+    assert verify_stored(stored | {"checksum": checksum(stored)}).ok
+    stored["statement"]["vars"]["y"] = "vector(2)"
+    assert "its shapes agree" in verify_stored(stored | {"checksum": checksum(stored)}).problem

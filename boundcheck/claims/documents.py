@@ -1,0 +1,57 @@
+"""A result file: its schema, its papers and their results."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from boundcheck.claims.audit import Audit
+from boundcheck.claims.migration import migrated
+from boundcheck.claims.records import Json
+from boundcheck.claims.storage import result_from_json, result_to_json
+from boundcheck.support.errors import InputError
+from boundcheck.support.files import read_text
+
+SCHEMA = 2
+MAX_BYTES = 200_000_000
+_PAPER_FIELDS = ("title", "text", "notes", "command", "seed", "versions", "figures")
+
+
+def audits_to_json(audits: Sequence[Audit]) -> Json:
+    return {
+        "schema": SCHEMA,
+        "papers": [{"id": a.paper, **{key: getattr(a, key) for key in _PAPER_FIELDS}} for a in audits],
+        "claims": [{"paper": a.paper, **result_to_json(result)} for a in audits for result in a.results],
+    }
+
+
+def audits_from_json(document: Json) -> list[Audit]:
+    """Raises one of `DAMAGE` if the document is damaged."""
+    return [
+        Audit(
+            paper["id"],
+            [result_from_json(claim) for claim in document["claims"] if claim["paper"] == paper["id"]],
+            **{key: paper[key] for key in _PAPER_FIELDS},
+        )
+        for paper in document["papers"]
+    ]
+
+
+def read_document(path: Path) -> Json:
+    """A result file's JSON in the present schema, with its outline checked."""
+    text = read_text(path, max_bytes=MAX_BYTES)
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"{path}, line {error.lineno}, column {error.colno}"
+        raise InputError(f"{place}: is not JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path}: is nested or numbered past the limits") from None
+    claims = document.get("claims") if isinstance(document, dict) else None
+    if not isinstance(claims, list) or not all(isinstance(claim, dict) and "id" in claim for claim in claims):
+        raise InputError(f"{path}: is not a result file: it needs a list 'claims', each with an id")
+    schema = document.get("schema")
+    if schema not in (1, SCHEMA):
+        raise InputError(f"{path}: has schema {schema!r}, and this version reads schemas 1 and {SCHEMA}")
+    if schema == 1:
+        claims = list(map(migrated, claims))
+    return {**document, "schema": SCHEMA, "claims": claims}

@@ -1,0 +1,63 @@
+"""Statements and results in LaTeX. Replay does not import this."""
+
+from fractions import Fraction
+
+from boundcheck.claims.points import Exact, Witness
+from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.terms.families import Clause
+from boundcheck.terms.latex import clause_latex, declaration, latex
+from boundcheck.terms.latex_names import latex_name
+
+HEADINGS = {
+    "exists": "for some",
+    "vars": "for all",
+    "random": "with",
+    "let": "where",
+    "assume": "if",
+    "show": "then",
+}
+
+
+def statement_lines(statement: Statement) -> dict[str, list[str]]:
+    """Under the keys of a claim file."""
+    definitions = (
+        clause_latex(entry) if isinstance(entry, Clause) else rf"{latex(entry[0])} = {latex(entry[1])}"
+        for entry in statement.definitions()
+    )
+    given = ", ".join(map(latex, statement.given))
+    dependence = rf"\text{{ depending on }} {given}" if given else ""
+    return {
+        "exists": [declaration(constant) + dependence for constant in statement.constants],
+        "vars": list(map(declaration, statement.variables)),
+        "random": list(map(declaration, statement.randoms)),
+        "let": list(dict.fromkeys(definitions)),
+        "assume": list(map(latex, statement.assumptions)),
+        "show": [latex(statement.conclusion)],
+    }
+
+
+def notebook_latex(statement: Statement | Malformed, *extra_rows: tuple[str, str]) -> str | None:
+    if isinstance(statement, Malformed):
+        return None
+    rows = [(HEADINGS[key], r",\quad ".join(row)) for key, row in statement_lines(statement).items() if row]
+    body = r" \\ ".join(rf"\text{{{heading}}} & {line}" for heading, line in (*rows, *extra_rows))
+    return rf"$\displaystyle \begin{{array}}{{rl}} {body} \end{{array}}$"
+
+
+def result_latex(statement: Statement | Malformed, verdict: str, witness: Witness) -> str | None:
+    values = r",\quad ".join(f"{latex_name(name)} = {_value_latex(value)}" for name, value in witness.items())
+    return notebook_latex(statement, ("verdict", rf"\textbf{{{verdict}}} \quad {values}"))
+
+
+def _value_latex(value: Exact) -> str:
+    """A number, a column, a matrix, or a list of matrices."""
+    if isinstance(value, Fraction):
+        sign = "-" if value < 0 else ""
+        return rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    if not isinstance(value, list):
+        return str(value)
+    rows = [entry if isinstance(entry, list) else [entry] for entry in value]
+    if any(isinstance(entry, list) for row in rows for entry in row):
+        return rf"\left({', '.join(map(_value_latex, value))}\right)"
+    body = r" \\ ".join(" & ".join(map(_value_latex, row)) for row in rows)
+    return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
