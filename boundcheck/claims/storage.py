@@ -45,14 +45,19 @@ def result_to_json(result: Result) -> Json:
 
 def _finding_to_json(statement: Statement | Malformed, finding: Finding, table: TermTable) -> Json:
     if isinstance(statement, Statement):
-        tree = {"variables": [], "constants": [], "assumptions": []} | to_json(statement, table)
-        described = {"statement": statement.as_text(), "tree": tree}
+        described = {"statement": statement.as_text(), "tree": _tree(statement, table)}
     else:
         described = {"statement": {**statement.declarations, "show": statement.show}}
     evidence = to_json(finding, table)
     # The point that a reader looks for stands at the top.
     point = evidence["violation"].pop("witness") if finding.violation else evidence.pop("undefined_at", None)
     return present({"verdict": str(evidence.pop("verdict")), "witness": point}) | described | evidence
+
+
+def _tree(statement: Statement, table: TermTable) -> Json:
+    groups = ("variables", "constants", "assumptions")
+    rows: Json = {key: list(map(table.add, getattr(statement, key))) for key in groups}
+    return rows | to_json(statement, table)
 
 
 def result_from_json(stored: Json) -> Result:

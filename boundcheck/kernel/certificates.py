@@ -9,7 +9,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from boundcheck.claims.evidence import Certified, Step
 from boundcheck.kernel.rule import RULES, Proof
-from boundcheck.kernel.theorem import ProofError
+from boundcheck.kernel.theorem import FAILURES, ProofError
 
 _annotations = cache(get_type_hints)
 
@@ -23,7 +23,8 @@ def certificate_of(record: Any) -> dict[str, Certified]:
 def _plain(value: Any) -> Certified:
     if isinstance(value, tuple):
         return tuple(map(_plain, value))
-    return certificate_of(value) if is_dataclass(value) else value
+    # A record stands under the name of its class, which tells the members of a union apart.
+    return {type(value).__name__: certificate_of(value)} if is_dataclass(value) else value
 
 
 def proof_of(step: Step) -> Proof:
@@ -31,34 +32,30 @@ def proof_of(step: Step) -> Proof:
     if step.rule not in RULES:
         raise ProofError(f"there is no rule {step.rule!r}")
     try:
-        rule = _typed(step.certificate, RULES[step.rule])
-    except (TypeError, ValueError) as error:
+        rule = _record(step.certificate, RULES[step.rule])
+    except FAILURES as error:
         raise ProofError(f"the certificate is not one of the rule {step.rule!r}: {error}") from None
     return Proof(rule, tuple(map(proof_of, step.steps)))
+
+
+def _record(certificate: Certified, kind: type) -> Any:
+    if not isinstance(certificate, Mapping) or not certificate.keys() <= {each.name for each in fields(kind)}:
+        raise TypeError(f"{certificate!r:.60} does not have the fields of {kind.__name__}")
+    return kind(**{name: _typed(value, _annotations(kind)[name]) for name, value in certificate.items()})
 
 
 def _typed(value: Certified, kind: Any) -> Any:
     origin, parts = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
-        return _one_of(value, parts)
-    if origin is tuple and isinstance(value, tuple):
+        for member in parts:
+            with suppress(TypeError):
+                return _typed(value, member)
+    elif origin is tuple and isinstance(value, tuple):
         kinds = [parts[0]] * len(value) if parts[-1] is ... else parts
-        if len(kinds) == len(value):
-            return tuple(map(_typed, value, kinds))
-    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, Mapping):
-        if value.keys() <= {field.name for field in fields(kind)}:
-            return kind(**{name: _typed(entry, _annotations(kind)[name]) for name, entry in value.items()})
-    elif type(value) is kind or (origin is Literal and (type(value), value) in ((type(p), p) for p in parts)):
+        return tuple(_typed(*pair) for pair in zip(value, kinds, strict=True))
+    elif isinstance(kind, type) and is_dataclass(kind):
+        if isinstance(value, Mapping) and value.keys() == {kind.__name__}:
+            return _record(value[kind.__name__], kind)
+    elif type(value) is kind or (origin is Literal and value in parts and type(value) is type(parts[0])):
         return value
-    raise TypeError(f"{value!r:.60} stands where {getattr(kind, '__name__', kind)} should")
-
-
-def _one_of(value: Certified, kinds: tuple[Any, ...]) -> Any:
-    """Dataclasses that share a union are told apart by their fields."""
-    fitting = []
-    for kind in kinds:
-        with suppress(TypeError):
-            fitting.append(_typed(value, kind))
-    if len(fitting) != 1:
-        raise TypeError(f"{value!r:.60} fits {len(fitting)} of the forms that may stand there")
-    return fitting[0]
+    raise TypeError(f"{value!r:.60} is no {getattr(kind, '__name__', kind)}")

@@ -9,7 +9,7 @@ from boundcheck.certify.constants import defeat_every_value
 from boundcheck.certify.examination import examine
 from boundcheck.certify.second_opinion import second_opinion
 from boundcheck.claims.evidence import Drift, Sampling
-from boundcheck.claims.points import as_point, witness_from_json, witness_to_json
+from boundcheck.claims.points import as_point, exact_from_json, witness_to_json
 from boundcheck.support.meter import Meter
 from tests.language.helpers import outcome_at, verdict_at
 
@@ -103,10 +103,10 @@ def test_a_family_defeats_every_constant_only_if_the_ratio_is_unbounded(show, po
 def test_witnesses_are_stored_exactly():
     witness = {"n": 2**53 + 1, "A": [[F(3, 7), -2]]}
     assert witness_to_json(witness) == {"n": "9007199254740993", "A": [["3/7", -2]]}
-    assert witness_from_json(witness_to_json(witness)) == witness
+    assert {name: exact_from_json(value) for name, value in witness_to_json(witness).items()} == witness
     for damaged in ("1/0", "1e999999999", True, None):
         with pytest.raises(ValueError, match="not an integer or a fraction"):
-            witness_from_json({"x": damaged})
+            exact_from_json(damaged)
 
 
 def test_a_narrow_statistical_refutation_of_a_quantifier_can_be_described():

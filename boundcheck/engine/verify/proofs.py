@@ -9,7 +9,7 @@ from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Constant, Finding
 from boundcheck.claims.statement import Statement
 from boundcheck.engine.verify.outcomes import EvidenceError, ProvedAgain, Remark, Unchecked, require
-from boundcheck.engine.verify.text import plain
+from boundcheck.engine.verify.spelling import plain
 from boundcheck.kernel.certificates import proof_of
 from boundcheck.kernel.rules.choice import ChooseConstants
 from boundcheck.kernel.theorem import FAILURES, ProofError, Theorem
