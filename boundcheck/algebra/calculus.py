@@ -61,6 +61,12 @@ def _is_whole(exponent: Term) -> bool:
     return exponent.value is not None and exponent.value.denominator == 1
 
 
+def bases_of_exponentials(term: Term, x: Term) -> list[Term]:
+    """A smooth term is continuous in x wherever it is defined and these are positive: only 0^x jumps."""
+    powers = (part.args for part in parts_of(term) if part.op == "pow")
+    return [base for base, exponent in powers if mentions(exponent, x)]
+
+
 @lru_cache(maxsize=10_000)
 def factored(term: Term) -> Term:
     """One fraction in lowest terms. It has the same value wherever no denominator is zero."""

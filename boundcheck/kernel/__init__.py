@@ -5,8 +5,10 @@ from boundcheck.kernel import lemmas, matrix_definedness  # noqa: F401
 from boundcheck.kernel.probability import definedness as mean_definedness  # noqa: F401
 from boundcheck.kernel.rules import (  # noqa: F401
     arithmetic,
+    branch,
     choice,
     combination,
+    cover,
     definedness,
     equality,
     evaluation,
@@ -14,6 +16,7 @@ from boundcheck.kernel.rules import (  # noqa: F401
     induction,
     lemma,
     logic,
+    mean_value,
     probability,
     sub_gaussian,
     sums,

@@ -1,7 +1,8 @@
 """Lemmas about the logarithm. Each is about exp too, since the normal form reads log(exp(u)) as u."""
 
 from boundcheck.kernel.lemma import Lemma
-from boundcheck.kernel.lemmas.notation import eq, function, integer, positive, real
+from boundcheck.kernel.lemmas.notation import eq, function, integer, positive, real, variable
+from boundcheck.terms.binders import over
 from boundcheck.terms.term import Term
 
 log = function("log")
@@ -25,3 +26,21 @@ LOG_RATIO = Lemma(
 LOG_PADE = Lemma("log-pade", (x,), (x - 1) * (log(x) - 2 * (x - 1) / (x + 1)) >= 0)
 EXP_QUADRATIC = Lemma("exp-quadratic", (x,), log(x) * (x - 1 - log(x) - log(x) ** 2 / 2) >= 0)
 EXP_MULTIPLE = Lemma("exp-multiple", (x, y, m, n), eq(x**m, y**n), assuming=(eq(m * log(x), n * log(y)),))
+
+# These have the shape that a proof by hand needs, where a solver does better with those above.
+LOG_ORDER = Lemma("log-order", (x, y), x <= y, assuming=(log(x) <= log(y),))
+LOG_STRICT_ORDER = Lemma("log-strict-order", (x, y), x < y, assuming=(log(x) < log(y),))
+LOG_OF_PRODUCT = Lemma("log-of-product", (x, y), eq(log(x * y), log(x) + log(y)))
+LOG_OF_QUOTIENT = Lemma("log-of-quotient", (x, y), eq(log(x / y), log(x) - log(y)))
+
+start = integer("m")
+stop = integer("n", start)
+factors, logs = (
+    variable(name, Term("list", [*like.args, start, stop])) for name, like in (("a", x), ("b", p))
+)
+LOG_OF_RANGE_PRODUCT = Lemma(
+    "log-of-range-product",
+    (start, stop, factors, logs),
+    eq(log(over("prod", lambda k: factors[k], start, stop)), over("sum", lambda k: logs[k], start, stop)),
+    assuming=(over("all", lambda k: eq(log(factors[k]), logs[k]), start, stop),),
+)

@@ -3,82 +3,65 @@
 from collections.abc import Iterator
 
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.method import Reduction, method
+from boundcheck.kernel.rules.branch import Branch
+from boundcheck.kernel.rules.equality import Rewrite
+from boundcheck.kernel.rules.logic import Cases, Have
+from boundcheck.prove.plans import Offer, in_turn, then
 from boundcheck.support.meter import Meter
-from boundcheck.terms.domains import is_infinite
-from boundcheck.terms.logic import compares_numbers, equal, negation
-from boundcheck.terms.parts import replaced
+from boundcheck.terms.domains import brackets, is_infinite
+from boundcheck.terms.logic import compares_numbers, negation
 from boundcheck.terms.rewriting import evaluated
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import COMPARISONS, Term
 
 
-@method("branches", rank=50)
-def branches(goal: Goal, meter: Meter) -> Iterator[Reduction]:
-    parts = evaluated(goal.conclusion) if goal.conclusion.op in COMPARISONS else ()
-    if (part := next((part for part in parts if part.op in ("if", "abs", "min", "max")), None)) is not None:
-        test, then, otherwise = _as_conditional(part)
-        ranges = goal.ranges
-        cases = [
-            (side, value)
-            for side, value in ((test, then), (negation(test), otherwise))
-            if not ranges.holds(negation(side))
-        ]
-        subgoals = tuple(
-            goal.showing(replaced(goal.conclusion, {part: value}), side) for side, value in cases
-        )
-        yield Reduction(f"Resolve {part} by whether {test}.", subgoals, cost=int(len(cases) > 1))
+def branches(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    if goal.conclusion.op not in COMPARISONS:
+        return
+    part = next((part for part in evaluated(goal.conclusion) if part.op in ("if", "abs", "min", "max")), None)
+    if part is None:
+        return
+    first, second = Branch(part, is_first=True), Branch(part, is_first=False)
+    test, _ = first.condition_and_value()
+    if goal.ranges.holds(test):
+        yield Offer(first, cost=0)
+    elif goal.ranges.holds(negation(test)):
+        yield Offer(second, cost=0)
+    else:
+        yield Offer(then(Cases(test), first, second))
 
 
-def _as_conditional(part: Term) -> tuple[Term, ...]:
-    first, *rest = part.args
-    if part.op == "if":
-        return part.args
-    if part.op == "abs":
-        return first >= 0, first, -first
-    other = rest[0] if len(rest) == 1 else part.rebuilt(*rest) if rest else first
-    return first <= other if part.op == "min" else first >= other, first, other
-
-
-@method("sides", rank=75)
-def sides(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def sides(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """Intervals draw the conclusion from what is shown."""
     if compares_numbers(goal.conclusion, ("eq", "ne")):
         left, right = goal.conclusion.args
         if goal.conclusion.op == "eq":
-            yield Reduction(
-                "Each side is at most the other.",
-                tuple(goal.showing(s, defined=True) for s in (left <= right, left >= right)),
-            )
-        for name, strict in (
-            (("greater", left > right), ("smaller", left < right)) if goal.conclusion.op == "ne" else ()
-        ):
-            yield Reduction(
-                f"The left side is the {name}.",
-                (goal.showing(strict, defined=True),),
-                certificate={"left": name},
-                cost=0,
-            )
+            yield Offer(in_turn(Have(left <= right), Have(left >= right)))
+        else:
+            yield Offer(Have(left > right), cost=0)
+            yield Offer(Have(left < right), cost=0)
 
 
-@method("end", rank=90)
-def end(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def end(goal: Goal, meter: Meter) -> Iterator[Offer]:
     """A closed end of a variable's range is often a case of its own, such as 0^0."""
-    if not compares_numbers(goal.conclusion) or not any(
-        part.op == "pow" and part.args[1].value is None for part in evaluated(goal.conclusion)
-    ):
+    if not compares_numbers(goal.conclusion):
         return
-    for x in (
-        symbol for symbol in goal.symbols if symbol.op == "variable" and symbol in goal.conclusion.free
-    ):
-        domain = x.args[0]
-        for value, bracket in (
-            zip(domain.args, str(domain.data), strict=True) if domain.op in ("real", "int") else ()
-        ):
-            if bracket in "[]" and not is_infinite(value) and (x.sort != INTEGER or value.sort == INTEGER):
-                beyond = x > value if bracket == "[" else x < value
-                if not goal.ranges.holds(beyond):
-                    there = goal.showing(replaced(goal.conclusion, {x: value}), equal(x, value))
-                    note = f"Take {x} = {value} apart."
-                    yield Reduction(
-                        note, (there, goal.assuming(beyond)), certificate={"at": f"{x} = {value}"}, cost=2
-                    )
+    exponents = (part.args[1] for part in evaluated(goal.conclusion) if part.op == "pow")
+    if all(exponent.value is not None for exponent in exponents):
+        return
+    for x in goal.symbols:
+        if x.op == "variable" and x in goal.conclusion.free:
+            for value, is_there in _closed_ends(x):
+                if (x.sort != INTEGER or value.sort == INTEGER) and not goal.ranges.holds(negation(is_there)):
+                    yield Offer(then(Cases(is_there), Rewrite(((x, value),)), None), cost=2)
+
+
+def _closed_ends(x: Term) -> Iterator[tuple[Term, Term]]:
+    """Each with the comparison that holds only there."""
+    (domain,) = x.args
+    if domain.op in ("real", "int"):
+        (low, high), (opening, closing) = domain.args, brackets(domain)
+        if opening == "[" and not is_infinite(low):
+            yield low, x <= low
+        if closing == "]" and not is_infinite(high):
+            yield high, x >= high

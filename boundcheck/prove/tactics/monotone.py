@@ -1,26 +1,21 @@
-"""The sign of a derivative: a gap that holds at one point, and grows away from it, holds everywhere.
-
-Only the conclusion varies. The facts stay as they are, about the variable's own value.
-"""
+"""The sign of a derivative: a gap that holds at one point, and grows away from it, holds everywhere."""
 
 from collections.abc import Iterator
 
 from boundcheck.algebra.calculus import (
     TRANSCENDENTAL,
-    balanced,
     cancelled,
     derivative,
     factored,
     is_smooth_in,
     mentions,
-    smoothness,
 )
 from boundcheck.algebra.polynomials import cleared, normal, simplified
-from boundcheck.kernel.definedness import conditions
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.method import Reduction, method
+from boundcheck.kernel.rules.mean_value import MeanValue
+from boundcheck.prove.plans import Offer
 from boundcheck.support.meter import Meter
-from boundcheck.terms.logic import both, bounds, compares_numbers, unequal
+from boundcheck.terms.logic import bounds, compares_numbers, gap_of
 from boundcheck.terms.parts import ONE, ZERO, is_scalar, replaced
 from boundcheck.terms.rewriting import evaluated
 from boundcheck.terms.sorts import INTEGER
@@ -30,11 +25,10 @@ _MAX_ANCHORS = 5
 _MAX_VARIABLES = 4
 
 
-@method("derivative", rank=70)
-def monotone(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def monotone(goal: Goal, meter: Meter) -> Iterator[Offer]:
     if not compares_numbers(goal.conclusion, ("le", "lt")):
         return
-    gap = goal.conclusion.args[1] - goal.conclusion.args[0]
+    gap = gap_of(goal.conclusion)
     curved = [
         part for part in evaluated(gap) if part.op in TRANSCENDENTAL and is_scalar(part) and _is_curved(part)
     ]
@@ -47,9 +41,10 @@ def monotone(goal: Goal, meter: Meter) -> Iterator[Reduction]:
     for x in sorted(varied, key=lambda each: each.sort == INTEGER)[:_MAX_VARIABLES]:
         for anchor in _anchors(goal, gap, x, curved):
             meter.charge(2000 + 100 * min(gap.size, 200))
-            yield _from_anchor(goal, x, anchor, by_slope=False)
+            side = _side(goal, x, anchor)
+            yield Offer(MeanValue(x, anchor, side, by_slope=False))
             if goal.conclusion.op == "lt":
-                yield _from_anchor(goal, x, anchor, by_slope=True)
+                yield Offer(MeanValue(x, anchor, side, by_slope=True))
 
 
 def _is_curved(part: Term) -> bool:
@@ -61,7 +56,7 @@ def _anchors(goal: Goal, gap: Term, x: Term, curved: list[Term]) -> list[Term]:
     equations = [part.args[0] - (ONE if part.op in ("log", "pow") else ZERO) for part in curved]
     equations += [part.args[1] - level for part in curved if part.op == "pow" for level in (ONE, ZERO)]
     limits = [*(bounds(x, x.args[0]) if x.op == "variable" else []), *filter(compares_numbers, goal.facts)]
-    equations += [limit.args[1] - limit.args[0] for limit in limits]
+    equations += map(gap_of, limits)
     equations += [a.args[0] - b.args[0] for a in curved for b in curved if a.op == b.op]
     roots = [root for equation in equations if (root := _root(equation, x)) is not None]
     slope = cancelled(derivative(gap, x))
@@ -94,37 +89,7 @@ def _stationary_point(slope: Term, x: Term) -> Term | None:
     return _root(atom.args[0] - Term("log" if atom.op == "exp" else "exp", [value]), x)
 
 
-def _from_anchor(goal: Goal, x: Term, anchor: Term, *, by_slope: bool) -> Reduction:
-    """With `by_slope`, a strict inequality comes from the derivative and not from the anchor."""
-    left, right = goal.conclusion.args
-    there = replaced(left <= right if by_slope else goal.conclusion, {x: anchor})
-    # A power whose exponent varies could jump at an end, where its base is 0.
-    bases = [
-        part.args[0] > 0 for part in evaluated(right - left) if part.op == "pow" and mentions(part.args[1], x)
-    ]
-    ends = [
-        *bases,
-        *(replaced(base, {x: anchor}) for base in bases),
-        *([unequal(x, anchor)] if by_slope else []),
-    ]
-    ranges = goal.ranges
-    subgoals = [goal.showing(there), *(goal.showing(need) for need in ends if not ranges.holds(need))]
-    sides = []
-    for low, high, gap in ((anchor, x, right - left), (x, anchor, left - right)):
-        if not ranges.holds(high <= low):
-            between = goal.fresh_variable("ξ", Term("real", [low, high], "()"))
-            subgoals += _slope(goal, replaced(gap, {x: between}), between, strict=by_slope)
-            sides.append(f"{'increases' if low == anchor else 'decreases'} for {between} in ({low}, {high})")
-    behaviour = " and ".join(sides) or "is needed nowhere else"
-    return Reduction(
-        f"It holds at {x} = {anchor}, and as a function of {x} the gap {behaviour}.",
-        tuple(subgoals),
-        certificate={"variable": str(x), "anchor": str(anchor), "strict slope": by_slope},
-    )
-
-
-def _slope(goal: Goal, gap: Term, x: Term, *, strict: bool) -> list[Goal]:
-    inside = goal.assuming(*bounds(x, x.args[0]))
-    needed = [need for need in (*conditions(gap), *smoothness(gap, x)) if not inside.ranges.holds(need)]
-    sign = inside.showing(balanced("lt" if strict else "le", cancelled(derivative(gap, x))), *needed)
-    return [sign, *([inside.showing(both(needed))] if needed else [])]
+def _side(goal: Goal, x: Term, anchor: Term) -> str:
+    if goal.ranges.holds(anchor <= x):
+        return "above"
+    return "below" if goal.ranges.holds(x <= anchor) else "either"

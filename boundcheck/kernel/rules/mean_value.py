@@ -1,0 +1,55 @@
+"""The mean value theorem: a gap that has its sign at one point, and grows away from there, keeps it."""
+
+from dataclasses import dataclass
+
+from boundcheck.algebra.calculus import (
+    balanced,
+    bases_of_exponentials,
+    cancelled,
+    derivative,
+    is_smooth_in,
+    smoothness,
+)
+from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.rule import Rule, require
+from boundcheck.support.meter import Meter
+from boundcheck.terms.logic import bounds, compares_numbers, gap_of, unequal
+from boundcheck.terms.parts import is_scalar, replaced
+from boundcheck.terms.term import Term
+
+
+@dataclass(frozen=True)
+class MeanValue(Rule, name="mean-value"):
+    """Only the conclusion varies. The facts stay as they are, about the variable's own value."""
+
+    variable: Term  # or any other number in the conclusion
+    anchor: Term
+    side: str  # of the anchor, on which the variable lies: "above", "below" or "either"
+    by_slope: bool  # strictness comes from the derivative, and not from the anchor
+
+    def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
+        x, anchor, wanted = self.variable, self.anchor, goal.conclusion
+        require(compares_numbers(wanted, ("le", "lt")), "it is no inequality between numbers")
+        require(is_scalar(x) and is_scalar(anchor), "only a number can vary")
+        require(wanted.op == "lt" or not self.by_slope, "nothing needs to be strict")
+        gap = gap_of(wanted)
+        needs, paths = {
+            "above": ([anchor <= x], [(anchor, x, gap)]),
+            "below": ([x <= anchor], [(x, anchor, -gap)]),
+            "either": ([], [(anchor, x, gap), (x, anchor, -gap)]),
+        }[self.side]
+        if self.by_slope:
+            needs.append(unequal(x, anchor))
+        for base in bases_of_exponentials(gap, x):
+            needs += [base > 0, replaced(base, {x: anchor}) > 0]
+        there = replaced(Term("le", wanted.args, wanted.data) if self.by_slope else wanted, {x: anchor})
+        slopes = (subgoal for path in paths for subgoal in self._rises(goal, *path))
+        return *goal.needing(needs), goal.showing(there), *slopes
+
+    def _rises(self, goal: Goal, low: Term, high: Term, gap: Term) -> tuple[Goal, ...]:
+        between = goal.fresh_variable("ξ", Term("real", [low, high], "()"))
+        function = replaced(gap, {self.variable: between})
+        require(between in function.free and is_smooth_in(function, between), "it is no smooth function")
+        inside = goal.assuming(*bounds(between, *between.args))
+        sign = balanced("lt" if self.by_slope else "le", cancelled(derivative(function, between)))
+        return *inside.needing(smoothness(function, between), values=[function]), inside.showing(sign)
