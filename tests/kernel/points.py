@@ -66,6 +66,11 @@ def extended(point, symbols, rng):
 
 
 def _in_domain(symbol, shape, point, rng):
+    (domain,) = symbol.args
+    ends = [point.get(end, end.value) for end in domain.args]
+    if domain.op == "real" and domain.free and None not in ends:  # they may be too close for any of REALS
+        low, high = ends
+        return low + (high - low) * Fraction(rng.randrange(1, 12), 12)
     for attempt in count():
         value = _draw(symbol.args[0], shape, rng)
         symbols = sorted(symbol.free, key=lambda each: each.depth)

@@ -29,8 +29,8 @@ TRUE_COVERS = [
     cover("1 + y <= exp(y)", "y", shown(monotone())),
     cover("1 + v < exp(v)", "v", shown(monotone(by_slope=True))),
     cover("1 + x <= exp(x)", "x", Cut(0, S("0"), shown(monotone(rises=False)), shown(monotone()))),
-    cover("exp(x) >= 1", "x", Cut(0, S("0"), Excluded(S("x > 0")), BY_INTERVALS), "x > 0"),
-    cover("n*(n - 1) >= 0", "n", Cut(0, S("1/2"), BY_INTERVALS, BY_INTERVALS)),
+    cover("exp(x) >= 1", "x", Cut(0, S("0"), Excluded(S("x^3 > 0")), BY_INTERVALS), "x^3 > 0"),
+    cover("n*(n - 1) >= 0", "n", Cut(0, S("0.5"), BY_INTERVALS, BY_INTERVALS)),
     cover("y/(1 + y) <= 1", "y", shown(PLAIN, cleared=True)),
 ]
 FALSE_COVERS = [
@@ -42,7 +42,7 @@ FALSE_COVERS = [
     cover("exp(u) >= 2", "u", shown(monotone(face=PLAIN))),
     cover("exp(u) >= 2", "u", shown(monotone(rises=False))),
     cover("u + 1 == 0", "u", BY_INTERVALS),
-    cover("u*(u - 1) >= 0", "u", Cut(0, S("1/2"), BY_INTERVALS, BY_INTERVALS)),
+    cover("u*(u - 1) >= 0", "u", Cut(0, S("0.5"), BY_INTERVALS, BY_INTERVALS)),
     cover("w >= 0", "w", Cut(0, S("0"), Excluded(S("w > 0")), BY_INTERVALS)),  # it is no fact
     cover("w >= 0", "w", Cut(0, S("0"), Excluded(S("w < 1")), BY_INTERVALS), "w < 1"),
     cover("1/(u - 2) >= 0", "u", shown(PLAIN, cleared=True)),
@@ -77,7 +77,7 @@ def inequality(rng, x):
 def _(rng):
     x, (below, above) = rng.choice("uvwn"), (shown(sign(rng, 2), cleared=rng.random() < 0.1) for _ in "ab")
     return cover(
-        inequality(rng, x), x, rng.choice([above, Cut(0, S(rng.choice(["0", "1/2"])), below, above)])
+        inequality(rng, x), x, rng.choice([above, Cut(0, S(rng.choice(["0", "0.5"])), below, above)])
     )
 
 
