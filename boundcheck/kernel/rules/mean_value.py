@@ -1,6 +1,8 @@
 """The mean value theorem: a gap that has its sign at one point, and grows away from there, keeps it."""
 
 from dataclasses import dataclass
+from itertools import chain
+from typing import Literal
 
 from boundcheck.algebra.calculus import (
     balanced,
@@ -17,6 +19,8 @@ from boundcheck.terms.logic import bounds, compares_numbers, gap_of, unequal
 from boundcheck.terms.parts import is_scalar, replaced
 from boundcheck.terms.term import Term
 
+Side = Literal["above", "below", "either"]
+
 
 @dataclass(frozen=True)
 class MeanValue(Rule, name="mean-value"):
@@ -24,7 +28,7 @@ class MeanValue(Rule, name="mean-value"):
 
     variable: Term  # or any other number in the conclusion
     anchor: Term
-    side: str  # of the anchor, on which the variable lies: "above", "below" or "either"
+    side: Side  # of the anchor, on which the variable lies
     by_slope: bool  # strictness comes from the derivative, and not from the anchor
 
     def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
@@ -43,13 +47,14 @@ class MeanValue(Rule, name="mean-value"):
         for base in bases_of_exponentials(gap, x):
             needs += [base > 0, replaced(base, {x: anchor}) > 0]
         there = replaced(Term("le", wanted.args, wanted.data) if self.by_slope else wanted, {x: anchor})
-        slopes = (subgoal for path in paths for subgoal in self._rises(goal, *path))
-        return *goal.needing(needs), goal.showing(there), *slopes
+        smooth, signs = zip(*(self._rises(goal, *path) for path in paths), strict=True)
+        return *goal.needing(needs), *chain(*smooth), goal.showing(there), *signs
 
-    def _rises(self, goal: Goal, low: Term, high: Term, gap: Term) -> tuple[Goal, ...]:
+    def _rises(self, goal: Goal, low: Term, high: Term, gap: Term) -> tuple[tuple[Goal, ...], Goal]:
+        """That the gap has a derivative between two points, and that this has its sign."""
         between = goal.fresh_variable("ξ", Term("real", [low, high], "()"))
         function = replaced(gap, {self.variable: between})
         require(between in function.free and is_smooth_in(function, between), "it is no smooth function")
         inside = goal.assuming(*bounds(between, *between.args))
         sign = balanced("lt" if self.by_slope else "le", cancelled(derivative(function, between)))
-        return *inside.needing(smoothness(function, between), values=[function]), inside.showing(sign)
+        return inside.needing(smoothness(function, between), values=[function]), inside.showing(sign)

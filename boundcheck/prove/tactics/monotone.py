@@ -12,7 +12,7 @@ from boundcheck.algebra.calculus import (
 )
 from boundcheck.algebra.polynomials import cleared, normal, simplified
 from boundcheck.kernel.goal import Goal
-from boundcheck.kernel.rules.mean_value import MeanValue
+from boundcheck.kernel.rules.mean_value import MeanValue, Side
 from boundcheck.prove.plans import Offer
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import bounds, compares_numbers, gap_of
@@ -89,7 +89,7 @@ def _stationary_point(slope: Term, x: Term) -> Term | None:
     return _root(atom.args[0] - Term("log" if atom.op == "exp" else "exp", [value]), x)
 
 
-def _side(goal: Goal, x: Term, anchor: Term) -> str:
+def _side(goal: Goal, x: Term, anchor: Term) -> Side:
     if goal.ranges.holds(anchor <= x):
         return "above"
     return "below" if goal.ranges.holds(x <= anchor) else "either"

@@ -5,7 +5,7 @@ from boundcheck.kernel.rules.branch import Branch
 from boundcheck.kernel.rules.cover import Box, Cover, Enclosed, Excluded, Shown, Sign, Space
 from boundcheck.kernel.rules.mean_value import MeanValue
 from boundcheck.numbers.intervals import End, Interval
-from boundcheck.report.proofs.sentences import sentence
+from boundcheck.report.proofs.sentences import main_steps, sentence
 from boundcheck.support.meter import Meter
 from boundcheck.terms.term import Term
 
@@ -27,6 +27,11 @@ def _mean_value(rule: MeanValue, goal: Goal) -> str:
     start = "The sides are in order" if rule.by_slope else "It holds"
     manner = ", and strictly so" if rule.by_slope else ""
     return f"{start} at {x} = {anchor}, and by the sign of its derivative the gap {behaviour}{manner}."
+
+
+@main_steps.register
+def _anchor_and_slopes(rule: MeanValue, count: int) -> int:
+    return 3 if rule.side == "either" else 2
 
 
 @sentence.register
