@@ -14,5 +14,5 @@ def no_processes(monkeypatch):
         return enumerate(map(function, items))
 
     monkeypatch.setattr(Workers, "warm", lambda *_: None)
-    for module in ("running", "carrying"):
+    for module in ("batch", "carrying"):
         monkeypatch.setattr(f"boundcheck.engine.{module}.spread", spread)
