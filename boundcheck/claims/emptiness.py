@@ -5,7 +5,8 @@ from fractions import Fraction
 from boundcheck.operations.domains import MATRIX_DOMAINS
 from boundcheck.operations.preconditions import preconditions
 from boundcheck.terms.build import build, joined
-from boundcheck.terms.domains import integer_ends, is_infinite
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.rewriting import expand
 from boundcheck.terms.sizes import polynomial
 from boundcheck.terms.sorts import INTEGER

@@ -16,8 +16,9 @@ from boundcheck.operations.membership import membership
 from boundcheck.operations.preconditions import preconditions
 from boundcheck.terms.binders import index
 from boundcheck.terms.build import build, joined
-from boundcheck.terms.domains import everything, integer_ends, is_infinite
+from boundcheck.terms.domains import everything, is_infinite
 from boundcheck.terms.families import family_extent, family_named
+from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.means import average
 from boundcheck.terms.rewriting import fresh, rewrite, substitute, unfold
 from boundcheck.terms.sizes import tidy

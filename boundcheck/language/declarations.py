@@ -11,7 +11,8 @@ from boundcheck.operations.domains import MATRIX_DOMAINS
 from boundcheck.operations.laws import PROBABILITY_LAWS, law_conditions
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
-from boundcheck.terms.domains import integer_ends, is_infinite, unbounded
+from boundcheck.terms.domains import is_infinite, unbounded
+from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.rewriting import expand
 from boundcheck.terms.sizes import as_size
 from boundcheck.terms.sorts import Law, Scalar, ShapeError

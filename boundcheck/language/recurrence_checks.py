@@ -11,7 +11,8 @@ from boundcheck.support.errors import InputError
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.binders import FOLDS
-from boundcheck.terms.domains import integer_ends, is_infinite
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.rewriting import expand
 from boundcheck.terms.term import Term
 

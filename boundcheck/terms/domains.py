@@ -4,8 +4,8 @@ A variable carries its domain, so every term knows what its symbols can be.
 """
 
 from boundcheck.terms.algebra import scalars
-from boundcheck.terms.sizes import as_size, tidy
-from boundcheck.terms.sorts import INTEGER, Domain, Law, List, Matrix, Scalar, ShapeError, Sort
+from boundcheck.terms.sizes import as_size
+from boundcheck.terms.sorts import Domain, Law, List, Matrix, Scalar, ShapeError, Sort
 from boundcheck.terms.term import Term, operation
 
 
@@ -41,19 +41,6 @@ def is_infinite(end: Term) -> bool:
 def brackets(interval: Term) -> tuple[str, ...]:
     """The opening and the closing bracket of a `real` or `int` domain."""
     return tuple(str(interval.data))
-
-
-def integer_ends(domain: Term) -> tuple[Term, Term]:
-    """The least and the greatest member of an `int` domain. An infinite end stays as it is."""
-
-    def inner(end: Term, is_open: bool, inwards: int) -> Term:
-        if is_infinite(end):
-            return end
-        whole = end if end.sort == INTEGER else Term("floor" if is_open == (inwards > 0) else "ceil", [end])
-        return tidy(whole + inwards) if is_open else whole
-
-    (low, high), (opening, closing) = domain.args, brackets(domain)
-    return inner(low, opening == "(", 1), inner(high, closing == ")", -1)
 
 
 def unbounded(op: str) -> Term:

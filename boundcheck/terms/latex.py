@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from boundcheck.terms.domains import integer_ends, is_infinite
+from boundcheck.terms.domains import is_infinite
 from boundcheck.terms.families import Clause
 from boundcheck.terms.latex_brackets import bracketed, ends_raised, unbracketed
 from boundcheck.terms.latex_names import latex_name
+from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import INTEGER, List, Matrix, Operator, Sort
 from boundcheck.terms.term import MEANS, OPERATIONS, SYMBOLS, Term

@@ -1,7 +1,8 @@
-"""How a value is laid out in an array that a user gives or reads."""
+"""The concrete extent of sorts and domains: the axes of an array, and the ends of a range of integers."""
 
-from boundcheck.terms.sizes import as_size
-from boundcheck.terms.sorts import List, Matrix, Sort, sizes
+from boundcheck.terms.domains import brackets, is_infinite
+from boundcheck.terms.sizes import as_size, tidy
+from boundcheck.terms.sorts import INTEGER, List, Matrix, Sort, sizes
 from boundcheck.terms.term import Term
 
 
@@ -17,3 +18,16 @@ def ends_in_column(sort: Sort) -> bool:
     if isinstance(sort, List):
         return ends_in_column(sort.element)
     return isinstance(sort, Matrix) and sort.is_column
+
+
+def integer_ends(domain: Term) -> tuple[Term, Term]:
+    """The least and the greatest member of an `int` domain. An infinite end stays as it is."""
+
+    def inner(end: Term, is_open: bool, inwards: int) -> Term:
+        if is_infinite(end):
+            return end
+        whole = end if end.sort == INTEGER else Term("floor" if is_open == (inwards > 0) else "ceil", [end])
+        return tidy(whole + inwards) if is_open else whole
+
+    (low, high), (opening, closing) = domain.args, brackets(domain)
+    return inner(low, opening == "(", 1), inner(high, closing == ")", -1)

@@ -8,7 +8,8 @@ from boundcheck.kernel.rules.induction import Induction, InductionOverRange
 from boundcheck.prove.plans import Offer
 from boundcheck.support.meter import Meter
 from boundcheck.terms.binders import FOLDS
-from boundcheck.terms.domains import integer_ends, is_infinite
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.parts import is_scalar, parts_of
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term, number

@@ -23,7 +23,8 @@ from boundcheck.search.sample.landscape import Suspect
 from boundcheck.search.sizes.choices import SizeChoices
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
-from boundcheck.terms.domains import brackets, element_domain, integer_ends, is_infinite
+from boundcheck.terms.domains import brackets, element_domain, is_infinite
+from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.sorts import INTEGER, Scalar
 from boundcheck.terms.term import Term
 

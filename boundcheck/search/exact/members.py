@@ -14,7 +14,8 @@ from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.search.problem import Problem
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue, TooLarge, Undefined
-from boundcheck.terms.domains import element_domain, integer_ends, is_infinite
+from boundcheck.terms.domains import element_domain, is_infinite
+from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
 

@@ -12,7 +12,8 @@ import numpy as np
 from boundcheck.evaluate.floats.arrays import lifted
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
-from boundcheck.terms.domains import element_domain, integer_ends, is_infinite
+from boundcheck.terms.domains import element_domain, is_infinite
+from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.term import Term
 
 EDGE = 40.0  # past this, a coordinate stands for the boundary itself

@@ -13,7 +13,8 @@ from boundcheck.search.problem import Problem
 from boundcheck.search.sample.landscape import SizeChoice
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
-from boundcheck.terms.domains import integer_ends, is_infinite
+from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.sizes import polynomial
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
