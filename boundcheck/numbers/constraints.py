@@ -37,8 +37,13 @@ class Session:
     def work(self) -> float:
         return self.steps * WORK_PER_STEP + self.checks * _CHECK_WORK
 
-    def check(self, formulas: Iterable[z3.BoolRef], allowances: Sequence[int]) -> z3.CheckSatResult:
-        """Each procedure is quick on some problems that defeat the other, so they take turns."""
+    def check(
+        self, formulas: Iterable[z3.BoolRef], allowances: Sequence[int], tracked: Sequence[z3.BoolRef] = ()
+    ) -> z3.CheckSatResult:
+        """Each procedure is quick on some problems that defeat the other, so they take turns.
+
+        Afterwards `solver` has a model, or a core of those further formulas that are tracked.
+        """
         self.checks += 1
         asserted = z3.AstVector(ctx=self._context)
         for formula in formulas:
@@ -46,9 +51,9 @@ class Session:
         for allowed in allowances:
             for tactic in self._tactics:
                 self.solver = tactic.solver()
-                self.solver.set("rlimit", allowed)
+                self.solver.set(rlimit=allowed, unsat_core=bool(tracked))
                 self.solver.add(asserted)
-                verdict = self.solver.check()
+                verdict = self.solver.check(*tracked)
                 statistics = self.solver.statistics()
                 if "rlimit count" in statistics.keys():  # noqa: SIM118
                     self.steps = statistics.get_key_value("rlimit count")

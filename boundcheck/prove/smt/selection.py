@@ -4,8 +4,6 @@ A hypothesis is added only when a model breaks it, since nonlinear arithmetic su
 not needed.
 """
 
-from collections.abc import Sequence
-
 import z3
 
 from boundcheck.numbers.constraints import Query, Session
@@ -21,22 +19,19 @@ def needed(query: Query, *, eager: int, cheap: int, trim: bool) -> tuple[list[in
     `eager`, so many are added as soon as they are broken as `cheap`, and the rest one at a time.
     """
     session, used = Session(query), list(range(eager))
+    denial, *hypotheses = session.formulas
     while session.checks < _MAX_ROUNDS and session.steps < query.steps:
         before = session.steps
-        verdict = _check(session, used, [query.steps // 20, query.steps // 4])
+        given = [denial, *(hypotheses[position] for position in used)]
+        verdict = session.check(given, [query.steps // 20, query.steps // 4])
         if verdict == z3.unsat:
             if trim:
                 used = _trimmed(session, used, session.steps - before, query.steps // 4)
-            return sorted(used), session.work
+            return used, session.work
         if verdict == z3.unknown or not (broken := _broken(session, set(used), cheap)):
             break
-        used += broken
+        used = sorted(used + broken)
     return None, session.work
-
-
-def _check(session: Session, used: Sequence[int], allowances: Sequence[int]) -> z3.CheckSatResult:
-    denial, *hypotheses = session.formulas
-    return session.check([denial, *(hypotheses[position] for position in sorted(used))], allowances)
 
 
 def _broken(session: Session, used: set[int], cheap: int) -> list[int]:
@@ -51,12 +46,19 @@ def _broken(session: Session, used: set[int], cheap: int) -> list[int]:
 
 def _trimmed(session: Session, used: list[int], cost: int, budget: int) -> list[int]:
     """Leave out each hypothesis without which the refutation costs little more, while the budget lasts."""
-    limit = session.steps + budget
-    for position in sorted(used, reverse=True):
-        before, rest = session.steps, [other for other in used if other != position]
-        if (
-            before < limit
-            and _check(session, rest, [_LEAST_TRIMMING + min(2 * cost, budget // 4)]) == z3.unsat
-        ):
-            used, cost = rest, session.steps - before
+    denial, *hypotheses = session.formulas
+    limit, allowed = session.steps + budget, _LEAST_TRIMMING + 2 * cost
+
+    def core(positions: list[int]) -> list[int] | None:
+        tracked = [hypotheses[position] for position in positions]
+        if session.steps > limit or session.check([denial], [allowed], tracked) != z3.unsat:
+            return None
+        kept = {formula.get_id() for formula in session.solver.unsat_core()}
+        return [position for position in positions if hypotheses[position].get_id() in kept]
+
+    if used and (smaller := core(used)) is not None:
+        used = smaller
+    for position in reversed(used):
+        if position in used and (smaller := core([other for other in used if other != position])) is not None:
+            used = smaller
     return used

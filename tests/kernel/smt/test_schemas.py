@@ -8,12 +8,12 @@ import pytest
 from boundcheck.certify.outcomes import Holds
 from boundcheck.claims.evidence import Violation
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.rule import Rejected
 from boundcheck.kernel.smt.schemas import SCHEMAS, SchemaAt
 from boundcheck.kernel.theorem import FAILURES
 from boundcheck.language.claims import claim
 from boundcheck.report.proofs.arithmetic import PHRASES
 from boundcheck.terms.binders import index
-from boundcheck.terms.logic import TRUE
 from boundcheck.terms.term import Term
 from tests.kernel.points import extended, outcome
 from tests.kernel.writing import Setting
@@ -29,6 +29,7 @@ S = Setting(
     u="unit(n + 1)",
     v="vector(n + 1)",
 )
+RANGES = S.goal("x + m <= y + n").ranges  # of the domains alone
 POINTS = 12
 
 
@@ -98,10 +99,8 @@ CHOICES = {
 
 def accepted(name):
     for chosen in product(*CHOICES[name]):
-        symbols = Goal(tuple(chosen), TRUE).symbols
-        ranges = Goal(tuple(Term("eq", [each, each]) for each in symbols if each.name in "xynm"), TRUE).ranges
         try:
-            yield SchemaAt(name, chosen).statement(ranges)
+            yield SchemaAt(name, chosen).statement(RANGES)
         except FAILURES:
             continue
 
@@ -120,6 +119,23 @@ def test_an_instance_is_true(name):
             assert not isinstance(found, Violation), f"{statement} fails at {point}"
             held += isinstance(found, Holds)
     assert held >= POINTS // 2
+
+
+@pytest.mark.parametrize(
+    ("name", "texts"),
+    [
+        ("root-of-product", ["sqrt(x*m)"]),
+        ("root-of-product", ["sqrt(-y)"]),
+        ("definition", ["u if x < y else v"]),
+        ("equal-subscripts", ["y^x", "y^m"]),
+        ("clause", ["a[m]", "m == 0"]),
+        ("wishful", ["x"]),
+    ],
+)
+def test_what_no_point_would_expose_is_refused(name, texts):
+    """A root of a negative factor has no value, so the evaluator cannot find it false."""
+    with pytest.raises(Rejected):
+        SchemaAt(name, tuple(terms(*texts))).statement(RANGES)
 
 
 def test_each_schema_has_words():
