@@ -33,7 +33,7 @@ def _arithmetic(rule: Arithmetic, goal: Goal) -> str:
     given = [excerpt(fact, _LENGTH) for fact in rule.facts]
     given += map(_phrase, rule.schemas)
     given += [f"that {excerpt(atom, _LENGTH)} is an integer" for atom in rule.integers]
-    given += [lemma_at(each.lemma, each.values) for each in rule.lemmas]
+    given += [f"the lemma {lemma_at(each.lemma, each.values)}" for each in rule.lemmas]
     return (
         f"Real arithmetic (Z3), given {'; '.join(dict.fromkeys(given))}."
         if given

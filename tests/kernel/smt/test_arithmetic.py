@@ -47,6 +47,7 @@ def found(tactic, wanted):
         ("max(a[k] for k in range(n)) <= x", "all(a[k] <= x for k in range(n))"),
         ("sum(p[k] for k in range(n - 1)) == 1 - p[n - 1]",),
         ("floor(n/2) + ceil(n/2) == n",),
+        ("2*m != 2*n + 1",),
     ],
     ids=lambda texts: texts[0],
 )
