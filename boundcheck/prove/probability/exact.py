@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from boundcheck.kernel.goal import Goal
-from boundcheck.kernel.rules.equality import Rewrite
+from boundcheck.kernel.rules.branch import Branch
 from boundcheck.kernel.rules.exact_forms import ExactForms, by_exact_forms, unguarded, with_exact_forms
 from boundcheck.kernel.rules.logic import Cases
-from boundcheck.prove.arithmetic import arithmetic
 from boundcheck.prove.plans import Offer, Plan, beyond_intervals, then
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import negation
@@ -36,8 +35,8 @@ def collapsed_law(goal: Goal, meter: Meter) -> Iterator[Offer]:
 
 
 def _by_branches(goal: Goal, conditional: Term) -> Plan:
-    test, *branches = conditional.args
-    first, second = (then(Rewrite(((conditional, branch),)), arithmetic, None) for branch in branches)
+    test, _, _ = conditional.args
+    first, second = Branch(conditional, is_first=True), Branch(conditional, is_first=False)
     if goal.ranges.holds(test):
         return first
     return second if goal.ranges.holds(negation(test)) else then(Cases(test), first, second)

@@ -6,8 +6,10 @@ from boundcheck.algebra.calculus import cancelled
 from boundcheck.algebra.ranges import Ranges
 from boundcheck.terms.guards import literal
 from boundcheck.terms.logic import compares_numbers, negation
-from boundcheck.terms.parts import ZERO
+from boundcheck.terms.parts import ZERO, is_scalar
 from boundcheck.terms.term import Term, is_random
+
+_MAX_COVERS = 4
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,10 @@ def covers(event: Term, unknown: Term, ranges: Ranges) -> list[list[Tail]]:
             return [cover for part in parts for cover in covers(part, unknown, ranges)]
         case Term("or", (first, *rest)):
             others = covers(Term("or", rest), unknown, ranges) if rest else [[]]
-            return [cover + other for cover in covers(first, unknown, ranges) for other in others][:4]
-        case Term("le" | "lt", (left, right)) if compares_numbers(event) and is_random(left) != is_random(
-            right
-        ):
+            return [cover + other for cover in covers(first, unknown, ranges) for other in others][
+                :_MAX_COVERS
+            ]
+        case Term("le" | "lt", (left, right)) if is_scalar(left) and is_random(left) != is_random(right):
             side, tail = (right, Tail(left, True)) if is_random(right) else (left, Tail(right, False))
             found = _peeled(side, tail, unknown, ranges)
             return [[Tail(cancelled(each.level), each.upper) for each in cover] for cover in found]
@@ -43,6 +45,7 @@ def covers(event: Term, unknown: Term, ranges: Ranges) -> list[list[Tail]]:
 
 
 def _peeled(term: Term, tail: Tail, unknown: Term, ranges: Ranges) -> list[list[Tail]]:
+    """Covers for the event that a term lies in a tail, found by undoing its outermost operation."""
     if term == unknown:
         return [[tail]]
     varying = [arg for arg in term.args if is_random(arg)]

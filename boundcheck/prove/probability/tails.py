@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from boundcheck.algebra.calculus import cancelled
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.lemma import LEMMAS
 from boundcheck.kernel.rule import Rule
@@ -14,8 +15,8 @@ from boundcheck.prove.plans import Offer, Plan, then
 from boundcheck.prove.probability.bounding import Link, averages, by_bound
 from boundcheck.prove.probability.regions import Tail, covers
 from boundcheck.support.meter import Meter
-from boundcheck.terms.logic import both
-from boundcheck.terms.parts import ONE, is_scalar
+from boundcheck.terms.logic import both, gap_of
+from boundcheck.terms.parts import ONE, ZERO, is_scalar
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.term import Term, is_random, randoms
 
@@ -86,7 +87,11 @@ def _by_estimates(goal: Goal, chance: Term, estimates: Sequence[Estimate]) -> Pl
         coupling = tuple((its.name, own.name) for its, own in names if its != own)
         links.insert(0, (chance <= total, UnionBound(coupling)))
     plan = by_bound(goal, chance, bound, links)
-    needs = dict.fromkeys(need for each in estimates for need in each.needs if not goal.ranges.holds(need))
+    needs = dict.fromkeys(need for each in estimates for need in each.needs if not _seems_sure(goal, need))
     if not needs:
         return plan
     return then(Cases(both(needs)), plan, by_bound(goal, chance, ONE, [(chance <= ONE, None)]))
+
+
+def _seems_sure(goal: Goal, need: Term) -> bool:
+    return goal.ranges.holds(need) or goal.ranges.holds(need.rebuilt(ZERO, cancelled(gap_of(need))))

@@ -43,9 +43,14 @@ def test_the_exam_is_proved_and_replays(name):
     [
         "P(S - n*p >= s + 1) <= n*p*(1 - p)/(n*p*(1 - p) + (s + 1)^2)",
         "P(max(abs(z)) >= s) <= d*exp(-s^2/2)",
+        "0 <= d*exp(-s^2/2) - P(s - max(abs(z)) <= 0)",
+        "(s + 1)*P(0 >= s + 1 - norm(z)^2) <= d",
+        "P(x >= s) + P(y <= -s) < 2*exp(-s^2/2)",
+        "E(abs(x*y + t)) >= abs(t)",
+        "E(sqrt(1 + x^2*y^2)) <= sqrt(2)",
     ],
 )
-def test_cantelli_and_the_largest_size_are_proved(show):
+def test_it_is_proved_and_replays(show):
     claim = boundcheck.claim("test", show, vars=VARS, random=RANDOM)
     Theorem(claim.default, attempt(claim)[0])
 
@@ -94,3 +99,14 @@ def test_cantelli_and_the_largest_size_are_proved(show):
 def test_what_is_false_or_undefined_is_not_proved(show):
     statement = boundcheck.claim("test", show, vars=VARS, random=RANDOM, let=LET).default.expanded
     assert blind_proof(statement, 500_000) is None
+
+
+def test_the_moments_of_a_random_walk_are_a_recurrence_that_replays():
+    claim = boundcheck.claim(
+        "test",
+        "E(norm(w[T])^2) == norm(a)^2 + T*d",
+        vars={"d": "int[1, inf)", "T": "int[1, inf)", "a": "vector(d)"},
+        random={"steps": "list(normal(d), T)"},
+        let={"w[0]": "a", "w[k + 1] for k in range(T)": "w[k] + steps[k]"},
+    )
+    Theorem(claim.default, attempt(claim)[0])
