@@ -47,7 +47,7 @@ def test_a_new_process_and_its_workers_read_results_that_use_a_studys_law(tmp_pa
     assert result.verdict == "refuted"
     stored = (tmp_path / "drop.json").read_text()
 
-    assert "1 sound" in run("verify", "drop.json", "--jobs", "1", cwd=tmp_path).stdout
+    assert "1 replayed" in run("verify", "drop.json", "--jobs", "1", cwd=tmp_path).stdout
     for program in ("import boundcheck; assert boundcheck.verify('drop.json')", AUDIT_ANOTHER):
         subprocess.run([sys.executable, "-W", "error::UserWarning", "-c", program], cwd=tmp_path, check=True)
     assert (tmp_path / "drop.json").read_text() == stored
