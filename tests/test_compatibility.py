@@ -26,4 +26,8 @@ def test_stored_results_open_whole_and_verify(path):
     document = read_document(path)
     results = [result for audit in audits_from_json(document) for result in audit.results]
     assert [(r.id, r.verdict) for r in results] == [(c["id"], c["verdict"]) for c in document["claims"]]
-    assert [outcome for outcome in map(verify_stored, document["claims"]) if not outcome.ok] == []
+    for stored in document["claims"]:
+        outcome = verify_stored(stored)
+        assert (outcome.problem, outcome.unchecked) == ("", ()), stored["id"]
+        if "proof" in stored:
+            assert outcome.outcome == ("proved again" if "schema-1" in path.name else "replayed")

@@ -32,6 +32,6 @@ def test_no_statement_has_changed_since_the_report(paper):
 def test_the_evidence_replays(paper, key):
     claim = stored(paper)[key]
     outcome = verify_stored(claim)
-    assert outcome.ok, outcome.problem
+    assert (outcome.problem, outcome.unchecked) == ("", ())
     assert claim["verdict"] != "undecided"
     assert "repairs" not in claim or claim["verdict"] in ("proved", "tested")

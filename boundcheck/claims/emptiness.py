@@ -17,7 +17,8 @@ def conditions_for_members(domain: Term) -> list[Term]:
     """Each is defined where those before it hold. Those that are plainly true are left out."""
     if not domain.free:
         return []  # an empty one was refused when it was declared
-    ends = [end for end in domain.args[domain.op == "list" :] if not is_infinite(end)]
+    parameters = domain.args[1:] if domain.op == "list" else domain.args
+    ends = [end for end in parameters if not is_infinite(end)]
     needed = [condition for end in ends for condition in preconditions(end >= 0, domain.free)]
     match domain:
         case Term("real" | "int", (low, high)):

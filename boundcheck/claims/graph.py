@@ -11,7 +11,7 @@ from boundcheck.claims.result import Result
 
 
 class Standing(StrEnum):
-    """A step's part in a proof, which its own verdict does not settle."""
+    """A step's part in a proof, which its own verdict does not decide."""
 
     SOUND = "sound"  # it stands, and nothing that it rests on fails
     ROOT_CAUSE = "root cause"  # it fails although its premises stand, or its reasoning is refuted

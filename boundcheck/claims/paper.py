@@ -28,16 +28,10 @@ class Paper:
                 raise InputError(f"claim '{claim.id}', id: an earlier claim has the same id")
             ids.add(claim.id)
         for claim in self.claims:
-            repaired = [claim.repairs] if claim.repairs else []
-            for key, others in (
-                ("uses", claim.uses),
-                ("follows_from", claim.follows_from),
-                ("repairs", repaired),
-            ):
-                for other in (other for other in others if other not in ids):
-                    raise InputError(
-                        f"claim '{claim.id}', {key}: no claim has the id '{other}'{suggestion(other, ids)}"
-                    )
+            _require_known(claim, "uses", claim.uses, ids)
+            _require_known(claim, "follows_from", claim.follows_from, ids)
+            if claim.repairs:
+                _require_known(claim, "repairs", [claim.repairs], ids)
         require_acyclic({claim.id: claim.premises for claim in self.claims}, "claims rely on each other")
 
     def checks(self) -> list[Claim]:
@@ -48,6 +42,13 @@ class Paper:
             for claim in self.claims
             for check in (claim, *reasoning_claims(claim, [by_id[other] for other in claim.follows_from]))
         ]
+
+
+def _require_known(claim: Claim, key: str, others: Iterable[str], ids: set[str]) -> None:
+    for other in others:
+        if other not in ids:
+            hint = suggestion(other, ids)
+            raise InputError(f"claim '{claim.id}', {key}: no claim has the id '{other}'{hint}")
 
 
 def require_acyclic(graph: dict[str, Iterable[str]] | dict[str, tuple[str, ...]], what: str) -> None:

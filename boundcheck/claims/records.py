@@ -64,7 +64,7 @@ def _holding(variable: ContextVar[Record], value: Record) -> Iterator[None]:
 
 
 def _problem(error: BaseException, kind: type | None) -> str:
-    return str(error) if type(error) is ValueError else format_exception(error, kind)
+    return str(error) if isinstance(error, ValueError) else format_exception(error, kind)
 
 
 def _writer(kind: type) -> Callable[[Any], Json]:

@@ -119,6 +119,10 @@ class Malformed:
     declarations: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
 
+class Inexpressible(Exception):
+    """A statement that is derived from others cannot be written in the language."""
+
+
 def in_dependency_order(variables: Iterable[Term]) -> tuple[Term, ...]:
     """The variables, and those that their domains mention, each after all that it depends on."""
     ordered = (

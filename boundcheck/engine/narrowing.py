@@ -124,7 +124,7 @@ def _needed(term: Term) -> set[Term]:
 
 
 def _implied_size(length: Term, measured: int, point: Point) -> Point:
-    """The one unknown in a length such as T + 1, if the array's own length settles it."""
+    """The one unknown in a length such as T + 1, if the array's own length determines it."""
     unknown = [symbol for symbol in _needed(length) if symbol not in point]
     if len(unknown) != 1 or not isinstance(unknown[0].sort, Scalar):
         return {}

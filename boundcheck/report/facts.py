@@ -2,21 +2,21 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 
-from boundcheck.certify.ratios import BEYOND
 from boundcheck.claims.claim import Verdict
-from boundcheck.claims.evidence import Coverage, Mend, Violation
+from boundcheck.claims.evidence import Mend, Violation
 from boundcheck.claims.points import Witness, show_value
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
-from boundcheck.report.spans import Fact, Formula, Line, Value, counted
+from boundcheck.report.coverage import coverage_facts
+from boundcheck.report.spans import Fact, Formula, Line, Value, counted, figure, percentage
 from boundcheck.report.values import as_shown, is_abridged
 from boundcheck.terms.latex import latex
 from boundcheck.terms.latex_names import latex_name
-from boundcheck.terms.sorts import Matrix, Scalar
+from boundcheck.terms.sorts import Matrix
 from boundcheck.terms.term import Term
 from boundcheck.terms.text import chain, excerpt
 
@@ -28,18 +28,6 @@ _NUMERAL = re.compile(r"-?[\d.]+(/\d+)?")
 
 def formula(term: Term) -> Formula:
     return Formula(excerpt(term), latex(term) if term.size <= _MAX_NODES else "")
-
-
-def figure(number: float) -> str:
-    """Three digits, or up to nine so as not to round to 1."""
-    written = (f"{number:.{digits}g}" for digits in range(3, 10))
-    return next((text for text in written if text != "1" or number == 1), "1")
-
-
-def percentage(fraction: float) -> str:
-    if fraction < 1e-5:
-        return f"a fraction {fraction:.2g}"
-    return f"{100 * fraction:.{4 if fraction > 0.999 else 3}g}%"
 
 
 def is_statistical(finding: Finding) -> bool:
@@ -76,7 +64,7 @@ def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Ite
     if finding.attained_at:
         yield Fact("attained at", _values(finding.attained_at, statement))
     if finding.coverage and not finding.verdict.fails and finding.verdict != Verdict.PROVED:
-        yield from _coverage(finding.coverage, finding.verdict, statement)
+        yield from coverage_facts(finding.coverage, finding.verdict, statement)
     if finding.remedy:
         yield Fact("remedy", [finding.remedy])
     if finding.capped and not finding.remedy and finding.verdict in (Verdict.TESTED, Verdict.UNDECIDED):
@@ -202,105 +190,6 @@ def _mend(mend: Mend) -> str:
     if mend.growing:  # a result of an earlier release, whose factor was capped
         return f"a factor of {factor} or more on {side}"
     return f"a factor of {factor} on {side} covers the worst point found; others may need more"
-
-
-def _coverage(coverage: Coverage, verdict: Verdict, statement: Statement | Malformed) -> Iterator[Fact]:
-    has_variables = not isinstance(statement, Statement) or bool(statement.variables)
-    yield Fact("tried", [_tried(coverage, verdict) if has_variables else _evaluated(coverage)])
-    if coverage.ties and has_variables:
-        within = "rounding or the error of sampling" if coverage.sampled else "rounding"
-        share = "all" if coverage.ties == coverage.points else f"{coverage.ties:,}"
-        yield Fact("", [f"at {share} of them it held by a tie, to within {within}"])
-    if coverage.undecided:
-        yield Fact("", [f"{counted(coverage.undecided, 'more point')} could not be decided"])
-    if coverage.ranges:
-        yield Fact("ranges", [_ranges(coverage.ranges, statement)])
-    if coverage.closest_margin is not None:
-        yield Fact("closest margin", [_closest(coverage.closest_margin, coverage.sampled)])
-    if words := tightness(coverage):
-        yield Fact("tightness", [words])
-    if coverage.sampled:
-        yield Fact("sampled", [_sampled(coverage.smallest_probability)])
-
-
-def _tried(coverage: Coverage, verdict: Verdict) -> str:
-    outcome = "no counterexample among " if verdict == Verdict.TESTED else ""
-    points = counted(coverage.points, "admissible point")
-    if coverage.exhaustive:
-        points = f"all {points}" if coverage.points > 1 else "the only admissible point"
-    arithmetic = "; each in exact or ball arithmetic" if coverage.rigorous else ""
-    spans = [f"{name} {_span(*map(_integer, ends))}" for name, ends in coverage.sizes.items()]
-    return f"{outcome}{points}{', with ' if spans else ''}{'; '.join(spans)}{arithmetic}"
-
-
-def _evaluated(coverage: Coverage) -> str:
-    how = "estimated" if coverage.sampled else "evaluated"
-    if coverage.rigorous:
-        how += " in exact or ball arithmetic"
-    tie = ", where it held by a tie that could not be settled" if coverage.ties else ""
-    return f"it has no variables, and was {how}{tie}"
-
-
-def _span(low: str, high: str) -> str:
-    return f"= {low}" if low == high else f"from {low} to {high}"
-
-
-def _integer(value: int) -> str:
-    return f"{value:,}" if abs(value) < 10**24 else f"{Decimal(value).normalize(Context(3)):g}"
-
-
-def _ranges(ranges: Mapping[str, tuple[float, float]], statement: Statement | Malformed) -> str:
-    symbols = statement.variables if isinstance(statement, Statement) else ()
-    arrays = {symbol.name for symbol in symbols if not isinstance(symbol.sort, Scalar)}
-    return "; ".join(
-        f"{'entries of ' if name in arrays else ''}{name} {_span(*map(_end, ends))}"
-        for name, ends in ranges.items()
-    )
-
-
-def _end(value: float) -> str:
-    """Three digits, or as many as keep it from passing for a round number, which may be an open end."""
-    for digits in range(3, 18):
-        text = f"{value:.{digits}g}"
-        if float(text) == value or text != f"{value:.2g}" or not 1e-4 < abs(value) < 1e6:
-            break
-    return repr(float(text)).removesuffix(".0") if 1e-4 < abs(value) < 1e6 else text
-
-
-def _closest(margin: float, is_sampled: bool) -> str:
-    if margin > 0:
-        return f"{'an estimated ' if is_sampled else ''}{percentage(margin)} of the size of the sides"
-    if is_sampled:
-        return "none that sampling could show"
-    return "none: the sides met, to within rounding"
-
-
-def _sampled(smallest: float | None) -> str:
-    if smallest is None:
-        return "probabilities or means were estimated, so a small gap could be missed"
-    return (
-        f"probabilities or means were estimated from {counted(round(1 / smallest), 'draw')} a point,"
-        f" so a small gap could be missed, and no probability below {smallest:.2g} could be seen"
-    )
-
-
-def tightness(coverage: Coverage | None) -> str:
-    """How close the smaller side came to the larger, or nothing if that was not measured."""
-    if coverage is None:
-        return ""
-    if coverage.event_ratio is not None and coverage.event_ratio > 0:
-        ratio = f"{'at least ' if coverage.event_ratio >= BEYOND else ''}{figure(coverage.event_ratio)}"
-        if coverage.event_ratio > 1:
-            return f"inside the event, the side that should be smaller reached {ratio} times the other"
-        return f"inside the event, the smaller side reached {ratio} times the larger"
-    if coverage.tightest_ratio is None:
-        return ""
-    typical = "" if coverage.typical_ratio is None else f" (typically {figure(coverage.typical_ratio)})"
-    if coverage.tightest_ratio == 1:
-        reached = "the ratio of the sides reached 1, to six digits"
-    else:
-        reached = f"the smaller side reached {figure(coverage.tightest_ratio)} times the larger"
-    return f"{'for the opposite event, ' if coverage.complemented else ''}{reached}{typical}"
 
 
 def readings_by_verdict(result: Result) -> dict[Verdict, list[str]]:

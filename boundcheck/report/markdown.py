@@ -75,11 +75,12 @@ def _line(line: Line) -> str:
     for before, span in zip(["", *line], line, strict=False):
         match span:
             case Value():
-                written += ", " * isinstance(before, Value) + code(value_text(span))
+                written += (", " if isinstance(before, Value) else "") + code(value_text(span))
             case Ref(text) | Formula(text):
                 written += code(text)
             case str():
-                written += " " * span.startswith(" ") + escaped(span) + " " * span.endswith(" ")
+                opening, closing = (" " if end == " " else "" for end in (span[:1], span[-1:]))
+                written += opening + escaped(span) + closing
     return written
 
 
@@ -107,7 +108,8 @@ def _cause(graph: ProofGraph, name: str) -> str:
     source = graph.steps[name].claim.source
     repairs = [Ref(repair.id) for repair in graph.repairs(name) if repair.verdict.stands]
     mended = ["; repaired by ", *listed(repairs)] if repairs else []
-    return _line([Ref(name), f" ({source})" * bool(source) + f": {summary.fault(graph, name)}", *mended, "."])
+    place = f" ({source})" if source else ""
+    return _line([Ref(name), f"{place}: {summary.fault(graph, name)}", *mended, "."])
 
 
 def _probes(probes: Sequence[ProbeView]) -> Iterator[str]:

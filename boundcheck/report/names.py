@@ -36,7 +36,8 @@ def own_names(
 def _names(statement: Statement, choice: Mapping[Term, Term]) -> dict[Term, Term]:
     """By meaning. Of two names for one thing, the one that is defined by the other is kept."""
     names = {}
-    for call in (term for term in statement.walk() if term.op == "call"):
+    calls = [term for term in statement.walk() if term.op == "call"]
+    for call in calls:
         meaning = substitute(expand(call), choice)
         if meaning.op not in SYMBOLS and (meaning.free or meaning.size > _SMALL_CONSTANT):
             names[meaning] = names[unprovided(meaning)] = call

@@ -48,4 +48,16 @@ def listed(items: Iterable[Span], *, most: int | None = None, last: str = " and 
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def figure(number: float) -> str:
+    """Three digits, or up to nine so as not to round to 1."""
+    written = (f"{number:.{digits}g}" for digits in range(3, 10))
+    return next((text for text in written if text != "1" or number == 1), "1")
+
+
+def percentage(fraction: float) -> str:
+    if fraction < 1e-5:
+        return f"a fraction {fraction:.2g}"
+    return f"{100 * fraction:.{4 if fraction > 0.999 else 3}g}%"

@@ -9,7 +9,8 @@ from boundcheck.claims.claim import Verdict
 from boundcheck.claims.graph import ProofGraph, Standing
 from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Result
-from boundcheck.report.facts import is_statistical, readings_by_verdict, tightness
+from boundcheck.report.coverage import tightness
+from boundcheck.report.facts import is_statistical, readings_by_verdict
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import as_shown, value_text
 
@@ -35,7 +36,8 @@ def counts(results: Iterable[Result]) -> dict[Verdict, int]:
 def total(results: Sequence[Result]) -> str:
     """Repairs are set apart, since they are not the authors' claims."""
     repairs = sum(bool(result.claim.repairs) for result in results)
-    return counted(len(results), "claim") + f" (including {counted(repairs, 'repair')})" * bool(repairs)
+    claims = counted(len(results), "claim")
+    return f"{claims} (including {counted(repairs, 'repair')})" if repairs else claims
 
 
 def tally(results: Sequence[Result]) -> str:
@@ -62,7 +64,7 @@ def outcome(result: Result) -> str:
     if (readings := len(result.findings)) > 1:
         agreeing = len(readings_by_verdict(result)[result.verdict])
         words += f", under {'each' if agreeing == readings else agreeing} of its {readings} readings"
-    return words + " (statistical)" * is_statistical(result.finding)
+    return f"{words} (statistical)" if is_statistical(result.finding) else words
 
 
 def fixed_values(result: Result) -> str:
@@ -127,8 +129,10 @@ def extent(graph: ProofGraph, name: str) -> str:
     steps = [graph.steps[step] for step in graph.proof(name) if step != name]
     inherited = sum(graph.standing[step.id] == Standing.INHERITS for step in steps)
     standing = sum(step.verdict.stands for step in steps)
-    fallen = f"; {inherited} only inherit{'s' * (inherited == 1)} a failure" * bool(inherited)
-    return f"{standing} of {counted(len(steps), 'step')} stand{'s' * (standing == 1)}{fallen}."
+    words = f"{standing} of {counted(len(steps), 'step')} {'stands' if standing == 1 else 'stand'}"
+    if inherited:
+        words += f"; {inherited} only {'inherits' if inherited == 1 else 'inherit'} a failure"
+    return f"{words}."
 
 
 def place(graph: ProofGraph, name: str) -> Line:
@@ -162,7 +166,7 @@ def relations(graph: ProofGraph, name: str) -> Iterator[Fact]:
         yield Fact("a repair of", [Ref(claim.repairs)])
     if repairs := graph.repairs(name):
         each = [span for repair in repairs for span in (", ", Ref(repair.id), f" ({repair.verdict})")]
-        yield Fact("repair" + "s" * (len(repairs) > 1), each[1:])
+        yield Fact("repairs" if len(repairs) > 1 else "repair", each[1:])
 
 
 def has_structure(graph: ProofGraph) -> bool:

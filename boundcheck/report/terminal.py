@@ -141,7 +141,9 @@ def _line(line: Line) -> RenderableType:
     for before, span in zip(["", *line], line, strict=False):
         match span:
             case Value():
-                text.append(", " * isinstance(before, Value) + one_line(value_text(span)))
+                if isinstance(before, Value):
+                    text.append(", ")
+                text.append(one_line(value_text(span)))
             case Ref(name):
                 text.append(one_line(name), "bold")
             case Formula(words) | str(words):
@@ -178,9 +180,11 @@ def _title(audit: Audit, *, with_counts: bool) -> RenderableType:
 
 def _counts(results: Sequence[Result]) -> Text:
     each = [_verdict(verdict, f"{count} {verdict}") for verdict, count in summary.counts(results).items()]
-    line = Text.assemble(summary.total(results), ": " * bool(each), Text(", ").join(each))
+    line = Text.assemble(summary.total(results), ": " if each else "", Text(", ").join(each))
     unmet = sum(result.claim.expect is not None and not result.passed for result in results)
-    return line.append(f"; {unmet} not as expected" * bool(unmet), "bold red")
+    if unmet:
+        line.append(f"; {unmet} not as expected", "bold red")
+    return line
 
 
 def _claim(result: Result, graph: ProofGraph, *, with_proof: bool) -> RenderableType:

@@ -216,6 +216,18 @@ def test_a_report_of_the_first_release_is_kept_without_its_path():
     assert verify("out/mine.json").ok
 
 
+def test_old_steps_are_kept_until_their_claim_is_checked_again():
+    shutil.copytree(RELEASED, "out")
+    old = json.loads(files()["mine.json"])["claims"][0]
+    check("mine", "--only", "pole", claims=PAPER)
+    kept = json.loads(files()["mine.json"])["claims"][0]
+    assert (kept["proof"]["unchecked"], kept["proof"]["note"]) == (True, old["proof"]["note"])
+    assert (kept["verdict"], kept["coverage"]) == ("proved", old["coverage"])
+    assert all("text from an earlier release" in files()[name] for name in ("mine.md", "index.html"))
+    check("mine", claims=PAPER)
+    assert {check.outcome for check in verify("out/mine.json")} == {"replayed"}
+
+
 def test_fixed_values_never_replace_the_report_on_the_whole_claims():
     check("first")
     before = files()["first.json"]

@@ -64,7 +64,12 @@ def entries(document: Json) -> list[Entry]:
         names = []
         if "role" in stored:
             about, premises = str(stored["id"]).rpartition("/")[0], stored.get("uses")
-            names = [about, f"{about}/base", *map(str, premises if isinstance(premises, list) else ())]
+            names = [
+                about,
+                f"{about}/base",
+            ]
+            if isinstance(premises, list):
+                names += map(str, premises)
         keys = [(str(stored.get("paper")), name) for name in names]
         found.append((stored, {key[1]: by_id[key] for key in keys if key in by_id}))
     return found

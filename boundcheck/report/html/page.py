@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from boundcheck.claims.audit import Audit
 from boundcheck.report import details, facts, outline, probes, spans, statements, summary
+from boundcheck.report.coverage import tightness
 from boundcheck.report.html import layout
 from boundcheck.report.html.mathml import mathml
 from boundcheck.report.html.views import PaperView, first_sentence
@@ -48,6 +49,7 @@ def _template() -> Template:
         details=details,
         facts=facts,
         outline=outline,
+        tightness=tightness,
         spans=spans,
         statements=statements,
         summary=summary,
