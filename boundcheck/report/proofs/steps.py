@@ -9,6 +9,7 @@ from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rules.choice import ChooseConstants
 from boundcheck.kernel.rules.definedness import Defined, Opening
 from boundcheck.kernel.rules.evaluation import Intervals
+from boundcheck.kernel.rules.lemma import UseLemma
 from boundcheck.kernel.rules.logic import Forget, TakeApart
 from boundcheck.kernel.theorem import Inference, Theorem
 from boundcheck.report.names import own_names
@@ -55,7 +56,7 @@ def _step(inference: Inference, above: Goal, *, is_main: bool) -> Step:
     steps = tuple(
         _step(step, above, is_main=is_main and place >= first_main)
         if is_routine
-        else _step(step, goal, is_main=place >= first_main and not _restates_a_fact(inference, step))
+        else _step(step, goal, is_main=place >= first_main and not _is_hypothesis(inference, step))
         for place, step in enumerate(inference.steps)
     )
     if hasattr(rule, "reduction"):  # TRANSITIONAL
@@ -79,8 +80,10 @@ def _is_immediate(inference: Inference) -> bool:
     return is_plain and all(map(_is_immediate, inference.steps))
 
 
-def _restates_a_fact(parent: Inference, step: Inference) -> bool:
-    """Whether it only says that a hypothesis is one. A case or a part is shown even then."""
+def _is_hypothesis(parent: Inference, step: Inference) -> bool:
+    """Whether it is a lemma's, or one of the goal's own. A case or a part is shown even then."""
+    if isinstance(parent.rule, UseLemma) and step.goal.conclusion != parent.goal.conclusion:
+        return True
     is_one_of_several = main_steps(parent.rule, len(parent.steps)) > 1
     return not is_one_of_several and step.goal.conclusion in step.goal.facts
 
