@@ -66,15 +66,15 @@ def admissible(
             f"claim '{claim.id}': points can be drawn only for a well-posed claim without 'exists'"
         )
     problem, hypotheses, meter = Problem(claim.default), Problem(claim.default.hypotheses), Meter()
-    cells = SizeChoices(problem, meter, np.random.default_rng(0))
+    choices = SizeChoices(problem, meter, np.random.default_rng(0))
 
     @st.composite
     def points(draw: st.DrawFn) -> dict[str, Any]:
-        cell = cells.offset_by({size: draw(st.integers(0, largest)) for size in problem.sizes})
-        assume(cell is not None)
+        sizes = choices.offset_by({size: draw(st.integers(0, largest)) for size in problem.sizes})
+        assume(sizes is not None)
         # Hypothesis replays its choices, so nothing may be carried over from an earlier point.
         rng = np.random.default_rng(0)
-        landscape = Landscape(problem, cell or {}, meter, rng)
+        landscape = Landscape(problem, sizes or {}, meter, rng)
         coordinates = [
             draw(_ONE_POSITIVE if (kind, shape) == (Kind.POSITIVE, ()) else _COORDINATES[kind])
             for kind, shape in landscape.layout
