@@ -64,9 +64,11 @@ def bisection(goal: Goal, meter: Meter) -> Iterator[Offer]:
 
 def _covers(goal: Goal, meter: Meter) -> Iterator[Proof]:
     gap = gap_of(goal.conclusion)
-    unknowns, is_curved = _unknowns(gap), any(part.op in (*TRANSCENDENTAL, "sqrt") for part in gap.walk())
-    if len(unknowns) in _WORK and is_curved and (tree := _Bisection(goal, unknowns, meter).tree()):
-        yield Proof(Cover(unknowns, tree))
+    if len(_unknowns(gap)) in _WORK and any(part.op in (*TRANSCENDENTAL, "sqrt") for part in gap.walk()):
+        # An unbounded range must be cut in any case, so it goes first.
+        unknowns = tuple(sorted(_unknowns(gap), key=lambda unknown: goal.ranges(unknown).is_bounded))
+        if tree := _Bisection(goal, unknowns, meter).tree():
+            yield Proof(Cover(unknowns, tree))
 
 
 def _unknowns(term: Term) -> tuple[Term, ...]:
