@@ -1,7 +1,8 @@
 """The summands and factors of a term, wherever they stand, with nothing multiplied out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import reduce
+from itertools import filterfalse
 from operator import add, mul
 
 from boundcheck.terms.logic import gap_of
@@ -39,6 +40,17 @@ def _without_sign(term: Term) -> tuple[bool, Term]:
 def arranged(comparison: Term) -> Term:
     """The same comparison of numbers, with each summand on the side where it is added."""
     return comparison.rebuilt(*map(total, signed_summands(gap_of(comparison))))
+
+
+def isolated(comparison: Term, is_wanted: Callable[[Term], bool]) -> tuple[Term, Term]:
+    """Two sides for a comparison of numbers, of which the first has just the wanted summands."""
+    minus, plus = signed_summands(gap_of(comparison))
+    left = difference(list(filter(is_wanted, minus)), list(filter(is_wanted, plus)))
+    return left, difference(list(filterfalse(is_wanted, plus)), list(filterfalse(is_wanted, minus)))
+
+
+def difference(added: list[Term], taken: list[Term]) -> Term:
+    return total(added) - total(taken) if taken else total(added)
 
 
 def total(summands: list[Term]) -> Term:

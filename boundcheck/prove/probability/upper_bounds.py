@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rules.probability import Complement, IdenticalTerms, Pointwise, UnionBound, as_multiple
 from boundcheck.moments.events import without_extremes
-from boundcheck.prove.arrangement import signed_summands
+from boundcheck.prove.arrangement import difference, signed_summands
 from boundcheck.prove.arrangement import total as total_of
 from boundcheck.prove.plans import Offer
 from boundcheck.prove.probability.bounding import Link, averages, by_bound
@@ -57,12 +57,8 @@ def _isolated(event: Term) -> Term | None:
     random_below, random_above = ([each for each in side if is_random(each)] for side in (below, above))
     fixed_below, fixed_above = ([each for each in side if not is_random(each)] for side in (below, above))
     if random_above:
-        return event.rebuilt(_difference(fixed_below, fixed_above), _difference(random_above, random_below))
-    return event.rebuilt(total_of(random_below), _difference(fixed_above, fixed_below))
-
-
-def _difference(added: list[Term], taken: list[Term]) -> Term:
-    return total_of(added) - total_of(taken) if taken else total_of(added)
+        return event.rebuilt(difference(fixed_below, fixed_above), difference(random_above, random_below))
+    return event.rebuilt(total_of(random_below), difference(fixed_above, fixed_below))
 
 
 def markov(goal: Goal, meter: Meter) -> Iterator[Offer]:

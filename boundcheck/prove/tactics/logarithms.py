@@ -22,7 +22,7 @@ from boundcheck.kernel.lemmas.means import WEIGHTED_MEAN
 from boundcheck.kernel.rules.combination import Combination
 from boundcheck.kernel.rules.lemma import UseLemma
 from boundcheck.kernel.rules.logic import Cases, Have, TakeApart
-from boundcheck.prove.arrangement import cofactor, factors, signed_summands, total
+from boundcheck.prove.arrangement import cofactor, difference, factors, signed_summands, total
 from boundcheck.prove.plans import Offer, Plan, in_turn, then
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import both, compares_numbers, gap_of, negation
@@ -53,12 +53,8 @@ def _sides(comparison: Term) -> list[tuple[Term, Term]]:
         return [(total(minus), total(plus))] if is_alone else []
     (product,) = exponentials
     if product in minus:
-        return [(product, _difference(plus, [each for each in minus if each != product]))]
-    return [(_difference(minus, [each for each in plus if each != product]), product)]
-
-
-def _difference(added: list[Term], taken: list[Term]) -> Term:
-    return total(added) - total(taken) if taken else total(added)
+        return [(product, difference(plus, [each for each in minus if each != product]))]
+    return [(difference(minus, [each for each in plus if each != product]), product)]
 
 
 def _is_exponential(side: Term) -> bool:

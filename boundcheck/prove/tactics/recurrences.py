@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import product
 
 from boundcheck.algebra.calculus import cancelled, factored, mentions
 from boundcheck.algebra.polynomials import normal, simplified
@@ -9,6 +10,7 @@ from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.recurrences import rules_for
 from boundcheck.kernel.rules.logic import Forget, Have, Instances
 from boundcheck.kernel.rules.sums import Unfold
+from boundcheck.prove.arrangement import isolated
 from boundcheck.prove.plans import Offer, in_turn
 from boundcheck.support.meter import Meter
 from boundcheck.terms.families import family_extent
@@ -105,18 +107,26 @@ def one_step(goal: Goal, meter: Meter) -> Iterator[Offer]:
     """From a' <= r*a + c and the hypothesis a <= b, for the r and c that take b to the bound wanted."""
     if not compares_numbers(goal.conclusion, ("le", "lt")) or not _has_matrices(goal.conclusion):
         return
-    side, bound = goal.conclusion.args
-    for fact in reversed(goal.facts):
-        if (
-            compares_numbers(fact, ("le", "lt"))
-            and _is_earlier(fact.args[0], side)
-            and not mentions(bound, fact.args[0])
-        ):
-            for name, (rate, rest) in _rates(fact.args[1], bound).items():
-                scaled = fact.args[0] if rate == ONE else rate * fact.args[0]
-                step = side <= (scaled if rest == ZERO else scaled + rest)
-                if step not in goal.facts and step != goal.conclusion:
-                    yield Offer(Have(step), cost=0 if name == "power" else 1)
+    for fact in (fact for fact in reversed(goal.facts) if compares_numbers(fact, ("le", "lt"))):
+        for (side, bound), (earlier, known) in product(_sides(goal.conclusion), _sides(fact)):
+            if _is_earlier(earlier, side) and not mentions(bound, earlier):
+                for name, (rate, rest) in _rates(known, bound).items():
+                    scaled = earlier if rate == ONE else rate * earlier
+                    step = side <= (scaled if rest == ZERO else scaled + rest)
+                    if step not in goal.facts and step.args != (side, bound):
+                        yield Offer(Have(step), cost=0 if name == "power" else 1)
+                break
+
+
+def _sides(inequality: Term) -> list[tuple[Term, Term]]:
+    """With the summands about an iterate alone on the left, and as it is written."""
+    left, right = inequality.args
+    return [isolated(inequality, _has_iterate), (left, right)]
+
+
+def _has_iterate(term: Term) -> bool:
+    keys = (entry.args[1] for entry in subscripted(term) if not is_scalar(entry))
+    return any(key.free & term.free for key in keys)
 
 
 def _is_earlier(before: Term, after: Term) -> bool:
