@@ -1,7 +1,8 @@
 """All that is trusted for `proved`: goals, the rules that reduce them, the lemmas, and replay."""
 
 # Importing a module of rules, lemmas or conditions registers them.
-from boundcheck.kernel import lemmas, matrix_definedness  # noqa: F401
+from boundcheck.kernel import lemmas  # noqa: F401
+from boundcheck.kernel.matrices import definedness as matrix_definedness  # noqa: F401
 from boundcheck.kernel.probability import definedness as mean_definedness  # noqa: F401
 from boundcheck.kernel.rules import (  # noqa: F401
     arithmetic,
@@ -16,8 +17,10 @@ from boundcheck.kernel.rules import (  # noqa: F401
     induction,
     lemma,
     logic,
+    matrices,
     mean_value,
     probability,
+    spectral,
     sub_gaussian,
     sums,
 )

@@ -75,7 +75,7 @@ def _for_each(binder_args: Iterable[Term], needed: list[Term]) -> list[Term]:
 @defined_when("variable", "index", "number", "pi", "e", whole=True)
 @defined_when("add", "sub", "neg", "mul", "min", "max")
 @defined_when("le", "lt", "eq", "ne", "not", "listed", "stack")
-@defined_when("transpose", "tr", "det", "norm", "opnorm", "inner", "diag", "pinv", "rank", "expm")
+@defined_when("transpose", "tr", "det", "norm", "opnorm", "inner", "diag", "pinv", "rank", "expm", "apply")
 def _always(term: Term) -> list[Term]:
     return []
 

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from boundcheck.claims.statement import Statement
 from boundcheck.kernel.rule import require
 from boundcheck.operations.membership import membership
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.registry import enter
 from boundcheck.terms.binders import index
 from boundcheck.terms.domains import unbounded
@@ -90,6 +91,8 @@ def in_domain(value: Term, domain: Term) -> list[Term]:
     is_fitting = isinstance(domain.sort, Domain) and _fits(value.sort, domain.sort.element)
     require(is_fitting, "a value does not have the sort of its variable")
     conditions = membership(value, domain)
+    if is_symmetric(value):
+        return [each for each in conditions if each != equal(value, value.T)]
     if value.sort == INTEGER:
         return [each for each in conditions if each != equal(Term("floor", [value]), value)]
     return conditions

@@ -10,13 +10,13 @@ from boundcheck.terms.build import build
 from boundcheck.terms.domains import everything
 from boundcheck.terms.guards import guarded, is_evident, is_partial
 from boundcheck.terms.means import stand_in
+from boundcheck.terms.operators import is_linear
 from boundcheck.terms.requirements import if_empty, requirements
 from boundcheck.terms.rewriting import expand, substitute
 from boundcheck.terms.sizes import extent
 from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar, ShapeError, Sort, sizes
 from boundcheck.terms.term import Term, as_term, is_random
 
-_LINEAR_IN_FIRST = ("neg", "div", "transpose", "tr", "diag", "item", "entry", "sum", "tabulate", "stack", "E")
 _calls = count()
 _exp, _log = partial(build, "exp"), partial(build, "log")
 
@@ -95,23 +95,6 @@ def range_of(entries: Term, *, all_used: bool) -> tuple[Term, Term]:
 def linear_map(action: Callable[[Term], Term], size: Term) -> Term:
     """The operator with this action on matrices of this size. The action must be linear by its form."""
     body, matrix = abstract(action, Term("variable", [Term("matrix", [size, size])], ""))
-    if not _is_linear(expand(body), expand(matrix)):
+    if not is_linear(expand(body), expand(matrix)):
         raise ShapeError(f"an operator must be linear in {matrix}, and {body} is not")
     return Term("map", [body, matrix])
-
-
-def _is_linear(term: Term, matrix: Term) -> bool:
-    moving = [arg for arg in term.args if matrix in arg.free]
-    if term == matrix or term.op == "zeros" or term.value == 0:
-        return True
-    if term.op in ("add", "sub"):
-        return all(_is_linear(arg, matrix) for arg in term.args)
-    if term.op == "if":
-        return term.args[0] not in moving and all(_is_linear(arg, matrix) for arg in term.args[1:])
-    if len(moving) != 1:
-        return False
-    is_first = moving[0] == term.args[0]
-    keeps_it = term.op in ("mul", "inner") or (
-        term.op in _LINEAR_IN_FIRST if is_first else term.op == "apply"
-    )
-    return keeps_it and _is_linear(moving[0], matrix)

@@ -4,6 +4,8 @@ from boundcheck.terms.rewriting import expand, expands, fresh, substitute
 from boundcheck.terms.sorts import Matrix, Operator, Scalar, ShapeError, Sort
 from boundcheck.terms.term import Term, operation
 
+_LINEAR_IN_FIRST = ("neg", "div", "transpose", "tr", "diag", "item", "entry", "sum", "tabulate", "stack", "E")
+
 
 @operation("map", binds=slice(1, 2))
 def _map(term: Term) -> Sort:
@@ -25,6 +27,23 @@ def _apply(term: Term) -> Sort:
 @expands("apply")
 def _expand_application(term: Term) -> Term:
     return distribute(*map(expand, term.args))
+
+
+def is_linear(term: Term, matrix: Term) -> bool:
+    moving = [arg for arg in term.args if matrix in arg.free]
+    if term == matrix or term.op == "zeros" or term.value == 0:
+        return True
+    if term.op in ("add", "sub"):
+        return all(is_linear(arg, matrix) for arg in term.args)
+    if term.op == "if":
+        return term.args[0] not in moving and all(is_linear(arg, matrix) for arg in term.args[1:])
+    if len(moving) != 1:
+        return False
+    is_first = moving[0] == term.args[0]
+    keeps_it = term.op in ("mul", "inner") or (
+        term.op in _LINEAR_IN_FIRST if is_first else term.op == "apply"
+    )
+    return keeps_it and is_linear(moving[0], matrix)
 
 
 def distribute(operator: Term, matrix: Term) -> Term:

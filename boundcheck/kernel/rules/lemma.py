@@ -19,6 +19,9 @@ class UseLemma(Rule, name="lemma"):
     def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
         instance = lemma_named(self.lemma).at(self.values, avoiding=goal.symbols)
         needs = goal.needing(instance.hypotheses, values=self.values)
-        if instance.conclusion == goal.conclusion:
+        found, wanted = instance.conclusion, goal.conclusion
+        if found == wanted or (
+            found.op in ("le", "lt") and (found.op, found.args) == (wanted.op, wanted.args)
+        ):
             return needs
         return *needs, goal.assuming(instance.conclusion)

@@ -1,43 +1,44 @@
 """Quadratic forms and traces are weighted sums over eigenvalues, so they can be compared term by term."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations, islice
 
+from boundcheck.algebra.products import rows
 from boundcheck.algebra.ratios import ONE, Ratio, signed_sum
 from boundcheck.algebra.word_rules import accumulate
 from boundcheck.algebra.words import UNIT, Form, shape
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.signs import Vouched
-from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices
-from boundcheck.prove.matrices.spectra import Spectrum, spectra
-from boundcheck.prove.matrices.spectral import facts_about, without_matrices
-from boundcheck.prove.matrices.steps import reading_method, reduction
-from boundcheck.prove.method import Reduction
+from boundcheck.kernel.lemmas.matrices import DEFINITE, SEMIDEFINITE
+from boundcheck.kernel.matrices.kinds import ORDERS
+from boundcheck.kernel.matrices.normal_form import NormalForm
+from boundcheck.kernel.matrices.spectra import Basis, Spectrum, spectra_of
+from boundcheck.kernel.rules.lemma import UseLemma
+from boundcheck.kernel.rules.matrices import MatrixCombination, Restate
+from boundcheck.kernel.rules.spectral import OverEigenvalues, term_of
+from boundcheck.prove.matrices.bases import bases_in
+from boundcheck.prove.matrices.reading import as_read, concerns_matrices, reader_for
+from boundcheck.prove.matrices.spectral import signs_first
+from boundcheck.prove.plans import Offer, Plan, in_turn, then
 from boundcheck.support.meter import Meter
-from boundcheck.terms.build import build
-from boundcheck.terms.parts import ZERO, is_scalar
-from boundcheck.terms.term import Term
+from boundcheck.terms.parts import is_scalar
+from boundcheck.terms.sorts import sizes
+from boundcheck.terms.term import Term, number
 
-_SUM = "The difference of the sides is a sum with a term for"
+_MAX_BASES = 8
 Linear = dict[Term | None, Ratio]  # the coefficient of each trace or quadratic form, and of None, the rest
 
 
-@reading_method("averages", rank=33)
-def averages(goal: Goal, meter: Meter, vouched: Vouched) -> Iterator[Reduction]:
-    conclusion = goal.conclusion
-    if not concerns_matrices(goal, (*ORDERS, "eq")) or not is_scalar(conclusion.args[0]):
+def averages(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    if not concerns_matrices(goal, (*ORDERS, "eq")) or not is_scalar(goal.conclusion.args[0]):
         return
-    reader = Reader(goal, meter, vouched)
-    gap = reader.flattened(reader.gap(conclusion).scalar)
-    tries = (
-        *islice(_quadratic_forms(reader, gap), 1),
-        *islice(_traces(reader, gap), 2),
-        *islice(_on_both_sides(reader, gap), 2),
-    )
-    for attempt, (note, subgoal) in enumerate(tries):
-        yield reduction(reader, note, [subgoal], certificate={"attempt": attempt}, cost=0)
+    reader = reader_for(goal, meter)
+    gap = reader.flattened(reader.gap(goal.conclusion).scalar)
+    for plan in islice(_quadratic_forms(reader, gap), 1):
+        yield Offer(plan, cost=0)
+    if (linear := _in_spectral_sums(gap)) is not None:
+        bases = list(islice(bases_in(goal, *filter(None, linear)), _MAX_BASES))
+        for plans in (_on_one_side(reader, linear, bases), _on_both_sides(reader, linear, bases, gap)):
+            yield from (Offer(plan, cost=0) for plan in islice(filter(None, plans), 2))
 
 
 def _linear(gap: Ratio, chosen: list[Term]) -> Linear | None:
@@ -47,7 +48,7 @@ def _linear(gap: Ratio, chosen: list[Term]) -> Linear | None:
     return {atoms[0] if atoms else None: c for atoms, c in groups.items()}
 
 
-def _quadratic_forms(reader: Reader, gap: Ratio) -> Iterator[tuple[str, Goal]]:
+def _quadratic_forms(reader: NormalForm, gap: Ratio) -> Iterator[Plan]:
     """Write the gap as u.T * M * u, for a vector u of the claim and a function M of one matrix."""
     goal, algebra = reader.goal, reader.algebra
     linear = _linear(gap, [atom for atom in gap.atoms if atom in algebra.measures and atom.op != "tr"])
@@ -61,17 +62,14 @@ def _quadratic_forms(reader: Reader, gap: Ratio) -> Iterator[tuple[str, Goal]]:
         if middle is None or reader.flattened((u.T @ middle @ u).scalar - gap):
             continue
         matrix = middle.as_term()
-        is_strict = goal.conclusion.op == "lt"
-        if any(spectrum.square(matrix) for spectrum in spectra(goal, matrix, goal.conclusion)):
-            claim = build("gt" if is_strict else "ge", matrix, 0)
-            claim = claim & (Term("norm", [vector]) > 0) if is_strict else claim
-            yield (
-                f"The difference of the sides is the quadratic form of {matrix} at {vector}.",
-                goal.showing(claim),
-            )
+        spectra = (spectra_of(goal, (basis,))[0] for basis in bases_in(goal, matrix, goal.conclusion))
+        if any(spectrum.square(matrix) for spectrum in spectra):
+            lemma, values = DEFINITE if goal.conclusion.op == "lt" else SEMIDEFINITE, (u.rows, matrix, vector)
+            rule = MatrixCombination(((number(1), lemma.at(values).conclusion),))
+            yield then(as_read(rule, reader), UseLemma(lemma.name, values))
 
 
-def _middle(reader: Reader, linear: Linear, u: Form) -> Form | None:
+def _middle(reader: NormalForm, linear: Linear, u: Form) -> Form | None:
     """The only matrix that could stand between u.T and u, judging by one word of u."""
     algebra = reader.algebra
     edge, scale = u.summands()[0]
@@ -88,32 +86,20 @@ def _middle(reader: Reader, linear: Linear, u: Form) -> Form | None:
     return half + half.T
 
 
-def _traces(reader: Reader, gap: Ratio) -> Iterator[tuple[str, Goal]]:
-    goal = reader.goal
-    if (linear := _in_spectral_sums(gap)) is None:
-        return
-    atoms = list(filter(None, linear))
-    firsts, seconds = (list(islice(spectra(goal, *atoms, name=name), 8)) for name in "λμ")
-    for spectrum in firsts:
-        if subgoal := _term_by_term(reader, linear, spectrum):
-            yield f"{_SUM} each {spectrum.description}.", subgoal
-    for (first, _), (_, second) in combinations(zip(firsts, seconds, strict=True), 2):
-        is_pair = first.sizes == second.sizes and not first.sizes[1:]
-        if is_pair and (subgoal := _term_by_term(reader, linear, first, second)):
-            weight = "weighted by the squared inner product of their eigenvectors"
-            yield f"{_SUM} each {first.description} and each {second.description}, {weight}.", subgoal
+def _on_one_side(reader: NormalForm, linear: Linear, bases: list[Basis]) -> Iterator[Plan]:
+    for basis in bases:
+        yield _term_by_term(reader, linear, basis)
+    for first, second in combinations(bases, 2):
+        if first.side is second.side is None and first.matrix.sort == second.matrix.sort:
+            yield _term_by_term(reader, linear, first, second)
 
 
-def _on_both_sides(reader: Reader, gap: Ratio) -> Iterator[tuple[str, Goal]]:
+def _on_both_sides(reader: NormalForm, linear: Linear, bases: list[Basis], gap: Ratio) -> Iterator[Plan]:
     """Where both sizes of a matrix matter, the sums over its two sides are written as sums over one."""
-    if (linear := _in_spectral_sums(gap)) is None:
-        return
-    atoms = list(filter(None, linear))
-    sizes = {*gap.atoms, *(shape(_operand(atom)).rows for atom in atoms)}
-    for spectrum in islice(spectra(reader.goal, *atoms), 8):
-        has_both = len(sizes.intersection(spectrum.sizes)) == 2
-        if has_both and (subgoal := _term_by_term(reader, linear, spectrum, across=True)):
-            yield f"{_SUM} each {spectrum.description}, any others being 0.", subgoal
+    counts = {*gap.atoms, *(rows(_operand(atom)) for atom in filter(None, linear))}
+    for basis in bases:
+        if basis.side is not None and len(counts.intersection(sizes(basis.matrix.sort))) == 2:
+            yield _term_by_term(reader, linear, basis, across=True)
 
 
 def _in_spectral_sums(gap: Ratio) -> Linear | None:
@@ -129,47 +115,42 @@ def _is_log_det(atom: Term) -> bool:
     return atom.op == "log" and atom.args[0].op == "det"
 
 
-def _term_by_term(reader: Reader, linear: Linear, *bases: Spectrum, across: bool = False) -> Goal | None:
-    """Between two bases the weights add up to 1 along every row and column, so each part keeps its value."""
-    size = bases[0].sizes[bases[0].home]
-    parts = []
-    for atom, c in linear.items():
-        entry = None if atom is None else _entry(reader, atom, bases)
-        if atom is not None and entry is None and across:
-            entry = _entry_across(reader, atom, bases[0])
-        if atom is not None and entry is None:
-            return None
-        c = c / reader.scalar(size) if atom is None else c
-        weight = -c if (negative := all(x < 0 for x in c.top.values())) else c
-        term = weight.as_term() if entry is None else entry if weight == ONE else weight.as_term() * entry
-        parts.append((negative, term))
-    left, right = (
-        signed_sum((False, term) for negative, term in parts if negative == side) for side in (1, 0)
-    )
-    facts = [fact for spectrum in bases for fact in facts_about(reader, spectrum)]
-    return without_matrices(reader.goal.showing(reader.goal.conclusion.rebuilt(left, right), *facts))
-
-
-def _entry(reader: Reader, atom: Term, bases: tuple[Spectrum, ...]) -> Term | None:
-    matrix = _operand(atom)
-    for spectrum in bases:
-        if atom.op == "rank" and (entry := spectrum.oblong(matrix)):
-            return build("rank", entry)
-        if entry := spectrum.square(matrix):
-            return Term("log", [entry]) if _is_log_det(atom) else entry
-    if len(bases) == 2 and atom in reader.algebra.measures:
-        for word in reader.algebra.turns(reader.algebra.measures[atom]):
-            for cut in range(1, len(word)):
-                first = bases[0].square(reader.algebra.term(word[:cut]))
-                if first and (second := bases[1].square(reader.algebra.term(word[cut:]))):
-                    return first * second
-    return None
-
-
-def _entry_across(reader: Reader, atom: Term, spectrum: Spectrum) -> Term | None:
-    """A term of a sum over the other side, which differs from home only in how many of its values are 0."""
-    other = replace(spectrum, home=1 - spectrum.home)
-    entry, at_zero = (_entry(reader, atom, (each,)) for each in (other, replace(other, value=ZERO)))
-    if entry is None or at_zero is None:
+def _term_by_term(reader: NormalForm, linear: Linear, *bases: Basis, across: bool = False) -> Plan:
+    """None unless each part of the gap is a sum over the bases. With `across`, one is over the other side."""
+    goal, spectra = reader.goal, spectra_of(reader.goal, bases)
+    totals = {atom: total for atom in filter(None, linear) if (total := _as_sum(reader, atom, spectra))}
+    if len(totals) < len(linear) - (None in linear):
         return None
-    return entry + at_zero * (other.sizes[other.home] / spectrum.sizes[spectrum.home] - 1)
+    if across == all(spectra[1:] or _is_at_home(total, *spectra) for total in totals.values()):
+        return None
+    count = spectra[0].count
+    sides: tuple[list[Term], list[Term]] = [], []
+    for atom, c in linear.items():
+        weight, total = (c / reader.scalar(count), count) if atom is None else (c, totals[atom])
+        is_added = any(x > 0 for x in weight.top.values())
+        weight = weight if is_added else -weight
+        sides[is_added].append(total if weight == ONE else weight.as_term() * total)
+    written = goal.conclusion.rebuilt(*(signed_sum((False, part) for part in side) for side in sides))
+    rule = OverEigenvalues(bases, tuple(totals.values()))
+    steps = signs_first(goal, spectra, [c.as_term() for c in linear.values()], reader.meter)
+    if written != goal.conclusion:
+        steps.append(as_read(Restate(written), reader))
+    return in_turn(*steps, rule)
+
+
+def _is_at_home(total: Term, spectrum: Spectrum) -> bool:
+    return (spectrum.oblong if total.op == "rank" else spectrum.square)(_operand(total)) is not None
+
+
+def _as_sum(reader: NormalForm, atom: Term, spectra: list[Spectrum]) -> Term | None:
+    """The atom, or a trace with the same value, in the form of a sum over the bases."""
+    algebra = reader.algebra
+    if term_of(atom, spectra):
+        return atom
+    if not spectra[1:] or atom not in algebra.measures:
+        return None
+    words = algebra.turns(algebra.measures[atom])
+    products = (
+        algebra.term(word[:cut]) * algebra.term(word[cut:]) for word in words for cut in range(1, len(word))
+    )
+    return next((total for each in products if term_of(total := Term("tr", [each]), spectra)), None)

@@ -3,100 +3,57 @@
 An order between matrices is first tested against an arbitrary vector.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
-from boundcheck.algebra.ratios import Ratio, signed_sum, total
+from boundcheck.algebra.ratios import Ratio
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.matrices.kinds import ORDERS, has_matrices, mentions
+from boundcheck.kernel.matrices.normal_form import NormalForm
+from boundcheck.kernel.matrices.signs import POSITIVE
+from boundcheck.kernel.rules.matrices import MatrixCombination, Restate
 from boundcheck.prove.arithmetic import entails
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.signs import POSITIVE, Vouched
 from boundcheck.prove.matrices.cone.candidates import Candidate
 from boundcheck.prove.matrices.cone.pool import Pool
-from boundcheck.prove.matrices.cone.programme import TRIVIAL, Programme
+from boundcheck.prove.matrices.cone.programme import Programme
 from boundcheck.prove.matrices.cone.samples import samples
-from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, mentions
-from boundcheck.prove.matrices.steps import at_any_vector, reduction, restored, stored, vouched_in
-from boundcheck.prove.method import Certificate, Recheck, Reduction, method
+from boundcheck.prove.matrices.reading import about_numbers, as_read, concerns_matrices, reader_for
+from boundcheck.prove.plans import Offer, in_turn
 from boundcheck.support.meter import Meter
-from boundcheck.terms.logic import compares_numbers
-from boundcheck.terms.parts import is_scalar, parts_of
+from boundcheck.terms.logic import compares_numbers, equal
+from boundcheck.terms.parts import parts_of
 from boundcheck.terms.sorts import Matrix
 from boundcheck.terms.term import Term
 
 _SAMPLES = 2
 _MAX_FACTS = 16
+_MAX_UNKNOWNS = 8
 _LETTERS = ("variable", "item", "member")
 _MEASURES = ("tr", "det", "inner", "eigmin", "eigmax", "rank")
 
 
-def _as_sum(goal: Goal, certificate: Certificate, meter: Meter, vouched: Vouched) -> Reduction | None:
-    if not concerns_matrices(goal, ORDERS):
-        return None
-    tested, opening = at_any_vector(goal)
-    if (groups := restored(tested, certificate, "needs", "multiples", "statements")) is None:
-        return None
-    needs, multiples, statements = groups
-    parts = list(zip(multiples, statements, strict=False))
-    if not all(is_scalar(c) and compares_numbers(each, ORDERS) for c, each in parts):
-        return None
-    signs = [c >= 0 for c, _ in parts]
-    if goal.conclusion.op == "lt":
-        if not parts or statements[0].op != "lt":
-            return None
-        signs[0] = multiples[0] > 0
-    # The subgoals make every term of the certificate defined, so the reader may take them to be.
-    reader = Reader(tested, meter, vouched, also=[*statements, *signs])
-    gap = reader.gap(tested.conclusion).scalar
-    if reader.flattened(gap - total(reader.scalar(c) * reader.gap(each).scalar for c, each in parts)):
-        return None
-    shown = signed_sum(
-        (False, c if each == TRIVIAL else _slack(each) if c.value == 1 else c * _slack(each))
-        for c, each in parts
-    )
-    note = f"{opening} difference of the sides is {shown}, in which no factor is negative."
-    claims = [sign for sign in signs if not (sign.args[1].value or 0) > 0]
-    claims += [each for each in statements if each != TRIVIAL]
-    return reduction(reader, note, _in_turn(tested, needs, claims), certificate=certificate)
-
-
-def _replaying(check: Callable[[Goal, Certificate, Meter, Vouched], Reduction | None]) -> Recheck:
-    return lambda goal, certificate, meter: check(goal, certificate, meter, vouched_in(certificate))
-
-
-def _slack(order: Term) -> Term:
-    return order.args[1] if order.args[0].value == 0 else order.args[1] - order.args[0]
-
-
-def _in_turn(goal: Goal, needs: Sequence[Term], statements: Sequence[Term]) -> list[Goal]:
-    """Each need may use those before it, and the statements may use them all."""
-    first = [goal.showing(need, *needs[:position]) for position, need in enumerate(needs)]
-    return first + [goal.showing(each, *needs) for each in statements if each not in goal.facts]
-
-
-def _needs(used: Sequence[Candidate]) -> list[Term]:
-    return list(dict.fromkeys(need for candidate in used for need in candidate.needs))
-
-
-@method("combination", rank=50, recheck=_replaying(_as_sum))
-def combination(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def combination(goal: Goal, meter: Meter) -> Iterator[Offer]:
     if not concerns_matrices(goal, ORDERS):
         return
-    tested, _ = at_any_vector(goal)
-    reader, tried = Reader(tested, meter), []
+    first, tested = about_numbers(goal, meter)
+    reader, tried = reader_for(tested, meter), set[MatrixCombination]()
     for used in _solutions(reader):
         used.sort(key=lambda part: not (part[1].strict and reader.signs.level(part[0]) == POSITIVE))
-        certificate = stored(
-            needs=_needs([each for _, each in used]),
-            multiples=[c.as_term() for c, _ in used],
-            statements=[each.statement() for _, each in used if each.statement],
-        )
-        if certificate not in tried and (found := _as_sum(goal, certificate, meter, None)):
-            tried.append(certificate)
-            yield found
+        summands = tuple((c.as_term(), each.statement()) for c, each in used if each.statement)
+        rule = MatrixCombination(summands, deferred=_needs(tested, [each for _, each in used]))
+        if rule not in tried:
+            tried.add(rule)
+            yield Offer(in_turn(*first, as_read(rule, reader)))
 
 
-def _solutions(reader: Reader) -> Iterator[list[tuple[Ratio, Candidate]]]:
+def _needs(goal: Goal, used: Sequence[Candidate]) -> tuple[Term, ...]:
+    return tuple(
+        dict.fromkeys(need for candidate in used for need in candidate.needs if need not in goal.facts)
+    )
+
+
+def _solutions(reader: NormalForm) -> Iterator[list[tuple[Ratio, Candidate]]]:
     pool = Pool(reader)
     programme = Programme(reader, pool.target)
     for candidates in pool.stages():
@@ -108,69 +65,75 @@ def _solutions(reader: Reader) -> Iterator[list[tuple[Ratio, Candidate]]]:
                 yield [(c * each.scale / pool.target.scale, each) for c, each in solution if each.statement]
 
 
-def _arithmetic(reader: Reader, statements: Sequence[Term]) -> Goal:
-    """The goal and the statements in normal form, so that equal numbers are the same unknown."""
-    goal = reader.goal
-
-    def normal(order: Term) -> Term:
-        return order.rebuilt(*(reader.flattened(reader.scalar(side)).as_term() for side in order.args))
-
-    given = [fact for fact in goal.facts if compares_numbers(fact) and has_matrices(fact)]
-    facts = [*map(normal, (*given, *statements))]
-    conclusion = normal(goal.conclusion)
-    atoms = dict.fromkeys(
-        a for each in (conclusion, *facts) for s in each.args for a in reader.scalar(s).atoms
-    )
-    for atom in filter(has_matrices, atoms):
-        if level := reader.definiteness.of_atom(atom):
-            facts.append(atom > 0 if level == POSITIVE else atom >= 0)
-        if atom in reader.squares and atom.op not in ("sqrt", "abs"):
-            facts.append(Term("eq", [atom**2, reader.squares[atom].as_term()]))
-    return goal.showing(conclusion, *facts, defined=True)
-
-
-def _as_arithmetic(goal: Goal, certificate: Certificate, meter: Meter, vouched: Vouched) -> Reduction | None:
+def known_facts(goal: Goal, meter: Meter) -> Iterator[Offer]:
     if not concerns_matrices(goal):
-        return None
-    tested, opening = at_any_vector(goal)
-    groups = restored(tested, certificate, "needs", "statements")
-    if groups is None or not all(map(compares_numbers, [tested.conclusion, *groups[1]])):
-        return None
-    reader = Reader(tested, meter, vouched, also=groups[1])
-    if (last := _arithmetic(reader, groups[1])) == goal:
-        return None
-    note = f"{opening} claim in normal form is one about real numbers, with what is known of them as facts."
-    return reduction(reader, note, [last, *_in_turn(tested, *groups)], certificate=certificate)
-
-
-@method("known-facts", rank=55, recheck=_replaying(_as_arithmetic))
-def known_facts(goal: Goal, meter: Meter) -> Iterator[Reduction]:
-    if not concerns_matrices(goal) or not compares_numbers((tested := at_any_vector(goal)[0]).conclusion):
         return
-    reader = Reader(tested, meter)
+    first, tested = about_numbers(goal, meter)
+    if not compares_numbers(tested.conclusion):
+        return
+    reader = reader_for(tested, meter)
     # Arithmetic has been tried, and knows as much as the normal form does of the norms of plain letters.
     matrices = [part for part in parts_of(tested.conclusion) if isinstance(part.sort, Matrix)]
     is_plain = not mentions(tested.conclusion, *_MEASURES) and all(part.op in _LETTERS for part in matrices)
-    choices: list[list[Candidate]] = [] if is_plain else [[]]
     if goal.conclusion.op in ORDERS and (used := _sufficient(reader)):
-        choices.insert(0, used)
-    for used in choices:
-        statements = [each.statement() for each in used if each.statement]
-        if found := _as_arithmetic(goal, stored(needs=_needs(used), statements=statements), meter, None):
-            yield found
+        rule = _trimmed(_restatement(reader, used), reader)
+        yield Offer(in_turn(*first, as_read(rule, reader)), last_first=True)
+    if not is_plain and _left_of(rule := _restatement(reader, []), tested) != tested:
+        yield Offer(in_turn(*first, as_read(rule, reader)), last_first=True)
 
 
-def _sufficient(reader: Reader) -> list[Candidate]:
+def _restatement(reader: NormalForm, used: Sequence[Candidate]) -> Restate:
+    """The goal and the candidates in normal form, so that equal numbers are the same unknown."""
+    goal = reader.goal
+
+    def normal(order: Term) -> Term:
+        return order.rebuilt(*(reader.written(reader.form(side)) for side in order.args))
+
+    statements = [each.statement() for each in used if each.statement]
+    given = [fact for fact in goal.facts if compares_numbers(fact) and has_matrices(fact)]
+    facts = {fact: normal(fact) for fact in (*given, *statements)}
+    conclusion = normal(goal.conclusion)
+    sides = (side for each in (conclusion, *facts.values()) for side in each.args)
+    evident = []
+    for atom in filter(
+        has_matrices, dict.fromkeys(atom for side in sides for atom in reader.scalar(side).atoms)
+    ):
+        if level := reader.level_of_atom(atom):
+            evident.append(atom > 0 if level == POSITIVE else atom >= 0)
+        if atom in reader.squares and atom.op not in ("sqrt", "abs"):
+            evident.append(equal(atom**2, reader.squares[atom].as_term()))
+    deferred = (*_needs(goal, used), *(each for each in statements if each not in goal.facts))
+    known = {*goal.facts, *deferred}
+    restated = tuple((old, new) for old, new in facts.items() if new not in known)
+    unknown = (fact for fact in evident if fact not in known and not goal.ranges.holds(fact))
+    return Restate(conclusion, restated, tuple(unknown), deferred=deferred)
+
+
+def _left_of(rule: Restate, goal: Goal) -> Goal:
+    """The last subgoal of the rule, without the work of checking it."""
+    restated = dict(rule.restated)
+    stated = (each for each in rule.deferred if compares_numbers(each) and each not in restated)
+    return goal.showing(rule.conclusion, *stated, *restated.values(), *rule.evident, defined=True)
+
+
+def _trimmed(rule: Restate, reader: NormalForm) -> Restate:
+    """Without the evident facts that the solver has no use for."""
+    for fact in rule.evident:
+        fewer = replace(rule, evident=tuple(each for each in rule.evident if each != fact))
+        if entails(_left_of(fewer, reader.goal), reader.meter):
+            rule = fewer
+    return rule
+
+
+def _sufficient(reader: NormalForm) -> list[Candidate]:
     """A few candidates, about the claim's own unknowns, from which the solver can finish."""
     pool = Pool(reader)
     atoms = {atom for gap in pool.gaps for each in (gap, reader.flattened(gap)) for atom in each.atoms}
-    if len([atom for atom in atoms if has_matrices(atom)]) > 8:
+    if len([atom for atom in atoms if has_matrices(atom)]) > _MAX_UNKNOWNS:
         return []
 
     def is_enough(candidates: list[Candidate]) -> bool:
-        return entails(
-            _arithmetic(reader, [each.statement() for each in candidates if each.statement]), reader.meter
-        )
+        return entails(_left_of(_restatement(reader, candidates), reader.goal), reader.meter)
 
     def is_relevant(gap: Ratio) -> bool:
         return len(gap.top) > 1 and atoms.issuperset(filter(has_matrices, gap.atoms))

@@ -1,71 +1,93 @@
 """Entries as products with unit vectors, and products with diagonal matrices as sums of entries."""
 
 from collections.abc import Iterator
-from functools import reduce
-from operator import mul
+from itertools import pairwise
 
-from boundcheck.algebra.words import shape
+from boundcheck.algebra.products import rows
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.signs import Vouched
-from boundcheck.prove.matrices.kinds import concerns_matrices, mentions
-from boundcheck.prove.matrices.steps import at_any_vector, reading_method, reduction
-from boundcheck.prove.method import Reduction, method
+from boundcheck.kernel.lemma import lemma_named
+from boundcheck.kernel.lemmas import matrices as lemmas
+from boundcheck.kernel.lemmas.sums import IN_COORDINATES
+from boundcheck.kernel.matrices.kinds import mentions
+from boundcheck.kernel.matrices.normal_form import NormalForm
+from boundcheck.kernel.rule import Rule
+from boundcheck.kernel.rules.equality import Rewrite
+from boundcheck.kernel.rules.lemma import UseLemma
+from boundcheck.kernel.rules.logic import Forget
+from boundcheck.kernel.rules.matrices import Restate
+from boundcheck.prove.matrices.laws import instance_of
+from boundcheck.prove.matrices.reading import about_numbers, as_read, concerns_matrices, reader_for
+from boundcheck.prove.plans import Offer, Plan, in_turn, then
 from boundcheck.support.meter import Meter
-from boundcheck.terms.build import build
-from boundcheck.terms.indexing import subscript
-from boundcheck.terms.parts import ZERO, is_scalar, replaced
+from boundcheck.terms.parts import is_scalar, parts_of, replaced
 from boundcheck.terms.rewriting import evaluated
-from boundcheck.terms.sorts import Matrix
+from boundcheck.terms.sorts import Matrix, sizes
 from boundcheck.terms.term import Term
 
+_AS_SUMS = (lemmas.DIAGONAL_FORM, lemmas.DIAGONAL_TRACE, *IN_COORDINATES)
+_MAX_PRODUCTS = 4
 
-@method("unit-vectors", rank=42)
-def unit_vectors(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+
+def unit_vectors(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """An entry is a product with coordinate vectors, and any unit vectors may do in their place."""
     if not concerns_matrices(goal):
         return
-    axes: dict[tuple[Term, Term], Term] = {}
-
-    def axis(key: Term, size: Term) -> Term:
-        taken = goal.assuming(*(build("norm", each) >= 0 for each in axes.values()))
-        return axes.setdefault((key, size), taken.fresh_variable("u", Term("unit", [size])))
-
-    products = {}
+    axes: dict[tuple[Term, Term], Term] = {}  # by size and position, the equation that defines the vector
+    uses = []
     for part in evaluated(goal.conclusion):
-        if part.op in ("item", "entry") and isinstance(sort := part.args[0].sort, Matrix):
-            row = axis(part.args[1], sort.rows).T * part.args[0]
-            products[part] = row * axis(part.args[2], sort.cols) if part.op == "entry" else row
-    if products and all(map(is_scalar, products.values())):
-        note = "An entry is a product with coordinate vectors, and any unit vectors will do in their place."
-        facts = (replaced(fact, products) for fact in goal.facts)
-        yield Reduction(note, (Goal(tuple(facts), replaced(goal.conclusion, products)),))
+        if part.op in ("item", "entry") and isinstance(part.args[0].sort, Matrix):
+            matrix, *keys = part.args
+            places = list(zip(sizes(matrix.sort), keys, strict=False))
+            for place in places:
+                taken = goal.assuming(*axes.values()).symbols
+                axes.setdefault(place, lemmas.AXIS.at(place, avoiding=taken).conclusion)
+            lemma = lemmas.ENTRY if part.op == "entry" else lemmas.COMPONENT
+            vectors = (axes[place].args[0] for place in places)
+            uses.append(UseLemma(lemma.name, (*(size for size, _ in places), *keys, matrix, *vectors)))
+    if uses:
+        named = (UseLemma(lemmas.AXIS.name, place) for place in axes)
+        yield Offer(in_turn(*named, _rewriting(uses, in_facts=True), Forget(tuple(axes.values()))))
 
 
-@reading_method("diagonals", rank=39)
-def diagonals(goal: Goal, meter: Meter, vouched: Vouched) -> Iterator[Reduction]:
+def _rewriting(uses: list[UseLemma], *, in_facts: bool = False) -> Plan:
+    return then(Rewrite(tuple(_equations(uses).items()), in_facts), *uses, None)
+
+
+def _equations(uses: list[UseLemma]) -> dict[Term, Term]:
+    equations = (lemma_named(use.lemma).at(use.values).conclusion for use in uses)
+    return {each.args[0]: each.args[1] for each in equations}
+
+
+def diagonals(goal: Goal, meter: Meter) -> Iterator[Offer]:
     if not concerns_matrices(goal) or not mentions(goal.conclusion, "diag"):
         return
-    tested, opening = at_any_vector(goal)
+    first, tested = about_numbers(goal, meter)
     if not is_scalar(tested.conclusion.args[0]):
         return
-    reader, key = Reader(tested, meter, vouched), tested.fresh_index("i")
-    sides = [reader.flattened(reader.scalar(side)) for side in tested.conclusion.args]
-    atoms = [atom for side in sides for atom in side.atoms if atom in reader.algebra.measures]
-    sums = {atom: total for atom in atoms if (total := _as_sum(reader, atom, key)) is not None}
-    written = tested.conclusion.rebuilt(*(replaced(side.as_term(), sums) for side in sides))
-    if sums and not mentions(written, "diag"):
-        note = f"{opening} products of vectors and diagonal matrices are sums over coordinates."
-        yield reduction(reader, note, [tested.showing(written)])
+    steps: list[Rule] = [*first]
+    reader = reader_for(tested, meter)
+    while len(steps) <= _MAX_PRODUCTS and (product := _product_of_diagonals(reader)):
+        steps.append(product)
+        reader = reader_for(product.subgoals(reader.goal, meter)[-1], meter)
+    written = tested.conclusion.rebuilt(
+        *(reader.written(reader.form(side)) for side in tested.conclusion.args)
+    )
+    measures = (part for part in parts_of(written) if part in reader.algebra.measures)
+    uses = list(filter(None, map(_as_sum, measures)))
+    if uses and not mentions(replaced(written, _equations(uses)), "diag"):
+        yield Offer(in_turn(*steps, as_read(Restate(written), reader), _rewriting(uses)))
 
 
-def _as_sum(reader: Reader, measure: Term, key: Term) -> Term | None:
-    """A trace or a 1×1 product as a sum over coordinates, if each factor is a vector or is diagonal."""
-    word, vectors = reader.algebra.measures[measure], []
-    for factor in (reader.algebra.letters[letter] for letter in word):
-        is_wrapped = factor.op in ("diag", "transpose") and not shape(factor).is_column
-        vectors.append(factor.args[0] if is_wrapped else factor)
-    if not all(shape(each).is_column for each in vectors):
-        return None
-    return Term(
-        "sum", [reduce(mul, (subscript(each, key) for each in vectors)), key, ZERO, shape(vectors[0]).rows]
+def _product_of_diagonals(reader: NormalForm) -> UseLemma | None:
+    algebra = reader.algebra
+    for atom in reader.flattened(reader.gap(reader.goal.conclusion).scalar).atoms:
+        for left, right in pairwise(algebra.letters[letter] for letter in algebra.measures.get(atom, "")):
+            if left.op == right.op == "diag" and left.sort == right.sort:
+                return UseLemma(lemmas.DIAGONAL_PRODUCT.name, (rows(left), *left.args, *right.args))
+    return None
+
+
+def _as_sum(measure: Term) -> UseLemma | None:
+    return next(
+        filter(None, (instance_of(each, each.conclusion.args[0], measure) for each in _AS_SUMS)), None
     )

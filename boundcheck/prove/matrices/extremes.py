@@ -1,106 +1,118 @@
-"""Steps that trade a norm, an extreme eigenvalue or an equation for something that algebra can reach."""
+"""Tactics that trade a norm, an extreme eigenvalue or an equation for something that algebra can reach."""
 
 from collections.abc import Iterator
 
-from boundcheck.algebra.words import UNIT, shape
+from boundcheck.algebra.products import cols
+from boundcheck.algebra.words import UNIT
 from boundcheck.kernel.goal import Goal
-from boundcheck.kernel.matrix_definedness import symmetry
+from boundcheck.kernel.lemma import Lemma
+from boundcheck.kernel.lemmas import matrices as lemmas
+from boundcheck.kernel.lemmas.logarithms import LOG_ORDER
+from boundcheck.kernel.matrices.kinds import ORDERS, has_matrices, is_loewner, mentions
+from boundcheck.kernel.matrices.normal_form import NormalForm
+from boundcheck.kernel.rules.combination import Combination
+from boundcheck.kernel.rules.equality import Rewrite
+from boundcheck.kernel.rules.lemma import UseLemma
+from boundcheck.kernel.rules.logic import Cases, Forget, Have
 from boundcheck.operations.symmetry import is_symmetric
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, has_matrices, is_loewner, mentions
-from boundcheck.prove.matrices.polarity import obstacles
-from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.matrices.reading import concerns_matrices
+from boundcheck.prove.matrices.sides import arrangements, by_way_of, is_zero, obstacles
+from boundcheck.prove.plans import Offer, Plan, in_turn, then
 from boundcheck.support.meter import Meter
-from boundcheck.terms.build import build
-from boundcheck.terms.parts import ZERO, is_scalar, parts_of, replaced
+from boundcheck.terms.logic import negation
+from boundcheck.terms.parts import ONE, ZERO, is_scalar, parts_of
+from boundcheck.terms.sorts import Matrix, sizes
 from boundcheck.terms.term import Term
 
 
-@method("attained", rank=38)
-def attained(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def attained(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """An extreme that is to be bounded is the value at some unit vector, or one of a few numbers."""
     if not concerns_matrices(goal, ORDERS):
         return
-    conclusion = goal.conclusion
-    for part in obstacles(conclusion, "abs", "max", "min", "opnorm", "eigmin", "eigmax")[:2]:
-        for attempt, (note, values, conditions) in enumerate(_values(goal, part)):
-            cases = [replaced(conclusion, {part: value}) for value in values]
-            subgoals = tuple(map(goal.showing, [*conditions, *cases]))
-            lemmas = ("rayleigh",) if conditions else ()
-            yield Reduction(note, subgoals, lemmas, {"part": str(part), "attempt": attempt})
+    for part in obstacles(goal.conclusion, "abs", "max", "min", "opnorm", "eigmin", "eigmax")[:2]:
+        if is_scalar(part.args[0]):
+            yield Offer(_by_cases(part))
+            continue
+        (matrix,) = part.args
+        if part.op == "opnorm":
+            yield Offer(_at_witness(goal, lemmas.NORM_ATTAINED, *sizes(matrix.sort), matrix))
+        if cols(matrix) != UNIT and (part.op != "opnorm" or is_symmetric(matrix)):
+            yield Offer(_at_witness(goal, lemmas.AT_EIGENVECTOR[part.op], cols(matrix), matrix))
 
 
-def _values(goal: Goal, part: Term) -> Iterator[tuple[str, list[Term], list[Term]]]:
-    """A note, terms of which one equals the part, and the conditions for that."""
-    operand = part.args[0]
-    if part.op in ("abs", "min", "max"):
-        yield f"{part} is one of these values.", [operand, -operand] if part.op == "abs" else [*part.args], []
+def _by_cases(part: Term) -> Plan:
+    first, *rest = part.args
+    if part.op == "abs":
+        test, other = first >= 0, -first
+    else:
+        other = part.rebuilt(*rest) if rest[1:] else part.args[-1]
+        test = first <= other if part.op == "min" else first >= other
+    cases = (first, test), (other, negation(test))
+    return then(Cases(test), *(in_turn(Rewrite(((part, value),)), Forget((case,))) for value, case in cases))
+
+
+def _at_witness(goal: Goal, lemma: Lemma, *values: Term) -> Plan:
+    equation = lemma.at(values, avoiding=goal.symbols).conclusion
+    extreme, value = equation.args
+    return in_turn(UseLemma(lemma.name, values), Rewrite(((extreme, value),)), Forget((equation,)))
+
+
+def squaring(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    if not concerns_matrices(goal, ORDERS) or (order := _freed_of_roots(goal, meter)) is None:
         return
-    size = shape(operand).cols
-    z = goal.fresh_variable("z", Term("unit", [size]))
-    if part.op == "opnorm":
-        yield (
-            f"{part} is the norm of its product with some unit vector {z}.",
-            [build("norm", operand * z)],
-            [size >= 1],
-        )
-    if size.value != 1 and (part.op != "opnorm" or is_symmetric(operand)):
-        value = z.T * operand * z
-        values = [value, -value] if part.op == "opnorm" else [value]
-        yield f"{part} is attained at some unit eigenvector {z}.", values, [size >= 1, *symmetry(operand)]
-
-
-@method("squaring", rank=36)
-def squaring(goal: Goal, meter: Meter) -> Iterator[Reduction]:
-    conclusion = goal.conclusion
-    if not concerns_matrices(goal, ORDERS) or not _is_freed_of_roots(goal, meter):
-        return
-    left, right = conclusion.args
-    subgoals = (goal.showing(build("ge", right, 0)), goal.showing(conclusion.rebuilt(left**2, right**2)))
-    lemmas = ("order-of-squares",) if is_loewner(conclusion) else ()
+    if is_loewner(order):
+        rule = UseLemma(lemmas.MATRIX_SQUARES.name, (cols(order.args[0]), *order.args))
+    else:
+        rule = UseLemma((lemmas.SQUARES if order.op == "le" else lemmas.STRICT_SQUARES).name, order.args)
     # With a matrix between the vectors, the squares are quadratic forms, which is plainly a gain.
-    has_matrix = any(UNIT not in (shape(part).rows, shape(part).cols) for part in parts_of(conclusion))
-    note = "The larger side is not negative, so it is enough to compare squares."
-    yield Reduction(note, subgoals, lemmas, cost=0 if has_matrix else 1)
+    has_matrix = any(
+        isinstance(part.sort, Matrix) and UNIT not in sizes(part.sort) for part in parts_of(order)
+    )
+    yield Offer(by_way_of(order, goal, rule), cost=0 if has_matrix else 1)
 
 
-def _is_freed_of_roots(goal: Goal, meter: Meter) -> bool:
-    """Whether squaring leaves the smaller side without roots, and the whole with fewer."""
-    left, right = goal.conclusion.args
+def _freed_of_roots(goal: Goal, meter: Meter) -> Term | None:
+    """An arrangement in which squaring leaves the smaller side without roots, and the whole with fewer."""
+    orders = [each for each in arrangements(goal.conclusion) if not any(map(is_zero, each.args))]
     if is_loewner(goal.conclusion):
-        return goal.conclusion.op == "le" and "sqrtm" in (left.op, right.op) and left.op != "zeros"
-    if left == ZERO or not mentions(goal.conclusion, "norm", "abs", "sqrt"):
-        return False
-    reader = Reader(goal, meter, vouched=())
+        with_root = (each for each in orders if any(side.op == "sqrtm" for side in each.args))
+        return next(with_root, None) if goal.conclusion.op == "le" else None
+    if not orders or not mentions(goal.conclusion, "norm", "abs", "sqrt"):
+        return None
+    reader = NormalForm(goal, meter)
 
     def roots(*sides: Term) -> int:
         values = (reader.flattened(reader.scalar(side)) for side in sides)
         return sum(atom in reader.squares and has_matrices(atom) for value in values for atom in value.atoms)
 
-    return not roots(left**2) and roots(right**2) <= roots(right) and roots(left, right) > roots(right**2)
+    def is_freed(left: Term, right: Term) -> bool:
+        return not roots(left**2) and roots(right**2) <= roots(right) and roots(left, right) > roots(right**2)
+
+    return next((each for each in orders if is_freed(*each.args)), None)
 
 
-@method("log-determinants", rank=37)
-def logarithms(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def logarithms(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """Determinants are compared by their logarithms, unless the smaller side is not even positive."""
     conclusion = goal.conclusion
-    if not concerns_matrices(goal, ("le",)) or not mentions(conclusion, "det") or is_loewner(conclusion):
+    if not concerns_matrices(goal, ("le",)) or is_loewner(conclusion):
         return
-    left, right = conclusion.args
-    if not mentions(conclusion, "log") and ZERO not in (left, right):
-        logs = Term("log", [left]) <= Term("log", [right])
-        note = "The larger side is not negative, and if the smaller is positive, compare their logarithms."
-        yield Reduction(note, (goal.showing(right >= 0), goal.showing(logs, left > 0)))
+    if not mentions(conclusion, "det") or mentions(conclusion, "log"):
+        return
+    orders = (each for each in arrangements(conclusion) if not any(side.op == "neg" for side in each.args))
+    if (order := next((each for each in orders if ZERO not in each.args), None)) is not None:
+        left, right = order.args
+        otherwise = Combination(((ONE, negation(left > 0)), (ONE, right >= 0)))
+        plan = then(Cases(left > 0), UseLemma(LOG_ORDER.name, order.args), otherwise)
+        yield Offer(by_way_of(order, goal, plan))
 
 
-@method("both-ways", rank=48)
-def both_ways(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def both_ways(goal: Goal, meter: Meter) -> Iterator[Offer]:
     if not concerns_matrices(goal, ("eq", "ne")) or not is_scalar(goal.conclusion.args[0]):
         return
-    left, right = goal.conclusion.args
-    if goal.conclusion.op == "eq" and mentions(goal.conclusion, "opnorm", "eigmin", "eigmax", "norm"):
-        subgoals = (goal.showing(left <= right, defined=True), goal.showing(right <= left, defined=True))
-        yield Reduction("Neither side exceeds the other.", subgoals)
-    elif goal.conclusion.op == "ne" and left.op == "det" and right == ZERO:
-        note = "A positive definite matrix is invertible."
-        yield Reduction(note, (goal.showing(build("gt", left.args[0], 0)),))
+    left, right = sorted(goal.conclusion.args, key=is_zero)
+    if goal.conclusion.op == "ne" and left.op == "det" and right == ZERO:
+        yield Offer(Have(left.args[0] > 0))
     elif goal.conclusion.op == "ne":
-        yield Reduction("The left side is the greater.", (goal.showing(left > right, defined=True),))
+        yield Offer(Have(left > right))
+    elif mentions(goal.conclusion, "opnorm", "eigmin", "eigmax", "norm"):
+        yield Offer(UseLemma(lemmas.BOTH_WAYS.name, goal.conclusion.args))

@@ -1,42 +1,46 @@
-"""Steps that are rid of an inverse, or of a determinant that must not vanish."""
+"""Tactics that eliminate a matrix inverse, or a determinant that must not vanish."""
 
 from collections.abc import Iterator
 
-from boundcheck.algebra.words import shape
+from boundcheck.algebra.products import is_a, rows
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.lemmas.matrices import INVERSES, INVERTIBLE, SOLUTION
+from boundcheck.kernel.matrices.kinds import ORDERS, is_loewner
+from boundcheck.kernel.rules.equality import Rewrite
+from boundcheck.kernel.rules.lemma import UseLemma
+from boundcheck.kernel.rules.logic import Forget, Have
 from boundcheck.operations.symmetry import is_symmetric
-from boundcheck.prove.matrices.kinds import ORDERS, concerns_matrices, is_loewner
-from boundcheck.prove.method import Reduction, method
+from boundcheck.prove.matrices.reading import concerns_matrices
+from boundcheck.prove.matrices.sides import arrangements
+from boundcheck.prove.plans import Offer, in_turn
 from boundcheck.support.meter import Meter
 from boundcheck.terms.build import build
 from boundcheck.terms.entrywise import is_vector
 from boundcheck.terms.logic import equal
 from boundcheck.terms.parts import ONE, ZERO, is_scalar, replaced
-from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.rewriting import conjuncts, evaluated
 from boundcheck.terms.term import Term
 
 
-@method("inverses", rank=35)
-def inverses(goal: Goal, meter: Meter) -> Iterator[Reduction]:
+def inverses(goal: Goal, meter: Meter) -> Iterator[Offer]:
     if not concerns_matrices(goal):
         return
-    op, (left, right) = goal.conclusion.op, goal.conclusion.args
-    if op == "le" and is_loewner(goal.conclusion):
-        yield from _reversed(goal)
-    elif op == "ne" and left.op == "det" and right == ZERO and not is_symmetric(left.args[0]):
-        z = goal.fresh_variable("z", Term("unit", [shape(left.args[0]).rows]))
-        note = "A matrix is invertible if its quadratic form is positive at every unit vector."
-        yield Reduction(note, (goal.showing(build("inner", z, left.args[0] * z) > 0),))
-    elif op in ORDERS:
+    conclusion = goal.conclusion
+    if conclusion.op == "le" and is_loewner(conclusion):
+        yield from _reversed(conclusion)
+    elif conclusion.op in ORDERS:
         yield from _solved(goal)
+    elif conclusion.op == "ne" and ZERO in conclusion.args:
+        for side in conclusion.args:
+            if side.op == "det" and not is_symmetric(matrix := side.args[0]):
+                yield Offer(UseLemma(INVERTIBLE.name, (rows(matrix), matrix)))
 
 
-def _reversed(goal: Goal) -> Iterator[Reduction]:
-    larger, smaller = map(_as_inverse, goal.conclusion.args)
-    if larger is not None and smaller is not None:
-        claims = (build("gt", smaller, 0), smaller <= larger)
-        note = "Taking inverses reverses the order of positive definite matrices."
-        yield Reduction(note, tuple(map(goal.showing, claims)), ("order-of-inverses",))
+def _reversed(conclusion: Term) -> Iterator[Offer]:
+    for order in arrangements(conclusion):
+        larger, smaller = map(_as_inverse, order.args)
+        if larger is not None and smaller is not None:
+            yield Offer(UseLemma(INVERSES.name, (rows(smaller), smaller, larger)))
 
 
 def _as_inverse(term: Term) -> Term | None:
@@ -54,16 +58,17 @@ def _as_inverse(term: Term) -> Term | None:
     return None
 
 
-def _solved(goal: Goal) -> Iterator[Reduction]:
+def _solved(goal: Goal) -> Iterator[Offer]:
     """Name the solution of a linear system. A symmetric system is left to the eigenvalues."""
     for part in evaluated(goal.conclusion):
         match part:
-            case Term("mul", (Term("inv", (matrix,)), Term("variable", (domain,)) as given)):
+            case Term("mul", (Term("inv", (matrix,)), Term("variable") as given)):
                 if is_vector(given) and is_vector(part) and not is_symmetric(matrix):
-                    w = goal.fresh_variable("w", Term("vector", [shape(given).rows]))
-                    length = [equal(build("norm", given), ONE)] if domain.op == "unit" else []
-                    statements = (goal.conclusion, *goal.facts, *length)
-                    conclusion, *facts = (replaced(s, {part: w, given: matrix * w}) for s in statements)
-                    note = f"Write {w} for {part}, so that {given} is {matrix * w}."
-                    yield Reduction(note, (Goal(tuple(facts), conclusion),))
+                    values = (rows(given), matrix, given)
+                    equations = conjuncts(SOLUTION.at(values, avoiding=goal.symbols).conclusion)
+                    table = {each.args[0]: each.args[1] for each in equations}
+                    length = [Have(equal(build("norm", given), ONE))] if is_a(given, "unit") else []
+                    rewrite = Rewrite(tuple(table.items()), in_facts=True)
+                    trivial = Forget(tuple(replaced(each, table) for each in equations))
+                    yield Offer(in_turn(*length, UseLemma(SOLUTION.name, values), rewrite, trivial))
                     return

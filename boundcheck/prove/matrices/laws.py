@@ -1,58 +1,45 @@
-"""Instances of the laws of norms, recognised by their shape. Other methods decide which ones to ask for."""
+"""Instances of the laws of norms, recognised by their shape. Other tactics decide which ones to ask for."""
 
 from collections.abc import Iterator
 
-from boundcheck.claims.statement import Statement
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.matrices.kinds import concerns_matrices
-from boundcheck.prove.matrices.lemmas import NORM_LAWS
-from boundcheck.prove.method import Reduction, method
+from boundcheck.kernel.lemma import Lemma
+from boundcheck.kernel.lemmas.matrices import NORM_LAWS
+from boundcheck.kernel.rules.lemma import UseLemma
+from boundcheck.prove.matrices.reading import concerns_matrices
+from boundcheck.prove.matrices.sides import arrangements, by_way_of
+from boundcheck.prove.plans import Offer
 from boundcheck.support.meter import Meter
-from boundcheck.terms.build import build
 from boundcheck.terms.sorts import Matrix, sizes
 from boundcheck.terms.term import Term
 
-Values = dict[Term, Term]
-_ORDER_OF = {"psd": "ge", "pd": "gt"}
+
+def norm_law(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    if concerns_matrices(goal, ("le",)):
+        for order in arrangements(goal.conclusion):
+            if law := law_for(order):
+                yield Offer(by_way_of(order, goal, law), cost=0)
 
 
-@method("norm-law", rank=10)
-def norm_law(goal: Goal, meter: Meter) -> Iterator[Reduction]:
-    if not concerns_matrices(goal, ("le",)):
-        return
-    for lemma in NORM_LAWS:
-        statement = lemma.claim.default
-        assert isinstance(statement, Statement)
-        for values in _matches(statement.conclusion, goal.conclusion, {}):
-            subgoals = tuple(goal.showing(values[v] >= 1) for v in statement.variables if not sizes(v.sort))
-            subgoals = tuple(each for each in subgoals if not goal.ranges.holds(each.conclusion))
-            subgoals += tuple(
-                goal.showing(build(_ORDER_OF[variable.args[0].op], value, 0))
-                for variable, value in values.items()
-                if variable.args[0].op in _ORDER_OF and value.op != "I"
-            )
-            at = ", ".join(f"{variable} = {value}" for variable, value in values.items() if sizes(value.sort))
-            yield Reduction(f"This is the lemma with {at}.", subgoals, (lemma.name,), cost=0)
-            return
+def law_for(order: Term) -> UseLemma | None:
+    return next(filter(None, (instance_of(lemma, lemma.conclusion, order) for lemma in NORM_LAWS)), None)
 
 
-def _matches(pattern: Term, term: Term, values: Values) -> Iterator[Values]:
+def instance_of(lemma: Lemma, pattern: Term, term: Term) -> UseLemma | None:
+    """The use of a lemma that turns a part of it, which holds all its variables, into a term."""
+    values: dict[Term, Term] = {}
+    if not _matches(pattern, term, values):
+        return None
+    return UseLemma(lemma.name, tuple(values[variable] for variable in lemma.variables))
+
+
+def _matches(pattern: Term, term: Term, values: dict[Term, Term]) -> bool:
+    """Adds to the values of the pattern's variables, sizes included."""
     if pattern.op == "variable":
         pairs = [(pattern, term), *zip(sizes(pattern.sort), sizes(term.sort), strict=False)]
-        extended = dict(values)
         is_alike = isinstance(term.sort, Matrix) == isinstance(pattern.sort, Matrix)
-        if is_alike and all(extended.setdefault(variable, value) == value for variable, value in pairs):
-            yield extended
-        return
-    if (pattern.op, pattern.value) == (term.op, term.value):
-        yield from _all_match(pattern.args, term.args, values)
-    if pattern.op == "mul" and pattern.args[0].op == "variable" and isinstance(term.sort, Matrix):
-        yield from _all_match(pattern.args, (Term("I", [term.sort.rows]), term), values)
-
-
-def _all_match(patterns: tuple[Term, ...], terms: tuple[Term, ...], values: Values) -> Iterator[Values]:
-    if not patterns:
-        yield values
-        return
-    for more in _matches(patterns[0], terms[0], values):
-        yield from _all_match(patterns[1:], terms[1:], more)
+        return is_alike and all(
+            values.setdefault(own, own if own.value else value) == value for own, value in pairs
+        )
+    is_alike = (pattern.op, pattern.value) == (term.op, term.value)
+    return is_alike and all(_matches(*pair, values) for pair in zip(pattern.args, term.args, strict=True))

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from boundcheck.algebra.ratios import ONE, Ratio
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.kinds import has_matrices
+from boundcheck.kernel.matrices.kinds import has_matrices
+from boundcheck.kernel.matrices.reader import Reader
 from boundcheck.terms.term import Term
 
 

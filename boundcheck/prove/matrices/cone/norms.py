@@ -5,13 +5,14 @@ from functools import reduce
 from itertools import pairwise, permutations
 from operator import matmul
 
+from boundcheck.algebra.products import factors
 from boundcheck.algebra.ratios import ONE, Monomial, Ratio
 from boundcheck.algebra.words import UNIT, Form, shape
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.roots import primitive
+from boundcheck.kernel.matrices.kinds import has_matrices
+from boundcheck.kernel.matrices.reader import Reader
+from boundcheck.kernel.matrices.roots import primitive
 from boundcheck.prove.matrices.cone.candidates import Candidate, stated
 from boundcheck.prove.matrices.cone.weights import is_projection
-from boundcheck.prove.matrices.kinds import factors, has_matrices
 from boundcheck.terms.parts import is_scalar
 from boundcheck.terms.term import Term
 
@@ -163,7 +164,7 @@ class Norms:
         for part in reader.goal.evaluated():
             if part.op not in ("norm", "tr", "eigmax", "eigmin") or not (other := reader.form(part.args[0])):
                 continue
-            if part.op != "norm" and not reader.definiteness.level(part.args[0]):
+            if part.op != "norm" and not reader.level(part.args[0]):
                 continue
             if part.op != "eigmin" and primitive(other)[1].key == form.key:
                 yield stated(reader, Term("opnorm", part.args) <= part)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from boundcheck.algebra.ratios import Ratio
 from boundcheck.algebra.words import UNIT, Form, shape
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.roots import primitive
-from boundcheck.prove.matrices.kinds import has_matrices
+from boundcheck.kernel.matrices.kinds import has_matrices
+from boundcheck.kernel.matrices.reader import Reader
+from boundcheck.kernel.matrices.roots import primitive
 from boundcheck.terms.entrywise import is_vector
 from boundcheck.terms.parts import parts_of
 from boundcheck.terms.sorts import Matrix

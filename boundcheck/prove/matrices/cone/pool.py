@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, permutations, product
 
 from boundcheck.algebra.words import shape
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.signs import POSITIVE
+from boundcheck.kernel.matrices.kinds import ORDERS, has_matrices, is_loewner, mentions
+from boundcheck.kernel.matrices.reader import Reader
+from boundcheck.kernel.matrices.signs import POSITIVE
 from boundcheck.prove.matrices.cone.candidates import Candidate, stated
 from boundcheck.prove.matrices.cone.norms import NORMS, Norms, definitions
 from boundcheck.prove.matrices.cone.operands import matrices_of, operands
 from boundcheck.prove.matrices.cone.squares import completions, pairs, products, singles, variances
 from boundcheck.prove.matrices.cone.weights import weights
-from boundcheck.prove.matrices.kinds import ORDERS, has_matrices, is_loewner, mentions
 from boundcheck.terms.logic import compares_numbers
 from boundcheck.terms.parts import ZERO, is_scalar
 from boundcheck.terms.term import Term, number
@@ -68,7 +68,7 @@ class Pool:
         """The squares that are positive, if the claim is strict."""
         for candidate in list(self._found.values()) if self.target.strict else ():
             smaller, larger = candidate.statement().args if candidate.statement else (ZERO, ZERO)
-            if smaller == ZERO and self.reader.definiteness.level(larger) == POSITIVE:
+            if smaller == ZERO and self.reader.level(larger) == POSITIVE:
                 yield stated(self.reader, larger > 0, *candidate.needs)
 
     def _orders(self) -> Iterator[Candidate]:
@@ -85,12 +85,12 @@ class Pool:
         """The logarithm of the determinant lies below its tangent at each matrix that suggests itself."""
         reader = self.reader
         logs = [atom for atom in self.target.gap.atoms if atom.op == "log" and atom.args[0].op == "det"]
-        definite = [m for atom in logs if reader.definiteness.level(m := atom.args[0].args[0]) == POSITIVE]
+        definite = [m for atom in logs if reader.level(m := atom.args[0].args[0]) == POSITIVE]
         scales = [number(1), *(part.args[0] for part in reader.goal.evaluated() if _is_scale(reader, part))]
         sizes = dict.fromkeys(shape(matrix).rows for matrix in definite)
         scalings = [scale * Term("I", [size]) for size in sizes for scale in scales[:3]]
         larger = (fact.args[1] for fact in reader.goal.facts if definite and is_loewner(fact))
-        bounds = [m for m in larger if m not in definite and reader.definiteness.level(m) == POSITIVE]
+        bounds = [m for m in larger if m not in definite and reader.level(m) == POSITIVE]
         for at, other in product([*definite[:4], *scalings, *bounds[:2]], definite[:4]):
             if at.sort == other.sort and at != other:
                 here, there = (Term("log", [Term("det", [matrix])]) for matrix in (at, other))
@@ -101,4 +101,4 @@ class Pool:
 def _is_scale(reader: Reader, part: Term) -> bool:
     """Whether this is the logarithm or a power of a positive number, which may be a mean eigenvalue."""
     is_of_number = part.op in ("log", "pow") and is_scalar(part) and not mentions(part.args[0], "det")
-    return is_of_number and reader.definiteness.level(part.args[0]) == POSITIVE
+    return is_of_number and reader.level(part.args[0]) == POSITIVE

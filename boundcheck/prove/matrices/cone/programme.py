@@ -13,10 +13,10 @@ from itertools import combinations
 import numpy as np
 
 from boundcheck.algebra.ratios import ONE, ZERO, Polynomial, Ratio
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.signs import NONNEGATIVE, POSITIVE, UNKNOWN
+from boundcheck.kernel.matrices.kinds import has_matrices
+from boundcheck.kernel.matrices.reader import Reader
+from boundcheck.kernel.matrices.signs import NONNEGATIVE, POSITIVE, UNKNOWN
 from boundcheck.prove.matrices.cone.candidates import Candidate
-from boundcheck.prove.matrices.kinds import has_matrices
 from boundcheck.terms.term import Term, number
 
 _MAX_COLUMNS = 1200
@@ -72,7 +72,7 @@ class Programme:
         ]
 
     def _find_level(self, row: Row) -> int:
-        levels = ((self.reader.definiteness.of_atom(self._unknowns[each]), row.count(each)) for each in row)
+        levels = ((self.reader.level_of_atom(self._unknowns[each]), row.count(each)) for each in row)
         return min((level or (UNKNOWN if n % 2 else NONNEGATIVE) for level, n in levels), default=POSITIVE)
 
     def _find_degree(self, row: Row) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.frame import Frame
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.matrices.spectra import implied_facts
+from boundcheck.prove.matrices.bases import implied_facts
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import bounds, compares_numbers
 from boundcheck.terms.parts import is_scalar

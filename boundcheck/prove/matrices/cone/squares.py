@@ -9,12 +9,12 @@ from operator import mul
 
 from boundcheck.algebra.ratios import ONE, Monomial, Ratio
 from boundcheck.algebra.words import UNIT, Form
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.roots import primitive
+from boundcheck.kernel.matrices.kinds import has_matrices
+from boundcheck.kernel.matrices.reader import Reader
+from boundcheck.kernel.matrices.roots import primitive
 from boundcheck.prove.matrices.cone.candidates import Candidate, stated
 from boundcheck.prove.matrices.cone.operands import Operand
 from boundcheck.prove.matrices.cone.weights import Weight
-from boundcheck.prove.matrices.kinds import has_matrices
 from boundcheck.terms.sorts import Scalar
 from boundcheck.terms.term import Term
 
@@ -153,20 +153,23 @@ def _completed(product: Product, words: list[tuple[Operand, Ratio]], rest: Ratio
 def variances(reader: Reader, operands: list[Operand], weights: list[Weight]) -> Iterator[Candidate]:
     """For each weighted sum of matrices: that the variance of its terms is not negative."""
     vectors = [u.form for u in operands if u.form.cols == UNIT and max(map(len, u.form.words)) == 1][:3]
-    for span, body, total in list(reader.sums):
-        ((word, weight),) = body.summands()
-        if any(map(has_matrices, weight.atoms)) or reader.signs.direction(weight) <= 0:
+    for over in [letter for letter in reader.algebra.letters.values() if letter.op == "sum"]:
+        body, *span = over.args
+        if span[0] not in reader.signs.indices or len(summands := reader.form(body).summands()) != 1:
+            continue
+        ((word, weight),), total = summands, reader.algebra.letter(over)
+        if not word or any(map(has_matrices, weight.atoms)) or reader.signs.direction(weight) <= 0:
             continue
         each = reader.algebra.word(word)
         for one, whole in _applied(each, total.reduced(), vectors):
-            mass = reader.scalar(span.over(weight.as_term()))
+            mass = reader.scalar(over.rebuilt(weight.as_term(), *span))
             spread = Operand(one * mass - whole)
             for middle in (None, *(w for w in weights if w.form.rows == one.rows)):
                 product = Product(reader, [], middle, None)
                 square = product.written(spread.term)
                 yield stated(
                     reader,
-                    span.over(square if weight == ONE else weight.as_term() * square) >= 0,
+                    over.rebuilt(square if weight == ONE else weight.as_term() * square, *span) >= 0,
                     *product.needs,
                 )
 

@@ -6,11 +6,11 @@ from itertools import combinations
 
 from boundcheck.algebra.ratios import ONE, ZERO, Ratio
 from boundcheck.algebra.words import Form, shape
-from boundcheck.prove.matrices.algebra.definiteness import terms_in_range
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.roots import primitive
-from boundcheck.prove.matrices.algebra.signs import POSITIVE
-from boundcheck.prove.matrices.kinds import has_matrices, is_loewner
+from boundcheck.kernel.matrices.definiteness import terms_in_range
+from boundcheck.kernel.matrices.kinds import has_matrices, is_loewner
+from boundcheck.kernel.matrices.reader import Reader
+from boundcheck.kernel.matrices.roots import primitive
+from boundcheck.kernel.matrices.signs import POSITIVE
 from boundcheck.terms.build import build
 from boundcheck.terms.logic import compares_numbers
 from boundcheck.terms.parts import is_scalar, parts_of
@@ -57,13 +57,13 @@ def _claimed(reader: Reader, term: Term) -> Weight:
 def _evident(reader: Reader, matrices: list[Term]) -> Iterator[Weight]:
     for matrix in (each for each in matrices if shape(each).is_square):
         form = reader.form(matrix)
-        if [len(word) for word in form.words] == [1] and reader.definiteness.level(matrix):
+        if [len(word) for word in form.words] == [1] and reader.level(matrix):
             yield Weight(matrix, form)
         if is_projection(form):
             yield Weight(matrix, form)
             yield _claimed(reader, Term("I", [form.rows]) - matrix)
-    for kind, argument, _ in list(reader.functions):
-        if kind == "inv" and reader.definiteness.level(term := argument.as_term()):
+    for op, _, argument, _ in list(reader.functions):
+        if op == "inv" and reader.level(term := argument.as_term()):
             yield Weight(term, argument.reduced())
 
 
@@ -86,9 +86,7 @@ def _bounds(reader: Reader) -> Iterator[Weight]:
         matrix = part.args[0]
         rows, cols = (Term("I", [size]) for size in (shape(matrix).rows, shape(matrix).cols))
         is_symmetric = reader.form(matrix).is_symmetric
-        if part.op == "tr" and not (
-            len(reader.form(matrix).words) == 1 and reader.definiteness.level(matrix)
-        ):
+        if part.op == "tr" and not (len(reader.form(matrix).words) == 1 and reader.level(matrix)):
             continue
         for bound in _limits(reader, part):
             if is_symmetric:
@@ -96,7 +94,7 @@ def _bounds(reader: Reader) -> Iterator[Weight]:
                     reader, matrix - bound * rows if part.op == "eigmin" else bound * rows - matrix
                 )
             if part.op == "opnorm":
-                if is_symmetric and not reader.definiteness.level(matrix):
+                if is_symmetric and not reader.level(matrix):
                     yield _claimed(reader, bound * rows + matrix)
                 yield _claimed(reader, bound**2 * cols - matrix.T * matrix)
                 yield _claimed(reader, bound**2 * rows - matrix * matrix.T)
@@ -110,9 +108,9 @@ def _traces(reader: Reader) -> Iterator[Weight]:
     for word in traced if len(traced) < len(atoms) else ():
         for turned in dict.fromkeys(algebra.turns(word)) if len(word) > 1 else ():
             matrix, letters = algebra.term(turned), [algebra.letters[letter] for letter in turned]
-            if reader.definiteness.level(matrix):
+            if reader.level(matrix):
                 yield _claimed(reader, _below_trace(matrix))
-            elif len(letters) == 2 and all(map(reader.definiteness.level, letters)):
+            elif len(letters) == 2 and all(map(reader.level, letters)):
                 root = Term("sqrtm", letters[:1])
                 inner = _claimed(reader, _below_trace(root * letters[1] * root))
                 yield Weight(root * inner.term * root, reader.form(root * inner.term * root), inner.needs)
@@ -123,7 +121,7 @@ def _rests(reader: Reader) -> Iterator[Weight]:
     for total in reader.goal.evaluated():
         if total.op == "sum" and not is_scalar(total):
             for term in terms_in_range(reader, total, reader.goal.conclusion):
-                if reader.definiteness.level(rest := total - term):
+                if reader.level(rest := total - term):
                     yield _claimed(reader, rest)
                     gaps = (given.term for given in _given(reader) if total in parts_of(given.term))
                     yield from (_claimed(reader, gap + rest) for gap in gaps if gap.sort == rest.sort)

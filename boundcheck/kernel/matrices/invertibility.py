@@ -1,19 +1,14 @@
 """What has an inverse, or independent columns, by its form or by the facts."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from boundcheck.algebra.products import factors
 from boundcheck.algebra.ratios import ONE, Ratio
 from boundcheck.algebra.words import UNIT, Form, shape
-from boundcheck.prove.matrices.algebra.signs import POSITIVE
-from boundcheck.prove.matrices.kinds import factors, has_matrices
+from boundcheck.kernel.matrices.kinds import has_matrices
+from boundcheck.kernel.matrices.reader import Reader
+from boundcheck.kernel.matrices.signs import POSITIVE
 from boundcheck.terms.parts import ZERO, is_scalar
 from boundcheck.terms.sorts import Matrix
 from boundcheck.terms.term import Term
-
-if TYPE_CHECKING:
-    from boundcheck.prove.matrices.algebra.reader import Reader
 
 
 def is_invertible(reader: Reader, term: Term) -> bool:
@@ -31,12 +26,12 @@ def is_invertible(reader: Reader, term: Term) -> bool:
     form = reader.form(term)
     if len(form.words) == 1 and set((gram := form.T @ form).words) == {""}:
         return reader.signs.nonzero(gram.scalar)
-    return is_given_invertible(reader, form) or reader.definiteness.level(term) == POSITIVE
+    return is_given_invertible(reader, form) or reader.level(term) == POSITIVE
 
 
 def is_given_invertible(reader: Reader, matrix: Form) -> bool:
     """Whether the goal has its inverse, or a fact keeps its determinant from 0."""
-    given = [argument for kind, argument, _ in reader.functions if kind == "inv"]
+    given = [each.argument for each in reader.functions if each.op == "inv"]
     for fact in reader.goal.facts:
         if fact.op in ("ne", "lt") and ZERO in fact.args:
             given += [reader.form(side.args[0]) for side in fact.args if side.op == "det"]
@@ -45,7 +40,7 @@ def is_given_invertible(reader: Reader, matrix: Form) -> bool:
 
 def is_injective(reader: Reader, term: Term) -> bool:
     """Whether the columns are independent. For a vector, that it is not zero."""
-    matrix, parts = reader.form(term), list(factors(term))
+    matrix, parts = reader.form(term), factors(term)
     if matrix.rows == matrix.cols:
         return is_invertible(reader, term)
     if len(parts) > 1 and all(is_injective(reader, part) for part in parts):

@@ -1,6 +1,5 @@
-"""What can be told of a term at a glance."""
+"""What can be told of a term without reading it."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from boundcheck.kernel.goal import Goal
@@ -23,31 +22,12 @@ def has_matrices(term: Term) -> bool:
     return not is_entry and term.op not in _OPAQUE and any(map(has_matrices, term.args))
 
 
-def concerns_matrices(goal: Goal, ops: tuple[str, ...] = COMPARISONS) -> bool:
-    conclusion = goal.conclusion
-    is_comparison = conclusion.op in ops and isinstance(conclusion.args[0].sort, Scalar | Matrix)
-    return is_comparison and has_matrices(conclusion)
+def is_comparison(statement: Term, ops: tuple[str, ...] = COMPARISONS) -> bool:
+    return statement.op in ops and isinstance(statement.args[0].sort, Scalar | Matrix)
 
 
 def is_loewner(statement: Term) -> bool:
     return statement.op in ORDERS and not is_scalar(statement.args[0])
-
-
-def domain_of(term: Term) -> Term | None:
-    """The domain or law of a variable, or of an entry of a list of them."""
-    if term.op in ("variable", "random"):
-        return term.args[0]
-    outer = domain_of(term.args[0]) if term.op == "item" else None
-    return outer.args[0] if outer is not None and outer.op == "list" else None
-
-
-def factors(term: Term) -> Iterator[Term]:
-    """The matrices of a product, in order. A scalar factor stays with its matrix."""
-    if term.op == "mul" and not any(map(is_scalar, term.args)):
-        for part in term.args:
-            yield from factors(part)
-    else:
-        yield term
 
 
 def facts_within(goal: Goal, index: Term, start: Term, stop: Term) -> list[Term]:

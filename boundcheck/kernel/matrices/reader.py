@@ -1,35 +1,28 @@
-"""From terms to normal forms, under the facts of one goal.
-
-Reading a term takes it to be defined. What is guarded by a condition stays an opaque letter or atom.
-"""
+"""From terms to sums of words. Reading a term takes it to be defined, so what is guarded stays opaque."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
 from functools import reduce
 from operator import mul
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
+from boundcheck.algebra.products import kind, lies_in
 from boundcheck.algebra.ratios import ONE, Ratio, total
 from boundcheck.algebra.words import UNIT, Algebra, Form, shape
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.matrices.kinds import has_matrices
+from boundcheck.kernel.matrices.signs import Oracle, Signs
 from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.operations.symmetry import is_symmetric
-from boundcheck.prove.matrices.algebra.definiteness import Definiteness
-from boundcheck.prove.matrices.algebra.signs import Signs, Vouched
-from boundcheck.prove.matrices.kinds import domain_of, has_matrices, mentions
 from boundcheck.support.meter import Meter
 from boundcheck.support.registry import enter
 from boundcheck.support.signals import TooLarge
-from boundcheck.terms.logic import TRUE, equal
 from boundcheck.terms.parts import at, is_scalar
 from boundcheck.terms.sizes import tidy
-from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar
-from boundcheck.terms.term import COMPARISONS, Term
-
-if TYPE_CHECKING:
-    from boundcheck.prove.matrices.algebra.sums import Span
+from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar, sizes
+from boundcheck.terms.term import Term
 
 Reading = Callable[["Reader", Term], Form | Ratio | None]
 _READINGS: dict[str, Reading] = {}
@@ -46,50 +39,39 @@ def reads(*ops: str) -> Callable[[Reading], Reading]:
     return register
 
 
-class Reader:
-    def __init__(
-        self, goal: Goal, meter: Meter, vouched: Vouched = None, *, also: Iterable[Term] = ()
-    ) -> None:
-        """`also` are comparisons that are known to be defined, and will be read later."""
+class Applied(NamedTuple):
+    """A letter that stands for a function of a matrix."""
+
+    op: str
+    parameter: Ratio | Term | None  # an exponent, or the sum whose terms the argument stands for
+    argument: Form
+    value: Form
+
+
+class Reader(ABC):
+    def __init__(self, goal: Goal, meter: Meter, oracle: Oracle | None) -> None:
         self.goal, self.meter = goal, meter
-        self.definiteness = Definiteness(self)
-        self.signs = Signs(goal, meter, self.definiteness.of_atom, vouched)
+        self.signs = Signs(goal, self.level_of_atom, oracle)
         self.algebra = Algebra(self.signs.nonzero, meter)
         self.algebra.size = self.scalar
-        self.lemmas: dict[str, None] = {}
         self.squares: dict[Term, Ratio] = {}  # of the atoms that are roots
-        self.functions: list[tuple[Hashable, Form, Form]] = []  # (which function, its argument, its value)
+        self.functions: list[Applied] = []
         self.known: dict[Hashable, Ratio] = {}  # numbers by what they are of
         self.spans: dict[tuple[Term, Term, int], Term] = {}  # the index for sums over each range, by depth
-        self.sums: list[tuple[Span, Form, Form]] = []  # (a range, what is summed over it, the sum)
-        self._forms: dict[Term, Form] = {}
-        self._absorb((*goal.facts, goal.conclusion, *also))
+        self.forms: dict[Term, Form] = {}
+        self.levels: dict[Term, int] = {}
 
-    def _absorb(self, statements: tuple[Term, ...]) -> None:
-        from boundcheck.prove.matrices.algebra.functions import intertwine
+    @abstractmethod
+    def level(self, term: Term) -> int:
+        """Whether a number or a matrix is positive. A matrix that is has been shown symmetric too."""
 
-        with suppress(TooLarge):  # so that the order of the letters is not that of their appearance
-            for symbol in self.goal.symbols:
-                if isinstance(symbol.sort, Matrix):
-                    self.form(symbol)
-        for _ in range(2):  # the first reading finds the rules, and the second has all of them to use
-            for statement in statements:
-                if statement.op in COMPARISONS and isinstance(statement.args[0].sort, Scalar | Matrix):
-                    with suppress(TooLarge):
-                        self._absorb_comparison(statement, given=statement in self.goal.facts)
-            intertwine(self)
-            self.definiteness.forget_failures()
-            self._forms.clear()
+    @abstractmethod
+    def level_of_atom(self, term: Term) -> int:
+        """The same for a number, without its normal form."""
 
-    def _absorb_comparison(self, statement: Term, *, given: bool) -> None:
-        left, right = map(self.form, statement.args)
-        if statement.op in ("le", "lt"):
-            self.algebra.relate(left, left.T)
-            self.algebra.relate(right, right.T)
-        if given and statement.op == "eq":
-            self.equate(left, right)
-        if given and statement.op in ("lt", "ne") and is_scalar(statement.args[0]):
-            self._take_nonzero((right - left).scalar)
+    @abstractmethod
+    def is_symmetric_inside(self, term: Term) -> bool:
+        """For a letter: whether what it averages or maps shows it to be symmetric."""
 
     def equate(self, left: Form, right: Form) -> None:
         if left.rows == left.cols == UNIT:
@@ -108,13 +90,13 @@ class Reader:
                 values.update({old: _substituted(new, {atom: value}) for old, new in values.items()})
                 values[atom] = value
                 self.algebra.forget()
-                self._forms.clear()
+                self.forms.clear()
                 if atom in self.squares:
                     self._eliminate(self.flattened(self.squares[atom] - value * value))
                 return
 
     def form(self, term: Term) -> Form:
-        if term not in self._forms:
+        if term not in self.forms:
             self.meter.charge(25)
             if not isinstance(term.sort, Scalar | Matrix):
                 raise TooLarge("only numbers and matrices have a normal form")
@@ -124,15 +106,17 @@ class Reader:
                 value = _READINGS[term.op](self, term)
             if value is None:
                 value = self._atom(term) if is_scalar(term) else self.opaque(term)
-            self._forms[term] = value if isinstance(value, Form) else self.algebra.identity(UNIT) * value
-        return self._forms[term]
+            self.forms[term] = value if isinstance(value, Form) else self.algebra.identity(UNIT) * value
+        return self.forms[term]
 
     def scalar(self, term: Term) -> Ratio:
         return self.form(term).scalar
 
+    def zero(self, like: Term) -> Form:
+        return Form(self.algebra, shape(like).rows, shape(like).cols, {})
+
     def require_sizes(self, term: Term) -> None:
-        sizes = (shape(term).rows, shape(term).cols)
-        if not all(size == UNIT or self.signs.holds(size >= 1) for size in sizes):
+        if not all(size == UNIT or self.signs.holds(size >= 1) for size in sizes(term.sort)):
             raise TooLarge("a matrix that may be empty")
 
     def _arithmetic(self, term: Term) -> Form | Ratio | None:
@@ -155,11 +139,8 @@ class Reader:
             case "transpose", (operand,):
                 return self.form(operand).T
             case "I" | "zeros", _:
-                return Form(
-                    self.algebra, shape(term).rows, shape(term).cols, {"": ONE} if term.op == "I" else {}
-                )
+                return self.algebra.identity(shape(term).rows) if term.op == "I" else self.zero(term)
             case "tr", (operand,):
-                self.use("trace-cyclic")
                 return self.form(operand).trace()
             case "inner", (left, right):
                 return self.form(left).inner(self.form(right))
@@ -170,10 +151,10 @@ class Reader:
         return None
 
     def reciprocal(self, divisor: Ratio) -> Ratio:
-        self._take_nonzero(divisor)
+        self.take_nonzero(divisor)
         return ONE / divisor
 
-    def _take_nonzero(self, ratio: Ratio) -> None:
+    def take_nonzero(self, ratio: Ratio) -> None:
         self.signs.take_nonzero(ratio)
         for factor, _ in ratio.factors()[1]:
             if len(factor.top) == 1 and factor.atoms[0] in self.squares:
@@ -193,19 +174,17 @@ class Reader:
 
     def opaque(self, term: Term) -> Form:
         """A matrix as one letter, with the equations of its domain."""
-        term = _with_tidy_keys(term)
-        is_new = term not in self.algebra
-        symmetric = is_new and (is_symmetric(term) or self.definiteness.is_symmetric_inside(term))
-        letter = self.algebra.letter(term, symmetric=symmetric)
-        if is_new and (domain := domain_of(term)) is not None:
-            if domain.op in ("orthogonal", "haar", "unit", "sphere"):
-                self.equate(letter.T @ letter, self.algebra.identity(letter.cols))
-            if domain.op in ("orthogonal", "haar"):
-                self.equate(letter @ letter.T, self.algebra.identity(letter.rows))
-            if domain.op == "projection":
-                self.equate(letter @ letter, letter)
-                for rank in domain.args[1:]:
-                    self._eliminate(letter.trace() - self.scalar(rank))
+        if (term := _with_tidy_keys(term)) in self.algebra:
+            return self.algebra.letter(term)
+        letter = self.algebra.letter(term, symmetric=is_symmetric(term) or self.is_symmetric_inside(term))
+        if lies_in(term, "orthogonal") or lies_in(term, "unit"):
+            self.equate(letter.T @ letter, self.algebra.identity(letter.cols))
+        if lies_in(term, "orthogonal"):
+            self.equate(letter @ letter.T, self.algebra.identity(letter.rows))
+        if (domain := kind(term)) is not None and domain.op == "projection":
+            self.equate(letter @ letter, letter)
+            for rank in domain.args[1:]:
+                self._eliminate(letter.trace() - self.scalar(rank))
         return letter
 
     def flattened(self, ratio: Ratio, only: Callable[[Term], bool] = bool) -> Ratio:
@@ -225,25 +204,11 @@ class Reader:
         return not any(map(self.flattened, form.reduced().words.values()))
 
     def gap(self, comparison: Term) -> Form:
-        return (self.form(comparison.args[1]) - self.form(comparison.args[0])).reduced()
+        smaller, larger = comparison.args
+        return (self.form(larger) - self.form(smaller)).reduced()
 
-    def use(self, *lemmas: str) -> None:
-        self.lemmas.update(dict.fromkeys(lemmas))
-
-    def given(self, *facts: Term, about: Term) -> Reader:
-        """A reader for a term under more facts. What it relies on is recorded here."""
-        # A fact with a sum in it would need a reader of its own in turn.
-        kept = tuple(
-            fact for fact in self.goal.facts if fact.op == "all" or not mentions(fact, "sum", "E", "apply")
-        )
-        inner = Reader(
-            Goal(kept, TRUE).showing(equal(about, about), *facts, defined=True),
-            self.meter,
-            self.signs.vouched,
-        )
-        self.signs.conditions.update(inner.signs.conditions)
-        inner.signs.conditions, inner.lemmas = self.signs.conditions, self.lemmas
-        return inner
+    def written(self, form: Form) -> Term:
+        return self.flattened(form.scalar).as_term() if form.rows == form.cols == UNIT else form.as_term()
 
 
 def _with_tidy_keys(term: Term) -> Term:

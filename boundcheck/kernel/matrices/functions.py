@@ -1,14 +1,13 @@
 """Inverses, powers and other functions of a matrix: a new letter each, with the equations that it meets."""
 
-from collections.abc import Hashable, Iterator
 from functools import reduce
 from operator import matmul, mul
 
 from boundcheck.algebra.ratios import ONE, Ratio
 from boundcheck.algebra.words import UNIT, Form, outer_factors
-from boundcheck.prove.matrices.algebra.invertibility import is_invertible
-from boundcheck.prove.matrices.algebra.reader import Reader, reads
-from boundcheck.prove.matrices.algebra.roots import square_root
+from boundcheck.kernel.matrices.invertibility import is_invertible
+from boundcheck.kernel.matrices.reader import Applied, Reader, reads
+from boundcheck.kernel.matrices.roots import square_root
 from boundcheck.terms.parts import is_scalar
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term, number
@@ -17,14 +16,14 @@ _MAX_EXPONENT = 12
 _MAX_FUNCTIONS = 12
 
 
-def _applied(reader: Reader, kind: Hashable, term: Term, *, symmetric: bool = False) -> tuple[Form, bool]:
+def _applied(reader: Reader, op: str, term: Term, exponent: Ratio | None = None) -> tuple[Form, bool]:
     """The letter for a function of the term's first argument, and whether it is new."""
     argument = reader.form(term.args[0])
-    for other_kind, other_argument, value in reader.functions:
-        if other_kind == kind and other_argument.equals(argument):
-            return value.reduced(), False
-    value = reader.algebra.letter(term, symmetric=symmetric or argument.is_symmetric)
-    reader.functions.append((kind, argument, value))
+    for other in reader.functions:
+        if (other.op, other.parameter) == (op, exponent) and other.argument.equals(argument):
+            return other.value.reduced(), False
+    value = reader.algebra.letter(term, symmetric=op == "root" or argument.is_symmetric)
+    reader.functions.append(Applied(op, exponent, argument, value))
     return value, True
 
 
@@ -35,7 +34,6 @@ def _inverse(reader: Reader, term: Term) -> Form:
     if list(matrix.words) == [""]:
         return identity * reader.reciprocal(matrix.scalar)
     if (update := rank_one_update(reader, matrix)) is not None:
-        reader.use("sherman-morrison", "sylvester")  # the second shows that the divisor is not 0
         base, u, v = update
         before = inverse(reader, base)
         return before - before @ u @ v @ before * reader.reciprocal(ONE + (v @ before @ u).scalar)
@@ -69,7 +67,6 @@ def rank_one_update(reader: Reader, matrix: Form) -> tuple[Form, Form, Form] | N
 def _pseudo_inverse(reader: Reader, term: Term) -> Form:
     value, is_new = _applied(reader, "pinv", term)
     if is_new:
-        reader.use("penrose")
         matrix = reader.form(term.args[0])
         for one, other in ((matrix, value), (value, matrix)):
             reader.equate(one @ other @ one, one)
@@ -88,7 +85,7 @@ def _sqrtm(reader: Reader, term: Term) -> Form:
 
 
 def _matrix_root(reader: Reader, term: Term, degree: int) -> Form:
-    value, is_new = _applied(reader, ("root", degree), term, symmetric=True)
+    value, is_new = _applied(reader, "root", term, ONE.scaled(degree))
     if is_new:
         reader.equate(_repeated(value, degree), reader.form(term.args[0]))
     return value
@@ -120,30 +117,30 @@ def _power(reader: Reader, term: Term) -> Form | Ratio | None:
 
 def _symbolic_power(reader: Reader, term: Term, exponent: Ratio) -> Form | Ratio | None:
     base = term.args[0]
-    if len(parts := list(_natural_parts(reader, exponent))) > 1:
+    if len(parts := _natural_parts(reader, exponent)) > 1:
         powers = [reader.form(base**part) for part in parts]
         return reduce(mul, (p.scalar for p in powers)) if is_scalar(base) else reduce(matmul, powers)
     if is_scalar(base):
         return None
-    value, is_new = _applied(reader, ("pow", exponent), term)
+    value, is_new = _applied(reader, "pow", term, exponent)
     matrix = reader.form(base)
-    for kind, argument, other in reader.functions if is_new else ():
-        if isinstance(kind, tuple) and kind[0] == "pow" and argument.equals(matrix):
-            _relate_powers(reader, matrix, (exponent, value), (kind[1], other))
-            _relate_powers(reader, matrix, (kind[1], other), (exponent, value))
+    for op, other_exponent, argument, other in reader.functions:
+        if is_new and op == "pow" and isinstance(other_exponent, Ratio) and argument.equals(matrix):
+            _relate_powers(reader, matrix, (exponent, value), (other_exponent, other))
+            _relate_powers(reader, matrix, (other_exponent, other), (exponent, value))
     return value
 
 
-def _natural_parts(reader: Reader, exponent: Ratio) -> Iterator[Term]:
+def _natural_parts(reader: Reader, exponent: Ratio) -> list[Term]:
     """The exponent as a sum of natural numbers, or nothing if it is not plainly one."""
     parts: list[Term] = []
     for atoms, c in exponent.summands():
         part = Ratio.of(*atoms).as_term()
         is_count = not any(exponent.bottom) and c.denominator == 1 and 0 < c <= _MAX_EXPONENT
         if not (is_count and part.sort == INTEGER and reader.signs.holds(part >= 0)):
-            return
+            return []
         parts += [part] * int(c)
-    yield from parts
+    return parts
 
 
 def _relate_powers(reader: Reader, base: Form, high: tuple[Ratio, Form], low: tuple[Ratio, Form]) -> None:
@@ -155,15 +152,14 @@ def _relate_powers(reader: Reader, base: Form, high: tuple[Ratio, Form], low: tu
 def intertwine(reader: Reader) -> None:
     """Where M L = L N, also f(M) L = L f(N). With M = N this says what commutes with f(M)."""
     algebra = reader.algebra
-    functions = [each for each in reader.functions if each[0] not in ("inv", "pinv")][:_MAX_FUNCTIONS]
-    pairs = [(one, other) for one in functions for other in functions if one[0] == other[0]]
+    functions = [each for each in reader.functions if each.op not in ("inv", "pinv")][:_MAX_FUNCTIONS]
+    pairs = [(one, other) for one in functions for other in functions if one[:2] == other[:2]]
     for _ in range(2):  # g(M) has to commute with M before f(M) can be seen to commute with it
-        for (kind, left, f_left), (_, right, f_right) in pairs:
-            # A sum commutes with what its terms commute with only if that is the same matrix for all of them.
-            index = kind[1].args[1] if isinstance(kind, tuple) and kind[0] == "sum" else None
+        for (_, parameter, left, f_left), (_, _, right, f_right) in pairs:
+            # A sum commutes with what its terms commute with only if that is one matrix for all of them.
+            index = parameter.bound[0] if isinstance(parameter, Term) else None
             links = [letter for letter, matrix in algebra.letters.items() if index not in matrix.free]
             for link in [algebra.identity(left.rows), *map(algebra.word, links)]:
                 fits = (link.rows, link.cols) == (left.rows, right.rows)
                 if fits and (left @ link).equals(link @ right):
-                    reader.use("functions-commute")
                     algebra.relate(f_left @ link, link @ f_right)

@@ -1,7 +1,7 @@
 """Operators on matrices. A power of the map S ↦ L S R is S ↦ Lⁿ S Rⁿ, and any other is a linear letter."""
 
 from boundcheck.algebra.words import Form, outer_factors, shape
-from boundcheck.prove.matrices.algebra.reader import Reader, reads
+from boundcheck.kernel.matrices.reader import Reader, reads
 from boundcheck.terms.operators import distribute
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
@@ -11,7 +11,7 @@ _MAX_UNROLLED = 3
 
 @reads("apply")
 def _apply(reader: Reader, term: Term) -> Form | None:
-    if (plain := unrolled(reader, term)) is not None:
+    if (plain := _unrolled(reader, term)) is not None:
         return reader.form(plain)
     operator, matrix = term.args[0], reader.form(term.args[1])
     result = matrix.having({})
@@ -21,7 +21,7 @@ def _apply(reader: Reader, term: Term) -> Form | None:
     return result
 
 
-def unrolled(reader: Reader, term: Term) -> Term | None:
+def _unrolled(reader: Reader, term: Term) -> Term | None:
     """The application of an operator's power as a plain matrix, where it can be written as one."""
     operator, matrix = term.args
     if operator.op != "pow" or (times := operator.args[1]).sort != INTEGER:

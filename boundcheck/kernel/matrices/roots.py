@@ -6,7 +6,7 @@ from math import isqrt
 from boundcheck.algebra.ratios import ONE, ZERO, Ratio
 from boundcheck.algebra.word_rules import rank
 from boundcheck.algebra.words import UNIT, Form
-from boundcheck.prove.matrices.algebra.reader import Reader, reads
+from boundcheck.kernel.matrices.reader import Reader, reads
 from boundcheck.terms.term import Term
 
 _MAX_WORDS = 8  # of a matrix whose product with its transpose is formed just to recognise it
@@ -36,7 +36,6 @@ def _opnorm(reader: Reader, term: Term) -> Ratio:
 def _of_a_matrix(reader: Reader, term: Term) -> Ratio:
     matrix = reader.form(term.args[0])
     if term.op == "rank" and matrix.rows == matrix.cols and (matrix @ matrix).equals(matrix):
-        reader.use("rank-of-projection")
         return matrix.trace()
     if term.op != "rank" and set(matrix.words) <= {""}:
         return matrix.scalar

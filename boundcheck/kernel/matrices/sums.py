@@ -5,11 +5,12 @@ from functools import reduce
 from itertools import count, groupby, product
 from operator import mul
 
+from boundcheck.algebra.products import kind
 from boundcheck.algebra.ratios import ONE, Monomial, Ratio
 from boundcheck.algebra.word_rules import rank
 from boundcheck.algebra.words import UNIT, Form, shape
-from boundcheck.prove.matrices.algebra.reader import Reader, reads
-from boundcheck.prove.matrices.kinds import domain_of, facts_within, has_matrices
+from boundcheck.kernel.matrices.kinds import facts_within, has_matrices
+from boundcheck.kernel.matrices.reader import Applied, Reader, reads
 from boundcheck.terms.binders import index
 from boundcheck.terms.logic import unequal
 from boundcheck.terms.parts import ZERO, at, parts_of
@@ -28,7 +29,7 @@ def _sum(reader: Reader, term: Term) -> Form | None:
     start, stop = map(tidy, term.args[2:])
     if (parts := _without_last(reader, term)) is not None:
         return parts[0] + parts[1]
-    result = Form(reader.algebra, shape(term).rows, shape(term).cols, {})
+    result = reader.zero(term)
     if start == stop:
         return result
     span = Span(reader, term, start, stop)
@@ -110,18 +111,21 @@ class Span:
         algebra = self.algebra
         measures = [atom for atom in atoms if atom in algebra.measures]
         # Those that end in a constant letter can be opened up. The others are part of the weight.
-        opened = [atom for atom in measures if not all(self._varies(_ends(algebra.measures[atom])))]
+        opened = [atom for atom in measures if not self._ends_vary(algebra.measures[atom])]
         if any(self._varies(word)):
-            for whole in self._joined(word, opened):
+            if whole := next(self._joined(word, opened), None):
                 return self._of_word(whole, Ratio.of(*atoms) / Ratio.of(*opened) / divisor)
             return self._of_word(word, Ratio.of(*atoms) / divisor)
-        for cycle in self._cycles(opened or measures):
+        if cycle := next(self._cycles(opened or measures), None):
             weight = Ratio.of(*atoms) / Ratio.of(*(opened or measures)) / divisor
             return matrix * self._of_word(cycle, weight).trace()
         return matrix * self._of_numbers(Ratio.of(*atoms) / divisor)
 
     def _varies(self, word: str) -> list[bool]:
         return [self.depends(self.algebra.letters[letter]) for letter in word]
+
+    def _ends_vary(self, word: str) -> bool:
+        return all(self._varies(word[0] + word[-1]))
 
     def _joined(self, word: str, measures: list[Term]) -> Iterator[str]:
         """The word with a product such as a[k].T * x put back into it, so that x can move outside."""
@@ -159,24 +163,19 @@ class Span:
         term = self.over(body.as_term())
         is_new = term not in self.algebra
         letter = self.algebra.letter(term, symmetric=is_new and body.is_symmetric)
-        if is_new:
-            self.reader.sums.append((self, body, letter))
-            if body.rows == body.cols:
-                self.reader.functions.append((("sum", term), body, letter))
-                self._name_trace(body, letter)
+        if is_new and body.rows == body.cols:
+            self.reader.functions.append(Applied("sum", term, body, letter))
+            inside = body.trace()
+            if len(inside.top) == 1 and all(map(self.depends, inside.atoms)):
+                self.reader.known.setdefault(("sum", self.index, inside), letter.trace())
         return letter
-
-    def _name_trace(self, body: Form, letter: Form) -> None:
-        inside = body.trace()
-        if len(inside.top) == 1 and all(map(self.depends, inside.atoms)):
-            self.reader.known.setdefault(("sum", self.index, inside), letter.trace())
 
     def _of_numbers(self, each: Ratio) -> Ratio:
         if each == ONE and self.reader.signs.holds(self.start <= self.stop):
             return self.reader.scalar(self.stop - self.start)
         term = each.as_term()
         if term.op == "item" and term.args[1] == self.index and self.start == ZERO:
-            domain = None if self.depends(term.args[0]) else domain_of(term.args[0])
+            domain = None if self.depends(term.args[0]) else kind(term.args[0])
             if domain is not None and domain.op == "simplex" and shape(term.args[0]).rows == self.stop:
                 return ONE
         if has_matrices(term) and term.op in ("mul", "tr"):
@@ -195,10 +194,6 @@ class Span:
 
     def over(self, body: Term) -> Term:
         return Term("sum", [body, self.index, self.start, self.stop])
-
-
-def _ends(word: str) -> str:
-    return word[0] + word[-1]
 
 
 def _has_natural_literal(part: Term) -> bool:

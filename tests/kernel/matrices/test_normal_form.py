@@ -7,12 +7,15 @@ import numpy as np
 import pytest
 
 import boundcheck
+from boundcheck import Claim, check
+from boundcheck.claims.statement import Statement
 from boundcheck.kernel.goal import Goal
-from boundcheck.prove.matrices.algebra.reader import Reader
-from boundcheck.prove.matrices.algebra.signs import POSITIVE
+from boundcheck.kernel.matrices.normal_form import NormalForm
+from boundcheck.kernel.matrices.signs import POSITIVE
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.logic import equal
+from tests.kernel.writing import Setting
 
 DOMAINS = {
     "d": "int[1, inf)",
@@ -122,7 +125,7 @@ def point(rng, d=3, n=2):
 
 def read(text):
     term = boundcheck.expression(text, *VARIABLES)
-    return term, Reader(Goal((), equal(term, term), defined=True), Meter(allowance=60_000))
+    return term, NormalForm(Goal((), equal(term, term), defined=True), Meter(allowance=60_000))
 
 
 def cases(count, templates, depth):
@@ -133,13 +136,7 @@ def cases(count, templates, depth):
             form = reader.form(term)
         except TooLarge:
             continue
-        is_number = form.rows.value == form.cols.value == 1
-        yield (
-            term,
-            reader,
-            reader.flattened(form.scalar).as_term() if is_number else form.as_term(),
-            point(rng),
-        )
+        yield term, reader, reader.written(form), point(rng)
 
 
 @pytest.mark.parametrize("count", [120, pytest.param(3000, marks=pytest.mark.acceptance)])
@@ -165,10 +162,41 @@ def test_what_is_positive_by_its_form_is_positive(count):
     positive = 0
     for term, reader, _, values in cases(count, ["{m}", "{m}*{m}", "{m}*A*{m}", "{m} + {m}"], 1):
         reader.meter.allowance = float("inf")
-        if level := reader.definiteness.level(term):
+        if level := reader.level(term):
             value = np.array(boundcheck.lower(term, "exact")(**values))
             least = np.linalg.eigvalsh(value.astype(float))[0]
             assert np.array_equal(value, value.T), term
             assert least > (1e-12 if level == POSITIVE else -1e-7), term
             positive += 1
     assert positive > count / 10
+
+
+KNOWN = Setting(**DOMAINS, H="psd(d)", Y="matrix(d, n)")
+LAWS = {
+    "trace is cyclic": ["tr(X*Y) == tr(Y*X)"],
+    "determinant of a product": ["det(G*S) == det(G)*det(S)"],
+    "Sylvester": ["det(I(n) + X*Y) == det(I(d) + Y*X)"],
+    "Sherman and Morrison": [
+        "inv(G + x*u.T) == inv(G) - inv(G)*x*u.T*inv(G)/(1 + u.T*inv(G)*x)",
+        "det(G) != 0",
+        "det(G + x*u.T) != 0",
+    ],
+    "Penrose, outer": ["X*pinv(X)*X == X"],
+    "Penrose, inner": ["pinv(X)*X*pinv(X) == pinv(X)"],
+    "Penrose, left": ["(X*pinv(X)).T == X*pinv(X)"],
+    "Penrose, right": ["(pinv(X)*X).T == pinv(X)*X"],
+    "functions commute": ["sqrtm(X*X.T)*X == X*sqrtm(X.T*X)"],
+    "rank of a projection": ["rank(P) == tr(P)"],
+    "congruence": ["X*H*X.T >= 0"],
+    "trace of a product": ["tr(A*H) >= 0"],
+    "commuting product": ["A*H >= 0", "A*H == H*A"],
+}
+
+
+@pytest.mark.parametrize("name", LAWS)
+def test_the_normal_form_knows_a_law_that_withstands_the_search(name):
+    goal = KNOWN.goal(*LAWS[name])
+    assert NormalForm(goal, Meter()).shows(goal.conclusion)
+    claim = Claim(name, {"as stated": Statement(goal.symbols, goal.facts, goal.conclusion)})
+    finding = check(claim, prove=False, effort=0.03, timeout=600).finding
+    assert finding.verdict == "tested" or "too close to tell apart" in finding.reason

@@ -1,10 +1,13 @@
-"""When inverses, roots, powers, eigenvalues and orders of matrices are defined."""
+"""When inverses, roots, powers, eigenvalues, orders and linear maps of matrices are defined."""
 
-from boundcheck.kernel.definedness import Unprovable, defined_when
+from boundcheck.algebra.products import rows
+from boundcheck.kernel.definedness import Unprovable, conditions, defined_when, domain_conditions
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.terms.build import build
 from boundcheck.terms.logic import equal, unequal
+from boundcheck.terms.operators import is_linear
 from boundcheck.terms.parts import ZERO
+from boundcheck.terms.rewriting import fresh, substitute
 from boundcheck.terms.sorts import INTEGER, Matrix
 from boundcheck.terms.term import Term
 
@@ -31,9 +34,7 @@ def _root_or_logarithm(term: Term) -> list[Term]:
 
 @defined_when("eigmin", "eigmax")
 def _eigenvalue(term: Term) -> list[Term]:
-    matrix = term.args[0]
-    assert isinstance(matrix.sort, Matrix)
-    return [matrix.sort.rows >= 1, *symmetry(matrix)]
+    return [rows(*term.args) >= 1, *symmetry(*term.args)]
 
 
 @defined_when("matrix order")
@@ -52,12 +53,11 @@ def _power(term: Term) -> list[Term]:
     return no_pole if exponent.sort == INTEGER else [*symmetry(base), build("ge", base, 0), *no_pole]
 
 
-@defined_when("apply")
-def _apply(term: Term) -> list[Term]:
-    return []
-
-
-@defined_when("map")
+@defined_when("map", whole=True)
 def _map(term: Term) -> list[Term]:
-    """The body's conditions are collected like any argument's. Its variable is free in them, so arbitrary."""
-    return []
+    """The body's conditions at any matrix. Its name is reserved, so that no fact can restrict it."""
+    body, matrix = term.args
+    if matrix.op != "variable" or (domain := matrix.args[0]).op != "matrix" or not is_linear(body, matrix):
+        raise Unprovable("an operator that is not linear on all matrices")
+    anything = fresh(Term("variable", [domain], matrix.name + "°"), body.free)
+    return [*domain_conditions(domain), *conditions(substitute(body, {matrix: anything}))]
