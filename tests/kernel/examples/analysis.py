@@ -1,6 +1,6 @@
 """Examples for covers, the mean value theorem and branches.
 
-Beside random ones, each list holds false goals with certificates that only one check stands against.
+Beside random ones, each list holds false goals with certificates that are nearly right.
 """
 
 from boundcheck.kernel.rules.branch import Branch
@@ -41,7 +41,7 @@ FALSE_COVERS = [
     cover("exp(u) >= 2", "u", shown(monotone())),
     cover("exp(u) >= 2", "u", shown(monotone(face=PLAIN))),
     cover("exp(u) >= 2", "u", shown(monotone(rises=False))),
-    cover("u + 1 == 0", "u", BY_INTERVALS),
+    cover("0 == u + 1", "u", BY_INTERVALS),
     cover("u*(u - 1) >= 0", "u", Cut(0, S("0.5"), BY_INTERVALS, BY_INTERVALS)),
     cover("w >= 0", "w", Cut(0, S("0"), Excluded(S("w > 0")), BY_INTERVALS)),  # it is no fact
     cover("w >= 0", "w", Cut(0, S("0"), Excluded(S("w < 1")), BY_INTERVALS), "w < 1"),
@@ -92,7 +92,7 @@ FALSE_MEAN_VALUES = [
     mean_value("u > 0", "u", "0", "above", by_slope=True),
     mean_value("u - u > 0", "u", "-1", "above", by_slope=True),
     mean_value("u >= 1", "u", "0", "above"),
-    mean_value("u == 0", "u", "0", "above"),
+    mean_value("0 == u", "u", "0", "above"),
     mean_value("-1/v >= 1", "v", "-1", "above"),  # a pole
     mean_value("u^y*0 + 0^u >= 1", "u", "0", "above"),  # a jump
     mean_value("1 - floor(u + 1) >= 0", "u", "0", "above"),
