@@ -16,6 +16,7 @@ from boundcheck.claims.statement import Statement
 from boundcheck.evaluate.frame import Frame, instances
 from boundcheck.evaluate.germs import Germ, Germs
 from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.rigorous.evaluators import in_order
 from boundcheck.evaluate.rigorous.pointwise import Truth
 from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.support.meter import Meter
@@ -90,9 +91,8 @@ def _moving(numbers: Germs, exact: Value, drift: Drift | None) -> Value:
     if drift is None:
         return numbers.convert(exact)
     anchor = numbers.number(Fraction(drift.anchor))
-    return (numbers.convert(exact) - anchor) * Germ(
-        {(Fraction(drift.power), Fraction(0)): numbers.number(1)}
-    ) + anchor
+    power_of_t = Germ({(Fraction(drift.power), Fraction(0)): numbers.number(1)})
+    return (numbers.convert(exact) - anchor) * power_of_t + anchor
 
 
 def _all_values(domain: Term, frame: Frame[Germs], earlier: Spans) -> Span:
@@ -129,13 +129,8 @@ def _truth(statement: Term, frame: Frame[Germs], spans: Spans) -> Truth:
             truth = _truth(part, frame, spans)
             return None if truth is None else not truth
         case Term("and" | "or" | "all" | "any"):
-            decisive = statement.op in ("or", "any")
-            truth = not decisive
-            for part, inner in _parts(statement, frame):
-                if (each := _truth(part, inner, spans)) is decisive:
-                    return decisive
-                truth = None if each is None else truth
-            return truth
+            truths = (_truth(part, inner, spans) for part, inner in _parts(statement, frame))
+            return in_order(truths, decisive=statement.op in ("or", "any"))
     raise Unsupported("a statement whose constant cannot be bounded")
 
 

@@ -21,9 +21,9 @@ GREATEST_FACTOR = 10**300
 def side_ratio(statement: Term) -> Term | None:
     """The greatest ratio among a statement's inequalities, which is undefined where signs spoil it."""
     match statement:
-        case Term("le" | "lt", (small, large)) if not any(
-            s.value == 0 or s.op == "zeros" for s in (small, large)
-        ):
+        case Term("le" | "lt", (small, large)):
+            if any(side.value == 0 or side.op == "zeros" for side in (small, large)):
+                return None
             if isinstance(large.sort, Matrix):
                 floor = build("norm", small) / Fraction(BEYOND) * Term("I", [large.sort.rows])
                 root = build("inv", build("sqrtm", large + floor))

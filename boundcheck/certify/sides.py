@@ -55,9 +55,8 @@ def describe_failure(
     precision = frame.numbers.precision
     sampling = sampling if isinstance(frame.numbers, SampledBalls) and frame.numbers.draws.used else None
     if link.op not in COMPARISONS:
-        return Violation(
-            witness, link, "statistical" if sampling else "ball", precision, indices, sampling=sampling
-        )
+        kind: Method = "statistical" if sampling else "ball"
+        return Violation(witness, link, kind, precision, indices, sampling=sampling)
     small, large = (inner(expand(side)) for side in link.args)
     try:
         gap = _gap(link, large - small, inner)
@@ -77,9 +76,8 @@ def describe_failure(
 def shown_sides(comparison: Term, frame: Frame[Balls], digits: int = _DIGITS) -> tuple[Shown, Shown]:
     """Left and right, as they were written."""
     values = (frame(expand(side)) for side in comparison.args)
-    small, large = (
-        shown(v[..., 0] if ends_in_column(comparison.args[0].sort) else v, digits) for v in values
-    )
+    is_flat = ends_in_column(comparison.args[0].sort)
+    small, large = (shown(value[..., 0] if is_flat else value, digits) for value in values)
     return (large, small) if comparison.data else (small, large)
 
 
@@ -99,11 +97,6 @@ def shown(value: Value, digits: int = _DIGITS) -> Shown:
         return str(value)
     ball = arb(value)
     # A wide ball, such as a confidence interval, is given with its radius.
-    is_sharp = ball.rel_accuracy_bits() > 3.4 * digits
-    return "≈" + (
-        ball.str(digits, radius=False) if is_sharp else f"{_short(ball.mid())} ± {_short(ball.rad(), 2)}"
-    )
-
-
-def _short(value: Value, digits: int = 5) -> str:
-    return str(value.str(digits, radius=False))
+    if ball.rel_accuracy_bits() > 3.4 * digits:
+        return f"≈{ball.str(digits, radius=False)}"
+    return f"≈{ball.mid().str(5, radius=False)} ± {ball.rad().str(2, radius=False)}"

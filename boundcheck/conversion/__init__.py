@@ -44,14 +44,10 @@ def from_sympy(expression: Any, vars: Mapping[str, str] | Sequence[Term] = ()) -
     if not isinstance(expression, sympy.Basic | sympy.MatrixBase | int | float):
         raise InputError(f"expected a SymPy expression, not {expression!r}; boundcheck.expression reads text")
     if isinstance(vars, Mapping):
-        vars = _declared(vars)
+        for name, domain in vars.items():
+            if not isinstance(domain, str):
+                raise InputError(f"vars.{name}: must be text in quotes, not {domain!r}")
+        vars = variables(**{str(name): domain for name, domain in vars.items()})
     if not all(isinstance(variable, Term) and variable.op in ("variable", "random") for variable in vars):
         raise InputError(f'vars: must be a table such as {{"x": "real[0, 1]"}}, or variables, not {vars!r}')
     return SympyReader({variable.name: variable for variable in vars}.get)(expression)
-
-
-def _declared(domains: Mapping[str, str]) -> tuple[Term, ...]:
-    for name, domain in domains.items():
-        if not isinstance(domain, str):
-            raise InputError(f"vars.{name}: must be text in quotes, not {domain!r}")
-    return variables(**{str(name): domain for name, domain in domains.items()})

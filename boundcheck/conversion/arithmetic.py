@@ -6,11 +6,13 @@ from functools import partial, reduce
 
 import sympy
 
-from boundcheck.conversion.polynomials import invariants, is_diagonal, multiplied
+from boundcheck.conversion.polynomials import diagonal, invariants, is_diagonal, multiplied
 from boundcheck.conversion.scope import (
+    FUNCTIONS,
     Scope,
     Value,
     explicit_if_sized,
+    function_of_values,
     is_explicit,
     require_room,
     require_whole,
@@ -49,9 +51,6 @@ def _smooth(function: SmoothFunction, value: Value) -> Value:
     return function.sympy(value)
 
 
-logarithm = partial(_smooth, SMOOTH_FUNCTIONS["log"])
-
-
 def _remainder(top: Value, bottom: Value) -> Value:
     if bottom.is_zero:
         raise Undefined("division by zero")
@@ -77,28 +76,11 @@ def binomial(n: Value, k: Value) -> Value:
     return sympy.binomial(n, k)
 
 
-_FUNCTIONS = {
-    **{name: function.sympy for name, function in REAL_FUNCTIONS.items()},
-    **{name: partial(_smooth, function) for name, function in SMOOTH_FUNCTIONS.items()},
-    "pi": lambda: sympy.pi,
-    "e": lambda: sympy.E,
-    "inf": lambda: sympy.oo,
-    "add": operator.add,
-    "sub": operator.sub,
-    "neg": operator.neg,
-    "div": quotient,
-    "mod": _remainder,
-    "sqrt": lambda x: power(x, sympy.S.Half),
-    "min": sympy.Min,
-    "max": sympy.Max,
-    "factorial": _factorial,
-    "binomial": binomial,
-}
-
-
-@rule(*_FUNCTIONS)
-def _function(term: Term, scope: Scope) -> Value:
-    return _FUNCTIONS[term.op](*map(scope, term.args))
+FUNCTIONS.update({name: function.sympy for name, function in REAL_FUNCTIONS.items()})
+FUNCTIONS.update({name: partial(_smooth, function) for name, function in SMOOTH_FUNCTIONS.items()})
+FUNCTIONS.update(pi=lambda: sympy.pi, e=lambda: sympy.E, inf=lambda: sympy.oo, min=sympy.Min, max=sympy.Max)
+FUNCTIONS.update(add=operator.add, sub=operator.sub, neg=operator.neg, div=quotient, mod=_remainder)
+FUNCTIONS.update(sqrt=lambda x: power(x, sympy.S.Half), factorial=_factorial, binomial=binomial)
 
 
 @rule("number")
@@ -126,52 +108,41 @@ def product(matrices: Sequence[Value]) -> Value:
     return multiplied([(matrix, 1) for matrix in matrices])
 
 
-@rule("inv")
-def _inverted(term: Term, scope: Scope) -> Value:
-    return inverse(scope(term.args[0]))
-
-
+@function_of_values("inv")
 def inverse(matrix: Value) -> Value:
     if not is_explicit(matrix):
         if matrix.is_ZeroMatrix:
             raise Undefined("the inverse of a singular matrix")
         return matrix.inverse()
     if is_diagonal(matrix):
-        return sympy.ImmutableMatrix.diag(*(quotient(1, matrix[k, k]) for k in range(matrix.rows)))
+        return sympy.ImmutableMatrix.diag(*(quotient(1, entry) for entry in diagonal(matrix)))
     functions, adjugate = invariants(matrix, adjugate=True)
     if functions[-1].is_zero:
         raise Undefined("the inverse of a singular matrix")
     return adjugate / functions[-1]
 
 
-@rule("det")
-def _determinant(term: Term, scope: Scope) -> Value:
-    matrix = scope(term.args[0])
+@function_of_values("det")
+def _determinant(matrix: Value) -> Value:
     if not is_explicit(matrix):
         return sympy.Determinant(matrix)
     if is_diagonal(matrix):
-        return sympy.Mul(*(matrix[k, k] for k in range(matrix.rows)))
+        return sympy.Mul(*diagonal(matrix))
     return invariants(matrix)[0][-1]
 
 
-@rule("tr")
-def _trace(term: Term, scope: Scope) -> Value:
-    matrix = scope(term.args[0])
+@function_of_values("tr")
+def _trace(matrix: Value) -> Value:
     return sympy.S(matrix.trace()) if is_explicit(matrix) else sympy.Trace(matrix)
 
 
+@function_of_values("inner")
 def inner(left: Value, right: Value) -> Value:
     if is_explicit(left):
         return sympy.Add(*map(operator.mul, left, right))
     return sympy.Trace(left.T * right)
 
 
-@rule("inner")
-def _inner(term: Term, scope: Scope) -> Value:
-    return inner(*map(scope, term.args))
-
-
-@rule("norm")
-def _norm(term: Term, scope: Scope) -> Value:
-    matrix = scope(term.args[0])
+@function_of_values("norm")
+def _norm(matrix: Value) -> Value:
     return sympy.sqrt(inner(matrix, matrix))

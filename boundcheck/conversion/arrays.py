@@ -9,6 +9,7 @@ from boundcheck.conversion.scope import (
     Value,
     explicit,
     explicit_if_sized,
+    function_of_values,
     integer,
     is_explicit,
     positions,
@@ -39,9 +40,9 @@ def _zeros(term: Term, scope: Scope) -> Value:
     return explicit_if_sized(sympy.ZeroMatrix(*(size_of(size, scope) for size in term.args)))
 
 
-@rule("transpose")
-def _transpose(term: Term, scope: Scope) -> Value:
-    return scope(term.args[0]).T
+@function_of_values("transpose")
+def _transpose(matrix: Value) -> Value:
+    return matrix.T
 
 
 @rule("diag")
@@ -98,6 +99,7 @@ def _require_inside(key: Value, start: Value, stop: Value) -> None:
         raise Undefined(f"the index {key}, which is out of range,")
 
 
+@function_of_values("entry")
 def _element(matrix: Value, row: Value, col: Value) -> Value:
     _require_inside(row, 0, matrix.rows)
     _require_inside(col, 0, matrix.cols)
@@ -118,8 +120,3 @@ def _item(term: Term, scope: Scope) -> Value:
 def _at(entries: Entries, key: Value) -> Value:
     _require_inside(key, entries.start, entries.stop)
     return entries.at(key)
-
-
-@rule("entry")
-def _entry(term: Term, scope: Scope) -> Value:
-    return _element(*map(scope, term.args))

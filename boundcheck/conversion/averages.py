@@ -1,21 +1,26 @@
 """Rules for means and probabilities, which convert where they have an exact form with nothing random left."""
 
-from collections.abc import Callable
-
 import sympy
 
 from boundcheck.conversion.arithmetic import binomial, power, quotient
-from boundcheck.conversion.scope import NoForm, Scope, Value, integer, on_entries, rule
+from boundcheck.conversion.scope import (
+    FUNCTIONS,
+    NoForm,
+    Scope,
+    Value,
+    function_of_values,
+    integer,
+    on_entries,
+    rule,
+)
 from boundcheck.moments.exact import exact_form
 from boundcheck.operations.laws import law_conditions
 from boundcheck.support.signals import Undefined
 from boundcheck.terms.term import MEANS, Term
 
-_SPECIAL: dict[str, Callable[..., Value]] = {
-    "at_least_once": lambda p, n: 1 - power(1 - p, n),
-    "rising": lambda start, length: sympy.gamma(start + length) / sympy.gamma(start),
-    "binomial_chance": lambda k, n, p: binomial(n, k) * power(p, k) * power(1 - p, n - k),
-}
+FUNCTIONS["at_least_once"] = lambda p, n: 1 - power(1 - p, n)
+FUNCTIONS["rising"] = lambda start, length: sympy.gamma(start + length) / sympy.gamma(start)
+FUNCTIONS["binomial_chance"] = lambda k, n, p: binomial(n, k) * power(p, k) * power(1 - p, n - k)
 
 
 @rule(*MEANS)
@@ -54,9 +59,8 @@ def _known_if(term: Term, scope: Scope) -> Value:
     return _only_if(truth, scope(value))
 
 
-@rule("pole")
-def _pole(term: Term, scope: Scope) -> Value:
-    residue, gap = map(scope, term.args)
+@function_of_values("pole")
+def _pole(residue: Value, gap: Value) -> Value:
     if gap.is_nonpositive:
         raise Undefined("an expectation that does not exist")
     return _only_if(gap > 0, quotient(residue, gap))
@@ -66,12 +70,6 @@ def _only_if(truth: Value, value: Value) -> Value:
     return value if truth is sympy.true else on_entries(lambda entry: sympy.Piecewise((entry, truth)), value)
 
 
-@rule("basis")
-def _basis(term: Term, scope: Scope) -> Value:
-    key, size = map(scope, term.args)
+@function_of_values("basis")
+def _basis(key: Value, size: Value) -> Value:
     return sympy.ImmutableMatrix(integer(size), 1, lambda row, _: sympy.KroneckerDelta(row, key))
-
-
-@rule(*_SPECIAL)
-def _special(term: Term, scope: Scope) -> Value:
-    return _SPECIAL[term.op](*map(scope, term.args))

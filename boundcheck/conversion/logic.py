@@ -9,7 +9,7 @@ from functools import partial
 
 import sympy
 
-from boundcheck.conversion.polynomials import invariants, is_diagonal
+from boundcheck.conversion.polynomials import diagonal, invariants, is_diagonal
 from boundcheck.conversion.scope import Scope, Value, explicit, is_explicit, on_entries, rule
 from boundcheck.conversion.spectra import require_symmetric
 from boundcheck.support.signals import Undefined
@@ -33,7 +33,7 @@ def _compare(term: Term, scope: Scope) -> Value:
         require_symmetric(explicit(side))
     # Real eigenvalues are all positive, or all nonnegative, just when their symmetric functions are.
     gap = right - left
-    tests = [gap[k, k] for k in range(gap.rows)] if is_diagonal(gap) else invariants(gap)[0][1:]
+    tests = diagonal(gap) if is_diagonal(gap) else invariants(gap)[0][1:]
     return sympy.And(*(_REVERSED[term.op](test, 0) for test in tests))
 
 
@@ -50,14 +50,12 @@ def without_cases(value: Value) -> Value:
     """Indicators as `Heaviside`s. SymPy would split a guard that counts n `Piecewise`s into 2ⁿ cases."""
     steps = {}
     for part in value.atoms(sympy.Piecewise):
-        match [pair.args for pair in part.args]:
-            case [
-                (then, sympy.Le() | sympy.Lt() | sympy.Ge() | sympy.Gt() as guard),
-                (otherwise, sympy.true),
-            ]:
-                if then.is_Integer and otherwise.is_Integer:
-                    step = sympy.Heaviside(guard.gts - guard.lts, int(guard.rel_op in ("<=", ">=")))
-                    steps[part] = otherwise + (then - otherwise) * step
+        (then, guard), (otherwise, last_guard) = part.args[0].args, part.args[-1].args
+        is_ordering = isinstance(guard, sympy.Le | sympy.Lt | sympy.Ge | sympy.Gt)
+        is_choice = len(part.args) == 2 and is_ordering and last_guard is sympy.true
+        if is_choice and then.is_Integer and otherwise.is_Integer:
+            step = sympy.Heaviside(guard.gts - guard.lts, int(guard.rel_op in ("<=", ">=")))
+            steps[part] = otherwise + (then - otherwise) * step
     return value.xreplace(steps)
 
 

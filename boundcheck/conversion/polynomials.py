@@ -67,9 +67,8 @@ class Ring(polynomials.Ring[Value]):
 
 
 def _is_arithmetic(part: Value) -> bool:
-    return bool(
-        part.is_Add or part.is_Mul or (part.is_Pow and part.exp.is_Integer and 0 < part.exp <= _MAX_DEGREE)
-    )
+    is_small_power = part.is_Pow and part.exp.is_Integer and 0 < part.exp <= _MAX_DEGREE
+    return bool(part.is_Add or part.is_Mul or is_small_power)
 
 
 def _monomials(polynomial: fmpq_mpoly, exponent: int) -> int:
@@ -87,6 +86,10 @@ def _times(left: Any, right: Any) -> Any:
         if len(entry) * entry.leading_coefficient().height_bits() > _MAX_BITS:
             raise TooLarge(f"a polynomial of more than {_MAX_BITS:,} bits")
     return product
+
+
+def diagonal(matrix: Value) -> list[Value]:
+    return [matrix[k, k] for k in range(matrix.rows)]
 
 
 def is_diagonal(matrix: Value) -> bool:

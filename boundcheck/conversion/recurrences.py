@@ -12,57 +12,36 @@ from boundcheck.conversion.scope import (
     require_room,
     rule,
 )
-from boundcheck.evaluate.recurrences import family_name
+from boundcheck.evaluate.recurrences import Key, OnDemand, describe, family_name
 from boundcheck.support.signals import Undefined
 from boundcheck.terms.families import clauses
+from boundcheck.terms.guards import Range
 from boundcheck.terms.term import Term
 
-Key = tuple[str, tuple[int, ...]]
 
-
-class _NeededFirst(Exception):
-    """Unwinds a conversion that has met a member that is not converted yet."""
-
-    def __init__(self, family: "_Members", key: Key) -> None:
-        self.family, self.key = family, key
-
-
-class _Members:
+class _Members(OnDemand):
     def __init__(self, system: Term, scope: Scope) -> None:
-        self.values: dict[Key, Value] = {}
+        super().__init__(self._converted)
         self._definitions: dict[Key, list[tuple[Term, Scope]]] = {}
         for clause in clauses(system):
             for inner in _instances(clause.ranges, scope.bind(dict.fromkeys(system.bound, self))):
-                key = clause.name, tuple(integer(inner(place)) for place in clause.target)
+                key: Key = clause.name, tuple(integer(inner(place)) for place in clause.target)
                 self._definitions.setdefault(key, []).append((clause.value, inner))
                 require_room(len(self._definitions))
 
     def require_defined(self, key: Key) -> None:
         if (count := len(self._definitions.get(key, ()))) != 1:
-            raise Undefined(f"{key[0]}{list(key[1])}, which {count} clauses define,")
+            raise Undefined(f"{describe(key)}, which {count} clauses define,")
 
-    def convert(self, wanted: Key) -> None:
-        waiting = {wanted: None}  # a stack
-        while waiting:
-            key = next(reversed(waiting))
-            ((definition, scope),) = self._definitions[key]
-            try:
-                value = scope(definition)
-            except _NeededFirst as need:
-                if need.family is not self:
-                    raise
-                if need.key in waiting:
-                    raise Undefined(f"{key[0]}{list(key[1])}, which depends on itself,") from None
-                waiting[need.key] = None
-                continue
-            # A member that uses the one before it twice would otherwise double in length at each step.
-            if is_explicit(value):
-                value = value.applyfunc(multiplied_out)
-            self.values[key] = value if value.is_Matrix else multiplied_out(value)
-            del waiting[key]
+    def _converted(self, key: Key) -> Value:
+        ((definition, scope),) = self._definitions[key]
+        # A member that uses the one before it twice would otherwise double in length at each step.
+        if is_explicit(value := scope(definition)):
+            return value.applyfunc(multiplied_out)
+        return value if value.is_Matrix else multiplied_out(value)
 
 
-def _instances(ranges: tuple[tuple[Term, Term, Term], ...], scope: Scope) -> Iterator[Scope]:
+def _instances(ranges: tuple[Range, ...], scope: Scope) -> Iterator[Scope]:
     if not ranges:
         yield scope
         return
@@ -77,13 +56,7 @@ def _member(term: Term, scope: Scope) -> Value:
     family = scope(owner)
     key = family_name(term), tuple(integer(scope(s)) for s in subscripts)
     family.require_defined(key)
-    if key not in family.values:
-        if term.op == "own":
-            raise _NeededFirst(family, key)
-        family.convert(key)
-    return family.values[key]
+    return family.values_at(term, [key])[0]
 
 
-@rule("system")
-def _system(term: Term, scope: Scope) -> _Members:
-    return _Members(term, scope)
+rule("system")(_Members)

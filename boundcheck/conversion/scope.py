@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import sympy
 
 from boundcheck.support.errors import InputError
-from boundcheck.support.registry import enter
+from boundcheck.support.registry import Registry
 from boundcheck.support.signals import NoValue, TooLarge, Undefined
 from boundcheck.terms.sorts import Definition
 from boundcheck.terms.term import Term
@@ -20,18 +20,10 @@ MAX_PARTS = 100_000  # terms of a loop or a polynomial, entries of a matrix, mem
 # A number is an `Expr` and a statement a `Boolean`. A matrix or an operator is an `ImmutableMatrix` if its
 # size is known, and a `MatrixExpr` if not.
 Value: TypeAlias = sympy.Basic
-Rule = Callable[[Term, "Scope"], object]
-RULES: dict[str, Rule] = {}
-
-
-def rule(*ops: str) -> Callable[[Rule], Rule]:
-    """Register how operations are converted. Rules see expanded terms, which hold no defined names."""
-
-    def register(function: Rule) -> Rule:
-        enter(RULES, ops, function)
-        return function
-
-    return register
+# A rule sees an expanded term and its scope. A function is given the values of the term's arguments.
+RULES = Registry[Callable[[Term, "Scope"], object]]()
+FUNCTIONS = Registry[Callable[..., Value]]()
+rule, function_of_values = RULES.of, FUNCTIONS.of
 
 
 @dataclass(frozen=True)
@@ -74,7 +66,7 @@ class Scope:
             scope = scope._parent
         if term not in scope._values:
             try:
-                scope._values[term] = RULES.get(term.op, _no_rule)(term, scope)
+                scope._values[term] = RULES.get(term.op, _by_function)(term, scope)
             except NoForm as failure:
                 if term.sort == Definition():  # a reader knows a recurrence by its members
                     raise
@@ -99,8 +91,10 @@ class Scope:
         )
 
 
-def _no_rule(term: Term, scope: Scope) -> Value:
-    raise NoForm
+def _by_function(term: Term, scope: Scope) -> Value:
+    if term.op not in FUNCTIONS:
+        raise NoForm
+    return FUNCTIONS[term.op](*map(scope, term.args))
 
 
 def require_whole(*values: Value) -> None:

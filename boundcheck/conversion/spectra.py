@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import sympy
 
-from boundcheck.conversion.arithmetic import inner, inverse, logarithm, power, product
-from boundcheck.conversion.polynomials import invariants, is_diagonal, multiplied
-from boundcheck.conversion.scope import NoForm, Scope, Value, explicit, integer, is_explicit, rule
+from boundcheck.conversion.arithmetic import inner, inverse, power, product
+from boundcheck.conversion.polynomials import diagonal, invariants, is_diagonal, multiplied
+from boundcheck.conversion.scope import FUNCTIONS, NoForm, Scope, Value, explicit, integer, is_explicit, rule
 from boundcheck.support.signals import Undefined
 from boundcheck.terms.sorts import Scalar
 from boundcheck.terms.term import Term
 
-_FUNCTIONS = {"sqrtm": lambda x: power(x, sympy.S.Half), "logm": logarithm, "expm": sympy.exp}
+_ON_EIGENVALUES = {"sqrtm": "sqrt", "logm": "log", "expm": "exp"}
 
 
 class Root(sympy.CRootOf):  # type: ignore[misc]
@@ -25,10 +25,6 @@ class Root(sympy.CRootOf):  # type: ignore[misc]
 
 def _is_rational(matrix: Value) -> bool:
     return all(entry.is_Rational for entry in matrix)
-
-
-def _diagonal(matrix: Value) -> list[Value]:
-    return [matrix[k, k] for k in range(matrix.rows)]
 
 
 def require_symmetric(matrix: Value) -> None:
@@ -64,7 +60,7 @@ def _extremes(matrix: Value) -> tuple[Value, Value]:
     if matrix.rows == 0:
         raise Undefined("an empty matrix")
     if is_diagonal(matrix):
-        return sympy.Min(*_diagonal(matrix)), sympy.Max(*_diagonal(matrix))
+        return sympy.Min(*diagonal(matrix)), sympy.Max(*diagonal(matrix))
     eigenvalues = _eigenvalues(matrix)
     return eigenvalues[0], eigenvalues[-1]
 
@@ -81,7 +77,7 @@ def _operator_norm(term: Term, scope: Scope) -> Value:
     if min(matrix.shape) <= 1:
         return sympy.sqrt(inner(matrix, matrix))
     if is_diagonal(matrix):
-        return sympy.Max(*map(abs, _diagonal(matrix)))
+        return sympy.Max(*map(abs, diagonal(matrix)))
     if matrix == matrix.T:
         least, greatest = _extremes(matrix)
         return sympy.Max(-least, greatest)
@@ -92,7 +88,7 @@ def _operator_norm(term: Term, scope: Scope) -> Value:
 def _function_of(matrix: Value, function: Callable[[Value], Value]) -> Value:
     """By Sylvester's formula, for a symmetric matrix."""
     if is_diagonal(matrix):
-        return sympy.ImmutableMatrix.diag(*map(function, _diagonal(matrix)))
+        return sympy.ImmutableMatrix.diag(*map(function, diagonal(matrix)))
     require_symmetric(matrix)
     identity = sympy.ImmutableMatrix.eye(matrix.rows)
     if matrix.rows == 2:
@@ -110,14 +106,14 @@ def _function_of(matrix: Value, function: Callable[[Value], Value]) -> Value:
     return total
 
 
-@rule(*_FUNCTIONS)
+@rule(*_ON_EIGENVALUES)
 def _matrix_function(term: Term, scope: Scope) -> Value:
     matrix = explicit(scope(term.args[0]))
     if term.op == "expm" and matrix != matrix.T:
         if matrix.rows > 2 or not _is_rational(matrix):
             raise NoForm(matrix)
         return matrix.exp().applyfunc(sympy.re)
-    return _function_of(matrix, _FUNCTIONS[term.op])
+    return _function_of(matrix, FUNCTIONS[_ON_EIGENVALUES[term.op]])
 
 
 @rule("pow")
@@ -142,8 +138,8 @@ def _by_rank(term: Term, scope: Scope) -> Value:
         return sympy.Integer(matrix.rank()) if term.op == "rank" else sympy.ImmutableMatrix(matrix.pinv())
     if is_diagonal(matrix):
         if term.op == "rank":
-            return sympy.Add(*(_unless_zero(entry, 1) for entry in _diagonal(matrix)))
-        return sympy.ImmutableMatrix.diag(*(_unless_zero(entry, 1 / entry) for entry in _diagonal(matrix)))
+            return sympy.Add(*(_unless_zero(entry, 1) for entry in diagonal(matrix)))
+        return sympy.ImmutableMatrix.diag(*(_unless_zero(entry, 1 / entry) for entry in diagonal(matrix)))
     if min(matrix.shape) > 1:
         raise NoForm(matrix)
     square = inner(matrix, matrix)

@@ -96,11 +96,8 @@ def _symbols(variable: Term, sort: Sort, keys: tuple[Value, ...], scope: Scope) 
     """The part of a free array that some leading subscripts select."""
     domain = element_domain(variable.args[0])
     if isinstance(sort, List):
-        return Entries(
-            scope(sort.start),
-            scope(sort.stop),
-            lambda key: _symbols(variable, sort.element, (*keys, key), scope),
-        )
+        start, stop = scope(sort.start), scope(sort.stop)
+        return Entries(start, stop, lambda key: _symbols(variable, sort.element, (*keys, key), scope))
     if not isinstance(sort, Matrix):
         like_it = Term(variable.op, [domain], variable.name)
         return _entry(variable, keys, assumptions_of(like_it), scope)
@@ -109,13 +106,10 @@ def _symbols(variable: Term, sort: Sort, keys: tuple[Value, ...], scope: Scope) 
         if not all(key.is_Integer for key in keys):
             raise NoForm(*keys)
         return sympy.MatrixSymbol(_name(variable, keys, scope) if keys else variable.name, rows, cols)
+    is_nonnegative = domain.op in MATRIX_DOMAINS and MATRIX_DOMAINS[domain.op].is_nonnegative
 
     def entry(row: Value, col: Value) -> Value:
-        sign = (
-            "nonnegative"
-            if domain.op in MATRIX_DOMAINS and MATRIX_DOMAINS[domain.op].is_nonnegative
-            else "real"
-        )
+        sign = "nonnegative" if is_nonnegative else "real"
         if row == col and holds_semidefinite(domain.op):
             sign = "positive" if holds_definite(domain.op) else "nonnegative"
         place = [row] if sort.is_column else sorted([row, col]) if holds_symmetric(domain.op) else [row, col]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from numbers import Integral
 from typing import Any, Literal
 
@@ -12,7 +12,6 @@ from flint import arb
 
 from boundcheck.evaluate.draws import Draws
 from boundcheck.evaluate.floats.batches import Floats
-from boundcheck.evaluate.floats.sampled import with_error
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Numbers, Value
 from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
@@ -58,7 +57,7 @@ def lower(
         value = _in_floats(term, arguments, sample)
         if not sample.used or term.sort == TRUTH:
             return value
-        return with_error(value, partial(_standard_error, term, deepcopy(arguments), sample))
+        return _with_error(value, partial(_standard_error, term, deepcopy(arguments), sample))
 
     def in_balls(**arguments: Any) -> Any:
         system = DivergenceAwareBalls(precision, exact_bits=_EXACT_BITS if numbers == "exact" else precision)
@@ -136,3 +135,43 @@ def _frame(term: Term, numbers: Numbers, arguments: dict[str, Any]) -> Frame:
         if np.shape(value)[len(batch) :] != frame.shape(symbol.sort) or (batch and not numbers.batched):
             raise ValueError(f"{symbol.name} has the wrong shape for {symbol.sort}")
     return frame
+
+
+class _Sampled:
+    """Estimated from a sample. What is computed from it is plain NumPy, which has no `stderr`."""
+
+    _measure: Callable[[], Any]
+
+    @cached_property
+    def stderr(self) -> Any:
+        return self._measure()
+
+
+# NumPy crashes on a scalar whose first base is not its own.
+class SampledNumber(np.float64, _Sampled):  # type: ignore[misc]  # NumPy's own bases disagree
+    def __repr__(self) -> str:
+        return f"{float(self)!r} ± {self.stderr:.2g}"
+
+    def __str__(self) -> str:
+        return str(float(self))
+
+
+class SampledArray(np.ndarray[Any, Any], _Sampled):
+    def __repr__(self) -> str:
+        # A view or a copy is of this class too, but was not sampled as such.
+        if not hasattr(self, "_measure"):
+            return repr(np.asarray(self))
+        return f"{np.asarray(self)!r} ± {np.array2string(self.stderr, precision=2)}"
+
+    def __getitem__(self, key: Any) -> Any:
+        return np.asarray(self)[key]
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+
+def _with_error(value: Any, measure: Callable[[], Any]) -> SampledNumber | SampledArray:
+    """`measure` is called on first use, since it takes many more samples than the value did."""
+    sampled = value.view(SampledArray) if np.ndim(value) else SampledNumber(value)
+    sampled._measure = measure
+    return sampled

@@ -8,7 +8,7 @@ from typing import Generic
 from typing_extensions import TypeVar
 
 from boundcheck.evaluate.numbers import Numbers, Value, described
-from boundcheck.support.registry import enter
+from boundcheck.support.registry import Registry
 from boundcheck.support.signals import NoValue, TooLarge, Undefined, Unsupported
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sorts import List, Matrix, Operator, Sort, sizes
@@ -16,24 +16,8 @@ from boundcheck.terms.term import Term
 from boundcheck.terms.text import Place
 
 System = TypeVar("System", bound=Numbers, default=Numbers, covariant=True)
-Evaluator = Callable[..., Value]
+Evaluators = Registry[Callable[..., Value]]  # they see expanded terms, which hold no defined names
 MAX_TERMS = 50_000_000
-
-
-class Evaluators(dict[str, Evaluator]):
-    """How operations are computed. Evaluators see expanded terms, which hold no defined names."""
-
-    def __init__(self, *tables: Evaluators) -> None:
-        for table in tables:
-            for op, evaluator in table.items():
-                enter(self, [op], evaluator)
-
-    def of(self, *ops: str) -> Callable[[Evaluator], Evaluator]:
-        def register(evaluator: Evaluator) -> Evaluator:
-            enter(self, ops, evaluator)
-            return evaluator
-
-        return register
 
 
 class Frame(Generic[System]):

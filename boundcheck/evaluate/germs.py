@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import partial
 
 from flint import arb, fmpq
 
@@ -99,9 +98,9 @@ class Germs(DivergenceAwareBalls):
         if not isinstance(value, Germ):
             return super().sign(value)
         self.meter.charge(200)
-        return (
-            super().sign(next(iter(value.terms.values()))) if value.terms else None if value.remainder else 0
-        )
+        if value.terms:
+            return super().sign(next(iter(value.terms.values())))
+        return None if value.remainder else 0
 
     def whole(self, value: Value) -> int | None:
         if isinstance(value, Germ):
@@ -119,14 +118,11 @@ class Germs(DivergenceAwareBalls):
         return left @ right
 
     def _total_functions(self) -> dict[str, Callable[..., Value]]:
-        def either(
-            on_ball: Callable[[Value], Value], on_germ: Callable[[Germ], Value], value: Value
-        ) -> Value:
-            return on_germ(value) if isinstance(value, Germ) else on_ball(value)
-
         plain = super()._total_functions()
-        on_germs = {"floor": _floor, "abs": lambda x: x * self.certain_sign(x)}
-        return plain | {name: partial(either, plain[name], function) for name, function in on_germs.items()}
+        return plain | {
+            "floor": lambda x: _floor(x) if isinstance(x, Germ) else plain["floor"](x),
+            "abs": lambda x: x * self.certain_sign(x) if isinstance(x, Germ) else abs(x),
+        }
 
     def _minimum(self, a: Value, b: Value) -> Value:
         if isinstance(a, Germ) or isinstance(b, Germ):

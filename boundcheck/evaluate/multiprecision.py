@@ -71,6 +71,9 @@ class Multiprecision(Pointwise):
     """What cancels to within half of the working digits counts as zero."""
 
     evaluators = POINTWISE
+    _raw_power = _integer_power = staticmethod(mp.power)
+    _raw_factorial = staticmethod(mp.factorial)
+    _raw_binomial = staticmethod(mp.binomial)
 
     def __init__(self, precision: int, meter: Meter | None = None) -> None:
         super().__init__(meter)
@@ -134,18 +137,6 @@ class Multiprecision(Pointwise):
 
     def _raw_smooth(self, function: SmoothFunction, value: Value) -> Value:
         return function.mpmath(value)
-
-    def _raw_power(self, positive: Value, exponent: Value) -> Value:
-        return mp.power(positive, exponent)
-
-    def _integer_power(self, base: Value, natural: int) -> Value:
-        return mp.power(base, natural)
-
-    def _raw_factorial(self, n: int) -> Value:
-        return mp.factorial(n)
-
-    def _raw_binomial(self, n: int, k: int) -> Value:
-        return mp.binomial(n, k)
 
     def _inverse(self, matrix: Value) -> Value:
         try:

@@ -17,7 +17,9 @@ from boundcheck.support.meter import Meter, require_room
 from boundcheck.terms.term import Term
 from boundcheck.terms.text import shortened
 
-Value = Any  # its type follows from a term's sort and the system, neither of which a checker knows
+# A float, rational, ball, germ, truth or array of them. Which one follows from a term's sort and the number
+# system, and a type checker knows neither, so a union would need a cast in nearly every evaluator.
+Value = Any
 
 
 class Numbers(ABC):

@@ -1,14 +1,17 @@
 """The values of recurrences. Each member is computed once, when first needed, and without recursion."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value, described
 from boundcheck.support.signals import TooLarge, Undefined
 from boundcheck.terms.families import Clause, clauses
+from boundcheck.terms.guards import Range
 from boundcheck.terms.term import Term
 
 MAX_MEMBERS = 1_000_000
+Bindings = dict[Term, Value]
 Key = tuple[str, tuple[float, ...]]  # 2.0 and 2 are the same key
 
 
@@ -20,20 +23,50 @@ def family_name(member: Term) -> str:
     return member.name if member.op == "member" else member.args[0].name
 
 
+@dataclass(eq=False)
 class _NeededFirst(Exception):
     """Unwinds an evaluation that has met members that are not computed yet."""
 
-    def __init__(self, family: "Members", keys: list[Key]) -> None:
-        self.family, self.keys = family, keys
+    family: "OnDemand"
+    keys: list[Key]
 
 
-class Members:
+class OnDemand:
+    """Members that are computed from one another, by a function of the key."""
+
+    def __init__(self, compute: Callable[[Key], Value]) -> None:
+        self._compute, self._values = compute, dict[Key, Value]()
+
+    def values_at(self, reader: Term, keys: list[Key]) -> list[Value]:
+        """For a `member` or an `own`, whose clause is abandoned until those that it needs are computed."""
+        missing = [key for key in keys if key not in self._values]
+        if missing and reader.op == "own":
+            raise _NeededFirst(self, missing)
+        stack, waiting = missing[::-1], set[Key]()
+        while stack:
+            key = stack[-1]
+            if key in self._values:
+                waiting.discard(stack.pop())
+                continue
+            waiting.add(key)
+            try:
+                self._values[key] = self._compute(key)
+            except _NeededFirst as need:
+                if need.family is not self:
+                    raise
+                if not waiting.isdisjoint(need.keys):
+                    raise Undefined(f"{describe(key)}, which depends on itself,") from None
+                stack += need.keys[::-1]
+        return [self._values[key] for key in keys]
+
+
+class Members(OnDemand):
     """The values of one system of recurrences."""
 
     def __init__(self, system: Term, frame: Frame) -> None:
+        super().__init__(self._value_of)
         self._frame = frame.bind(dict.fromkeys(system.bound, self))
-        self.values: dict[Key, Value] = {}
-        self.clause_of: dict[Key, tuple[Clause, dict[Term, Value]]] = {}
+        self.clause_of: dict[Key, tuple[Clause, Bindings]] = {}
         self.defined_twice: set[Key] = set()
         for clause in clauses(system):
             for bindings in self._instances(clause.ranges, {}):
@@ -44,12 +77,10 @@ class Members:
                 if len(self.clause_of) > MAX_MEMBERS:
                     raise TooLarge(f"a recurrence with more than {MAX_MEMBERS:,} members")
 
-    def frame_for(self, bindings: dict[Term, Value]) -> Frame:
+    def frame_for(self, bindings: Bindings) -> Frame:
         return self._frame.bind(bindings)
 
-    def _instances(
-        self, ranges: tuple[tuple[Term, Term, Term], ...], bindings: dict[Term, Value]
-    ) -> Iterator[dict[Term, Value]]:
+    def _instances(self, ranges: tuple[Range, ...], bindings: Bindings) -> Iterator[Bindings]:
         if not ranges:
             yield bindings
             return
@@ -63,31 +94,9 @@ class Members:
             count = "two clauses define" if key in self.defined_twice else "no clause defines"
             raise Undefined(f"{describe(key)}, which {count},")
 
-    def values_at(self, reader: Term, keys: list[Key]) -> list[Value]:
-        """For a `member` or an `own`, whose clause is abandoned until those that it needs are computed."""
-        if missing := [key for key in keys if key not in self.values]:
-            if reader.op == "own":
-                raise _NeededFirst(self, missing)
-            self.compute(missing)
-        return [self.values[key] for key in keys]
-
     def is_defined(self, key: Key) -> bool:
         return key in self.clause_of and key not in self.defined_twice
 
-    def compute(self, keys: list[Key]) -> None:
-        stack, waiting = keys[::-1], set[Key]()
-        while stack:
-            key = stack[-1]
-            if key in self.values:
-                waiting.discard(stack.pop())
-                continue
-            clause, bindings = self.clause_of[key]
-            waiting.add(key)
-            try:
-                self.values[key] = self.frame_for(bindings)(clause.value)
-            except _NeededFirst as need:
-                if need.family is not self:
-                    raise
-                if not waiting.isdisjoint(need.keys):
-                    raise Undefined(f"{describe(key)}, which depends on itself,") from None
-                stack += need.keys[::-1]
+    def _value_of(self, key: Key) -> Value:
+        clause, bindings = self.clause_of[key]
+        return self.frame_for(bindings)(clause.value)

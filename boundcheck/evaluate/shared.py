@@ -1,5 +1,7 @@
 """The evaluators that are the same in every number system."""
 
+import operator
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
@@ -16,8 +18,10 @@ from boundcheck.terms.sizes import as_size
 from boundcheck.terms.sorts import List, Operator, Scalar
 from boundcheck.terms.term import Term
 
-SHARED = Evaluators()
+SHARED = Evaluators({"system": Members})
 _MAX_MATRIX_EXPONENT = 2**256
+_OF_ARRAYS: dict[str, Callable[..., Value]]
+_OF_ARRAYS = {"add": operator.add, "sub": operator.sub, "neg": operator.neg, "transpose": np.matrix_transpose}
 
 
 def as_factor(scalar: Value) -> Value:
@@ -43,15 +47,9 @@ def _extreme(term: Term, frame: Frame) -> Value:
     return reduce(frame.numbers.functions[term.op], map(frame, term.args))
 
 
-@SHARED.of("add", "sub")
-def _add(term: Term, frame: Frame) -> Value:
-    left, right = term.args
-    return frame(left) + frame(right) if term.op == "add" else frame(left) - frame(right)
-
-
-@SHARED.of("neg")
-def _negate(term: Term, frame: Frame) -> Value:
-    return -frame(term.args[0])
+@SHARED.of(*_OF_ARRAYS)
+def _as_numpy_does(term: Term, frame: Frame) -> Value:
+    return _OF_ARRAYS[term.op](*map(frame, term.args))
 
 
 @SHARED.of("mul")
@@ -124,11 +122,6 @@ def with_plain_sizes(term: Term, frame: Frame, size: Term) -> Value:
     return frame(Term("provided", [plain, is_defined(size)]))
 
 
-@SHARED.of("system")
-def _system(term: Term, frame: Frame) -> Value:
-    return Members(term, frame)
-
-
 @SHARED.of("stack")
 def _stack(term: Term, frame: Frame) -> Value:
     (entries,) = term.args
@@ -142,11 +135,6 @@ def _constant_matrix(term: Term, frame: Frame) -> Value:
         return with_plain_sizes(term, frame, size)
     shape = tuple(map(frame.size, term.args))
     return frame.numbers.identity(shape[0]) if term.op == "I" else frame.numbers.full(shape, 0)
-
-
-@SHARED.of("transpose")
-def _transpose(term: Term, frame: Frame) -> Value:
-    return frame(term.args[0]).mT
 
 
 @SHARED.of("diag")

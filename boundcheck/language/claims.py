@@ -14,19 +14,8 @@ from boundcheck.language.syntax import Source
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.terms.term import Term, as_term
 
-KEYS = (
-    "id",
-    *drafts.KEYS,
-    "source",
-    "note",
-    "theorem",
-    "readings",
-    "uses",
-    "follows_from",
-    "induction",
-    "repairs",
-    "expect",
-)
+_LINKS = ("uses", "follows_from", "induction", "repairs")
+KEYS = ("id", *drafts.KEYS, "source", "note", "theorem", "readings", *_LINKS, "expect")
 MAX_READINGS = 500
 Text = str | Term
 

@@ -44,19 +44,15 @@ class Draft:
         if not isinstance(assume, str | Term | list | tuple):
             raise InputError("assume: must be a list of statements")
         tables = {key: _table(key, entries.get(key) or {}) for key in TABLES}
-        return cls(
-            tables, (assume,) if isinstance(assume, str | Term) else tuple(assume), entries.get("show")
-        )
+        assumptions = (assume,) if isinstance(assume, str | Term) else tuple(assume)
+        return cls(tables, assumptions, entries.get("show"))
 
     def then(self, later: Draft, *, keep_assumptions: bool = True) -> Draft:
         """This draft with a later one's entries added. Those win where both have a name."""
         tables = {key: {**self.tables.get(key, {}), **later.tables.get(key, {})} for key in TABLES}
         kept = self.assume if keep_assumptions else ()
-        return Draft(
-            tables,
-            (*kept, *(part for part in later.assume if part not in kept)),
-            self.show if later.show is None else later.show,
-        )
+        added = [part for part in later.assume if part not in kept]
+        return Draft(tables, (*kept, *added), self.show if later.show is None else later.show)
 
     def statement(self) -> Statement | Malformed:
         """Raises `InputError` for bad text. Shapes that disagree give `Malformed`."""
@@ -144,22 +140,17 @@ class Draft:
 
 
 def _table(key: str, entries: Any) -> dict[str, Any]:
-    if (
-        isinstance(entries, list | tuple)
-        and all(isinstance(entry, Term) for entry in entries)
-        and key != "let"
-    ):
+    if key != "let" and isinstance(entries, list | tuple) and all(isinstance(e, Term) for e in entries):
         return {symbol.name: symbol for symbol in entries}
     if not isinstance(entries, Mapping):
         raise InputError(f'{key}: must be a table, as in {key} = {{ x = "..." }}')
+    table = dict(entries)
     for name, value in entries.items():
-        is_number = key == "let" and isinstance(value, int | float | Fraction) and not isinstance(value, bool)
-        if not (isinstance(value, str) or is_number or callable(value)):
+        if key == "let" and isinstance(value, int | float | Fraction) and not isinstance(value, bool):
+            table[name] = str(value)
+        elif not (isinstance(value, str) or callable(value)):
             raise InputError(f"{key}.{name}: must be text in quotes, not {value!r}")
-    return {
-        name: str(value) if isinstance(value, int | float | Fraction) else value
-        for name, value in entries.items()
-    }
+    return table
 
 
 def _parsed(part: Any, place: str, scope: Scope, reader: SympyReader) -> Part:
@@ -190,9 +181,7 @@ def _assembled(
 ) -> Statement:
     """Variables that terms from Python bring with them need not be listed."""
     parts = (*assumptions, conclusion)
-    used = [
-        symbol for part in parts for symbol in part.walk() if symbol.op == "variable" and symbol in part.free
-    ]
+    used = [each for part in parts for each in part.walk() if each.op == "variable" and each in part.free]
     variables = tuple(symbol for symbol in in_dependency_order([*listed, *used]) if symbol not in constants)
     names = [symbol.name for symbol in (*variables, *constants)]
     for name in names:
@@ -200,7 +189,6 @@ def _assembled(
             raise InputError(f"two variables with different domains are both named '{name}'")
     for constant in constants:
         if not constant.free.isdisjoint(variables):
-            raise InputError(
-                f"exists.{constant}: its domain cannot depend on a variable, since it is one value for all"
-            )
+            cause = "its domain cannot depend on a variable, since it is one value for all"
+            raise InputError(f"exists.{constant}: {cause}")
     return Statement(variables, tuple(assumptions), conclusion, tuple(constants))

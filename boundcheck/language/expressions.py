@@ -1,4 +1,4 @@
-"""Syntax trees of expressions to terms."""
+"""Syntax trees of expressions, with their loops and subscripts, to terms."""
 
 from __future__ import annotations
 
@@ -9,33 +9,33 @@ from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 
-from lark import Token
+from lark import Token, Tree
 
 from boundcheck.language import hints
-from boundcheck.language.chains import Summands
 from boundcheck.language.functions import FOLD_OF, FUNCTIONS, MANY, OF_EACH_ENTRY, on_entries
 from boundcheck.language.limits import MAX_DIGITS, limit_passed
-from boundcheck.language.loops import generated
-from boundcheck.language.names import Meaning, Names, reads_members
-from boundcheck.language.subscripts import subscripted
-from boundcheck.language.syntax import Node, PlacedShapeError, Source, subtrees, tokens
+from boundcheck.language.names import Family, Meaning, Names, reads_members
+from boundcheck.language.syntax import Node, PlacedShapeError, Source, Summands, subtrees, tokens
 from boundcheck.terms.binders import index
 from boundcheck.terms.build import as_vector, build, joined
-from boundcheck.terms.definitions import applied, parameter_like
+from boundcheck.terms.definitions import applied, parameter_like, range_of
 from boundcheck.terms.entrywise import acts_on_entries
-from boundcheck.terms.rewriting import fresh
-from boundcheck.terms.sorts import Operator, ShapeError
+from boundcheck.terms.guards import Range, guarded, literal, whole
+from boundcheck.terms.indexing import subscript
+from boundcheck.terms.numbering import RENUMBERED, Renumbered, is_renumbered
+from boundcheck.terms.requirements import requirements, span
+from boundcheck.terms.rewriting import evaluated, expand, fresh, substitute
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.sorts import Matrix, Operator, ShapeError
 from boundcheck.terms.term import MEANS, Term, number
 
 _SIGNS = {
     "+": "add",
     "/": "div",
     "%": "mod",
-    "^": "pow",
-    "**": "pow",
     "==": "eq",
-    "!=": "ne",
-    "≠": "ne",
+    **dict.fromkeys(["^", "**"], "pow"),
+    **dict.fromkeys(["!=", "≠"], "ne"),
     **dict.fromkeys("-−–", "sub"),
     **dict.fromkeys("*@×·⋅∗", "mul"),
     **dict.fromkeys(["<=", "=<", *"≤⪯≼⩽"], "le"),
@@ -44,6 +44,7 @@ _SIGNS = {
     **dict.fromkeys(">≻", "gt"),
 }
 _CONSTANTS = {"pi": "pi", "π": "pi", "e": "e"}
+Keys = list[Term | slice]
 
 
 class Builder:
@@ -51,9 +52,6 @@ class Builder:
 
     def __init__(self, source: Source, names: Names, local: Mapping[str, Term] | None = None) -> None:
         self.source, self.names, self.local = source, names, local or {}
-
-    def binding(self, name: str, value: Term) -> Builder:
-        return Builder(self.source, self.names, {**self.local, name: value})
 
     def term(self, node: Node, *, entrywise: bool = False) -> Term:
         """With `entrywise`, the place is one where a number may be added to a vector."""
@@ -63,7 +61,8 @@ class Builder:
         except PlacedShapeError:
             raise
         except ShapeError as error:
-            raise self.source.shape_error(tokens(node)[0] if tokens(node) else node, error) from None
+            place = self.source.place_of(tokens(node)[0] if tokens(node) else node)
+            raise PlacedShapeError(f"{place}: {error}") from None
         if cause := limit_passed(term):
             raise self.source.error(node, cause)
         return term
@@ -100,9 +99,8 @@ class Builder:
         if meaning is not None or name in FUNCTIONS:
             raise self.source.error(node, f"'{name}' is a function, and needs its arguments: {name}(...)")
         if name in ("inf", "∞"):
-            raise self.source.error(
-                node, "inf may stand only at the end of a domain or as the order of a norm"
-            )
+            cause = "inf may stand only at the end of a domain or as the order of a norm"
+            raise self.source.error(node, cause)
         known = [*self.local, *self.names.known, *_CONSTANTS]
         raise self.source.error(node, f"unknown name '{name}'{hints.for_name(name, known)}")
 
@@ -138,9 +136,8 @@ class Builder:
 
     def _comparison(self, node: Node, *sides: Node) -> Term:
         pairs = pairwise(map(self.term, sides))
-        return joined(
-            "and", [build(_SIGNS[sign], *pair) for sign, pair in zip(tokens(node), pairs, strict=True)]
-        )
+        links = [build(_SIGNS[sign], *pair) for sign, pair in zip(tokens(node), pairs, strict=True)]
+        return joined("and", links)
 
     def _conjunction(self, node: Node, *parts: Node) -> Term:
         return Term("and", map(self.term, parts))
@@ -158,7 +155,7 @@ class Builder:
         return self._as_array(Term("listed", map(self.term, entries)), entries[0])
 
     def _comprehension(self, node: Node, generator: Node) -> Term:
-        return self._as_array(generated(self, "tabulate", generator), subtrees(generator)[0])
+        return self._as_array(_generated(self, "tabulate", generator), subtrees(generator)[0])
 
     def _as_array(self, entries: Term, first: Node) -> Term:
         """Brackets inside brackets are the rows of a matrix."""
@@ -166,14 +163,14 @@ class Builder:
         return Term("stack", [entries]) if are_rows else as_vector(entries)
 
     def _subscript(self, node: Node, *parts: Node) -> Term:
-        return subscripted(self, node)
+        return _subscripted(self, node)
 
     def _call(self, node: Node, *arguments: Node) -> Term:
         name = tokens(node)[0]
         if arguments and arguments[0].data == "generator":
             if name not in FOLD_OF:
                 raise self.source.error(name, f"'for' may stand only inside {', '.join(FOLD_OF)} and [...]")
-            return generated(self, FOLD_OF[name], arguments[0])
+            return _generated(self, FOLD_OF[name], arguments[0])
         counts, function = self._function(node)
         self.require_count(name, counts, arguments)
         if name in MEANS and not self.names.is_function(name):
@@ -222,3 +219,104 @@ class Builder:
             wanted = f"at least {counts[0]}" if counts.stop == MANY else " or ".join(map(str, counts))
             noun = "argument" if counts[-1] == 1 else "arguments"
             raise self.source.error(name, f"{name} takes {wanted} {noun}, not {len(arguments)}")
+
+
+def enter_loop(builder: Builder, node: Node) -> tuple[Builder, Range]:
+    """A builder in which the loop's name is bound, and (index, start, stop)."""
+    name, (over,) = str(tokens(node)[0]), subtrees(node)
+    counter = fresh(index(name), (symbol for term in builder.local.values() for symbol in term.free))
+    if over.data == "call" and tokens(over)[0] == "range":
+        value, start, stop = _counted(builder, over, counter)
+    else:
+        entries = builder.term(over)
+        value, (start, stop) = Term("item", [entries, counter]), range_of(entries, all_used=False)
+    return Builder(builder.source, builder.names, {**builder.local, name: value}), (counter, start, stop)
+
+
+def _counted(builder: Builder, node: Node, counter: Term) -> Range:
+    """The loop's value in terms of a counter that goes up in ones, and that counter's start and stop."""
+    builder.require_count(tokens(node)[0], range(1, 4), subtrees(node))
+    ends = [builder.term(end) for end in subtrees(node)]
+    start, stop, *step = ends if len(ends) > 1 else (number(0), *ends)
+    stride = tidy(step[0]).value if step else 1
+    if not stride or stride.denominator != 1 or (step and requirements(step[0])):
+        raise builder.source.error(node, "the step of a range must be a fixed integer other than 0")
+    if stride == 1:
+        return counter, start, stop
+    if stride == -1:
+        count = span(stop, start)
+    else:
+        count = guarded("provided", build("ceil", (stop - start) / stride), whole(start, stop))
+    return tidy(start + counter * stride), number(0), count
+
+
+def _generated(builder: Builder, op: str, node: Node) -> Term:
+    """The fold or the list that a generator expression stands for."""
+    body, *clauses = subtrees(node)
+    if op == "tabulate" and len(clauses) > 1:
+        raise builder.source.error(clauses[1], "a list takes one 'for' and no 'if'")
+    return _nested(builder, op, body, clauses)
+
+
+def _nested(builder: Builder, op: str, body: Node, clauses: list[Node]) -> Term:
+    if not clauses:
+        return builder.term(body)
+    if clauses[0].data == "loop":
+        inner, (counter, start, stop) = enter_loop(builder, clauses[0])
+        term = _nested(inner, op, body, clauses[1:])
+        entry = inner.local[str(tokens(clauses[0])[0])]
+        if entry.op == "item" and expand(entry) in evaluated(expand(term)):
+            start, stop = range_of(entry.args[0], all_used=True)
+        if op == "tabulate" and start.value != 0:  # a comprehension is indexed from 0, as in Python
+            term = substitute(term, {counter: tidy(counter + start)})
+            start, stop = number(0), span(start, stop)
+        return Term(op, [term, counter, start, stop])
+    condition, term = builder.term(subtrees(clauses[0])[0]), _nested(builder, op, body, clauses[1:])
+    if op in ("all", "any"):
+        return ~condition | term if op == "all" else condition & term
+    if op not in ("sum", "prod"):
+        raise builder.source.error(clauses[0], "min and max take no 'if'; narrow the range instead")
+    one = Term("I", [term.sort.rows]) if isinstance(term.sort, Matrix) else 1
+    return build("if", condition, term, 0 if op == "sum" else one)
+
+
+def _subscripted(builder: Builder, node: Node) -> Term:
+    """A run of subscripts. `a[i][j]` is `a[i, j]` for a matrix, or for a family with two indices."""
+    groups: list[Keys] = []
+    while node.data == "subscript":
+        node, *places = subtrees(node)
+        groups.insert(0, [_key(builder, place) for place in places])
+    meaning = builder.meaning(node) if node.data == "name" else None
+    term = builder.term(node) if meaning is None or callable(meaning) else _member(meaning, groups)
+    while groups:
+        if isinstance(term.sort, Matrix) and is_renumbered(term):
+            raise Renumbered(f"{builder.source.place_of(node)}: {RENUMBERED}")
+        is_matrix = isinstance(term.sort, Matrix) and not term.sort.is_column
+        term = subscript(term, *_next_keys(groups, 2 if is_matrix else 1))
+    return term
+
+
+def _next_keys(groups: list[Keys], wanted: int) -> Keys:
+    keys = groups.pop(0)
+    while groups and len(keys) < wanted and all(isinstance(key, Term) for key in keys):
+        keys += groups.pop(0)
+    return keys
+
+
+def _member(family: Family, groups: list[Keys]) -> Term:
+    """The member that the first subscripts name. The others are left in `groups`."""
+    keys = _next_keys(groups, family.dimensions)
+    head = [key for key in keys[: family.dimensions] if isinstance(key, Term)]
+    counts_back = not family.starts_below_zero and any((literal(key) or 0) < 0 for key in head)
+    if len(head) < family.dimensions or counts_back:
+        groups.insert(0, keys)
+        return family.as_list()
+    if rest := keys[family.dimensions :]:
+        groups.insert(0, rest)
+    return family.member(*head)
+
+
+def _key(builder: Builder, place: Node) -> Term | slice:
+    if place.data != "slice":
+        return builder.term(place)
+    return slice(*(builder.term(end) if isinstance(end, Tree) else None for end in place.children))

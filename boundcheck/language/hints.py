@@ -114,11 +114,8 @@ def for_function(name: str, functions: Collection[str], known: Collection[str]) 
 
 
 def for_domain(name: str, domains: Collection[str], laws: Collection[str]) -> str:
-    lists = [
-        f"the {kind} are {', '.join(names)}"
-        for kind, names in (("domains", domains), ("laws", laws))
-        if names
-    ]
+    kinds = {"domains": domains, "laws": laws}
+    lists = [f"the {kind} are {', '.join(names)}" for kind, names in kinds.items() if names]
     if name in _DOMAINS:
         return "; ".join(["", _DOMAINS[name], *lists])
     return suggestion(name, [*domains, *laws, "list"]) or "; ".join(["", *lists])

@@ -15,9 +15,7 @@ _PACKAGE = Path(__file__).parent.parent
 
 def bundled_papers() -> dict[str, Path]:
     """A wheel ships them inside the package; in a checkout they lie beside it."""
-    folder = next(
-        (f for f in (_PACKAGE / "proofs", _PACKAGE.parent / "proofs") if f.is_dir()), _PACKAGE / "proofs"
-    )
+    folder = _PACKAGE / "proofs" if (_PACKAGE / "proofs").is_dir() else _PACKAGE.parent / "proofs"
     return {module.parent.name: module.parent for module in sorted(folder.glob("*/__init__.py"))}
 
 
@@ -55,11 +53,9 @@ def _run_python(path: Path) -> Paper:
         spec.loader.exec_module(module)
     except Exception as error:
         folder = str(path.resolve().parent)
-        own = [
-            f
-            for f in traceback.extract_tb(error.__traceback__)
-            if str(Path(f.filename).resolve()).startswith(folder) and not f.filename.startswith(str(_PACKAGE))
-        ]
+        stack = traceback.extract_tb(error.__traceback__)
+        calls = [f for f in stack if not f.filename.startswith(str(_PACKAGE))]
+        own = [call for call in calls if str(Path(call.filename).resolve()).startswith(folder)]
         place = f"{own[-1].filename}, line {own[-1].lineno}" if own else str(path)
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         raise InputError(f"{place}: {cause}") from None

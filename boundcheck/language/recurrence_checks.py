@@ -61,9 +61,8 @@ def _trial(system: Term, numbers: Balls, step: int) -> Frame:
             continue
         low, high = integer_ends(symbol.args[0])
         value = step + (0 if is_infinite(low) else frame.integer(low))
-        frame = frame.bind(
-            {symbol: numbers.number(value if is_infinite(high) else min(value, frame.integer(high)))}
-        )
+        value = value if is_infinite(high) else min(value, frame.integer(high))
+        frame = frame.bind({symbol: numbers.number(value)})
     return frame
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from boundcheck.language.expressions import Builder
-from boundcheck.language.loops import enter_loop
+from boundcheck.language.expressions import Builder, enter_loop
 from boundcheck.language.names import Names
 from boundcheck.language.syntax import Node, Source, subtrees, tokens
 from boundcheck.support.errors import InputError
@@ -38,11 +37,8 @@ class Rule:
         for loop in self.loops:
             builder, index_range = enter_loop(builder, loop)
             ranges.append(index_range)
-        return (
-            Builder(self.source, names, builder.local),
-            tuple(map(builder.term, self.targets)),
-            tuple(ranges),
-        )
+        target = tuple(map(builder.term, self.targets))
+        return Builder(self.source, names, builder.local), target, tuple(ranges)
 
 
 class ShapeUnknown(Exception):
@@ -71,10 +67,9 @@ class FamilyView:
             return self.like
         if self.owner is None:
             raise ShapeUnknown
-        is_inside = self.owner.op == "family"
-        return (
-            Term("own", [self.owner, *keys]) if is_inside else Term("member", [self.owner, *keys], self.name)
-        )
+        if self.owner.op == "family":
+            return Term("own", [self.owner, *keys])
+        return Term("member", [self.owner, *keys], self.name)
 
     def as_list(self) -> Term:
         if self.owner is None or self.owner.op == "family" or self.dimensions > 1:

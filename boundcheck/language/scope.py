@@ -52,9 +52,8 @@ class Declarations:
         key_source = Source(key, f"let, the key '{key}'")
         head = parse(key_source, "key")
         name = str(tokens(head)[0])
-        if not (
-            head.data == "member_key" and name in self.rules and self.rules[name][0].head.data == "member_key"
-        ):
+        is_family = name in self.rules and self.rules[name][0].head.data == "member_key"
+        if not (is_family and head.data == "member_key"):
             self._claim_name(name, "let")
         if isinstance(value, str):
             source = Source(value, f"let.{name}" if head.data == "plain_key" else f"let '{key}'")
@@ -157,10 +156,8 @@ class Scope:
     def build_all(self, names: Iterable[str]) -> None:
         """Surface bad input in definitions. One whose shapes disagree matters only where it is used."""
         for name in self.declarations.in_order(names):
-            try:
+            with suppress(ShapeError, Renumbered):
                 self.lookup(name)
-            except (ShapeError, Renumbered):
-                continue
 
     def _build(self, name: str) -> Meaning:
         if name in self.declarations.symbols:
@@ -183,13 +180,10 @@ class Scope:
         group, families = recursive_group(name, self.declarations.rules, self.declarations.needs)
         if name not in families:
             return plain_family(name, rules[0], self)
-        system = SystemBuilder(
-            {family: self.declarations.rules[family] for family in families},
-            lambda inside: Scope(self.declarations, self, inside, group),
-        ).system(self._variables)
-        self._built.update(
-            {family: FamilyView(family, self.declarations.rules[family], system) for family in families}
-        )
+        clauses = {family: self.declarations.rules[family] for family in families}
+        builder = SystemBuilder(clauses, lambda inside: Scope(self.declarations, self, inside, group))
+        system = builder.system(self._variables)
+        self._built.update({family: FamilyView(family, clauses[family], system) for family in families})
         return self._built[name]
 
     def _variables(self) -> list[Term]:

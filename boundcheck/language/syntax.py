@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, cast
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from boundcheck.language import hints
-from boundcheck.language.chains import regroup
 from boundcheck.language.functions import FUNCTIONS
 from boundcheck.support.errors import InputError
 from boundcheck.terms.sorts import ShapeError
@@ -17,6 +16,10 @@ MAX_LENGTH = 20_000
 MAX_BRACKETS = 40
 MAX_DEPTH = 120
 Node = Tree[Token]
+_LONGEST = 32  # operands in one run
+_OPPOSITE = {"PLUS": Token("MINUS", "-"), "MINUS": Token("PLUS", "+")}
+_RECIPROCAL = {"TIMES": Token("DIVIDE", "/"), "DIVIDE": Token("TIMES", "*")}
+Link = tuple[Token, Node]  # an operand, with the sign before it
 
 
 class PlacedShapeError(ShapeError):
@@ -45,9 +48,6 @@ class Source:
     def place_of(self, at: Node | Token) -> str:
         return self._where(position_of(at))[0]
 
-    def shape_error(self, at: Node | Token, cause: object) -> ShapeError:
-        return PlacedShapeError(f"{self.place_of(at)}: {cause}")
-
 
 def position_of(at: Node | Token | int) -> int:
     if isinstance(at, Tree):
@@ -75,7 +75,7 @@ def parse(source: Source, start: Literal["expression", "domain", "key"]) -> Node
         raise source.error(position, f"unexpected {error.char!r}{hint}") from None
     except UnexpectedToken as error:
         raise _unexpected(source, error, start) from None
-    regroup(tree)
+    _regroup(tree)
     level = [tree]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]
@@ -107,3 +107,61 @@ def tokens(node: Node) -> list[Token]:
 
 def names_in(node: Node, use: Literal["name", "call"]) -> set[str]:
     return {str(tokens(part)[0]) for part in node.find_data(use)}
+
+
+class Summands(Tree[Token]):
+    """A part of a long sum, in brackets that were not written. It is read as the sum before it is."""
+
+
+def _regroup(tree: Node) -> None:
+    """The parser makes `a + b + c` as deep as it is long. With brackets, length does not count as nesting."""
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        first, links = _run(node)
+        if not links:
+            waiting += [child for child in node.children if isinstance(child, Tree)]
+            continue
+        waiting += [first, *(operand for _, operand in links)]
+        # A product is left alone for longer, since (x.T*x)*y cannot be written x.T*(x*y).
+        if len(links) >= (_LONGEST if links[0][0].type in _OPPOSITE else 3 * _LONGEST):
+            node.children = _grouped(first, links).children
+
+
+def _run(node: Node) -> tuple[Node, list[Link]]:
+    """The operands of a run of + and −, or of * and /, that ends at this node."""
+    links: list[Link] = []
+    while node.data == "binary":
+        left, sign, right = cast("tuple[Node, Token, Node]", node.children)
+        kinds = _OPPOSITE if sign.type in _OPPOSITE else _RECIPROCAL
+        if sign.type not in kinds or sign == "⊙" or (links and links[-1][0].type not in kinds):
+            break
+        links.append((sign, right))
+        node = left
+    return node, links[::-1]
+
+
+def _grouped(first: Node, links: list[Link]) -> Node:
+    while len(links) >= _LONGEST:
+        head, rest = links[: _LONGEST - 1], links[_LONGEST - 1 :]
+        first = _joined(first, head)
+        links = [_bracketed(rest[at : at + _LONGEST]) for at in range(0, len(rest), _LONGEST)]
+    return _joined(first, links)
+
+
+def _bracketed(links: list[Link]) -> Link:
+    (sign, first), *rest = links
+    if rest and sign.type in _OPPOSITE:
+        if sign.type == "MINUS":
+            rest = [(_OPPOSITE[other.type], operand) for other, operand in rest]
+        return sign, Summands("binary", _joined(first, rest).children, first.meta)
+    if sign.type == "DIVIDE":  # only numbers divide, so 1/c may go first in the bracket
+        one = Tree("number", [Token.new_borrow_pos("NUMBER", "1", sign)], first.meta)
+        return _RECIPROCAL["DIVIDE"], _joined(one, links)
+    return sign, _joined(first, rest)
+
+
+def _joined(first: Node, links: list[Link]) -> Node:
+    for sign, operand in links:
+        first = Tree("binary", [first, sign, operand], first.meta)
+    return first

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from boundcheck.language.names import Meaning, Names
+from boundcheck.language.names import Meaning, Names, reads_members
 from boundcheck.language.recurrence_checks import require_well_founded
 from boundcheck.language.recurrences import FamilyView, Rule, ShapeUnknown
 from boundcheck.support.errors import InputError
@@ -85,7 +85,7 @@ class SystemBuilder:
             }
             builder, target, ranges = rule.frame(self.scope(views))
             places = (*target, *(end for index_range in ranges for end in index_range))
-            if any(symbol.op == "family" for place in places for symbol in place.free):
+            if any(map(reads_members, places)):
                 cause = f"the range of the recurrence '{name}' is circular: it depends on its own values"
                 raise rule.key.error(0, cause)
             clause = Clause(name, tuple(map(tidied, target)), builder.term(rule.body), ranges)

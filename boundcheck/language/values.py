@@ -30,9 +30,8 @@ def parse_values(text: str) -> dict[str, Exact]:
     for assignment in _split(text) or [text]:
         name, sign, value = (part.strip() for part in assignment.partition("="))
         if not (name and sign and value):
-            raise InputError(
-                f'"{assignment.strip()}" is not a name and a value, as in "x = 1/2, g = [1, -1]"'
-            )
+            example = "x = 1/2, g = [1, -1]"
+            raise InputError(f'"{assignment.strip()}" is not a name and a value, as in "{example}"')
         if name in values:
             raise InputError(f"{name} is given twice")
         values[name] = value

@@ -30,9 +30,7 @@ def _conditions(term: Term, variables: Set[Term], *, is_true: bool = False) -> I
             yield from _conditions(first, variables)
         case Term("item", (Term("tabulate", (body, index, *_)), key)):
             yield from _conditions(substitute(body, {index: key}), variables)
-        case Term("all", _) if not is_true:
-            pass
-        case Term("any" | "P" | "E" | "member" | "variable"):
+        case Term(op) if op in ("any", "P", "E", "member", "variable") or (op == "all" and not is_true):
             pass
         case Term(op, (body, *span)) if op in (*FOLDS, "tabulate"):
             if each := list(dict.fromkeys(_conditions(body, variables, is_true=is_true))):

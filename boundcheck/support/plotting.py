@@ -17,19 +17,13 @@ from boundcheck.support.authorship import sealed
 from boundcheck.support.errors import InputError, printable
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
-BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = COLOURS = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#E69F00",
-    "#CC79A7",
-    "#56B4E9",
-)
+_COLOURS = ["#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"]
+BLUE, VERMILION, GREEN, ORANGE, PURPLE = _COLOURS[:5]
 INK, GREY = "#222222", "#777777"
 MARKERS = ("o", "s", "^", "D", "v", "P")
 
 _STYLE: dict[str, Any] = {
-    "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
+    "axes.prop_cycle": f"cycler(color={_COLOURS})",
     "axes.grid": True,
     "axes.axisbelow": True,
     "axes.spines.right": False,
@@ -45,6 +39,7 @@ _STYLE: dict[str, Any] = {
     "savefig.dpi": 130,
     "svg.hashsalt": "boundcheck",
 }
+_STYLES = ("default", _STYLE)  # starting from the defaults keeps a user's matplotlibrc out of the picture
 
 # Each format's fields that would otherwise record the time or Matplotlib's version.
 _METADATA: dict[str, dict[str, None]] = {
@@ -57,7 +52,7 @@ _METADATA: dict[str, dict[str, None]] = {
 @contextmanager
 def new_figure(*, width: float = 6.4, height: float = 4.0) -> Iterator[Figure]:
     """An empty figure, sized in inches. What is drawn inside the `with` block takes the style."""
-    with _style():
+    with matplotlib.style.context(_STYLES):
         yield Figure(figsize=(width, height), layout="constrained")
 
 
@@ -76,27 +71,9 @@ def image_format(path: Path) -> str:
 
 def image(figure: Figure, path: Path) -> bytes:
     """The contents of a figure's file, in the format of the path's suffix."""
-    file_format = image_format(path)
-    return sealed(_render(figure, file_format), file_format)
-
-
-def svg(figure: Figure) -> str:
-    """The figure as one `<svg>` element that needs no font or other file, to embed in a page."""
-    document = _render(figure, "svg").decode()
-    return document[document.index("<svg") :]
-
-
-@contextmanager
-def _style() -> Iterator[None]:
-    # Starting from the defaults keeps a user's matplotlibrc out of the picture.
-    with matplotlib.style.context(["default", _STYLE]):
-        yield
-
-
-def _render(figure: Figure, file_format: str) -> bytes:
-    buffer = io.BytesIO()
-    with _style():
+    file_format, buffer = image_format(path), io.BytesIO()
+    with matplotlib.style.context(_STYLES):
         figure.savefig(buffer, format=file_format, metadata=_METADATA[file_format])
         # The layout is iterative, and would drift a little at each further rendering.
         figure.set_layout_engine("none")
-    return buffer.getvalue()
+    return sealed(buffer.getvalue(), file_format)

@@ -76,14 +76,11 @@ def may_be_reversed(term: Term) -> bool:
     return any(part.op in ("stack", "own") or is_partial(part) for part in term.walk())
 
 
-def _as_partial(parameter: Term) -> Term:
-    """A parameter for an argument that may be undefined or a reversed slice, which no variable can be."""
-    return Term(parameter.op, parameter.args, (parameter.name, "partial"))
-
-
 def standing_for(argument: Term, parameter: Term) -> Term:
-    """The parameter, marked if `len` and loops cannot treat its argument as they would a variable."""
-    return _as_partial(parameter) if may_be_reversed(argument) or requirements(argument) else parameter
+    """The parameter, marked if its argument may be undefined or a reversed slice, as no variable can be."""
+    if may_be_reversed(argument) or requirements(argument):
+        return Term(parameter.op, parameter.args, (parameter.name, "partial"))
+    return parameter
 
 
 def range_of(entries: Term, *, all_used: bool) -> tuple[Term, Term]:

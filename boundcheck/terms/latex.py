@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 
 from boundcheck.terms.domains import is_infinite
 from boundcheck.terms.families import Clause
-from boundcheck.terms.latex_brackets import bracketed, ends_raised, unbracketed
 from boundcheck.terms.latex_names import latex_name
 from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.sizes import tidy
@@ -45,6 +45,8 @@ _TEMPLATES = {
     "stack": "#1",
 }
 _MAX_DIGITS = 8
+_TALL = re.compile(r"\\(frac|sum|prod|binom|begin|left|Bigl)")
+_LONG = 45  # symbols, which is about the width of a phone
 
 
 def latex(term: Term, level: int = IF) -> str:
@@ -213,12 +215,9 @@ def _atom(term: Term) -> str:
         return bracketed(_listed(term.args), *pair).rstrip()
     if term.op in _BRACKETED:
         before, opening, closing, after = _BRACKETED[term.op]
-        has_condition = term.op in MEANS and len(term.parts) > 1
-        inside = (
-            rf"{latex(term.parts[0])} \mid {_listed(term.parts[1:])}"
-            if has_condition
-            else _listed(term.parts)
-        )
+        inside = _listed(term.parts)
+        if term.op in MEANS and len(term.parts) > 1:
+            inside = rf"{latex(term.parts[0])} \mid {_listed(term.parts[1:])}"
         return before + bracketed(inside, opening, closing).rstrip() + after
     if template := _TEMPLATES.get(term.op) or OPERATIONS[term.op].latex:
         return _filled(template, term.args)
@@ -235,10 +234,8 @@ def _atom(term: Term) -> str:
             return _entry(term)
         case Term("tabulate", (body, *span)):
             return f"{bracketed(latex(body))}_{{{_span(*span)}}}"
-    return (
-        _domain(term)
-        or rf"\operatorname{{{re.sub('[^A-Za-z0-9]', '', term.op)}}}{bracketed(_listed(term.args))}"
-    )
+    name = re.sub("[^A-Za-z0-9]", "", term.op)
+    return _domain(term) or rf"\operatorname{{{name}}}{bracketed(_listed(term.args))}"
 
 
 def _entry(term: Term) -> str:
@@ -281,3 +278,42 @@ def _domain(term: Term) -> str | None:
             shape = r" \times ".join(latex(size, PRODUCT) for size in sizes)
             return f"{law}^{{{shape}}}" if sizes else law
     return None
+
+
+def bracketed(inside: str, opening: str = "(", closing: str = ")") -> str:
+    """A line cannot break between `\\left` and `\\right`, so they are kept for what is tall and short."""
+    if not _TALL.search(inside):
+        space = " " if opening[-1].isalpha() else ""
+        return f"{opening}{space}{inside}{closing}"
+    if _symbols(inside) <= _LONG:
+        return rf"\left{opening} {inside}\right{closing}"
+    return rf"\Bigl{opening} {inside}\Bigr{closing}"
+
+
+def unbracketed(written: str) -> str | None:
+    """What is inside, if the whole of a formula is in one pair of round brackets."""
+    whole = re.fullmatch(r"(?:\\left)?\((.*?)(?:\\right)?\)", written)
+    depths = accumulate((sign in "([") - (sign in ")]") for sign in written[:-1].removeprefix(r"\left"))
+    return whole[1].strip() if whole and "," not in _outline(whole[1]) and all(depths) else None
+
+
+def ends_raised(written: str) -> bool:
+    """Whether a formula ends in a superscript, so that it needs brackets to take another."""
+    script = r"(\\[A-Za-z]+|.)"
+    return re.search(rf"(\^{script}|')(_{script})?$", _outline(written.rstrip())) is not None
+
+
+def _outline(written: str) -> str:
+    """The formula with each outermost group in braces cut down to one character."""
+    depth, kept = 0, []
+    for token in re.findall(r"\\.|.", written):
+        depth -= token == "}"
+        if depth == 0 and token != "}":
+            kept.append("#" if token == "{" else token)
+        depth += token == "{"
+    return "".join(kept)
+
+
+def _symbols(written: str) -> int:
+    bare = re.sub(r"\\(math[a-z]+|boldsymbol|operatorname|left|right|frac|,)|[{}^_ ]", "", written)
+    return len(re.sub(r"\\[A-Za-z]+", "x", bare))

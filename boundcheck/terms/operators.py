@@ -39,11 +39,8 @@ def is_linear(term: Term, matrix: Term) -> bool:
         return term.args[0] not in moving and all(is_linear(arg, matrix) for arg in term.args[1:])
     if len(moving) != 1:
         return False
-    is_first = moving[0] == term.args[0]
-    keeps_it = term.op in ("mul", "inner") or (
-        term.op in _LINEAR_IN_FIRST if is_first else term.op == "apply"
-    )
-    return keeps_it and is_linear(moving[0], matrix)
+    linear_there = _LINEAR_IN_FIRST if moving[0] == term.args[0] else ("apply",)
+    return term.op in ("mul", "inner", *linear_there) and is_linear(moving[0], matrix)
 
 
 def distribute(operator: Term, matrix: Term) -> Term:
@@ -63,7 +60,6 @@ def distribute(operator: Term, matrix: Term) -> Term:
             return operator.rebuilt(condition, distribute(then, matrix), distribute(otherwise, matrix))
         case Term("sum", (body, index, start, stop)):
             renamed = fresh(index, matrix.free | operator.free)
-            return operator.rebuilt(
-                distribute(substitute(body, {index: renamed}), matrix), renamed, start, stop
-            )
+            image = distribute(substitute(body, {index: renamed}), matrix)
+            return operator.rebuilt(image, renamed, start, stop)
     return operator(matrix)

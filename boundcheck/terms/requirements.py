@@ -125,9 +125,8 @@ def tidied(term: Term, *conditions: Term) -> Term:
     """The polynomial in canonical form, provided that what cancels is defined and the conditions hold."""
     short = tidy(term)
     kept = requirements(short)
-    return guarded(
-        "provided", short, [*(each for each in requirements(term) if each not in kept), *conditions]
-    )
+    cancelled = [each for each in requirements(term) if each not in kept]
+    return guarded("provided", short, [*cancelled, *conditions])
 
 
 def span(start: Term, stop: Term) -> Term:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import lru_cache
 from itertools import count
 
-from boundcheck.support.registry import enter
+from boundcheck.support.registry import Registry
 from boundcheck.terms.sorts import ShapeError
 from boundcheck.terms.term import MEANS, SYMBOLS, Term
 
-Expansion = Callable[[Term], Term]
-_EXPANSIONS: dict[str, Expansion] = {}
+_EXPANSIONS = Registry[Callable[[Term], Term]]()
+expands = _EXPANSIONS.of  # registers what `expand` does, where that is more than expanding the arguments
 _DEEP = 100
 
 
@@ -81,16 +81,6 @@ def expand(term: Term) -> Term:
     if term.op in _EXPANSIONS:
         return _EXPANSIONS[term.op](term)
     return term.rebuilt(*map(expand, term.args))
-
-
-def expands(op: str) -> Callable[[Expansion], Expansion]:
-    """Register what `expand` does with an operation, where that is more than expanding its arguments."""
-
-    def register(expansion: Expansion) -> Expansion:
-        enter(_EXPANSIONS, [op], expansion)
-        return expansion
-
-    return register
 
 
 @expands("call")

@@ -25,9 +25,8 @@ class TermTable:
                 node = " ".join([part.op, *(str(self._positions[arg]) for arg in part.parts)])
                 data = str(part.data) if isinstance(part.data, Fraction) else part.data
                 self._positions[part] = len(self.rows)
-                self.rows.append(
-                    node if data is None else [node, list(data) if isinstance(data, tuple) else data]
-                )
+                stored = list(data) if isinstance(data, tuple) else data
+                self.rows.append(node if data is None else [node, stored])
         return self._positions[term]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from boundcheck import claim, lower
-from boundcheck.evaluate.floats.sampled import SampledArray, SampledNumber
+from boundcheck.evaluate.compiled import SampledArray, SampledNumber
 
 
 def side(text, **options):

@@ -30,8 +30,8 @@ def test_an_unknown_suffix_is_refused():
         plotting.image(parabola(), Path("plot.docx"))
 
 
-def test_the_embedded_form_is_one_element_and_keeps_text_as_text():
-    element = plotting.svg(parabola(plotting.literal(r"$\nonsense$ --><script>" + "\x1b\0")))
-    assert element.startswith("<svg")
+def test_a_label_stays_text():
+    figure = parabola(plotting.literal(r"$\nonsense$ --><script>" + "\x1b\0"))
+    element = plotting.image(figure, Path("plot.svg")).decode()
     assert ElementTree.fromstring(element).tag.endswith("svg")
     assert "<script>" not in element

@@ -2,8 +2,7 @@ import pytest
 
 import boundcheck
 from boundcheck.terms.definitions import named
-from boundcheck.terms.latex import declaration, latex
-from boundcheck.terms.latex_brackets import bracketed, ends_raised
+from boundcheck.terms.latex import bracketed, declaration, ends_raised, latex
 from boundcheck.terms.latex_names import latex_name
 
 KNOWN = boundcheck.variables(n="int[1, inf)", x="real", y="real", w_star="real", v="vector(n)", A="psd(n)")

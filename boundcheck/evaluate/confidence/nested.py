@@ -11,6 +11,7 @@ from flint import arb
 
 from boundcheck.algebra.products import rows
 from boundcheck.evaluate.draws import NoTailBound
+from boundcheck.evaluate.floats.magnitude import size_of
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.rationals import midpoint
@@ -70,9 +71,9 @@ class Centred:
                 unit = ONE if isinstance(left.sort, Scalar) else Term("I", [rows(left)])
                 return event.rebuilt(left + shift * unit, right)
             case Term("eq", (left, right)):
-                return self._shifted(_size(left - right) <= 0, sign)
+                return self._shifted(size_of(left - right) <= 0, sign)
             case Term("ne", (left, right)):
-                return self._shifted(_size(left - right) > 0, sign)
+                return self._shifted(size_of(left - right) > 0, sign)
         raise _no_rule(event)
 
     def radius(self, term: Term) -> Term:
@@ -94,9 +95,9 @@ class Centred:
             case Term("sum" | "tabulate" | "minimum" | "maximum", (body, *span)) if not self._moves(*span):
                 return Term("sum" if term.op in ("sum", "tabulate") else "maximum", [radius(body), *span])
             case Term("mul" | "inner", (a, b)) if isinstance(term.sort, Scalar | Matrix):
-                return _size(a) * radius(b) + radius(a) * (_size(b) + radius(b))
+                return size_of(a) * radius(b) + radius(a) * (size_of(b) + radius(b))
             case Term("div", (top, bottom)) if isinstance(term.sort, Scalar | Matrix):
-                return (radius(top) + _size(term) * radius(bottom)) / self._least(abs(bottom))
+                return (radius(top) + size_of(term) * radius(bottom)) / self._least(abs(bottom))
             case Term("exp", (exponent,)):
                 return Term("exp", [exponent + radius(exponent)]) * radius(exponent)
             case Term("log", (operand,)):
@@ -106,7 +107,7 @@ class Centred:
             case Term("pow", (base, exponent)) if isinstance(base.sort, Scalar) and not self._moves(exponent):
                 return self._of_power(base, exponent)
             case Term("if", (event, then, otherwise)):
-                either = _size(then - otherwise) + radius(then) + radius(otherwise)
+                either = size_of(then - otherwise) + radius(then) + radius(otherwise)
                 unless_sure = build("if", self.possibly(event), either, radius(otherwise))
                 return build("if", self.surely(event), radius(then), unless_sure)
         raise _no_rule(term)
@@ -149,10 +150,6 @@ def centred(body: Term, frame: Frame) -> Centred | None:
 
 def _variable(role: str, part: Term, sort: Sort) -> Term:
     return Term("variable", [everything(sort)], f"{role}#{part.digest.hex()[:8]}")
-
-
-def _size(term: Term) -> Term:
-    return abs(term) if isinstance(term.sort, Scalar) else Term("norm", [term])
 
 
 def _no_rule(term: Term) -> NoTailBound:

@@ -55,16 +55,14 @@ def _power(term: Term, frame: Frame) -> Value:
     power = _whole_powers(numbers, matrix, np.where(is_whole, exponents, 0))
     if np.all(is_whole):
         return power
-    return np.where(
-        shared.as_factor(is_whole), power, numbers.spectral_power(matrix, exponents, is_symmetric(base))
-    )
+    fractional = numbers.spectral_power(matrix, exponents, is_symmetric(base))
+    return np.where(shared.as_factor(is_whole), power, fractional)
 
 
 def _whole_powers(numbers: Numbers, matrix: Value, exponents: Value) -> Value:
     if (exponents < 0).any():
-        matrix = np.where(
-            shared.as_factor(exponents < 0), numbers.matrix_functions["inv"](matrix, False), matrix
-        )
+        inverse = numbers.matrix_functions["inv"](matrix, False)
+        matrix = np.where(shared.as_factor(exponents < 0), inverse, matrix)
     total = numbers.identity(matrix.shape[-1]) + 0 * matrix
     remaining = np.abs(exponents)
     while (remaining > 0).any():

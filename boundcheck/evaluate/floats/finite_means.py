@@ -190,9 +190,8 @@ def _is_linear(term: Term) -> bool:
     if term.op == "random":
         return not record_of(term.args[0]).is_finite
     if term.op in ("mul", "inner", "div", "item", "entry"):
-        return (
-            len(varying) == 1 and (term.op != "div" or varying[0] == term.args[0]) and _is_linear(varying[0])
-        )
+        is_divided_by = term.op == "div" and is_random(term.args[1])
+        return len(varying) == 1 and not is_divided_by and _is_linear(varying[0])
     return term.op in ("add", "sub", "neg", "sum", "transpose") and all(map(_is_linear, varying))
 
 

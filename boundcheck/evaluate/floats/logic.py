@@ -44,9 +44,8 @@ def relative_gap(comparison: Term, frame: Frame) -> Value:
     elif rank(left.sort):
         frame.numbers.meter.charge(40 + gap.size / 6)
         sides = [frame(side) for side in comparison.args if not is_symmetric(side)]
-        valid = reduce(
-            np.logical_and, (frobenius(side - side.mT) <= 1e-9 * scale for side in sides), np.True_
-        )
+        are_symmetric = (frobenius(side - side.mT) <= 1e-9 * scale for side in sides)
+        valid = reduce(np.logical_and, are_symmetric, np.True_)
         gap = symmetric_eigenvalues(gap, valid).min(axis=-1, initial=np.inf)
     return np.where(gap == 0, 0.0, gap / scale) + 0 * scale
 

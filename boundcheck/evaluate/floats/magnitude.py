@@ -24,7 +24,7 @@ def _magnitude(term: Term, deep: bool) -> Term:
         case Term("add" | "sub" | "neg", parts):
             return reduce(Term.__add__, (_magnitude(part, deep) for part in parts))
     if not deep or term.size >= 2000:
-        return _size(term)
+        return size_of(term)
     # Against zero, a side's own size would make every margin ±1, so look for what cancels inside it.
     match term:
         case Term("mul" | "inner", (left, right)):
@@ -43,8 +43,8 @@ def _magnitude(term: Term, deep: bool) -> Term:
             return _magnitude(matrix, True) ** extent(matrix)[1]
         case Term(op) if op == "log" or is_wave(op):
             return abs(term) + 1
-    return _size(term)
+    return size_of(term)
 
 
-def _size(term: Term) -> Term:
+def size_of(term: Term) -> Term:
     return abs(term) if isinstance(term.sort, Scalar) else Term("norm", [term])

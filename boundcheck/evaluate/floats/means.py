@@ -57,7 +57,7 @@ def _by_best_method(mean: Term, frame: Frame[Batched]) -> Value:
 
 
 def _by_segments(mean: Term, frame: Frame) -> Value:
-    """As in `rigorous.segments`."""
+    """As in `rigorous.means`."""
     event, symbol = mean.args
     law, points = symbol.args[0], crossings(event) or ()
     ends = zip(means.support_of(symbol), (-np.inf, np.inf), strict=True)
@@ -90,9 +90,8 @@ def _enumerated(mean: Term, frame: Frame) -> Value | None:
         values, weights = {}, np.ones((len(chunk),) + (1,) * axes)
         for source, digits in columns.items():
             table = frame.bind({means.DIGIT: lifted(np.arange(source.base, dtype=float), axes)}, source.base)
-            chance = Term(
-                "if", [means.DIGIT <= source.outcomes.last, source.outcomes.chance, 0 * means.DIGIT]
-            )
+            is_outcome = means.DIGIT <= source.outcomes.last
+            chance = Term("if", [is_outcome, source.outcomes.chance, 0 * means.DIGIT])
             chances = table(chance) + 0 * table(means.DIGIT)
             taken = digits[chunk.start : chunk.stop]
             weights = weights * chances[taken].prod(axis=1)

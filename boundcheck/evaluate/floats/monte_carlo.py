@@ -35,9 +35,9 @@ def sample_mean(average: Term, frame: Frame[Batched], draws: Draws) -> Value:
     for drawn in sample_frames(average, frame, draws):
         sample = UncutFrame({symbol: drawn(symbol) for symbol in randoms(body)}, drawn.batch, frame, trusted)
         values = outcome_values(average, sample)
-        total = total + (_recomputed_where_cut(average, sample, values, draws) if sample.cut else values).sum(
-            axis=0
-        )
+        if sample.cut:
+            values = _recomputed_where_cut(average, sample, values, draws)
+        total = total + values.sum(axis=0)
         if average.op == "P":
             _note_ratios(body, sample, draws)
     if np.isnan(total).any():

@@ -43,11 +43,8 @@ def sample_frames(average: Term, frame: Frame, draws: Draws) -> Iterator[Frame]:
 
 def chunks(average: Term, frame: Frame, count: int) -> list[range]:
     """Split this many outcomes into runs that fit in memory, paying for the work that no evaluator sees."""
-    shapes = {
-        part.sort
-        for part in average.args[0].walk()
-        if isinstance(part.sort, Matrix | List) and is_random(part)
-    }
+    varying = filter(is_random, average.args[0].walk())
+    shapes = {part.sort for part in varying if isinstance(part.sort, Matrix | List)}
     entries = math.prod(frame.batch) * max((_entries(sort, frame) for sort in shapes), default=1)
     if any(part.op == "system" for part in average.walk()):
         entries *= 4  # every member of a recurrence is kept

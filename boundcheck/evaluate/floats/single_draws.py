@@ -42,13 +42,8 @@ def at_draw(frame: Frame, outcome: Mapping[Term, Value]) -> Frame:
         values[symbol] = exactly(frame.numbers, floats)
         if not is_drawn_exactly(symbol.args[0]):
             values[symbol] = values[symbol] + arb(0, _ROUNDING * float(np.abs(floats).max(initial=0)))
-    return Frame(
-        DivergenceAwareBalls(exact_bits=_EXACT_BITS, meter=frame.numbers.meter), values, parent=frame
-    )
-
-
-def _is_on_a_grid(law: Term) -> bool:
-    return record_of(law).has_density and is_drawn_exactly(law)
+    numbers = DivergenceAwareBalls(exact_bits=_EXACT_BITS, meter=frame.numbers.meter)
+    return Frame(numbers, values, parent=frame)
 
 
 def recomputed(average: Term, frame: Frame, outcome: Mapping[Term, Value]) -> Value:
@@ -58,7 +53,7 @@ def recomputed(average: Term, frame: Frame, outcome: Mapping[Term, Value]) -> Va
     """
     drawn = at_draw(frame, outcome)
     value = _in_floats(average, drawn)
-    continuous = [symbol for symbol in outcome if _is_on_a_grid(symbol.args[0])]
+    continuous = [s for s in outcome if record_of(s.args[0]).has_density and is_drawn_exactly(s.args[0])]
     if not continuous or np.isnan(value).any():
         return value
     nudged = drawn.bind({symbol: drawn(symbol) * _nudges(outcome[symbol]) for symbol in continuous})

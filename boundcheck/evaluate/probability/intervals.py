@@ -40,9 +40,8 @@ class FloatInterval:
         return FloatInterval(-self.high, -self.low)
 
     def __abs__(self) -> FloatInterval:
-        return FloatInterval(
-            np.maximum(np.maximum(self.low, -self.high), 0), np.maximum(-self.low, self.high)
-        )
+        least = np.maximum(np.maximum(self.low, -self.high), 0)
+        return FloatInterval(least, np.maximum(-self.low, self.high))
 
     def __add__(self, other: FloatInterval) -> FloatInterval:
         return outwards(self.low + other.low, self.high + other.high)
@@ -66,7 +65,8 @@ class FloatInterval:
     def power(self, exponent: FloatInterval) -> FloatInterval:
         base = abs(self)
         corners = [np.power(a, b) for a in (base.low, base.high) for b in (exponent.low, exponent.high)]
-        size = _positive(reduce(np.minimum, corners), reduce(np.maximum, corners))
+        least, greatest = reduce(np.minimum, corners), reduce(np.maximum, corners)
+        size = outwards(np.where(least < _TINY, 0, least), np.maximum(greatest, _TINY)) & NOT_NEGATIVE
         is_small = np.maximum(-exponent.low, exponent.high) < 2**52
         is_never_odd = is_small & (np.ceil((exponent.low - 1) / 2) > (exponent.high - 1) / 2)
         return FloatInterval(np.where((self.low >= 0) | is_never_odd, size.low, -size.high), size.high)
@@ -128,10 +128,6 @@ def outwards(low: Value, high: Value) -> FloatInterval:
     return FloatInterval(
         np.fmax(low - _ROUNDING * abs(low), -np.inf), np.fmin(high + _ROUNDING * abs(high), np.inf)
     )
-
-
-def _positive(low: Value, high: Value) -> FloatInterval:
-    return outwards(np.where(low < _TINY, 0, low), np.maximum(high, _TINY)) & NOT_NEGATIVE
 
 
 def of_floats(value: Value, rank: int) -> FloatInterval:

@@ -127,9 +127,7 @@ class Moments:
                 return _minkowski(r, partial(self.power, operand), np.zeros_like)
             case Term("E", (body, *_)):
                 return _of_sum(partial(self._inside(term).power, body), r, 1)  # Jensen
-            case Term("pow", (matrix, exponent)) if isinstance(matrix.sort, Matrix) and not is_random(
-                exponent
-            ):
+            case Term("pow", (matrix, exponent), sort=Matrix()) if not is_random(exponent):
                 return self._by_norm(matrix, r, ranges(exponent))
             case Term("sqrtm", (matrix,)):
                 return self._by_norm(matrix, r, point(1 / 2))

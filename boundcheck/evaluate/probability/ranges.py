@@ -183,10 +183,8 @@ class RandomRanges(IntervalEvaluator[FloatInterval]):
             case Term("rank", (matrix,)):
                 return self(rows(matrix)) | point(0)
             case Term("inv", (matrix,)):
-                least = self._eigenvalues(matrix).low
-                return FloatInterval(np.maximum(least, 0), np.inf).reciprocal() * SIGNED_UNIT & self.by_balls(
-                    term
-                )
+                eigenvalues = FloatInterval(np.maximum(self._eigenvalues(matrix).low, 0), np.inf)
+                return eigenvalues.reciprocal() * SIGNED_UNIT & self.by_balls(term)
             case Term("det" | "pow" | "sqrtm" | "logm" | "expm" | "pinv"):
                 return self.by_balls(term)
         return EVERYTHING

@@ -30,6 +30,9 @@ class Balls(Pointwise):
     """Every value is an `fmpq`, or an `arb` that is certain to contain the true value."""
 
     evaluators = POINTWISE
+    definiteness = ball_matrices.definiteness
+    spectral_power = ball_matrices.power
+    bracket = staticmethod(bracket)
 
     def __init__(self, precision: int = 128, *, exact_bits: int | None = None, meter: Meter | None = None):
         super().__init__(meter)
@@ -76,15 +79,6 @@ class Balls(Pointwise):
         if value.is_finite() and not value.contains_integer():
             return None
         raise Indeterminate("a value that may be a whole number")
-
-    def definiteness(self, matrix: Value) -> int | None:
-        return ball_matrices.definiteness(self, matrix)
-
-    def spectral_power(self, matrix: Value, exponent: Value, symmetric: bool) -> Value:
-        return ball_matrices.power(self, matrix, symmetric, exponent)
-
-    def bracket(self, value: Value) -> tuple[Fraction, Fraction]:
-        return bracket(value)
 
     def tails(self, family: str, x: Value, *parameters: Value) -> tuple[Value, Value]:
         return TAILS[family](self, x, *parameters)

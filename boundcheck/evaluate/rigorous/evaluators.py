@@ -1,6 +1,7 @@
-"""The table of evaluators for one point at a time, with those for powers, folds, lists and operators."""
+"""The table of evaluators for one point at a time, with those for folds, lists, operators and logic."""
 
 import operator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,18 +10,17 @@ from boundcheck.evaluate.frame import Evaluators, Frame, instances
 from boundcheck.evaluate.numbers import Value, described
 from boundcheck.evaluate.operators import by_its_matrix, geometric_series, step_by_step
 from boundcheck.evaluate.recurrences import Key, Members, family_name
-from boundcheck.evaluate.rigorous.logic import LOGIC
-from boundcheck.evaluate.rigorous.matrices import nonnegative_root
+from boundcheck.evaluate.rigorous.matrices import nonnegative_root, require_symmetric
 from boundcheck.evaluate.rigorous.means import MEANS
-from boundcheck.evaluate.rigorous.pointwise import Pointwise
+from boundcheck.evaluate.rigorous.pointwise import Pointwise, Truth
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.meter import require_room
-from boundcheck.support.signals import Undefined
+from boundcheck.support.signals import Indeterminate, Undefined
 from boundcheck.terms.sizes import extent
 from boundcheck.terms.sorts import Matrix, Scalar
 from boundcheck.terms.term import Term
 
-POINTWISE = Evaluators(shared.SHARED, LOGIC, MEANS)
+POINTWISE = Evaluators(shared.SHARED, MEANS)
 POINTWISE.of("log", "binomial_chance")(shared.function_value)
 
 
@@ -133,3 +133,63 @@ def _as_matrix(term: Term, frame: Frame) -> Value:
 def _apply(term: Term, frame: Frame) -> Value:
     image = step_by_step(term, frame)
     return by_its_matrix(term, frame) if image is None else image
+
+
+@POINTWISE.of("le", "lt", "eq", "ne")
+def _compare(comparison: Term, frame: Frame[Pointwise]) -> Truth:
+    (left, right), numbers = comparison.args, frame.numbers
+    a, b = frame(left), frame(right)
+    if comparison.op in ("eq", "ne"):
+        signs = {0} if left == right else {numbers.sign(gap) for gap in np.ravel(b - a)}
+        equal = False if signs & {-1, 1} else None if None in signs else True
+        return equal if comparison.op == "eq" or equal is None else not equal
+    if isinstance(left.sort, Scalar):
+        sign = 0 if left == right else numbers.sign(b - a)
+    else:
+        for side in comparison.args:
+            if not is_symmetric(side):
+                require_symmetric(numbers, frame(side))
+        if not np.size(a):
+            return True  # there is no direction in which it could fail
+        sign = 0 if left == right else numbers.definiteness(b - a)
+    return None if sign is None else sign >= (0 if comparison.op == "le" else 1)
+
+
+def in_order(truths: Iterable[Truth], decisive: bool) -> Truth:
+    """`and` or `or`: stop at the first decisive value, and evaluate nothing after it."""
+    outcome: Truth = not decisive
+    try:
+        for truth in truths:
+            if truth is decisive:
+                return decisive
+            outcome = None if truth is None else outcome
+    except Undefined:
+        if outcome is None:
+            raise Indeterminate("a guard that may or may not hold") from None
+        raise
+    return outcome
+
+
+@POINTWISE.of("and", "or")
+def _connective(term: Term, frame: Frame) -> Truth:
+    return in_order(map(frame, term.args), term.op == "or")
+
+
+@POINTWISE.of("all", "any")
+def _quantifier(term: Term, frame: Frame) -> Truth:
+    return in_order((inner(term.args[0]) for inner in instances(term, frame)), term.op == "any")
+
+
+@POINTWISE.of("not")
+def _negation(term: Term, frame: Frame) -> Truth:
+    truth = frame(term.args[0])
+    return None if truth is None else not truth
+
+
+@POINTWISE.of("if")
+def _conditional(term: Term, frame: Frame) -> Value:
+    condition, then, otherwise = term.args
+    truth = frame(condition)
+    if truth is None:
+        raise Indeterminate("a condition that may or may not hold")
+    return frame(then if truth else otherwise)

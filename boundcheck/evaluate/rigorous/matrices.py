@@ -7,10 +7,9 @@ A matrix of balls is treated as its rational midpoint plus a perturbation of kno
 import math
 from collections.abc import Callable, Iterable
 from functools import reduce
-from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz
 
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.pointwise import Pointwise
@@ -24,11 +23,11 @@ _LONGEST_CALL = 3_000_000  # work, since a call of FLINT cannot be interrupted
 _MOST_BITS = 2_000_000  # of a common denominator
 
 
-def to_array(matrix: Any) -> Value:
+def to_array(matrix: fmpq_mat | arb_mat) -> Value:
     return np.array(matrix.entries(), dtype=object).reshape(matrix.nrows(), matrix.ncols())
 
 
-def _to_flint(numbers: Pointwise, matrix: Value) -> Any:
+def _to_flint(numbers: Pointwise, matrix: Value) -> fmpq_mat | arb_mat:
     if max(matrix.shape) > _MAX_SIZE:
         raise TooLarge(f"a matrix with more than {_MAX_SIZE} rows or columns")
     numbers.meter.charge(10 + matrix.size * min(matrix.shape))
@@ -44,7 +43,7 @@ def _pay(numbers: Pointwise, work: float) -> None:
         numbers.meter.charge(work)
 
 
-def _bits(entries: Iterable[Any]) -> float:
+def _bits(entries: Iterable[fmpq]) -> float:
     """The length of the longest of some fractions, once their denominators are cleared."""
     common, excess = fmpz(1), -math.inf
     for entry in filter(None, entries):
@@ -60,7 +59,7 @@ def _multiplying(bits: float) -> float:
     return float(bits**1.6 / 120_000)
 
 
-def _elimination_work(matrix: Any) -> float:
+def _elimination_work(matrix: fmpq_mat | arb_mat) -> float:
     """FLINT clears denominators row by row, and a minor is as long as its rows together."""
     rows, columns = matrix.nrows(), matrix.ncols()
     side = min(rows, columns)
@@ -70,7 +69,7 @@ def _elimination_work(matrix: Any) -> float:
     return float(rows * columns * side * _multiplying(sum(lengths[:side])))
 
 
-def _for_elimination(numbers: Pointwise, matrix: Value, share: float = 1) -> Any:
+def _for_elimination(numbers: Pointwise, matrix: Value, share: float = 1) -> fmpq_mat | arb_mat:
     """Paid for, at this share of an inverse's work. In balls, if fractions would take too long."""
     flint_matrix = _to_flint(numbers, matrix)
     if (work := share * _elimination_work(flint_matrix)) > _LONGEST_CALL:
@@ -80,7 +79,7 @@ def _for_elimination(numbers: Pointwise, matrix: Value, share: float = 1) -> Any
     return flint_matrix
 
 
-def _characteristic_polynomial(numbers: Pointwise, exact: Any) -> Any:
+def _characteristic_polynomial(numbers: Pointwise, exact: fmpq_mat) -> fmpq_poly:
     """FLINT clears all denominators at once, and works modulo enough primes for side × bits."""
     side, bits = exact.nrows(), _bits(exact.entries())
     if side > 3:  # smaller ones have a formula
@@ -106,7 +105,7 @@ def require_symmetric(numbers: Pointwise, matrix: Value, known: bool = False) ->
             raise Indeterminate("a matrix that may not be symmetric")
 
 
-def _centre(numbers: Pointwise, matrix: Value) -> tuple[Any, Value]:
+def _centre(numbers: Pointwise, matrix: Value) -> tuple[fmpq_mat, Value]:
     """For a symmetric matrix: a symmetric rational one, and a bound on the Frobenius norm between them."""
     try:
         centre = np.frompyfunc(midpoint, 1, 1)(np.triu(matrix) + np.triu(matrix, 1).T)
@@ -119,7 +118,7 @@ def _widened(value: Value, radius: Value) -> Value:
     return value if is_zero(radius) else value + arb(0, 1) * radius
 
 
-def _distinct_eigenvalues(numbers: Pointwise, exact: Any) -> list[Value]:
+def _distinct_eigenvalues(numbers: Pointwise, exact: fmpq_mat) -> list[Value]:
     numbers.meter.charge(60 * exact.nrows() ** 2)
     values = []
     polynomial = _characteristic_polynomial(numbers, exact)
@@ -187,15 +186,11 @@ def _spectral(
     return _widened(total, radius * sum(abs(slope(arb(value))) for value in enclosures))
 
 
-def power(numbers: Pointwise, matrix: Value, symmetric: bool, exponent: Value) -> Value:
-    raised = numbers.functions["pow"]
-    return _spectral(
-        numbers,
-        matrix,
-        symmetric,
-        lambda x: raised(x, exponent),
-        lambda x: exponent * raised(x, exponent) / x,
-    )
+def power(numbers: Pointwise, matrix: Value, exponent: Value, symmetric: bool) -> Value:
+    def raised(x: Value) -> Value:
+        return numbers.functions["pow"](x, exponent)
+
+    return _spectral(numbers, matrix, symmetric, raised, lambda x: exponent * raised(x) / x)
 
 
 def _logarithm(numbers: Pointwise, matrix: Value, symmetric: bool) -> Value:
@@ -269,7 +264,7 @@ FUNCTIONS: dict[str, Callable[[Pointwise, Value, bool], Value]] = {
     "opnorm": _operator_norm,
     "eigmin": lambda numbers, matrix, symmetric: _extreme_eigenvalue(numbers, matrix, symmetric, "min"),
     "eigmax": lambda numbers, matrix, symmetric: _extreme_eigenvalue(numbers, matrix, symmetric, "max"),
-    "sqrtm": lambda numbers, matrix, symmetric: power(numbers, matrix, symmetric, fmpq(1, 2)),
+    "sqrtm": lambda numbers, matrix, symmetric: power(numbers, matrix, fmpq(1, 2), symmetric),
     "logm": _logarithm,
     "expm": _exponential,
 }

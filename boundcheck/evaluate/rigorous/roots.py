@@ -1,17 +1,16 @@
 """The real roots of a polynomial, at a cost that the meter can stop."""
 
 from itertools import pairwise
-from typing import Any
 
-from flint import acb_poly, arb, ctx, fmpq
+from flint import acb_poly, arb, ctx, fmpq, fmpq_poly
 
 from boundcheck.support.meter import Meter
 
 _SHORT = 128  # bits: the roots of such coefficients are far enough apart for FLINT
 
 
-def real_roots(polynomial: Any, meter: Meter) -> list[Any] | None:
-    """Disjoint balls around the roots of an irreducible `fmpq_poly`, or None if they are not all real."""
+def real_roots(polynomial: fmpq_poly, meter: Meter) -> list[arb] | None:
+    """Disjoint balls around the roots of an irreducible polynomial, or None if they are not all real."""
     if not _are_apart(polynomial):
         return _by_bisection(polynomial, meter)
     # FLINT isolates the roots, and gives the real ones an imaginary part of exactly zero.
@@ -19,7 +18,7 @@ def real_roots(polynomial: Any, meter: Meter) -> list[Any] | None:
     return [root.real for root in roots] if all(root.imag.is_zero() for root in roots) else None
 
 
-def _are_apart(polynomial: Any) -> bool:
+def _are_apart(polynomial: fmpq_poly) -> bool:
     """FLINT's iteration cannot be interrupted, and can take hours on roots that agree to many digits."""
     if polynomial.numer().height_bits() <= _SHORT:
         return True
@@ -30,14 +29,14 @@ def _are_apart(polynomial: Any) -> bool:
     return True
 
 
-def _by_bisection(polynomial: Any, meter: Meter) -> list[Any] | None:
+def _by_bisection(polynomial: fmpq_poly, meter: Meter) -> list[arb] | None:
     """Sturm's theorem counts the roots in each interval. No end is a root, since no root is rational."""
     chain = [polynomial, polynomial.derivative()]
     while chain[-1].degree() > 0:
         meter.charge(_cost(chain[-1], fmpq(1)))
         chain.append(-(chain[-2] % chain[-1]))
 
-    def changes(x: Any) -> int:
+    def changes(x: fmpq) -> int:
         meter.charge(len(chain) * _cost(polynomial, x))
         signs = [value > 0 for value in (each(x) for each in chain) if value != 0]
         return sum(a != b for a, b in pairwise(signs))
@@ -57,7 +56,7 @@ def _by_bisection(polynomial: Any, meter: Meter) -> list[Any] | None:
     return roots
 
 
-def _narrowed(polynomial: Any, low: Any, high: Any, meter: Meter) -> Any:
+def _narrowed(polynomial: fmpq_poly, low: fmpq, high: fmpq, meter: Meter) -> arb:
     """The one root between two ends, to the working precision and strictly between them."""
     ends, rises = (low, high), polynomial(high) > 0
     while low == ends[0] or high == ends[1] or (high - low) * 2**ctx.prec > min(abs(low), abs(high)):
@@ -68,6 +67,6 @@ def _narrowed(polynomial: Any, low: Any, high: Any, meter: Meter) -> Any:
         return arb(low).union(arb(high))
 
 
-def _cost(polynomial: Any, x: Any) -> float:
+def _cost(polynomial: fmpq_poly, x: fmpq) -> float:
     degree = polynomial.degree()
     return float(3 + degree * (polynomial.numer().height_bits() + degree * x.height_bits()) / 3000)

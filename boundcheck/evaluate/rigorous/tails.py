@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from flint import acb, acb_poly, arb, ctx, fmpq, fmpz
 
-from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.pointwise import Pointwise
-from boundcheck.evaluate.rigorous.rationals import is_exact, midpoint
+from boundcheck.evaluate.rigorous.rationals import Real, is_exact, midpoint
 from boundcheck.support.signals import TooLarge
 
-Tails = tuple[Value, Value]
+Tails = tuple[Real, Real]
 _MAX_EXACT_BITS = 40_000
 _MAX_TERMS = 1_000_000
 _MAX_EXTRA_BITS = 8_192
@@ -17,7 +16,7 @@ _SMALL_SHAPE = 200  # past this, Arb's incomplete functions can be slow as well 
 _SLOW_RATIO = 0.999  # between successive terms, past which a tail is integrated instead of summed
 
 
-def normal(numbers: Pointwise, x: Value) -> Tails:
+def normal(numbers: Pointwise, x: Real) -> Tails:
     if x == 0:
         return fmpq(1, 2), fmpq(1, 2)
     with ctx.workprec(numbers.precision + 2 * int(abs(x).floor()).bit_length()):
@@ -28,7 +27,7 @@ def normal(numbers: Pointwise, x: Value) -> Tails:
     return below / 2, above / 2
 
 
-def _series(numbers: Pointwise, ratio: Callable[[int], Value], limit: Value = 0) -> Value:
+def _series(numbers: Pointwise, ratio: Callable[[int], Real], limit: Real = 0) -> Real:
     """1 + r(0) + r(0) r(1) + ..., for ratios that are at least 0 and move monotonely to a limit below 1."""
     total = term = arb(1)
     negligible = arb(2) ** -ctx.prec
@@ -58,7 +57,7 @@ def _sharp(numbers: Pointwise, attempt: Callable[[], Tails]) -> Tails:
         extra *= 4
 
 
-def gamma(numbers: Pointwise, x: Value, shape: Value) -> Tails:
+def gamma(numbers: Pointwise, x: Real, shape: Real) -> Tails:
     def attempt() -> Tails:
         a, y = arb(shape), arb(x)
         density = (a * y.log() - y - a.lgamma()).exp()
@@ -77,7 +76,7 @@ def gamma(numbers: Pointwise, x: Value, shape: Value) -> Tails:
     return _sharp(numbers, attempt)
 
 
-def beta(numbers: Pointwise, x: Value, a: Value, b: Value) -> Tails:
+def beta(numbers: Pointwise, x: Real, a: Real, b: Real) -> Tails:
     if is_exact(a) and is_exact(b):
         if a == b and x == fmpq(1, 2):
             return x, x
@@ -95,7 +94,7 @@ def beta(numbers: Pointwise, x: Value, a: Value, b: Value) -> Tails:
     return _sharp(numbers, attempt)
 
 
-def binomial(numbers: Pointwise, k: Value, n: Value, p: Value) -> Tails:
+def binomial(numbers: Pointwise, k: Real, n: Real, p: Real) -> Tails:
     if p == 0 or p == 1:
         return fmpq(int(p == 0)), fmpq(int(p == 1))
     last, count = numbers.integer(k), numbers.integer(n)
@@ -109,7 +108,7 @@ def binomial(numbers: Pointwise, k: Value, n: Value, p: Value) -> Tails:
     return _binomial_below(numbers, last, count, p)
 
 
-def _exact_binomial(numbers: Pointwise, k: int, n: int, p: Value) -> Value:
+def _exact_binomial(numbers: Pointwise, k: int, n: int, p: Real) -> Real:
     hit, miss = p.p, p.q - p.p
     numbers.meter.charge(k * (1 + n * p.height_bits() / 5000))
     total = term = miss**n
@@ -119,7 +118,7 @@ def _exact_binomial(numbers: Pointwise, k: int, n: int, p: Value) -> Value:
     return fmpq(total, p.q**n)
 
 
-def _binomial_below(numbers: Pointwise, k: int, n: int, p: Value) -> Tails:
+def _binomial_below(numbers: Pointwise, k: int, n: int, p: Real) -> Tails:
     """For k at or below the mean, from where the terms shrink."""
     with ctx.workprec(numbers.precision + n.bit_length() + 32):
         ways = arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()
@@ -132,7 +131,7 @@ def _binomial_below(numbers: Pointwise, k: int, n: int, p: Value) -> Tails:
         return below, 1 - below
 
 
-def _beta_integral(numbers: Pointwise, a: int, b: int, p: Value) -> Value:
+def _beta_integral(numbers: Pointwise, a: int, b: int, p: Real) -> Real:
     """The integral from p to 1 of (t/p)^a ((1 - t)/(1 - p))^b, for large a and b and a peak near or below p.
 
     Its logarithm is concave. It is a Taylor polynomial over a few standard deviations, and below its
@@ -150,7 +149,7 @@ def _beta_integral(numbers: Pointwise, a: int, b: int, p: Value) -> Value:
         coefficients.append(-(a * (-x) ** j + b * y**j) / j)
     logarithm = acb_poly(coefficients)
 
-    def integrand(place: Value, _: bool) -> Value:
+    def integrand(place: acb, _: bool) -> acb:
         numbers.meter.charge(3 + len(coefficients) * ctx.prec / 1000)
         return logarithm(place).exp()
 

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from boundcheck.numbers.constraints import WORK_PER_STEP, Query
 from boundcheck.support.meter import Meter
-from boundcheck.support.processes.outcomes import Lost
 from boundcheck.support.processes.pool import Pool
+from boundcheck.support.processes.process import Lost
 
 Answer = TypeVar("Answer")
 

@@ -2,6 +2,6 @@
 
 from boundcheck.support.parallel.errors import WorkLost
 from boundcheck.support.parallel.workers import CLAIM_MEMORY, Workers, gather, spread
-from boundcheck.support.processes.outcomes import Lost
+from boundcheck.support.processes.process import Lost
 
 __all__ = ["CLAIM_MEMORY", "Lost", "WorkLost", "Workers", "gather", "spread"]

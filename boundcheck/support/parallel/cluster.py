@@ -23,8 +23,7 @@ from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import handshake
 from boundcheck.support.parallel.errors import WorkLost
 from boundcheck.support.parallel.handshake import installation, run_if_same
-from boundcheck.support.processes.outcomes import Lost
-from boundcheck.support.processes.process import Task
+from boundcheck.support.processes.process import Lost, Task
 
 CONNECT_SECONDS = 5.0
 WORKER_SECONDS = 60.0

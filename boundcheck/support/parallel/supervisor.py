@@ -6,9 +6,8 @@ from typing import Any
 
 import distributed
 
-from boundcheck.support.processes.outcomes import Lost
 from boundcheck.support.processes.pool import Pool
-from boundcheck.support.processes.process import Abandoned, Task
+from boundcheck.support.processes.process import Abandoned, Lost, Task
 
 IDLE_SECONDS = 2.0
 

@@ -4,24 +4,24 @@ import contextlib
 import importlib
 import os
 import pickle
+import queue
 import sys
+import threading
 import weakref
 from collections.abc import Callable, Generator, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Self, TypeVar
 
 import cloudpickle
 
 from boundcheck.support.errors import InputError
 from boundcheck.support.parallel.errors import WorkLost
-from boundcheck.support.parallel.local import run_all
-from boundcheck.support.processes.outcomes import Lost
 from boundcheck.support.processes.pool import Pool
-from boundcheck.support.processes.process import Task
+from boundcheck.support.processes.process import Lost, Task
 from boundcheck.support.processes.serve import unpack
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Replies = Generator[tuple[int, bytes | Lost], None, None]
 
 CLAIM_MEMORY = 850_000_000  # bytes: two workers that check claims, and their parent, stay within 2 GB
 
@@ -47,7 +47,7 @@ class Workers:
         self.jobs = jobs or _cores()
         self.scheduler = scheduler
         self.memory = memory
-        self.imports = imports
+        self.imports = tuple(imports)
         self._pool = Pool()
         weakref.finalize(self, self._pool.close)
 
@@ -66,9 +66,9 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _run(self, tasks: Sequence[Task]) -> Generator[tuple[int, bytes | Lost], None, None]:
+    def _run(self, tasks: Sequence[Task]) -> Replies:
         if self.scheduler is None:
-            return run_all(self._pool, tasks, self.jobs)
+            return _run_locally(self._pool, tasks, self.jobs)
         try:
             from boundcheck.support.parallel import cluster
         except ImportError:
@@ -91,8 +91,8 @@ def spread(
         return
     if not items:
         return
-    pickled = cloudpickle.dumps(_AfterImports(workers.imports, function))
-    tasks = [Task(pickled, cloudpickle.dumps(item), limit, workers.memory) for item in items]
+    pickled = cloudpickle.dumps(function)
+    tasks = [Task(pickled, cloudpickle.dumps(item), limit, workers.memory, workers.imports) for item in items]
     with contextlib.closing(workers._run(tasks)) as replies:
         for position, reply in replies:
             yield position, reply if isinstance(reply, Lost) else unpack(reply)
@@ -122,23 +122,6 @@ def gather(
     return [results[position] for position in range(len(items))]
 
 
-@dataclass(frozen=True)
-class _AfterImports:
-    """Unpickling this imports the modules, and gives the function."""
-
-    modules: Sequence[str]
-    function: object
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _after_imports, (self.modules, self.function)
-
-
-def _after_imports(modules: Sequence[str], function: object) -> object:
-    for module in modules:
-        importlib.import_module(module)
-    return function
-
-
 def _run_here(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterable[tuple[int, Result]]:
     """Use one BLAS thread, as a worker does: the number of threads changes how sums are rounded."""
     from threadpoolctl import ThreadpoolController
@@ -154,3 +137,42 @@ def _cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def _run_locally(pool: Pool, tasks: Sequence[Task], jobs: int) -> Replies:
+    """Each task's position and reply, as they finish. Closing the generator stops those under way."""
+    waiting = iter(enumerate(tasks))
+    finished: queue.SimpleQueue[tuple[int, bytes | Lost] | Exception] = queue.SimpleQueue()
+    stop, turn = threading.Event(), threading.Lock()
+
+    def feed() -> None:
+        try:
+            while not stop.is_set():
+                with turn:
+                    position, task = next(waiting, (0, None))
+                if task is None:
+                    return
+                finished.put((position, pool.run(task, stop.is_set)))
+        except Exception as error:
+            finished.put(error)
+
+    # Daemons, unlike an executor's threads, do not hold up an exit until every task is done.
+    feeders = [threading.Thread(target=feed, daemon=True) for _ in range(min(jobs, len(tasks)))]
+    try:
+        for feeder in feeders:
+            feeder.start()
+        for _ in tasks:
+            if isinstance(outcome := _wait(finished), Exception):
+                raise outcome
+            yield outcome
+    finally:
+        stop.set()
+        for feeder in filter(threading.Thread.is_alive, feeders):
+            feeder.join(timeout=2)
+
+
+def _wait(finished: queue.SimpleQueue[Result]) -> Result:
+    """Wait in short spells, because Ctrl-C does not interrupt a lock on Windows."""
+    while True:
+        with contextlib.suppress(queue.Empty):
+            return finished.get(timeout=0.2)

@@ -5,8 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from boundcheck.support.processes.outcomes import Lost
-from boundcheck.support.processes.process import Process, Task
+from boundcheck.support.processes.process import Lost, Process, Task
 from boundcheck.support.processes.serve import unpack
 
 Item = TypeVar("Item")

@@ -14,12 +14,12 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from boundcheck.support.processes import serve
-from boundcheck.support.processes.outcomes import Lost
 
 if sys.platform == "win32":
     from boundcheck.support.processes.windows_tether import Tether
@@ -41,6 +41,18 @@ class Task:
     item: bytes
     limit: float | None = None
     memory: int | None = None
+    imports: Sequence[str] = ()  # modules that the worker imports before it unpickles either
+
+
+@dataclass(frozen=True)
+class Lost:
+    """Stands in for the result of an item whose process was stopped or died."""
+
+    cause: Literal["time", "memory", "crash"]
+    reason: str
+
+    def __str__(self) -> str:
+        return self.reason
 
 
 class Abandoned(Exception):
@@ -73,7 +85,7 @@ class Process:
     def post(self, task: Task) -> None:
         """Start a task without waiting for it. Only the last one posted has its reply read."""
         self._unanswered += 1
-        self._requests.put(pickle.dumps((str(Path.cwd()), sys.path, (task.function, task.item))))
+        self._requests.put(pickle.dumps((str(Path.cwd()), sys.path, task.imports, task.function, task.item)))
 
     def run(self, task: Task, abandoned: Callable[[], bool]) -> bytes | Lost:
         self.post(task)

@@ -4,6 +4,7 @@ This file is run by its path and imports nothing of the package, so a worker is 
 """
 
 import contextlib
+import importlib
 import os
 import pickle
 import signal
@@ -74,8 +75,10 @@ def _pack_error(error: BaseException) -> bytes:
 
 def _answer(request: bytes, replies: IO[bytes]) -> bytes:
     try:
-        folder, sys.path[:], call = pickle.loads(request)
+        folder, sys.path[:], imports, *call = pickle.loads(request)
         os.chdir(folder)
+        for module in imports:
+            importlib.import_module(module)
         function, item = map(pickle.loads, call)
         send(replies, b"")  # unpickling has done the imports, so the item's clock may start
         return _pack(True, function(item))
