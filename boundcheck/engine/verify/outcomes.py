@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from boundcheck.claims.claim import Verdict
 from boundcheck.claims.records import Json
 from boundcheck.claims.storage import DAMAGE
 
@@ -63,7 +64,8 @@ def attempt(stored: Json, evidence: Callable[[], Iterable[Remark]]) -> Verificat
     unchecked = tuple(each.words for each in remarks if isinstance(each, Unchecked))
     again = tuple(each.words for each in remarks if isinstance(each, ProvedAgain))
     checked = (*(each for each in remarks if isinstance(each, str)), *again)
-    if unchecked or not checked:
+    # Another reading's witness does not bear out a verdict that has no evidence of its own.
+    if unchecked or not checked or verdict in (Verdict.TESTED, Verdict.UNDECIDED):
         return Verification(name, verdict, True, Outcome.OPENED, checked, unchecked)
     return Verification(name, verdict, True, Outcome.PROVED_AGAIN if again else Outcome.REPLAYED, checked)
 

@@ -111,6 +111,13 @@ def test_an_impossible_coverage_fails_whatever_its_checksum(change, problem):
     assert problem in verify_stored(stored | {"checksum": checksum(stored)}).problem
 
 
+def test_a_tested_verdict_is_only_opened_though_another_reading_has_a_witness():
+    both = claim("c", "x^2 <= x", vars={"x": "real[0, 1]"}, readings={"wide": {"vars": {"x": "real"}}})
+    outcome = verify_stored(result_to_json(search(both, effort=0.02)))
+    assert (outcome.verdict, outcome.outcome) == ("tested", "opened, not re-checked")
+    assert outcome.checked == ("witness (exact, mpmath agrees)",)
+
+
 def test_a_checksum_cannot_just_be_removed(stored):
     stored["square"]["coverage"]["points"] *= 10
     del stored["square"]["checksum"]
