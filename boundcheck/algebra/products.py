@@ -102,7 +102,7 @@ def is_a(letter: Term, *kinds: str) -> bool:
     return (domain := kind(bare(letter))) is not None and domain.op in kinds
 
 
-def lies_in(letter: Term, name: str) -> bool:
+def _lies_in(letter: Term, name: str) -> bool:
     """Whether the letter or its transpose has this domain, or a law whose draws all lie in it."""
     if (domain := kind(bare(letter))) is None:
         return False
@@ -111,7 +111,7 @@ def lies_in(letter: Term, name: str) -> bool:
 
 
 def has_orthonormal_rows(letter: Term) -> bool:
-    return lies_in(letter, "orthogonal") or (letter.op == "transpose" and lies_in(letter, "unit"))
+    return _lies_in(letter, "orthogonal") or (letter.op == "transpose" and _lies_in(letter, "unit"))
 
 
 def projection_rank(matrix: Term) -> Term | None:

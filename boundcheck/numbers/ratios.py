@@ -42,8 +42,8 @@ class Ratio(Generic[Atom]):
         return atoms_of(self.top, self.bottom)
 
     @property
-    def lead(self) -> Fraction:
-        """The leading coefficient of the numerator, in an order that never changes."""
+    def leading(self) -> Fraction:
+        """The first coefficient of the numerator, in an order that never changes."""
         return self.top[min(self.top, key=_order)]
 
     def __bool__(self) -> bool:

@@ -8,7 +8,7 @@ from functools import reduce
 from operator import mul
 from typing import NamedTuple
 
-from boundcheck.algebra.products import kind, lies_in
+from boundcheck.algebra.products import has_orthonormal_rows, kind
 from boundcheck.algebra.ratios import ONE, Ratio, total
 from boundcheck.algebra.words import UNIT, Algebra, Form, shape
 from boundcheck.kernel.goal import Goal
@@ -177,9 +177,9 @@ class Reader(ABC):
         if (term := _with_tidy_keys(term)) in self.algebra:
             return self.algebra.letter(term)
         letter = self.algebra.letter(term, symmetric=is_symmetric(term) or self.is_symmetric_inside(term))
-        if lies_in(term, "orthogonal") or lies_in(term, "unit"):
+        if has_orthonormal_rows(Term("transpose", [term])):
             self.equate(letter.T @ letter, self.algebra.identity(letter.cols))
-        if lies_in(term, "orthogonal"):
+        if has_orthonormal_rows(term):
             self.equate(letter @ letter.T, self.algebra.identity(letter.rows))
         if (domain := kind(term)) is not None and domain.op == "projection":
             self.equate(letter @ letter, letter)

@@ -87,7 +87,7 @@ def square_root(reader: Reader, square: Ratio, shown: Term | None = None) -> Rat
 
 
 def _root(reader: Reader, square: Ratio, shown: Term | None) -> Ratio:
-    scale = abs(square.lead)
+    scale = abs(square.leading)
     key = ("root", square.scaled(1 / scale))
     atom = Term("sqrt", [square.as_term()]) if shown is None else shown
     if key not in reader.known:
@@ -95,7 +95,7 @@ def _root(reader: Reader, square: Ratio, shown: Term | None) -> Ratio:
     value = reader.named(key, atom)
     # The scale is kept with the key, since a later rule may give the same atom another square.
     first = reader.known.setdefault(("scale", key), ONE.scaled(scale))
-    return value * _constant_root(reader, scale / first.lead)
+    return value * _constant_root(reader, scale / first.leading)
 
 
 def _constant_root(reader: Reader, square: Fraction) -> Ratio:
@@ -118,7 +118,7 @@ def primitive(matrix: Form) -> tuple[Ratio, Form]:
     for c in coefficients[1:]:
         # If common / c is p / q in lowest terms, then common / p divides both.
         common = common / Ratio((common / c).top)
-    common = common.scaled((coefficients[0] / common).lead)
+    common = common.scaled((coefficients[0] / common).leading)
     return common, matrix.having({word: c / common for word, c in matrix.words.items()})
 
 

@@ -75,4 +75,4 @@ class Signs:
 
 
 def _monic(polynomial: Ratio) -> Ratio:
-    return polynomial.scaled(1 / polynomial.lead)
+    return polynomial.scaled(1 / polynomial.leading)

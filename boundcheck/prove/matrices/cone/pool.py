@@ -34,7 +34,7 @@ class Pool:
             self.reader.meter.charge(60 + 15 * len(candidate.gap.top))
             cleared = candidate.cleared(self.reader)
             if any(map(has_matrices, cleared.gap.atoms)):
-                direction = cleared.gap.scaled(1 / abs(cleared.gap.lead))
+                direction = cleared.gap.scaled(1 / abs(cleared.gap.leading))
                 self._found.setdefault((direction, cleared.strict), cleared)
         return list(self._found.values())
 

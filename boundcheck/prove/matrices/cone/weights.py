@@ -38,7 +38,7 @@ def weights(reader: Reader, matrices: list[Term]) -> list[Weight]:
             bottom = Ratio(scale.bottom)
             factor = ONE if bottom == ONE else bottom.scaled(reader.signs.direction(bottom)) or ONE
             cleared = replace(weight, form=weight.form * factor, scale=weight.scale * factor)
-            found.setdefault((core.key, (scale * factor).lead > 0), cleared)
+            found.setdefault((core.key, (scale * factor).leading > 0), cleared)
 
     plain = (*_evident(reader, matrices), *_given(reader))
     for weight in (*plain, *_bounds(reader), *_traces(reader), *_rests(reader)):
