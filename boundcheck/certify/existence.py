@@ -47,25 +47,22 @@ def _near(constant: Term, value: float) -> list[Fraction]:
 
 
 def why_no_constant_works(violation: Violation) -> str:
-    if not violation.family:
-        return "it is false at this point whatever the constants are"
-    paths = _paths(violation.witness, violation.family)
-    return f"whatever the constants are, it is false for all large t at this point with {paths}"
+    return _whatever_they_are("false", "this point", violation.witness, violation.family)
 
 
 def why_no_constant_defines_it(witness: Witness, family: Mapping[str, Drift]) -> str:
+    return _whatever_they_are("undefined", "this admissible point", witness, family)
+
+
+def _whatever_they_are(fault: str, place: str, witness: Witness, family: Mapping[str, Drift]) -> str:
     if not family:
-        return "it is undefined at this admissible point whatever the constants are"
-    paths = _paths(witness, family)
-    return f"whatever the constants are, it is undefined for all large t at this point with {paths}"
+        return f"it is {fault} at {place} whatever the constants are"
+    paths = " and ".join(_path(name, witness, drift) for name, drift in family.items())
+    return f"whatever the constants are, it is {fault} for all large t at this point with {paths}"
 
 
-def _paths(witness: Witness, family: Mapping[str, Drift]) -> str:
-    def path(name: str) -> str:
-        anchor, power = Fraction(family[name].anchor), family[name].power
-        value, change = witness[name], "·t" if power > 0 else "/t"
-        if anchor == 0 or isinstance(value, list):
-            return f"{name} = ({show_value(value)}){change}"
-        return f"{name} = {anchor} + ({value - anchor}){change}"
-
-    return " and ".join(map(path, family))
+def _path(name: str, witness: Witness, drift: Drift) -> str:
+    value, anchor, change = witness[name], Fraction(drift.anchor), "·t" if drift.power > 0 else "/t"
+    if anchor == 0 or isinstance(value, list):
+        return f"{name} = ({show_value(value)}){change}"
+    return f"{name} = {anchor} + ({value - anchor}){change}"

@@ -9,7 +9,7 @@ import sympy
 from boundcheck.conversion.arithmetic import product
 from boundcheck.conversion.arrays import size_of
 from boundcheck.conversion.logic import chosen, connected, without_cases
-from boundcheck.conversion.polynomials import is_diagonal
+from boundcheck.conversion.polynomials import diagonal, is_diagonal
 from boundcheck.conversion.scope import (
     NoForm,
     Scope,
@@ -126,5 +126,5 @@ def _closed_loop(term: Term, scope: Scope, neutral: Value) -> Value:
     if is_explicit(value) and term.op == "sum":
         return value.applyfunc(lambda entry: entry if entry == 0 else sympy.Sum(entry, limits))
     if is_explicit(value) and is_diagonal(value):
-        return sympy.ImmutableMatrix.diag(*(sympy.Product(value[k, k], limits) for k in range(value.rows)))
+        return sympy.ImmutableMatrix.diag(*(sympy.Product(entry, limits) for entry in diagonal(value)))
     raise NoForm(start, stop)  # SymPy's Product takes its factors to commute

@@ -57,10 +57,7 @@ class Ring(polynomials.Ring[Value]):
         return sympy.Add(*terms)
 
     def array(self, matrix: Value) -> Any:
-        array = np.empty(matrix.shape, dtype=object)
-        for place in np.ndindex(array.shape):
-            array[place] = self.polynomial(matrix[place])
-        return array
+        return np.fromiter(map(self.polynomial, matrix), dtype=object).reshape(matrix.shape)
 
     def matrix(self, array: Any) -> Value:
         return sympy.ImmutableMatrix(*array.shape, [self.expression(entry) for entry in array.flat])

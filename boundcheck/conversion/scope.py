@@ -85,10 +85,8 @@ class Scope:
         if not names:
             return InputError(f"SymPy has no form for {excerpt(term, 80)}; boundcheck.lower gives its value")
         arguments = ", ".join(f"{name}=..." for name in names)
-        return InputError(
-            f"fix {' and '.join(names)}, as in to_sympy(term, {arguments}): otherwise SymPy has no form for "
-            f"{excerpt(term, 80)}"
-        )
+        advice = f"fix {' and '.join(names)}, as in to_sympy(term, {arguments})"
+        return InputError(f"{advice}: otherwise SymPy has no form for {excerpt(term, 80)}")
 
 
 def _by_function(term: Term, scope: Scope) -> Value:

@@ -44,8 +44,9 @@ class Frame(Generic[System]):
         while frame.parent is not None and frame._bound.isdisjoint(term.free):
             frame = frame.parent
         if term.digest not in frame._values:
-            evaluator = frame.numbers.evaluators.get(term.op, _no_evaluator)
             try:
+                if (evaluator := frame.numbers.evaluators.get(term.op)) is None:
+                    raise Unsupported(f"no value for {term.name if term.data else term.op}")
                 frame._values[term.digest] = self.numbers.rounded(term, evaluator(term, frame))
             except NoValue as failure:
                 if failure.place is None:
@@ -85,10 +86,6 @@ class Frame(Generic[System]):
             case List(element, start, stop):
                 return max(self.integer(stop) - self.integer(start), 0), *self.shape(element)
         return ()
-
-
-def _no_evaluator(term: Term, frame: Frame) -> Value:
-    raise Unsupported(f"no value for {term.name if term.data else term.op}")
 
 
 def limited_range(start: int, stop: int) -> range:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
@@ -77,9 +76,7 @@ class Source:
 def all_outcomes(mean: Term, frame: Frame, greatest: Callable[[Term], int]) -> dict[Source, Value] | None:
     """Each source's digits, with a row for each joint outcome. None unless those are few."""
     laws = {symbol: element_domain(symbol.args[0]) for symbol in mean.bound}
-    listed = {
-        s: outcomes(DIGIT, *law.args) for s, law in laws.items() if (outcomes := record_of(law).outcomes)
-    }
+    listed = {s: at(DIGIT, *law.args) for s, law in laws.items() if (at := record_of(law).outcomes)}
     if len(listed) < len(laws):
         return None
     sources = [Source(s, frame.shape(s.sort), greatest(each.last) + 1, each) for s, each in listed.items()]
@@ -87,9 +84,7 @@ def all_outcomes(mean: Term, frame: Frame, greatest: Callable[[Term], int]) -> d
     bits = sum(count * math.log2(max(each.base, 1.1)) for each, count in zip(sources, counts, strict=True))
     if bits > math.log2(MAX_OUTCOMES):
         return None
-    bases = np.array(
-        [each.base for each, n in zip(sources, counts, strict=True) for _ in range(n)], dtype=int
-    )
+    bases = np.repeat([source.base for source in sources], counts)
     places = np.cumprod([1, *bases])
     digits = np.arange(places[-1])[:, None] // places[:-1] % bases
-    return dict(zip(sources, np.split(digits, list(accumulate(counts))[:-1], axis=1), strict=True))
+    return dict(zip(sources, np.split(digits, np.cumsum(counts)[:-1], axis=1), strict=True))

@@ -138,9 +138,8 @@ class Scope:
             cycle = " -> ".join([*self._building[self._building.index(name) :], name])
             raise InputError(f"the definition of '{name}' is circular: {cycle}")
         if len(self._building) > MAX_CHAIN:
-            raise InputError(
-                f"'{name}': more than the limit of {MAX_CHAIN} functions or domains wait on one another"
-            )
+            cause = f"more than the limit of {MAX_CHAIN} functions or domains wait on one another"
+            raise InputError(f"'{name}': {cause}")
         self._building.append(name)
         try:
             return build()

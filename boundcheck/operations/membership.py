@@ -17,9 +17,9 @@ def membership(value: Term, domain: Term) -> list[Term]:
             below = [] if is_infinite(high) else [value <= high if closing == "]" else value < high]
             return whole + above + below
         case Term("list", (each, start, stop)):
-            if not membership(Term("item", [value, start]), each):
-                return []
-            return [
-                over("all", lambda k: joined("and", membership(Term("item", [value, k]), each)), start, stop)
-            ]
+
+            def at(key: Term) -> list[Term]:
+                return membership(Term("item", [value, key]), each)
+
+            return [over("all", lambda k: joined("and", at(k)), start, stop)] if at(start) else []
     return MATRIX_DOMAINS[domain.op].conditions(value, *domain.args)

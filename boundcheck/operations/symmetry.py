@@ -45,16 +45,12 @@ def is_symmetric(term: Term) -> bool:
                 return True
             words = _words(term)
             if words == [(1, (), (term,))]:  # too large to multiply out
-                return term.op == "mul" and _is_scaled_symmetric(*parts)
+                is_scaling = term.op == "mul" and any(isinstance(part.sort, Scalar) for part in parts)
+                return is_scaling and any(map(is_symmetric, parts))
             return _tally(words) == _tally([(sign, scale, _transposed(word)) for sign, scale, word in words])
         case Term("apply", (operator, matrix)):
             return is_symmetric(matrix) and _keeps_symmetry(operator)
     return False
-
-
-def _is_scaled_symmetric(left: Term, right: Term) -> bool:
-    scale, matrix = (left, right) if isinstance(left.sort, Scalar) else (right, left)
-    return isinstance(scale.sort, Scalar) and is_symmetric(matrix)
 
 
 def _keeps_symmetry(operator: Term) -> bool:

@@ -53,8 +53,8 @@ def _binder(term: Term) -> Sort:
 
 
 @operation("define", binds=slice(1, None))
-def _define(term: Term) -> Sort:
-    """(body, *parameters), with data (name,) or (name, LaTeX template)."""
+def scaffolding(term: Term) -> Sort:
+    """A `define` is (body, *parameters), with data (name,) or (name, LaTeX template)."""
     return Definition()
 
 

@@ -11,19 +11,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from boundcheck.terms.algebra import scalars
+from boundcheck.terms.binders import scaffolding
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sizes import polynomial, tidy
-from boundcheck.terms.sorts import Definition, Sort
+from boundcheck.terms.sorts import Sort
 from boundcheck.terms.term import Term, operation
 
-
-def _scaffolding(term: Term) -> Sort:
-    return Definition()
-
-
-operation("clauses", "clause")(_scaffolding)
-operation("each", binds=slice(1, 2))(_scaffolding)
-operation("system", binds=slice(1, None))(_scaffolding)
+operation("clauses", "clause")(scaffolding)
+operation("each", binds=slice(1, 2))(scaffolding)
+operation("system", binds=slice(1, None))(scaffolding)
 
 
 @operation("own", "member")

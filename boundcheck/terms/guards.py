@@ -113,9 +113,8 @@ def _follows(condition: Term, ranges: tuple[Range, ...]) -> bool:
     counter, start, stop = ranges[-1]
     if counter not in condition.free:
         return _follows(condition, ranges[:-1])
-    is_linear = all(
-        part.op in ("le", "lt", "add", "sub", "index") for part in condition.walk() if counter in part.free
-    )
+    moving = (part for part in condition.walk() if counter in part.free)
+    is_linear = all(part.op in ("le", "lt", "add", "sub", "index") for part in moving)
     ends = (substitute(condition, {counter: end}) for end in (start, stop - 1))
     return is_linear and all(_implied(end, start, stop, ranges[:-1]) for end in ends)
 

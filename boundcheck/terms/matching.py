@@ -16,11 +16,7 @@ def matching_keys(binder: Term, entries: Iterable[Term]) -> list[Term]:
         tidy(entry.args[1] - pattern.args[1] + index)
         for entry in entries
         for pattern in patterns
-        if (_family(entry), entry.args[1].sort) == (_family(pattern), INTEGER)
+        if (entry.args[0], entry.data, entry.args[1].sort) == (pattern.args[0], pattern.data, INTEGER)
         and tidy(pattern.args[1] - index).free <= binder.free
     )
     return list(dict.fromkeys(key for key in keys if key.sort == INTEGER))
-
-
-def _family(entry: Term) -> tuple[Term, object]:
-    return entry.args[0], entry.data

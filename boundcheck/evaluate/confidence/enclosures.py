@@ -70,9 +70,8 @@ def enclosure(average: Term, frame: Frame, draws: Draws) -> Value:
             return _look(means.average(average.op, part), nested.frame, draws, seed)
 
         if average.op == "P":
-            ends = FloatInterval(
-                look(nested.surely(nested.body)).low, look(nested.possibly(nested.body)).high
-            )
+            low = look(nested.surely(nested.body)).low
+            ends = FloatInterval(low, look(nested.possibly(nested.body)).high)
         else:
             ends = look(nested.body)
             radius = look(nested.radius(nested.body)).high

@@ -233,9 +233,8 @@ class ExactFrame(Frame):
             return lifted(np.all(holds, axis=tuple(range(-rank(operand.sort), 0))), rank(term.sort))
 
         zero = [throughout(operand, self(operand) == 0) for operand in term.args]
-        whole = reduce(
-            np.logical_and, (throughout(each, ~np.isnan(_whole(self(each)))) for each in term.args)
-        )
+        are_whole = (throughout(each, ~np.isnan(_whole(self(each)))) for each in term.args)
+        whole = reduce(np.logical_and, are_whole)
         stays_whole = whole & ~np.isnan(_whole(self._perturbed.twin(term)))
         match term.op:
             case "mul" | "inner":

@@ -122,10 +122,8 @@ def _looks_light(part: Term, order: float, mean: Term, ranges: RandomRanges, dra
     for count, top, most in _TAIL_TESTS:
         if np.all(is_light | ~in_reach):
             break
-        runs = [
-            [_sizes(each, sample) for each in (part, *poles)]
-            for sample in sample_frames(mean, frame, replace(draws, count=count))
-        ]
+        samples = sample_frames(mean, frame, replace(draws, count=count))
+        runs = [[_sizes(each, sample) for each in (part, *poles)] for sample in samples]
         values, *divisors = map(np.concatenate, zip(*runs, strict=True))
         for pole, seen in zip(poles, divisors, strict=True):
             may_vanish = (ranges(pole).low < 0) & (ranges(pole).high > 0)

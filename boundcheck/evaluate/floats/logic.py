@@ -68,9 +68,7 @@ def _negation(term: Term, frame: Frame) -> Value:
 @LOGIC.of("all", "any")
 def _quantifier(term: Term, frame: Frame) -> Value:
     sign = 1 if term.op == "all" else -1
-    total = fold_batch(
-        term, frame, np.minimum, TIE, lambda margin: np.nan_to_num(sign * margin, nan=_UNDEFINED)
-    )
+    total = fold_batch(term, frame, np.minimum, TIE, lambda each: np.nan_to_num(sign * each, nan=_UNDEFINED))
     return sign * np.where(total == _UNDEFINED, np.nan, total)
 
 

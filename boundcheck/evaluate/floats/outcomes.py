@@ -32,12 +32,9 @@ def outcome_values(average: Term, frame: Frame) -> Value:
 def sample_frames(average: Term, frame: Frame, draws: Draws) -> Iterator[Frame]:
     """Frames that between them hold all of the draws, along a new first batch axis."""
     variables = randoms(average.args[0])
-    generators = [np.random.default_rng([draws.seed % 2**64, *symbol.digest]) for symbol in variables]
+    rngs = {symbol: np.random.default_rng([draws.seed % 2**64, *symbol.digest]) for symbol in variables}
     for chunk in chunks(average, frame, draws.count):
-        values = {
-            symbol: draw(symbol.args[0], frame, rng, (len(chunk),))
-            for symbol, rng in zip(variables, generators, strict=True)
-        }
+        values = {symbol: draw(symbol.args[0], frame, rng, (len(chunk),)) for symbol, rng in rngs.items()}
         yield frame.bind(values, len(chunk))
 
 

@@ -125,9 +125,8 @@ UNIT = point(0) | point(1)
 def outwards(low: Value, high: Value) -> FloatInterval:
     """From ends that have just been rounded, and may have overflowed. NaN says nothing."""
     low, high = np.minimum(low, _HUGE), np.maximum(high, -_HUGE)
-    return FloatInterval(
-        np.fmax(low - _ROUNDING * abs(low), -np.inf), np.fmin(high + _ROUNDING * abs(high), np.inf)
-    )
+    low, high = low - _ROUNDING * abs(low), high + _ROUNDING * abs(high)
+    return FloatInterval(np.fmax(low, -np.inf), np.fmin(high, np.inf))
 
 
 def of_floats(value: Value, rank: int) -> FloatInterval:

@@ -8,7 +8,7 @@ import numpy as np
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.support.meter import require_room
-from boundcheck.support.registry import enter
+from boundcheck.support.registry import Registry
 from boundcheck.support.signals import Unsupported
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.sorts import Law
@@ -17,7 +17,7 @@ from boundcheck.terms.text import excerpt
 
 Shape = tuple[int, ...]
 Sampler = Callable[[Term, Frame, np.random.Generator, Shape], Value]
-SAMPLERS: dict[str, Sampler] = {}
+SAMPLERS = Registry[Sampler]()
 _EXACT: set[str] = set()
 
 # NumPy's binomial sampler computes (1 - p)^n, whose relative error is about n times the rounding error.
@@ -42,14 +42,9 @@ def sampler(*ops: str, is_exact: bool = False) -> Callable[[Sampler], Sampler]:
     parameters at which it is not known to be right, so that nothing is certified there or counted as tested.
     `is_exact` says that the floats drawn are a value of the law, as those of a unit vector are not.
     """
-
-    def register(function: Sampler) -> Sampler:
-        enter(SAMPLERS, ops, function)
-        if is_exact:
-            _EXACT.update(ops)
-        return function
-
-    return register
+    if is_exact:
+        _EXACT.update(ops)
+    return SAMPLERS.of(*ops)
 
 
 def draw(law: Term, frame: Frame, rng: np.random.Generator, leading: Shape) -> Value:

@@ -58,9 +58,8 @@ class _Cluster:
         try:
             self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError:
-            raise InputError(
-                f"{self._address}: no worker joined the cluster within {WORKER_SECONDS:g} s"
-            ) from None
+            cause = f"no worker joined the cluster within {WORKER_SECONDS:g} s"
+            raise InputError(f"{self._address}: {cause}") from None
         for worker, report in self._client.get_versions()["workers"].items():
             _require_same_dask(self._address, f"the worker at {worker}", report)
         for worker, found in self._client.run(lambda: installation(), on_error="ignore").items():
@@ -107,9 +106,8 @@ class _Cluster:
         elif self._deserted_since is None:
             self._deserted_since = time.monotonic()
         elif time.monotonic() - self._deserted_since > RESTART_SECONDS:
-            raise WorkLost(
-                f"{self._address}: the cluster's last worker died, and none joined in {RESTART_SECONDS:g} s"
-            )
+            cause = f"the cluster's last worker died, and none joined in {RESTART_SECONDS:g} s"
+            raise WorkLost(f"{self._address}: {cause}")
 
 
 @contextlib.contextmanager
@@ -164,7 +162,5 @@ def _require_same(address: str, machine: str, found: Mapping[str, str], wanted: 
         if not found[package]:
             raise InputError(f"{address}: {package} is not installed on {machine}")
         if found[package] != version:
-            raise InputError(
-                f"{address}: {machine} has {package} {found[package]}, and this machine has {version};"
-                " install the same version on both"
-            )
+            cause = f"{machine} has {package} {found[package]}, and this machine has {version}"
+            raise InputError(f"{address}: {cause}; install the same version on both")

@@ -1,6 +1,5 @@
 """A Dask worker's side: each of its threads runs a task in a process of ours."""
 
-import contextlib
 import threading
 from typing import Any
 
@@ -23,10 +22,8 @@ def supervise(task: dict[str, Any]) -> bytes | Lost | None:
     if timer := getattr(_this_thread, "timer", None):
         timer.cancel()
     try:
-        with contextlib.suppress(Abandoned):
-            return _pool.run(
-                Task(**task), lambda: state.state == "cancelled" or worker.status.name == "closing"
-            )
+        return _pool.run(Task(**task), lambda: state.state == "cancelled" or worker.status.name == "closing")
+    except Abandoned:
         return None
     finally:
         _this_thread.timer = threading.Timer(IDLE_SECONDS, _pool.close)
