@@ -26,8 +26,6 @@ def verify_proof(statement: Statement, proof: Step, constants: Mapping[str, Cons
     require(constants.keys() == {constant.name for constant in expanded.constants}, _OTHER_CONSTANTS)
     if proof.unchecked:
         return _prove_again(expanded, _values(expanded, constants))
-    if is_installed("prove") and "'legacy'" in repr(proof):  # TRANSITIONAL
-        import boundcheck.prove.catalogue  # noqa: F401
     try:
         first = Theorem(statement, proof_of(proof)).proof.rule
     except ProofError as error:

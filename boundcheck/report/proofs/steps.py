@@ -14,7 +14,6 @@ from boundcheck.kernel.rules.logic import Forget, TakeApart
 from boundcheck.kernel.theorem import Inference, Theorem
 from boundcheck.report.names import own_names
 from boundcheck.report.proofs.sentences import cited, main_steps, sentence
-from boundcheck.support.meter import Meter
 from boundcheck.terms.latex import latex
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.term import Term
@@ -59,11 +58,7 @@ def _step(inference: Inference, above: Goal, *, is_main: bool) -> Step:
         else _step(step, goal, is_main=place >= first_main and not _is_hypothesis(inference, step))
         for place, step in enumerate(inference.steps)
     )
-    if hasattr(rule, "reduction"):  # TRANSITIONAL
-        found = rule.reduction(goal, Meter())
-        note, lemmas = found.note, found.lemmas
-    else:
-        note, lemmas = sentence(rule, goal), cited(rule)
+    note, lemmas = sentence(rule, goal), cited(rule)
     step = Step(rule.name, *_shown(goal, above), note, lemmas, routine=is_routine, steps=steps)
     return replace(step, rule=rule.name, certificate=certificate_of(rule))
 

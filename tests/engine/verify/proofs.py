@@ -35,7 +35,7 @@ def fresh_results():
         theorem = find_theorem(statement, dict.fromkeys(statement.expanded.constants, number(3)), Meter())
         assert theorem is not None, each.id
         results.append(Result(replace(each, readings={name: statement}), {name: proved(theorem)}))
-    return [result for result in results if "legacy" not in rules_in(result.finding.proof)]  # TRANSITIONAL
+    return results
 
 
 def rules_in(step):
