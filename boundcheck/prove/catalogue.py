@@ -9,6 +9,7 @@ from boundcheck.prove.matrices import (
     identities,
     inverses,
     laws,
+    rotations,
     spectral,
 )
 from boundcheck.prove.plans import Tactic
@@ -55,10 +56,13 @@ DIRECT: tuple[Tactic, ...] = (
     relations.rescale,
     recurrences.one_index,
     identities.operator_powers,
+    rotations.rotations,
+    laws.one_term,
     spectral.eigenvalues,
     averages.averages,
     upper_bounds.markov,
     inverses.inverses,
+    inverses.nonzero_vectors,
     comparisons.pointwise,
     extremes.squaring,
     comparisons.jensen,

@@ -16,15 +16,11 @@ def symmetry(*matrices: Term) -> list[Term]:
     return [equal(matrix, matrix.T) for matrix in matrices if not is_symmetric(matrix)]
 
 
-def _invertible(matrix: Term) -> Term:
-    if not isinstance(matrix.sort, Matrix):
-        raise Unprovable("the inverse of an operator")
-    return unequal(Term("det", [matrix]), ZERO)
-
-
 @defined_when("inv")
 def _inverse(term: Term) -> list[Term]:
-    return [_invertible(term.args[0])]
+    if not isinstance(term.sort, Matrix):
+        raise Unprovable("the inverse of an operator")
+    return [unequal(Term("det", term.args), ZERO)]
 
 
 @defined_when("sqrtm", "logm")
@@ -49,7 +45,7 @@ def _power(term: Term) -> list[Term]:
         if exponent.sort != INTEGER:
             raise Unprovable("a real power of an operator")
         return [exponent >= 0]
-    no_pole = [] if (exponent.value or -1) > 0 else [(exponent >= 0) | _invertible(base)]
+    no_pole = [] if (exponent.value or -1) > 0 else [(exponent >= 0) | unequal(Term("det", [base]), ZERO)]
     return no_pole if exponent.sort == INTEGER else [*symmetry(base), build("ge", base, 0), *no_pole]
 
 

@@ -3,10 +3,9 @@
 A product of two PSD matrices is not PSD, nor even symmetric, unless they commute.
 """
 
-from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
-from boundcheck.algebra.products import Word, factors, kind, product
+from boundcheck.algebra.products import Word, factors, kind, product, rotated, transposed
 from boundcheck.algebra.words import Form, shape
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.matrices.invertibility import is_given_invertible, is_injective, is_invertible
@@ -15,12 +14,13 @@ from boundcheck.kernel.matrices.reader import Reader
 from boundcheck.kernel.matrices.signs import NONNEGATIVE, POSITIVE, UNKNOWN
 from boundcheck.operations.domains import holds_definite, holds_semidefinite
 from boundcheck.terms.indexing import subscript
-from boundcheck.terms.logic import TRUE, equal, within
-from boundcheck.terms.matching import matching_keys
+from boundcheck.terms.logic import TRUE, equal
 from boundcheck.terms.operators import distribute
-from boundcheck.terms.parts import ZERO, at, is_scalar, subscripted
+from boundcheck.terms.parts import ZERO, at, is_scalar
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
+
+_NESTED = ("sum", "E", "apply")
 
 
 class Definiteness(Reader):
@@ -80,8 +80,7 @@ class Definiteness(Reader):
         return min(levels) and max(levels)
 
     def _of_trace(self, parts: Word) -> int:
-        for turn in range(len(parts)):
-            turned = parts[turn:] + parts[:turn]
+        for turned in (rotated(parts, turn) for turn in range(len(parts))):
             if level := self._of_product(turned):
                 return level
             for cut in range(1, len(turned)):
@@ -96,12 +95,10 @@ class Definiteness(Reader):
                 return POSITIVE if term.op == "I" else NONNEGATIVE
             case "add", parts:
                 return self._of_sum(*parts)
-            case "sub", (Term("sum") as total, part) if part in terms_in_range(self, total, part):
-                return min(NONNEGATIVE, self._of_average(total))
-            case "mul" | "div", parts if any(map(is_scalar, parts)):
-                return min(map(self.level, parts)) or self._of_scaled_product(term)
-            case "mul", _:
-                return self._of_product(factors(term)) or self._of_scaled_product(term)
+            case "mul" | "div", _:
+                scalars, matrices = _separated(term)  # numbers among the factors would hide a congruence
+                level = self._of_product(matrices)
+                return min(level, self.level(product(scalars))) if level and scalars else level
             case "transpose" | "inv" | "pinv" | "sqrtm", (matrix,):
                 level = max(NONNEGATIVE if term.op == "sqrtm" else UNKNOWN, self.level(matrix))
                 return POSITIVE if level and term.op == "inv" else level
@@ -120,14 +117,7 @@ class Definiteness(Reader):
             return UNKNOWN
         return POSITIVE if holds_definite(domain.op) else NONNEGATIVE
 
-    def _of_scaled_product(self, term: Term) -> int:
-        """Scalars that stand among the factors hide a congruence, so they are moved to the front."""
-        scalars, matrices = _separated(term)
-        if not scalars or len(matrices) < 2:
-            return UNKNOWN
-        return min(self.level(product(scalars)), self._of_product(matrices))
-
-    def _of_product(self, parts: Sequence[Term]) -> int:
+    def _of_product(self, parts: Word) -> int:
         if shape(parts[0]).rows != shape(parts[-1]).cols:
             return UNKNOWN
         if len(parts) == 1:
@@ -139,9 +129,8 @@ class Definiteness(Reader):
                 continue
             if middle := self._of_product(parts[start:stop]) if start < stop else POSITIVE:
                 return POSITIVE if middle == POSITIVE and is_injective(self, right) else NONNEGATIVE
-        if any(
-            self.gap(fact).equals(self.form(product(parts))) for fact in filter(is_loewner, self.goal.facts)
-        ):
+        orders = filter(is_loewner, self.goal.facts)
+        if any(self.gap(fact).equals(self.form(product(parts))) for fact in orders):
             return NONNEGATIVE
         if all(shape(part).is_square for part in parts) and (level := self.level(parts[0])):
             other = self._of_product(parts[1:])
@@ -181,9 +170,7 @@ class Definiteness(Reader):
 
     def _given(self, facts: list[Term], about: Term) -> Reader:
         """A reader for a term under more facts. A fact with a sum in it would need one of its own in turn."""
-        kept = [
-            each for each in self.goal.facts if each.op == "all" or not mentions(each, "sum", "E", "apply")
-        ]
+        kept = (fact for fact in self.goal.facts if fact.op == "all" or not mentions(fact, *_NESTED))
         goal = Goal(tuple(kept), TRUE).showing(equal(about, about), *facts, defined=True)
         return type(self)(goal, self.meter, self.signs.oracle)
 
@@ -230,7 +217,7 @@ class Definiteness(Reader):
     def _of_words(self, matrix: Form) -> int:
         letters, levels = self.algebra.letters, {}
         for word, _ in matrix.summands():
-            levels[word] = self._of_product([letters[letter] for letter in word]) if word else POSITIVE
+            levels[word] = self._of_product(tuple(letters[letter] for letter in word)) if word else POSITIVE
             if not levels[word]:
                 return UNKNOWN
         for word, c in matrix.summands():
@@ -240,20 +227,18 @@ class Definiteness(Reader):
         return max(levels.values(), default=NONNEGATIVE)
 
 
-def terms_in_range(reader: Reader, total: Term, source: Term) -> list[Term]:
-    """The terms of a sum that have an entry in common with some other term."""
-    keys = matching_keys(total, (entry for entry in subscripted(source) if entry.free <= source.free))
-    return [at(total, key) for key in keys if all(map(reader.signs.holds, within(key, *total.args[2:])))]
-
-
-def _separated(term: Term) -> tuple[list[Term], list[Term]]:
+def _separated(term: Term) -> tuple[Word, Word]:
     """The numbers and the matrices of a product."""
     if is_scalar(term):
-        return [term], []
-    if term.op == "div":
-        scalars, matrices = _separated(term.args[0])
-        return [*scalars, 1 / term.args[1]], matrices
-    if term.op != "mul":
-        return [], [term]
-    (first, left), (second, right) = map(_separated, term.args)
-    return first + second, left + right
+        return (term,), ()
+    match term:
+        case Term("div", (top, bottom)):
+            scalars, matrices = _separated(top)
+            return (*scalars, 1 / bottom), matrices
+        case Term("transpose", (operand,)):
+            scalars, matrices = _separated(operand)
+            return scalars, transposed(matrices)
+        case Term("mul", parts):
+            (first, left), (second, right) = map(_separated, parts)
+            return first + second, left + right
+    return (), (term,)

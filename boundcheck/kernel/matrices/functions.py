@@ -1,6 +1,7 @@
 """Inverses, powers and other functions of a matrix: a new letter each, with the equations that it meets."""
 
 from functools import reduce
+from itertools import permutations
 from operator import matmul, mul
 
 from boundcheck.algebra.ratios import ONE, Ratio
@@ -126,8 +127,10 @@ def _symbolic_power(reader: Reader, term: Term, exponent: Ratio) -> Form | Ratio
     matrix = reader.form(base)
     for op, other_exponent, argument, other in reader.functions:
         if is_new and op == "pow" and isinstance(other_exponent, Ratio) and argument.equals(matrix):
-            _relate_powers(reader, matrix, (exponent, value), (other_exponent, other))
-            _relate_powers(reader, matrix, (other_exponent, other), (exponent, value))
+            for (low, lower), (high, higher) in permutations([(exponent, value), (other_exponent, other)]):
+                step = (high - low).constant or 0
+                if step in range(1, _MAX_EXPONENT) and reader.signs.holds(low.as_term() >= 0):
+                    reader.equate(higher, lower @ _repeated(matrix, int(step)))
     return value
 
 
@@ -141,12 +144,6 @@ def _natural_parts(reader: Reader, exponent: Ratio) -> list[Term]:
             return []
         parts += [part] * int(c)
     return parts
-
-
-def _relate_powers(reader: Reader, base: Form, high: tuple[Ratio, Form], low: tuple[Ratio, Form]) -> None:
-    step = (high[0] - low[0]).constant or 0
-    if step in range(1, _MAX_EXPONENT) and reader.signs.holds(low[0].as_term() >= 0):
-        reader.equate(high[1], low[1] @ _repeated(base, int(step)))
 
 
 def intertwine(reader: Reader) -> None:

@@ -1,7 +1,7 @@
 """What has an inverse, or independent columns, by its form or by the facts."""
 
 from boundcheck.algebra.products import factors
-from boundcheck.algebra.ratios import ONE, Ratio
+from boundcheck.algebra.ratios import ONE
 from boundcheck.algebra.words import UNIT, Form, shape
 from boundcheck.kernel.matrices.kinds import has_matrices
 from boundcheck.kernel.matrices.reader import Reader
@@ -47,27 +47,12 @@ def is_injective(reader: Reader, term: Term) -> bool:
         return True
     if any(_says_injective(reader, fact, matrix) for fact in reader.goal.facts):
         return True
-    if matrix.cols == UNIT and _has_nonzero_product(reader, matrix):
-        return True
     gram = matrix.T @ matrix
     if set(gram.words) != {""}:
         return is_given_invertible(reader, gram)
     # Asking the sign of x.T*x would lead back here.
     is_plain = not any(map(has_matrices, gram.scalar.atoms))
     return reader.signs.nonzero(gram.scalar) if is_plain else reader.signs.is_taken_nonzero(gram.scalar)
-
-
-def _has_nonzero_product(reader: Reader, vector: Form) -> bool:
-    """Whether some product that ends in this vector is known not to be 0."""
-    algebra = reader.algebra
-    if list(vector.words.values()) != [ONE]:
-        return False
-    (end,) = vector.words
-    return any(
-        atom.op != "tr" and reader.signs.is_taken_nonzero(Ratio.of(atom))
-        for atom, word in algebra.measures.items()
-        if word.endswith(end) or algebra.flip(word).endswith(end)
-    )
 
 
 def _says_injective(reader: Reader, fact: Term, matrix: Form) -> bool:

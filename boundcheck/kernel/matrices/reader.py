@@ -1,7 +1,5 @@
 """From terms to sums of words. Reading a term takes it to be defined, so what is guarded stays opaque."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from functools import reduce

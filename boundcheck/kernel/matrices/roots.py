@@ -4,7 +4,6 @@ from fractions import Fraction
 from math import isqrt
 
 from boundcheck.algebra.ratios import ONE, ZERO, Ratio
-from boundcheck.algebra.word_rules import rank
 from boundcheck.algebra.words import UNIT, Form
 from boundcheck.kernel.matrices.reader import Reader, reads
 from boundcheck.terms.term import Term
@@ -12,24 +11,14 @@ from boundcheck.terms.term import Term
 _MAX_WORDS = 8  # of a matrix whose product with its transpose is formed just to recognise it
 
 
-@reads("sqrt")
-def _sqrt(reader: Reader, term: Term) -> Ratio:
-    return square_root(reader, reader.scalar(term.args[0]))
+@reads("sqrt", "abs")
+def _of_a_number(reader: Reader, term: Term) -> Ratio:
+    return (square_root if term.op == "sqrt" else magnitude)(reader, reader.scalar(*term.args))
 
 
-@reads("abs")
-def _abs(reader: Reader, term: Term) -> Ratio:
-    return magnitude(reader, reader.scalar(term.args[0]))
-
-
-@reads("norm")
+@reads("norm", "opnorm")
 def _norm(reader: Reader, term: Term) -> Ratio:
-    return norm(reader, reader.form(term.args[0]))
-
-
-@reads("opnorm")
-def _opnorm(reader: Reader, term: Term) -> Ratio:
-    return operator_norm(reader, reader.form(term.args[0]))
+    return (norm if term.op == "norm" else operator_norm)(reader, reader.form(*term.args))
 
 
 @reads("eigmin", "eigmax", "rank")
@@ -39,22 +28,7 @@ def _of_a_matrix(reader: Reader, term: Term) -> Ratio:
         return matrix.trace()
     if term.op != "rank" and set(matrix.words) <= {""}:
         return matrix.scalar
-    if (frame := _leading_frame(matrix)) is not None and frame.rows == frame.cols == matrix.cols:
-        turned = frame.T @ matrix @ frame
-        if _length(turned) < _length(matrix):
-            return reader.scalar(term.rebuilt(turned.as_term()))
     return reader.named((term.op, matrix.key), term)
-
-
-def _leading_frame(matrix: Form) -> Form | None:
-    """The first letter of the longest word, if its columns are orthonormal."""
-    longest = max(matrix.words, key=rank, default="")
-    frame = matrix.algebra.word(longest[0]) if len(longest) > 1 else None
-    return frame if frame is not None and (frame.T @ frame).words == {"": ONE} else None
-
-
-def _length(matrix: Form) -> int:
-    return sum(map(len, matrix.words))
 
 
 def magnitude(reader: Reader, ratio: Ratio) -> Ratio:
@@ -139,11 +113,6 @@ def operator_norm(reader: Reader, matrix: Form) -> Ratio:
     scale, core = primitive(matrix)
     if len(core.words) == 1 and reader.algebra.joints(next(iter(core.words))):
         return norm(reader, matrix)  # the two norms agree on a matrix of rank one
-    for side in (core, core.T):
-        if (frame := _leading_frame(side)) is not None:
-            rest = frame.T @ side
-            if _length(rest) < _length(side) and (frame @ rest).equals(side):
-                return magnitude(reader, scale) * operator_norm(reader, rest)
     keys = [("opnorm", each.key) for each in (core, core.T, core.T * -ONE)]
     for gram in (core.T @ core, core @ core.T) if len(core.words) <= _MAX_WORDS else ():
         if set(gram.words) <= {""}:

@@ -8,13 +8,13 @@ from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.matrices.kinds import facts_within, is_comparison, is_loewner
 from boundcheck.kernel.rule import require
 from boundcheck.operations.symmetry import is_symmetric
+from boundcheck.terms.build import build
 from boundcheck.terms.indexing import subscript
 from boundcheck.terms.logic import equal, unequal
 from boundcheck.terms.parts import ONE, ZERO, is_scalar, parts_of
 from boundcheck.terms.sorts import Matrix, sizes
 from boundcheck.terms.term import Term
 
-_ON_EIGENVALUES = {"sqrtm": "sqrt", "expm": "exp", "logm": "log"}
 _PARTIAL = ("inv", "pow", "sqrtm", "logm")
 Entry = tuple[Term, int]  # the number that stands for a matrix, and the side of its columns
 
@@ -69,11 +69,8 @@ class Spectrum:
                 return ONE if matrix.op == "I" else ZERO, side
             case "transpose" | "pinv", (operand,):
                 for other in range(len(self.sizes)):
-                    value, end = self._entry(operand, other) or (ZERO, None)
-                    if end == side:
-                        return Term(
-                            "if", [equal(value, ZERO), ZERO, 1 / value]
-                        ) if matrix.op == "pinv" else value, other
+                    if (entry := self._entry(operand, other)) is not None and entry[1] == side:
+                        return build(matrix.op, entry[0]), other
             case "mul", (left, right) if not is_scalar(left) and not is_scalar(right):
                 first = self._entry(left, side)
                 second = first and self._entry(right, first[1])
@@ -85,8 +82,7 @@ class Spectrum:
                 return entry if entry and (matrix.op == "sum" or entry[1] == side) else None
             case "inv" | "pow" | "sqrtm" | "expm" | "logm", (operand, *rest):
                 if (entry := self._entry(operand, side)) is not None and entry[1] == side:
-                    op = _ON_EIGENVALUES.get(matrix.op, matrix.op)
-                    return 1 / entry[0] if op == "inv" else Term(op, [entry[0], *rest]), side
+                    return build(matrix.op, entry[0], *rest), side  # of a number, `expm` is `exp`, and so on
         return None
 
     def _entrywise(self, matrix: Term, side: int) -> Entry | None:
@@ -146,9 +142,8 @@ def spectra_of(goal: Goal, bases: tuple[Basis, ...]) -> list[Spectrum]:
         is_defined = matrix in goal.evaluated() or matrix.op == "variable"
         require(is_defined and isinstance(matrix.sort, Matrix), "it is no matrix of the goal")
         require(ONE not in lengths and all(goal.ranges.holds(n >= 1) for n in lengths), "it may be empty")
-        require(
-            basis.side in (0, 1) or (basis.side is None and has_eigenbasis(goal, matrix)), "no such basis"
-        )
+        has_basis = has_eigenbasis(goal, matrix) if basis.side is None else basis.side in (0, 1)
+        require(has_basis, "it has no such basis")
         value = goal.fresh_index("i") if _is_axes(basis) else goal.fresh_variable("μ" if found else "λ")
         found.append(Spectrum(basis, value))
         goal = goal.assuming(equal(value, value))

@@ -47,9 +47,8 @@ class MatrixCombination(ByNormalForm, name="matrix-combination"):
 
     def read(self, goal: Goal, meter: Meter, oracle: Oracle | None) -> tuple[Goal, ...]:
         orders = [order for _, order in self.summands]
-        require(
-            all(compares_numbers(each, ORDERS) for each in (goal.conclusion, *orders)), "it cannot be added"
-        )
+        require(compares_numbers(goal.conclusion, ORDERS), "the conclusion is no inequality between numbers")
+        require(all(compares_numbers(order, ORDERS) for order in orders), "it cannot be added")
         require(all(is_scalar(multiple) for multiple, _ in self.summands), "a multiple is no number")
         signs = [multiple >= 0 for multiple, _ in self.summands]
         if goal.conclusion.op == "lt":

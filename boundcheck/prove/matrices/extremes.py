@@ -98,8 +98,9 @@ def logarithms(goal: Goal, meter: Meter) -> Iterator[Offer]:
         return
     if not mentions(conclusion, "det") or mentions(conclusion, "log"):
         return
-    orders = (each for each in arrangements(conclusion) if not any(side.op == "neg" for side in each.args))
-    if (order := next((each for each in orders if ZERO not in each.args), None)) is not None:
+    if (
+        order := next((each for each in arrangements(conclusion) if ZERO not in each.args), None)
+    ) is not None:
         left, right = order.args
         otherwise = Combination(((ONE, negation(left > 0)), (ONE, right >= 0)))
         plan = then(Cases(left > 0), UseLemma(LOG_ORDER.name, order.args), otherwise)

@@ -1,11 +1,12 @@
-"""Tactics that eliminate a matrix inverse, or a determinant that must not vanish."""
+"""Tactics that eliminate a matrix inverse, or show that what is inverted does not vanish."""
 
 from collections.abc import Iterator
 
-from boundcheck.algebra.products import is_a, rows
+from boundcheck.algebra.products import factors, is_a, product, rows, transposed
 from boundcheck.kernel.goal import Goal
-from boundcheck.kernel.lemmas.matrices import INVERSES, INVERTIBLE, SOLUTION
+from boundcheck.kernel.lemmas.matrices import INVERSES, INVERTIBLE, NONZERO, SOLUTION
 from boundcheck.kernel.matrices.kinds import ORDERS, is_loewner
+from boundcheck.kernel.matrices.normal_form import NormalForm
 from boundcheck.kernel.rules.equality import Rewrite
 from boundcheck.kernel.rules.lemma import UseLemma
 from boundcheck.kernel.rules.logic import Forget, Have
@@ -16,7 +17,7 @@ from boundcheck.prove.plans import Offer, in_turn
 from boundcheck.support.meter import Meter
 from boundcheck.terms.build import build
 from boundcheck.terms.entrywise import is_vector
-from boundcheck.terms.logic import equal
+from boundcheck.terms.logic import compares_numbers, equal
 from boundcheck.terms.parts import ONE, ZERO, is_scalar, replaced
 from boundcheck.terms.rewriting import conjuncts, evaluated
 from boundcheck.terms.term import Term
@@ -34,6 +35,34 @@ def inverses(goal: Goal, meter: Meter) -> Iterator[Offer]:
         for side in conclusion.args:
             if side.op == "det" and not is_symmetric(matrix := side.args[0]):
                 yield Offer(UseLemma(INVERTIBLE.name, (rows(matrix), matrix)))
+
+
+def nonzero_vectors(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """Neither vector of a product that is not 0 is the zero vector."""
+    if not concerns_matrices(goal, ("lt", "ne")):
+        return
+    strict = (fact for fact in goal.facts if compares_numbers(fact, ("lt", "ne")))
+    pairs = {part: pair for fact in strict for part in evaluated(fact) if (pair := _as_two_vectors(part))}
+    if not pairs:
+        return
+    reader, uses = NormalForm(goal, meter), dict[Term, UseLemma]()
+    for part, (u, v) in pairs.items():
+        if reader.signs.is_taken_nonzero(reader.scalar(part)):
+            whole = (*factors(u.T), *factors(v))
+            for *rest, last in (whole, transposed(whole)):
+                if last.free <= goal.conclusion.free and (build("norm", last) > 0) not in goal.facts:
+                    uses.setdefault(last, UseLemma(NONZERO.name, (rows(last), product(rest).T, last)))
+    if uses:
+        yield Offer(in_turn(*uses.values()), cost=0)
+
+
+def _as_two_vectors(part: Term) -> tuple[Term, Term] | None:
+    match part:
+        case Term("inner", (u, v)) if is_vector(v):
+            return u, v
+        case Term("mul", (row, v)) if is_scalar(part) and is_vector(v):
+            return row.T, v
+    return None
 
 
 def _reversed(conclusion: Term) -> Iterator[Offer]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from operator import add
+from operator import add, sub
 
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.matrices.kinds import has_matrices, is_loewner
@@ -18,21 +18,32 @@ from boundcheck.terms.term import Term
 _LEAST = ("eigmin", "min")
 
 
+def balanced(order: Term) -> Term:
+    """The order with nothing subtracted on either side."""
+    return order.rebuilt(*(_total(order, parts, []) for parts in _summands(order)))
+
+
 def arrangements(order: Term) -> list[Term]:
-    """The order as it is written, with nothing subtracted, and with the terms in matrices alone on a side."""
+    """The order as it is written, balanced, and with the terms in matrices alone on a side.
+
+    It is not taken as written if a side only subtracts, since then the sides have changed places.
+    """
     subtracted, added = _summands(order)
-    zero = ZERO if is_scalar(order.args[0]) else Term("zeros", sizes(order.args[0].sort))
-
-    def total(plus: list[Term], minus: list[Term]) -> Term:
-        return reduce(Term.__sub__, minus, reduce(add, plus) if plus else zero)
-
     (larger, above), (smaller, below) = (_by_matrices(parts) for parts in (added, subtracted))
-    pairs = [
-        (total(subtracted, []), total(added, [])),
-        (total(smaller, []), total(added, below)),
-        (total(subtracted, above), total(larger, [])),
+    is_turned = any(minus and not plus for minus, plus in map(signed_summands, order.args))
+    found = [
+        balanced(order) if is_turned else order,
+        balanced(order),
+        order.rebuilt(_total(order, smaller, []), _total(order, added, below)),
+        order.rebuilt(_total(order, subtracted, above), _total(order, larger, [])),
     ]
-    return list(dict.fromkeys([order, *(order.rebuilt(*pair) for pair in pairs)]))
+    return list(dict.fromkeys(found))
+
+
+def _total(order: Term, added: list[Term], subtracted: list[Term]) -> Term:
+    side, _ = order.args
+    zero = ZERO if is_scalar(side) else Term("zeros", sizes(side.sort))
+    return reduce(sub, subtracted, reduce(add, added) if added else zero)
 
 
 def is_zero(side: Term) -> bool:

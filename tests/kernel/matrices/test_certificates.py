@@ -43,6 +43,7 @@ def over(matrices, *parts):
 
 
 FAULTS = {
+    "no comparison": (ByNormalForm(), "c >= 0 or c <= 0"),
     "no identity": (ByNormalForm(), "A*B == B*A"),
     "not strict": (ByNormalForm(), "A^2 > 0"),
     "a sign that is not deferred": (ByNormalForm(), "c*D >= 0"),
@@ -58,6 +59,8 @@ FAULTS = {
     "no fact restated": (Restate(S("A >= 0"), ((S("A >= 0"), S("A >= 0")),)), "A >= 0"),
     "a fact made stronger": (Restate(S("A > 0"), ((S("A >= 0"), S("A > 0")),)), "A > 0", "A >= 0"),
     "nothing evident": (Restate(S("A >= 0"), evident=(S("A >= 0"),)), "A >= 0"),
+    "a number as a fact": (Restate(S("A >= 0"), evident=(S("0 - det(D)"),)), "A >= 0"),
+    "alternatives at an eigenvalue": (Diagonalise(Basis(S("A"))), "A >= 0 or A <= 0"),
     "an equation at a vector": (AtAnyVector(), "G == G.T"),
     "no unit vector": (AtAnyVector(), "E < E"),
     "no eigenvectors": (Diagonalise(Basis(S("G"))), "G == G.T"),

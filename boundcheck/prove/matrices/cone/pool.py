@@ -12,6 +12,7 @@ from boundcheck.prove.matrices.cone.norms import NORMS, Norms, definitions
 from boundcheck.prove.matrices.cone.operands import matrices_of, operands
 from boundcheck.prove.matrices.cone.squares import completions, pairs, products, singles, variances
 from boundcheck.prove.matrices.cone.weights import weights
+from boundcheck.prove.matrices.sides import balanced
 from boundcheck.terms.logic import compares_numbers
 from boundcheck.terms.parts import ZERO, is_scalar
 from boundcheck.terms.term import Term, number
@@ -89,7 +90,7 @@ class Pool:
         scales = [number(1), *(part.args[0] for part in reader.goal.evaluated() if _is_scale(reader, part))]
         sizes = dict.fromkeys(shape(matrix).rows for matrix in definite)
         scalings = [scale * Term("I", [size]) for size in sizes for scale in scales[:3]]
-        larger = (fact.args[1] for fact in reader.goal.facts if definite and is_loewner(fact))
+        larger = (balanced(fact).args[1] for fact in reader.goal.facts if definite and is_loewner(fact))
         bounds = [m for m in larger if m not in definite and reader.level(m) == POSITIVE]
         for at, other in product([*definite[:4], *scalings, *bounds[:2]], definite[:4]):
             if at.sort == other.sort and at != other:

@@ -6,14 +6,14 @@ from itertools import combinations
 
 from boundcheck.algebra.ratios import ONE, ZERO, Ratio
 from boundcheck.algebra.words import Form, shape
-from boundcheck.kernel.matrices.definiteness import terms_in_range
 from boundcheck.kernel.matrices.kinds import has_matrices, is_loewner
 from boundcheck.kernel.matrices.reader import Reader
 from boundcheck.kernel.matrices.roots import primitive
 from boundcheck.kernel.matrices.signs import POSITIVE
+from boundcheck.prove.matrices.laws import keys_in_common
 from boundcheck.terms.build import build
-from boundcheck.terms.logic import compares_numbers
-from boundcheck.terms.parts import is_scalar, parts_of
+from boundcheck.terms.logic import compares_numbers, within
+from boundcheck.terms.parts import at, is_scalar, parts_of
 from boundcheck.terms.term import Term
 
 _MAX_WEIGHTS = 30
@@ -118,13 +118,13 @@ def _traces(reader: Reader) -> Iterator[Weight]:
 
 def _rests(reader: Reader) -> Iterator[Weight]:
     """A sum of PSD matrices, less a term that the claim singles out, and what a bound on the sum leaves."""
-    for total in reader.goal.evaluated():
-        if total.op == "sum" and not is_scalar(total):
-            for term in terms_in_range(reader, total, reader.goal.conclusion):
-                if reader.level(rest := total - term):
-                    yield _claimed(reader, rest)
-                    gaps = (given.term for given in _given(reader) if total in parts_of(given.term))
-                    yield from (_claimed(reader, gap + rest) for gap in gaps if gap.sort == rest.sort)
+    for total in (part for part in reader.goal.evaluated() if part.op == "sum" and not is_scalar(part)):
+        for key in keys_in_common(total, reader.goal.conclusion):
+            if all(map(reader.signs.holds, within(key, *total.args[2:]))) and reader.level(at(total, key)):
+                yield (rest := _claimed(reader, total - at(total, key)))
+                for given in _given(reader):
+                    if total in parts_of(given.term) and given.term.sort == total.sort:
+                        yield Weight(given.term + rest.term, given.form + rest.form, rest.needs)
 
 
 def _below_trace(matrix: Term) -> Term:
