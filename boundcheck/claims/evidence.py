@@ -14,10 +14,6 @@ from boundcheck.terms.term import Term
 Method = Literal["exact", "ball", "statistical"]
 Shown = TypeAliasType("Shown", "str | list[Shown]")
 """A value for reading: "3/7" where it is exact and short, else digits such as "≈0.42857143"."""
-Certified = TypeAliasType(
-    "Certified", "Term | str | int | tuple[Certified, ...] | Mapping[str, Certified] | None"
-)
-"""A part of a certificate, which only its rule can make sense of."""
 
 
 @dataclass(frozen=True)
@@ -85,19 +81,3 @@ class Mend:
     witness: Witness | None = None  # the violation at which the ratio, rounded up, is `factor`
     suspected: float | None = None  # a greater ratio that floats saw, at a point too costly to certify
     complemented: bool = False  # the bound is read as one on the opposite event's probability
-
-
-@dataclass(frozen=True)
-class Step:
-    """One step of a proof. Replay reads its `rule`, `certificate` and `steps`. The rest is for the reader."""
-
-    method: str
-    goal: str
-    latex: str = ""
-    note: str = ""  # what was done
-    lemmas: tuple[str, ...] = ()
-    routine: bool = False  # no part of the argument, so reports fold it away
-    unchecked: bool = False  # text from schema 1, which names no rule
-    rule: str = ""
-    certificate: Mapping[str, Certified] = field(default_factory=dict)
-    steps: tuple[Step, ...] = ()

@@ -13,9 +13,10 @@ from cattrs.gen import make_dict_unstructure_fn
 from cattrs.v import format_exception
 
 from boundcheck.claims.claim import Verdict
-from boundcheck.claims.evidence import Certified, Shown, Violation
+from boundcheck.claims.evidence import Shown, Violation
 from boundcheck.claims.points import Exact, exact_from_json, exact_to_json
 from boundcheck.claims.result import Constant, Evaluated, constant_from_text
+from boundcheck.claims.steps import Certified
 from boundcheck.terms.storage import TermTable
 from boundcheck.terms.term import Term
 

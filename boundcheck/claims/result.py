@@ -11,9 +11,10 @@ from typing import Literal
 from typing_extensions import TypeAliasType
 
 from boundcheck.claims.claim import Claim, Verdict
-from boundcheck.claims.evidence import Coverage, Drift, Mend, Shown, Step, Violation
+from boundcheck.claims.evidence import Coverage, Drift, Mend, Shown, Violation
 from boundcheck.claims.points import Witness, show_witness
 from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.claims.steps import Step
 from boundcheck.support.errors import one_line
 from boundcheck.terms.term import Term
 

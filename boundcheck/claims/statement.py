@@ -8,11 +8,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from boundcheck.terms.families import Clause, clauses
+from boundcheck.terms.excerpts import excerpt
 from boundcheck.terms.rewriting import expand, substitute
 from boundcheck.terms.sorts import INTEGER, TRUTH, ShapeError
 from boundcheck.terms.term import Term, number
-from boundcheck.terms.text import clause_key, excerpt, text
 
 
 @dataclass(frozen=True)
@@ -77,35 +76,11 @@ class Statement:
     def randoms(self) -> tuple[Term, ...]:
         return tuple(term for term in self.walk() if term.op == "random")
 
-    def definitions(self) -> Iterator[tuple[Term, Term] | Clause]:
-        for term in self.walk():
-            if term.op == "define":
-                yield Term("call", [term, *term.bound]), term.args[0]
-            elif term.op == "system":
-                yield from clauses(term)
-
     @property
     def counts(self) -> tuple[Term, ...]:
         """The integers that no other variable's domain depends on, so that a point can change one alone."""
         in_domains = {symbol for variable in self.variables for symbol in variable.args[0].free}
         return tuple(s for s in self.variables if s.sort == INTEGER and s not in in_domains)
-
-    def as_text(self) -> dict[str, object]:
-        """The statement under the keys of a claim file."""
-        definitions = [
-            (clause_key(entry), entry.value) if isinstance(entry, Clause) else (text(entry[0]), entry[1])
-            for entry in self.definitions()
-        ]
-        symbols = {"vars": self.variables, "random": self.randoms}
-        arguments = f"({', '.join(symbol.name for symbol in self.given)})" if self.given else ""
-        fields: dict[str, object] = {
-            **{key: {s.name: text(s.args[0]) for s in group} for key, group in symbols.items()},
-            "exists": {s.name + arguments: text(s.args[0]) for s in self.constants},
-            "let": {key: text(value) for key, value in definitions},
-            "assume": list(map(text, self.assumptions)),
-            "show": text(self.conclusion),
-        }
-        return {key: value for key, value in fields.items() if value}
 
 
 @dataclass(frozen=True)

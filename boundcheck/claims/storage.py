@@ -12,6 +12,7 @@ from boundcheck.claims.points import witness_to_json
 from boundcheck.claims.records import Json, from_json, present, to_json
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.claims.typesetting import as_text
 from boundcheck.terms.storage import TermTable, read_terms
 from boundcheck.terms.term import Term
 
@@ -45,7 +46,7 @@ def result_to_json(result: Result) -> Json:
 
 def _finding_to_json(statement: Statement | Malformed, finding: Finding, table: TermTable) -> Json:
     if isinstance(statement, Statement):
-        described = {"statement": statement.as_text(), "tree": _tree(statement, table)}
+        described = {"statement": as_text(statement), "tree": _tree(statement, table)}
     else:
         described = {"statement": {**statement.declarations, "show": statement.show}}
     evidence = to_json(finding, table)

@@ -1,12 +1,15 @@
-"""Statements and results in LaTeX. Replay does not import this."""
+"""Statements and results for readers, as text and in LaTeX."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from boundcheck.claims.points import Exact, Witness
 from boundcheck.claims.statement import Malformed, Statement
-from boundcheck.terms.families import Clause
+from boundcheck.terms.families import Clause, clauses
 from boundcheck.terms.latex import clause_latex, declaration, latex
 from boundcheck.terms.latex_names import latex_name
+from boundcheck.terms.term import Term
+from boundcheck.terms.text import clause_key, text
 
 HEADINGS = {
     "exists": "for some",
@@ -18,11 +21,29 @@ HEADINGS = {
 }
 
 
+def as_text(statement: Statement) -> dict[str, object]:
+    """The statement under the keys of a claim file."""
+    definitions = [
+        (clause_key(entry), entry.value) if isinstance(entry, Clause) else (text(entry[0]), entry[1])
+        for entry in _definitions(statement)
+    ]
+    symbols = {"vars": statement.variables, "random": statement.randoms}
+    arguments = f"({', '.join(symbol.name for symbol in statement.given)})" if statement.given else ""
+    fields: dict[str, object] = {
+        **{key: {s.name: text(s.args[0]) for s in group} for key, group in symbols.items()},
+        "exists": {s.name + arguments: text(s.args[0]) for s in statement.constants},
+        "let": {key: text(value) for key, value in definitions},
+        "assume": list(map(text, statement.assumptions)),
+        "show": text(statement.conclusion),
+    }
+    return {key: value for key, value in fields.items() if value}
+
+
 def statement_lines(statement: Statement) -> dict[str, list[str]]:
     """Under the keys of a claim file."""
     definitions = (
         clause_latex(entry) if isinstance(entry, Clause) else rf"{latex(entry[0])} = {latex(entry[1])}"
-        for entry in statement.definitions()
+        for entry in _definitions(statement)
     )
     given = ", ".join(map(latex, statement.given))
     dependence = rf"\text{{ depending on }} {given}" if given else ""
@@ -61,3 +82,11 @@ def _value_latex(value: Exact) -> str:
         return rf"\left({', '.join(map(_value_latex, value))}\right)"
     body = r" \\ ".join(" & ".join(map(_value_latex, row)) for row in rows)
     return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+
+def _definitions(statement: Statement) -> Iterator[tuple[Term, Term] | Clause]:
+    for term in statement.walk():
+        if term.op == "define":
+            yield Term("call", [term, *term.bound]), term.args[0]
+        elif term.op == "system":
+            yield from clauses(term)

@@ -7,7 +7,7 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from boundcheck.claims.evidence import Certified, Step
+from boundcheck.claims.steps import Certified, Step
 from boundcheck.kernel.rule import RULES, Proof
 from boundcheck.kernel.theorem import FAILURES, ProofError
 

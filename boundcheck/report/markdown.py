@@ -9,6 +9,7 @@ from boundcheck.claims.graph import ProofGraph
 from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
+from boundcheck.claims.typesetting import as_text
 from boundcheck.report import summary
 from boundcheck.report.details import details
 from boundcheck.report.facts import MARKS, readings_by_verdict
@@ -17,7 +18,7 @@ from boundcheck.report.probes import LEDE, ProbeView
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
 from boundcheck.support.errors import printable
-from boundcheck.terms.text import shortened
+from boundcheck.terms.excerpts import shortened
 
 _MAX_STEPS = 12
 _MAX_READINGS = 6
@@ -141,7 +142,7 @@ def _statement(result: Result) -> Iterator[str]:
     if not isinstance(result.statement, Statement):
         yield result.statement.show
         return
-    fields: dict[str, Any] = result.statement.as_text()
+    fields: dict[str, Any] = as_text(result.statement)
     for key, heading, sign in (
         ("exists", "for some", "in"),
         ("vars", "for all", "in"),
@@ -193,7 +194,7 @@ def _definitions(audit: Audit) -> Iterator[str]:
     """Each definition once. Where a name has several, each says which claims use it."""
     users: dict[str, dict[str, list[str]]] = {}
     for result in audit.results:
-        fields: dict[str, Any] = result.statement.as_text() if isinstance(result.statement, Statement) else {}
+        fields: dict[str, Any] = as_text(result.statement) if isinstance(result.statement, Statement) else {}
         for key, value in fields.get("let", {}).items():
             users.setdefault(_defined_name(key), {}).setdefault(f"{key} = {value}", []).append(result.id)
     if users:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from boundcheck.claims.evidence import Step
+from boundcheck.claims.steps import Step
 
 
 def outline(step: Step, level: int = 0) -> Iterator[tuple[int, Step]]:

@@ -11,10 +11,11 @@ from rich.text import Text
 
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Verdict
-from boundcheck.claims.evidence import Coverage, Step
+from boundcheck.claims.evidence import Coverage
 from boundcheck.claims.graph import ProofGraph, Standing
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
+from boundcheck.claims.steps import Step
 from boundcheck.report import summary
 from boundcheck.report.details import details
 from boundcheck.report.facts import MARKS, readings_by_verdict
@@ -23,7 +24,7 @@ from boundcheck.report.outline import justification, outline
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
 from boundcheck.support.errors import one_line
-from boundcheck.terms.text import excerpt, shortened
+from boundcheck.terms.excerpts import excerpt, shortened
 
 Row = tuple[str, RenderableType]
 _COLOURS = dict(zip(Verdict, ("green", "cyan", "yellow", "red", "magenta"), strict=True))

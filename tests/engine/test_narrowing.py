@@ -9,6 +9,7 @@ import pytest
 from boundcheck import InputError, claim
 from boundcheck.certify.evaluation import evaluation
 from boundcheck.claims.storage import checksum, result_from_json, result_to_json
+from boundcheck.claims.typesetting import as_text
 from boundcheck.engine.narrowing import narrowed
 from boundcheck.engine.verify.results import verify_stored
 from boundcheck.language.values import parse_values
@@ -63,7 +64,7 @@ def test_a_fixed_variable_still_limits_those_in_its_domain():
 def test_a_proof_is_of_a_statement_that_shows_the_values():
     result = checked(claim("c", "x*y^2 >= 0", vars={"x": "real", "y": "real"}), "x = 2")
     assert result.verdict == "proved"
-    assert result.statement.as_text() == {"vars": {"y": "real"}, "let": {"x": "2"}, "show": "x*y^2 >= 0"}
+    assert as_text(result.statement) == {"vars": {"y": "real"}, "let": {"x": "2"}, "show": "x*y^2 >= 0"}
 
 
 def test_with_all_fixed_each_hypothesis_and_both_sides_are_given():

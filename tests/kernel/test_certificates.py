@@ -8,8 +8,8 @@ from typing import Literal
 
 import pytest
 
-from boundcheck.claims.evidence import Step
 from boundcheck.claims.records import from_json, to_json
+from boundcheck.claims.steps import Step
 from boundcheck.kernel.certificates import certificate_of, proof_of
 from boundcheck.kernel.rule import RULES
 from boundcheck.kernel.theorem import ProofError

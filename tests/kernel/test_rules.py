@@ -42,7 +42,7 @@ def fails_near(subgoals, point, rng):
     return any(there is not None and may_fail_at(goal, there) for goal, there in wider)
 
 
-@pytest.mark.parametrize("name", sorted(RULES.keys() - {"statement", "choose-constants", "legacy"}))
+@pytest.mark.parametrize("name", sorted(RULES.keys() - {"statement", "choose-constants"}))
 @pytest.mark.parametrize("count", [25, pytest.param(150, marks=pytest.mark.acceptance)])
 def test_a_goal_fails_only_where_a_subgoal_does(name, count):
     assert EXAMPLES[name], "every rule needs examples"

@@ -5,6 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from boundcheck.claims.statement import Malformed
+from boundcheck.claims.typesetting import as_text
 from boundcheck.language.claim_files import read_claim_file
 from tests.language.helpers import checks_in, verdict_at
 
@@ -142,7 +143,7 @@ assume = ["x < 1"]
 show = "x^2 < x"
 readings = { cube = { show = "x^3 < x" }, large = { assume = ["x > 1"] } }
 """).values()
-    assert {name: s.as_text()["assume"] for name, s in claim.readings.items()} == {
+    assert {name: as_text(s)["assume"] for name, s in claim.readings.items()} == {
         "as written": ["x > 0", "x < 1"],
         "cube": ["x > 0", "x < 1"],
         "large": ["x > 0", "x > 1"],
@@ -157,4 +158,4 @@ def test_files_as_other_programs_save_them(tmp_path, encoding, line_end):
     path = tmp_path / "paper.toml"
     path.write_bytes(text.replace("\n", line_end).encode(encoding))
     (claim,) = read_claim_file(path).claims
-    assert claim.default.as_text() == {"vars": {"η": "real[0, 1]"}, "show": "η*(1 - η) <= 1/4"}
+    assert as_text(claim.default) == {"vars": {"η": "real[0, 1]"}, "show": "η*(1 - η) <= 1/4"}

@@ -7,6 +7,7 @@ from itertools import islice
 import pytest
 
 from boundcheck.claims.statement import Statement
+from boundcheck.claims.typesetting import as_text
 from tests.prove.corpus import attempt, blind_proof, known, provable
 from tests.prove.variants import is_certainly_false, variants
 
@@ -53,7 +54,7 @@ SHARDS = [
 def test_no_false_variant_of_a_proved_claim_is_proved(claims, count):
     kinds = Counter()
     for name, kind, variant, work in islice(false_variants(claims), count):
-        assert blind_proof(variant, work) is None, f"a false variant of {name}: {variant.as_text()}"
+        assert blind_proof(variant, work) is None, f"a false variant of {name}: {as_text(variant)}"
         kinds[kind] += 1
     assert kinds.total() == count
     assert count < 250 or len(kinds) >= 5

@@ -6,9 +6,10 @@ from pathlib import Path
 import boundcheck
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Claim, Verdict
-from boundcheck.claims.evidence import Coverage, Mend, Sampling, Step, Violation
+from boundcheck.claims.evidence import Coverage, Mend, Sampling, Violation
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed
+from boundcheck.claims.steps import Step
 from boundcheck.language.claim_files import read_claim_file
 from boundcheck.report.folder import ReportFolder
 from boundcheck.studies.table import FIGURES

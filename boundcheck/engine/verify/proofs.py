@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from importlib.util import find_spec
 
-from boundcheck.claims.evidence import Step
 from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Constant, Finding
 from boundcheck.claims.statement import Statement
+from boundcheck.claims.steps import Step
 from boundcheck.engine.verify.outcomes import EvidenceError, ProvedAgain, Remark, Unchecked, require
 from boundcheck.engine.verify.spelling import plain
 from boundcheck.kernel.certificates import proof_of

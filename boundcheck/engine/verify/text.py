@@ -6,6 +6,7 @@ from boundcheck.claims.claim import Verdict
 from boundcheck.claims.records import Json
 from boundcheck.claims.result import Finding
 from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.claims.typesetting import as_text
 from boundcheck.engine.verify.outcomes import EvidenceError, require
 from boundcheck.engine.verify.spelling import say_the_same
 from boundcheck.language.claims import claim
@@ -17,7 +18,7 @@ from boundcheck.terms.term import Term
 def verify_text(statement: Statement, finding: Finding, entry: Json) -> None:
     names = [symbol.name for symbol in (*statement.constants, *statement.variables)]
     require(len(set(names)) == len(names), "two of its variables have one name, so the text misleads")
-    printed = statement.as_text()
+    printed = as_text(statement)
     require(say_the_same(entry["statement"], printed), "the statement shown is not the one that was checked")
     if finding.verdict != Verdict.UNDECIDED and any(map(is_renumbered, statement.walk())):
         _require_one_meaning(entry["statement"])

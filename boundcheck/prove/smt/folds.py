@@ -11,7 +11,6 @@ from boundcheck.algebra.ranges import Ranges
 from boundcheck.kernel.recurrences import rules_for
 from boundcheck.kernel.smt import schemas
 from boundcheck.kernel.smt.schemas import EXTREMES, MAX_SHIFT, SchemaAt, is_shifted
-from boundcheck.kernel.smt.schemas import is_fold as is_fold
 from boundcheck.terms.logic import equal, negation, within
 from boundcheck.terms.matching import matching_keys
 from boundcheck.terms.parts import ZERO

@@ -10,9 +10,9 @@ from boundcheck.kernel.lemmas.sums import (
 from boundcheck.kernel.rules.combination import Combination
 from boundcheck.kernel.rules.lemma import UseLemma
 from boundcheck.kernel.rules.sums import AddUp
+from boundcheck.kernel.smt.schemas import is_fold
 from boundcheck.prove.arithmetic import arithmetic
 from boundcheck.prove.plans import Offer, Tactic, then
-from boundcheck.prove.smt.folds import is_fold
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import compares_numbers, gap_of
 from boundcheck.terms.parts import ZERO, is_scalar

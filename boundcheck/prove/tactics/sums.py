@@ -13,8 +13,9 @@ from boundcheck.kernel.lemmas.sums import (
 from boundcheck.kernel.rules.lemma import UseLemma
 from boundcheck.kernel.rules.logic import Cases
 from boundcheck.kernel.rules.sums import AddUp
+from boundcheck.kernel.smt.schemas import is_fold
 from boundcheck.prove.plans import Offer, Plan, in_turn, then
-from boundcheck.prove.smt.folds import is_fold, of_vector
+from boundcheck.prove.smt.folds import of_vector
 from boundcheck.prove.tactics.adding import is_about_a_term, sums_in
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import compares_numbers, negation

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from boundcheck.claims.evidence import Step
 from boundcheck.claims.result import Constant, constant_from_text
+from boundcheck.claims.steps import Step
 from boundcheck.kernel.certificates import certificate_of
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rules.choice import ChooseConstants
@@ -14,10 +14,11 @@ from boundcheck.kernel.rules.logic import Forget, TakeApart
 from boundcheck.kernel.theorem import Inference, Theorem
 from boundcheck.report.names import own_names
 from boundcheck.report.proofs.sentences import cited, main_steps, sentence
+from boundcheck.terms.excerpts import excerpt
 from boundcheck.terms.latex import latex
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.term import Term
-from boundcheck.terms.text import as_printed, excerpt
+from boundcheck.terms.text import as_printed
 
 _LENGTH = 1000
 _MAX_TYPESET = 600  # parts

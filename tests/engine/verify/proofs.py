@@ -6,8 +6,8 @@ from functools import cache
 
 from boundcheck import claim
 from boundcheck.claims.documents import audits_from_json, read_document
-from boundcheck.claims.evidence import Step
 from boundcheck.claims.result import Result
+from boundcheck.claims.steps import Step
 from boundcheck.engine.proving import find_theorem
 from boundcheck.engine.verdict import proved
 from boundcheck.kernel.rule import RULES

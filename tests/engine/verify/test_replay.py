@@ -98,8 +98,8 @@ def test_a_changed_proof_fails_unless_it_is_another_proof(stride):
 
 
 @pytest.fixture(scope="module")
-def lines(stored):
-    return lines_by_package(stored)
+def lines():
+    return lines_by_package(fresh_results())
 
 
 def test_replay_imports_only_the_checker(lines):
