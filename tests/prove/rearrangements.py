@@ -7,11 +7,12 @@ import random
 import sys
 from dataclasses import replace
 from functools import reduce
-from operator import mul
+from operator import add, mul
 from pathlib import Path
 
 from boundcheck.kernel.theorem import Theorem
 from boundcheck.language.claim_files import read_claim_file
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.prove.prover import prove
 from boundcheck.support.meter import Meter
 from boundcheck.terms.binders import FOLDS, index
@@ -81,6 +82,13 @@ def summands_of(term):
     return [] if term == ZERO or term.op == "zeros" else [(1, term)]
 
 
+def symmetric_summands(side):
+    """Only symmetric matrices are ordered, so A*B + B*A crosses an inequality in one piece."""
+    symmetric = [(sign, each) for sign, each in summands_of(side) if is_symmetric(each)]
+    others = [each if sign > 0 else -each for sign, each in summands_of(side) if not is_symmetric(each)]
+    return [*symmetric, (1, reduce(add, others))] if others else symmetric
+
+
 def factors_of(term):
     """A product of matrices that is a number, such as x.T*y, is one factor."""
     if term.op == "mul" and (is_scalar(term.args[0]) or not is_scalar(term)):
@@ -125,7 +133,8 @@ class Rearranger:
         return term.rebuilt(*map(self.term, term.args))
 
     def comparison(self, comparison):
-        sides = self.move(*map(summands_of, comparison.args), self.rng)
+        is_loewner = comparison.op in ("le", "lt") and not is_scalar(comparison.args[0])
+        sides = self.move(*map(symmetric_summands if is_loewner else summands_of, comparison.args), self.rng)
         direction = self.rng.choice([None, "reversed"]) if comparison.op in ("le", "lt") else None
         return Term(comparison.op, [self.total(side, comparison.args[0].sort) for side in sides], direction)
 

@@ -29,6 +29,12 @@ def test_the_exam_stays_proved():
     assert_stay_proved(proved, count=12)
 
 
+@pytest.mark.acceptance
+@pytest.mark.parametrize("name", ["descent-rate", "hoeffding-lemma", "bias-filter", "gronwall-sum"])
+def test_a_lemma_whose_tactic_looks_for_two_sides_stays_proved(name):
+    assert_stay_proved([claims_in("provable/prove")[name]], count=4)
+
+
 def test_a_weighted_mean_is_found_across_the_inequality():
     positive = "real(0, inf)"
     claimed = statement("a^t*b^(1 - t) - t*a <= (1 - t)*b", a=positive, b=positive, t="real[0, 1]")
@@ -45,8 +51,8 @@ def test_a_weighted_mean_is_found_across_the_inequality():
 )
 def test_a_rearrangement_is_another_statement_with_the_same_truth(show):
     original, rng = statement(show, x="real", y="real", A="sym(2)", B="sym(2)"), random.Random(0)
-    others = list(rearrangements(original, 6, show))
-    assert len({original, *others}) == 7
+    others = list(rearrangements(original, 12, show))
+    assert len({original, *others}) == 13
     verdicts = set()
     for _ in range(20):
         point = extended({}, original.variables, rng)
