@@ -21,9 +21,9 @@ from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.operations.membership import membership
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import Indeterminate, NoValue, Undefined
-from boundcheck.terms.excerpts import excerpt
 from boundcheck.terms.rewriting import expand
 from boundcheck.terms.term import Term
+from boundcheck.terms.text import excerpt
 
 System = TypeVar("System", bound=Numbers)
 PRECISIONS = (128, 512, 4096)

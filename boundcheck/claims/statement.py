@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from boundcheck.terms.excerpts import excerpt
 from boundcheck.terms.rewriting import expand, substitute
 from boundcheck.terms.sorts import INTEGER, TRUTH, ShapeError
 from boundcheck.terms.term import Term, number
+from boundcheck.terms.text import excerpt
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ import sympy
 from boundcheck.support.errors import InputError
 from boundcheck.support.registry import Registry
 from boundcheck.support.signals import NoValue, TooLarge, Undefined
-from boundcheck.terms.excerpts import Place, excerpt
 from boundcheck.terms.sorts import Definition
 from boundcheck.terms.term import Term
+from boundcheck.terms.text import Place, excerpt
 
 MAX_PARTS = 100_000  # terms of a loop or a polynomial, entries of a matrix, members of a recurrence
 

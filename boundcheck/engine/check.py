@@ -19,7 +19,7 @@ from boundcheck.engine.inquiry import Inquiry
 from boundcheck.engine.narrowing import narrowed
 from boundcheck.support.errors import InputError
 from boundcheck.support.meter import Meter
-from boundcheck.terms.excerpts import excerpt
+from boundcheck.terms.text import excerpt
 
 _SPECIAL_CASE = "only a special case was searched, in which the random recurrences have one or two outcomes"
 

@@ -11,9 +11,9 @@ from boundcheck.evaluate.numbers import Numbers, Value, described
 from boundcheck.support.registry import Registry
 from boundcheck.support.signals import NoValue, TooLarge, Undefined, Unsupported
 from boundcheck.terms.domains import element_domain
-from boundcheck.terms.excerpts import Place
 from boundcheck.terms.sorts import List, Matrix, Operator, Sort, sizes
 from boundcheck.terms.term import Term
+from boundcheck.terms.text import Place
 
 System = TypeVar("System", bound=Numbers, default=Numbers, covariant=True)
 Evaluators = Registry[Callable[..., Value]]  # they see expanded terms, which hold no defined names

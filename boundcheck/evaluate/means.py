@@ -13,10 +13,10 @@ from boundcheck.operations.laws import Outcomes, law_conditions, record_of
 from boundcheck.support.signals import NoValue, Unsupported
 from boundcheck.terms.binders import index
 from boundcheck.terms.domains import element_domain
-from boundcheck.terms.excerpts import Place
 from boundcheck.terms.means import frozen
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term, as_term, number, randoms
+from boundcheck.terms.text import Place
 
 MAX_OUTCOMES = 2**14
 DIGIT = index("outcome'")

@@ -14,8 +14,8 @@ import numpy as np
 from flint import fmpz
 
 from boundcheck.support.meter import Meter, require_room
-from boundcheck.terms.excerpts import shortened
 from boundcheck.terms.term import Term
+from boundcheck.terms.text import shortened
 
 # A float, rational, ball, germ, truth or array of them. Which one follows from a term's sort and the number
 # system, and a type checker knows neither, so a union would need a cast in nearly every evaluator.

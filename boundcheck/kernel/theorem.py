@@ -13,8 +13,8 @@ from boundcheck.kernel.rule import Proof, Rejected, Rule, require
 from boundcheck.kernel.rules.choice import ChooseConstants
 from boundcheck.kernel.rules.definedness import Defined, Opening, prepared
 from boundcheck.support.meter import Meter
-from boundcheck.terms.excerpts import excerpt
 from boundcheck.terms.term import SYMBOLS, Term
+from boundcheck.terms.text import excerpt
 
 Need = TypeVar("Need", Goal, Statement)
 _WORK_PER_STEP = 100_000_000

@@ -14,12 +14,11 @@ from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.report.coverage import coverage_facts
 from boundcheck.report.spans import Fact, Formula, Line, Value, counted, figure, percentage
 from boundcheck.report.values import as_shown, is_abridged
-from boundcheck.terms.excerpts import excerpt
 from boundcheck.terms.latex import latex
 from boundcheck.terms.latex_names import latex_name
 from boundcheck.terms.sorts import Matrix
 from boundcheck.terms.term import Term
-from boundcheck.terms.text import chain
+from boundcheck.terms.text import chain, excerpt
 
 MARKS = dict(zip(Verdict, "✓○?✗!", strict=True))
 _SHORT = 32  # characters of a side that can stand as its own name

@@ -18,7 +18,7 @@ from boundcheck.report.probes import LEDE, ProbeView
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
 from boundcheck.support.errors import printable
-from boundcheck.terms.excerpts import shortened
+from boundcheck.terms.text import shortened
 
 _MAX_STEPS = 12
 _MAX_READINGS = 6

@@ -24,7 +24,7 @@ from boundcheck.report.outline import justification, outline
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
 from boundcheck.support.errors import one_line
-from boundcheck.terms.excerpts import excerpt, shortened
+from boundcheck.terms.text import excerpt, shortened
 
 Row = tuple[str, RenderableType]
 _COLOURS = dict(zip(Verdict, ("green", "cyan", "yellow", "red", "magenta"), strict=True))

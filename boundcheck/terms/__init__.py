@@ -3,17 +3,11 @@
 from typing import Any
 
 # Importing a module of rules registers its operations. Functions, domains and laws are in `operations`.
-from boundcheck.terms import build, indexing, mean_fields, operators  # noqa: F401
+from boundcheck.terms import build, indexing, mean_fields, operators, text  # noqa: F401
 from boundcheck.terms.term import Notation, Term
 
 
-# Replaying a proof neither prints nor reads SymPy, so those modules are imported on first use.
-def _text(term: Term, most_nodes: float) -> str:
-    from boundcheck.terms.text import printed
-
-    return printed(term, most_nodes)
-
-
+# Replaying a proof neither typesets nor reads SymPy, so those modules are imported on first use.
 def _latex(term: Term) -> str:
     from boundcheck.terms.latex import latex
 
@@ -32,4 +26,4 @@ def _subs(term: Term, pairs: Any, simultaneous: bool) -> Term:
     return substituted(term, pairs, simultaneous=simultaneous)
 
 
-Term.notation = Notation(build.build, indexing.python_subscript, _text, _latex, _from_sympy, _subs)
+Term.notation = Notation(build.build, indexing.python_subscript, text.printed, _latex, _from_sympy, _subs)

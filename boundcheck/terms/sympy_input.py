@@ -13,13 +13,13 @@ from boundcheck.support.errors import InputError
 from boundcheck.terms.binders import index
 from boundcheck.terms.build import build, joined
 from boundcheck.terms.definitions import DERIVED
-from boundcheck.terms.excerpts import shortened
 from boundcheck.terms.guards import is_evident, is_total
 from boundcheck.terms.rewriting import fresh, substitute
 from boundcheck.terms.sizes import as_size, tidy
 from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar, ShapeError
 from boundcheck.terms.sympy_symbols import domain_of, require_assumptions
 from boundcheck.terms.term import COMPARISONS, OPERATIONS, Term, as_term, number
+from boundcheck.terms.text import shortened
 
 _MAX_FLOAT_BITS = 3300  # of its precision and of its exponent: 1,000 digits, as in a claim file
 _OF_NUMBERS: dict[object, str | Callable[..., Term]] = {

@@ -7,7 +7,6 @@ shapes. Equal terms are the same object, which makes comparison and caching chea
 from __future__ import annotations
 
 import hashlib
-import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -66,7 +65,7 @@ class Notation:
 
     build: Callable[..., Term]
     subscript: Callable[[Term, Any], Term]
-    text: Callable[[Term, float], str]  # which elides a term of more nodes than that
+    text: Callable[[Term], str]
     latex: Callable[[Term], str]
     from_sympy: Callable[[Any], Term]
     subs: Callable[[Term, Any, bool], Term]
@@ -216,7 +215,7 @@ class Term(SympyNode):
         return terms[-1]
 
     def __str__(self) -> str:
-        return self.notation.text(self, math.inf)
+        return self.notation.text(self)
 
     __repr__ = __str__
 

@@ -6,6 +6,7 @@ Result files store this text beside the tree, so it must parse back to the same 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
@@ -24,6 +25,7 @@ _INFIX = {
     "and": (" and ", AND),
 }
 _SPELLING = {"minimum": "min", "maximum": "max"}
+_MAX_NODES = 20_000
 _RENAMING: ContextVar[Callable[[Term], Term] | None] = ContextVar("renaming", default=None)
 
 
@@ -50,9 +52,29 @@ def as_printed(term: Term) -> Term:
         return rename(term)
 
 
-def printed(term: Term, most_nodes: float) -> str:
+def printed(term: Term) -> str:
+    return text(as_printed(term))
+
+
+def excerpt(term: Term, length: int = 200) -> str:
+    """Text of a length fit for a message."""
     term = as_printed(term)
-    return text(term) if term.size < most_nodes else f"{term.op}(...)"
+    return shortened(text(term) if term.size < _MAX_NODES else f"{term.op}(...)", length)
+
+
+@dataclass(frozen=True)
+class Place:
+    """The `place` of a `NoValue`."""
+
+    term: Term
+
+    def __str__(self) -> str:
+        # The condition of a `provided` is in the message already.
+        return "" if self.term.op == "provided" else f" in {excerpt(self.term)}"
+
+
+def shortened(written: str, length: int) -> str:
+    return written if len(written) <= length else written[: length - 3] + "..."
 
 
 def decimal(value: Fraction) -> str | None:

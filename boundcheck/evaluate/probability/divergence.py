@@ -17,13 +17,13 @@ from boundcheck.moments.exact import exact_form
 from boundcheck.operations.functions import REAL_FUNCTIONS, Increasing
 from boundcheck.operations.laws import is_always_positive
 from boundcheck.support.signals import Indeterminate, Undefined, Unsupported
-from boundcheck.terms.excerpts import excerpt
 from boundcheck.terms.guards import literal
 from boundcheck.terms.means import average
 from boundcheck.terms.requirements import requirements
 from boundcheck.terms.rewriting import evaluated
 from boundcheck.terms.sorts import Matrix, Scalar
 from boundcheck.terms.term import COMPARISONS, MEANS, Term, is_random, number
+from boundcheck.terms.text import excerpt
 
 Factor = tuple[Term, Fraction]  # the size of a number, to a power
 _MOST_PARTS = 300

@@ -11,9 +11,9 @@ from boundcheck.support.meter import require_room
 from boundcheck.support.registry import Registry
 from boundcheck.support.signals import Unsupported
 from boundcheck.terms.domains import element_domain
-from boundcheck.terms.excerpts import excerpt
 from boundcheck.terms.sorts import Law
 from boundcheck.terms.term import Term
+from boundcheck.terms.text import excerpt
 
 Shape = tuple[int, ...]
 Sampler = Callable[[Term, Frame, np.random.Generator, Shape], Value]

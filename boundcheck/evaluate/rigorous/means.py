@@ -18,10 +18,10 @@ from boundcheck.moments.events import is_solved
 from boundcheck.operations.laws import tails_of
 from boundcheck.support.signals import Indeterminate, Undefined
 from boundcheck.terms.build import build
-from boundcheck.terms.excerpts import Place, excerpt
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term, is_random
+from boundcheck.terms.text import Place, excerpt
 
 MEANS = Evaluators()
 Edge = Fraction | float  # a float only if it is infinite

@@ -5,7 +5,7 @@ from boundcheck.kernel.rules.arithmetic import Arithmetic
 from boundcheck.kernel.smt.schemas import SchemaAt
 from boundcheck.report.proofs.general import lemma_at
 from boundcheck.report.proofs.sentences import cited, sentence
-from boundcheck.terms.excerpts import excerpt
+from boundcheck.terms.text import excerpt
 
 _LENGTH = 200
 PHRASES = {

@@ -14,11 +14,10 @@ from boundcheck.kernel.rules.logic import Forget, TakeApart
 from boundcheck.kernel.theorem import Inference, Theorem
 from boundcheck.report.names import own_names
 from boundcheck.report.proofs.sentences import cited, main_steps, sentence
-from boundcheck.terms.excerpts import excerpt
 from boundcheck.terms.latex import latex
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.term import Term
-from boundcheck.terms.text import as_printed
+from boundcheck.terms.text import as_printed, excerpt
 
 _LENGTH = 1000
 _MAX_TYPESET = 600  # parts

@@ -33,9 +33,9 @@ from boundcheck.search.sample.tally import Standing
 from boundcheck.search.ties import presume, with_room
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NeedsSampling, NoValue, TooLarge
-from boundcheck.terms.excerpts import shortened
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
+from boundcheck.terms.text import shortened
 
 TOLERANCES = (0.3, 0.03, 2e-3, 1e-4, 1e-6, 1e-9, 1e-13, 0.0)
 _DRAWS = (20_000, 200_000, 2_000_000)
