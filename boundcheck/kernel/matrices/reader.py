@@ -15,26 +15,16 @@ from boundcheck.kernel.matrices.signs import Oracle, Signs
 from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.meter import Meter
-from boundcheck.support.registry import enter
+from boundcheck.support.registry import Registry
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.parts import at, is_scalar
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar, sizes
 from boundcheck.terms.term import Term
 
-Reading = Callable[["Reader", Term], Form | Ratio | None]
-_READINGS: dict[str, Reading] = {}
+_READINGS = Registry[Callable[["Reader", Term], Form | Ratio | None]]()
+reads = _READINGS.of  # a reading that gives None leaves its term opaque
 _OF_NUMBERS = (*REAL_FUNCTIONS, "min", "max", "pow")
-
-
-def reads(*ops: str) -> Callable[[Reading], Reading]:
-    """Register how operations are read. A reading that gives None leaves its term opaque."""
-
-    def register(reading: Reading) -> Reading:
-        enter(_READINGS, ops, reading)
-        return reading
-
-    return register
 
 
 class Applied(NamedTuple):

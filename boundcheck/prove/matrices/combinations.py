@@ -91,6 +91,7 @@ def _restatement(reader: NormalForm, used: Sequence[Candidate]) -> Restate:
 
     statements = [each.statement() for each in used if each.statement]
     given = [fact for fact in goal.facts if compares_numbers(fact) and has_matrices(fact)]
+    given = [fact for fact in given if not _follows_from_signs(reader, fact)]
     facts = {fact: normal(fact) for fact in (*given, *statements)}
     conclusion = normal(goal.conclusion)
     sides = (side for each in (conclusion, *facts.values()) for side in each.args)
@@ -109,6 +110,16 @@ def _restatement(reader: NormalForm, used: Sequence[Candidate]) -> Restate:
     return Restate(conclusion, restated, tuple(unknown), deferred=deferred)
 
 
+def _follows_from_signs(reader: NormalForm, fact: Term) -> bool:
+    """Whether it says no more than the signs of its unknowns do, as a condition for being defined may."""
+    gap = reader.gap(fact).scalar
+    gap = gap.scaled(1 / gap.leading) if fact.op == "ne" and gap else gap
+    if fact.op == "eq" or any(gap.bottom) or any(c < 0 for c in gap.top.values()):
+        return False
+    levels = [min(map(reader.level_of_atom, atoms), default=POSITIVE) for atoms in gap.top]
+    return all(levels) and (fact.op == "le" or POSITIVE in levels)
+
+
 def _left_of(rule: Restate, goal: Goal) -> Goal:
     """The last subgoal of the rule, without the work of checking it."""
     restated = dict(rule.restated)
@@ -117,9 +128,11 @@ def _left_of(rule: Restate, goal: Goal) -> Goal:
 
 
 def _trimmed(rule: Restate, reader: NormalForm) -> Restate:
-    """Without the evident facts that the solver has no use for."""
-    for fact in rule.evident:
-        fewer = replace(rule, evident=tuple(each for each in rule.evident if each != fact))
+    """Without the new facts that the solver has no use for."""
+    given = (new for old, new in rule.restated if old not in rule.deferred)
+    for fact in (*rule.evident, *given):
+        restated = tuple((old, new) for old, new in rule.restated if new != fact)
+        fewer = replace(rule, restated=restated, evident=tuple(each for each in rule.evident if each != fact))
         if entails(_left_of(fewer, reader.goal), reader.meter):
             rule = fewer
     return rule

@@ -24,8 +24,8 @@ from tests.engine.verify.trusted import lines_by_package
 from tests.known import DATA, search
 
 # Where a change may leave another valid proof: a solver may be given more than it needs, a cut may move, an
-# interval may be enclosed in two ways, and a step may have been needless.
-SLACK = r"arithmetic\..*|cover\..*|forget\.facts|rewrite\.in_facts|combination\.summands|.*: skipped"
+# interval may be enclosed in two ways, either side of a matrix may do, and a step may have been needless.
+SLACK = r"arithmetic\..*|cover\..*|forget\.facts|rewrite\.in_facts|combination\.summands|.*\.side|.*: skipped"
 UNIT = {"x": "real[0, 1]"}
 
 
