@@ -9,7 +9,7 @@ move, so the values are then bracketed.
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice, product
 
@@ -69,14 +69,10 @@ class _Limit:
 
     @classmethod
     def seen_by(cls, search: Search, *, in_floats: bool) -> "_Limit | None":
-        deepest = search.explorer.deepest
-        if search.judge.undefined is not None:
-            return cls(search, point=search.judge.undefined, is_undefined=True)
-        if (
-            deepest is not None
-            and deepest.margin < -1e-7
-            and (in_floats or search.found or search.judge.doubt)
-        ):
+        judge, deepest = search.judge, search.explorer.deepest
+        if judge.undefined is not None:
+            return cls(search, point=judge.undefined, is_undefined=True)
+        if deepest is not None and deepest.margin < -1e-7 and (in_floats or search.found or judge.doubt):
             return cls(search, deepest)
         return cls(search, point=search.found.point) if search.found else None
 
@@ -95,9 +91,7 @@ class _Limit:
         if self.suspect is None:
             return {symbol: numbers.convert(value) for symbol, value in self.exact(0).items()}
         values = {s: numbers.number(v) for s, v in self.suspect.landscape.sizes.items()}
-        return values | {
-            symbol: value[self.suspect.row] for symbol, value in self.suspect.batch.values.items()
-        }
+        return values | self.suspect.values
 
 
 class ConstantSearch:
@@ -211,9 +205,8 @@ class ConstantSearch:
         return {c: float(np.nan_to_num(frame(c)[0])) for c in self._statement.expanded.constants}
 
     def _values_at(self, place: Value) -> Values:
-        return {
-            c: simple_near(v, 0 if c.sort == INTEGER else 1e-9) for c, v in self._floats_at(place).items()
-        }
+        floats = self._floats_at(place)
+        return {c: simple_near(value, 0 if c.sort == INTEGER else 1e-9) for c, value in floats.items()}
 
     def _with_room(self, place: Value, room: float) -> Value:
         return place + room * self._easier
@@ -266,15 +259,9 @@ class ConstantSearch:
     def _direction(self, limit: _Limit) -> Value:
         steps = np.eye(len(self._constants))
         for length in (1, 4, REACH):
-            up, down = (
-                np.nan_to_num(self._margins(limit, self._place + sign * length * steps)[0])
-                for sign in (1, -1)
-            )
-            self._easier = np.where(
-                self._easier == 0,
-                np.sign(np.where(up == TIE, 0, up) - np.where(down == TIE, 0, down)),
-                self._easier,
-            )
+            margins = [self._margins(limit, self._place + sign * length * steps)[0] for sign in (1, -1)]
+            up, down = (np.where(margin == TIE, 0, np.nan_to_num(margin)) for margin in margins)
+            self._easier = np.where(self._easier == 0, np.sign(up - down), self._easier)
         return self._easier
 
     def _obey(self, limit: _Limit, seen_at: Value) -> bool:
@@ -283,9 +270,8 @@ class ConstantSearch:
         self._place = np.clip(seen_at, -REACH, REACH)
         count = len(self._constants)
         ray = self._place + np.linspace(0, 2 * REACH, 129)[:, None] * self._direction(limit)
-        grid = np.array(
-            list(product(np.linspace(-REACH, REACH, max(3, int(2000 ** (1 / count)))), repeat=count))
-        )
+        axis = np.linspace(-REACH, REACH, max(3, int(2000 ** (1 / count))))
+        grid = np.array(list(product(axis, repeat=count)))
         for places in (np.clip(ray, -REACH, REACH), grid):
             allowed = places[self._allowed(places)]
             if len(allowed):
@@ -310,10 +296,8 @@ class ConstantSearch:
         is_ahead = self._clear is not None and np.dot(self._clear - self._place, self._easier) >= 0
         place = self._clear if is_ahead else self._place
         self._safe_places = [self._with_room(place, room) for room in (_TIGHT, _ROOMY)]
-        self.best = BestConstants(
-            self._values_at(self._place),
-            [self._short_values(place, room) for room in (_TIGHT, _ROOMY)],
-        )
+        values = self._values_at(self._place)
+        self.best = BestConstants(values, [self._short_values(place, room) for room in (_TIGHT, _ROOMY)])
 
     def limiting_points(self) -> Iterator[Point]:
         """Ever closer roundings of the point that sets the best values, unless it is too large to show."""
@@ -327,11 +311,9 @@ class ConstantSearch:
     @property
     def moves_with_size(self) -> bool:
         """Whether the values were still moving fast when a large size with no end last doubled."""
-        if not self._moves or self._moves[-1][0] < _LARGE_SIZE:
-            return False
-        size, place = self._moves[-1]
+        size, place = self._moves[-1] if self._moves else (Fraction(0), None)
         earlier = [(n, other) for n, other in self._moves if _LARGE_SIZE / 10 <= n <= size / 2]
-        if not earlier:
+        if size < _LARGE_SIZE or not earlier:
             return False
         smaller, other = earlier[-1]
         return bool(np.abs(place - other).max() > _DRIFT * math.log2(size / smaller))
@@ -353,9 +335,8 @@ class ConstantSearch:
     def may_be_unbounded(self) -> bool:
         """Whether no values were left, or those left are set by a point at the edge of the search."""
         suspect = self._pool[-1].suspect if self._pool else None
-        return not self.best.values or (
-            suspect is not None and np.abs(suspect.coordinates).max(initial=0) > REACH
-        )
+        is_at_edge = suspect is not None and np.abs(suspect.coordinates).max(initial=0) > REACH
+        return not self.best.values or is_at_edge
 
     def refutation(self, work: float) -> Violation | None:
         """A point or a family that defeats every value, made from a counterexample to very generous ones."""
@@ -377,9 +358,7 @@ class ConstantSearch:
         """A point or a family at which no value of the constants makes the statement defined."""
         limits = [limit for limit in self._pool if limit.is_undefined]
         for limit in limits[:1] + limits[1:][-1:]:
-            simple = _Limit(
-                limit.search, point=shrunk_undefined(limit.search.judge, limit.point or {}, work / 4)
-            )
+            simple = replace(limit, point=shrunk_undefined(limit.search.judge, limit.point or {}, work / 4))
             for family, point in product(_families(self.problem), (simple.exact(0), limit.exact(0))):
                 with suppress(NoValue), self._meter.at_most(work / 4):
                     if is_undefined_for_every_value(self._statement, point, family, self._meter):
@@ -408,9 +387,8 @@ def _families(problem: Problem) -> Iterator[dict[str, Drift]]:
     drifts = []
     for symbol in problem.free:
         ends = symbol.args[0].args if isinstance(symbol.sort, Scalar) else ()
-        anchors = dict.fromkeys(
-            [*(str(end.value) for end in ends if not is_infinite(end) and end.value), "0"]
-        )
+        finite = [str(end.value) for end in ends if not is_infinite(end) and end.value]
+        anchors = dict.fromkeys([*finite, "0"])
         drifts += [(symbol.name, Drift("0", 1)), *((symbol.name, Drift(anchor, -1)) for anchor in anchors)]
     yield {}
     yield from ({name: drift} for name, drift in drifts)

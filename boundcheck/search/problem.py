@@ -33,12 +33,9 @@ class Problem:
         self.size_conditions = tuple(link for link in self.hypotheses if link.free <= fixed)
         self.requirements = requirements(self.hypotheses, self.free)
         # Meeting an assumption may move a variable on which another one's domain depends.
-        moved = {
-            adjustable.symbol for requirement in self.requirements for adjustable in requirement.adjustables
-        }
-        self.disturbed = tuple(
-            c for s in self.free if not moved.isdisjoint(s.args[0].free) for c in domain_conditions(s)
-        )
+        moved = {each.symbol for requirement in self.requirements for each in requirement.adjustables}
+        dependent = (symbol for symbol in self.free if not moved.isdisjoint(symbol.args[0].free))
+        self.disturbed = tuple(c for symbol in dependent for c in domain_conditions(symbol))
 
         self.conclusion = complemented(expanded.conclusion)
         self.links = conjuncts(self.conclusion)
@@ -58,9 +55,7 @@ def _structural(statement: Statement) -> tuple[Term, ...]:
         found.update(symbol for size in sizes(term.sort) for symbol in size.free)
         if OPERATIONS[term.op].binds == slice(1, 2):
             found.update(s for end in term.args[2:] for s in end.free if s.sort == Scalar(integer=True))
-    return tuple(
-        symbol for symbol in statement.variables if symbol in found and isinstance(symbol.sort, Scalar)
-    )
+    return tuple(s for s in statement.variables if s in found and isinstance(s.sort, Scalar))
 
 
 def _shaping(statement: Statement) -> set[Term]:
@@ -73,9 +68,7 @@ def _shaping(statement: Statement) -> set[Term]:
 def _matrix_sides(statement: Statement) -> set[Term]:
     """The sizes whose cost is at least quadratic."""
     sorts = (getattr(term.sort, "element", term.sort) for term in statement.walk())
-    matrices = (
-        sort for sort in sorts if isinstance(sort, Matrix) and 1 not in (sort.rows.value, sort.cols.value)
-    )
+    matrices = (s for s in sorts if isinstance(s, Matrix) and 1 not in (s.rows.value, s.cols.value))
     return {symbol for sort in matrices for side in sizes(sort) for symbol in side.free}
 
 

@@ -37,11 +37,8 @@ def simple_near(value: float | Fraction, tolerance: float, floor: float = 0.0) -
         return Fraction(0)
     slack = abs(exact) * Fraction(max(tolerance, _FINEST))
     if slack < 1 and abs(exact) >= slack * 2 and not abs(exact) < 1e-3:
-        return (
-            Fraction(round(exact))
-            if abs(round(exact) - exact) <= slack
-            else simplest_between(exact - slack, exact + slack)
-        )
+        is_whole = abs(round(exact) - exact) <= slack
+        return Fraction(round(exact)) if is_whole else simplest_between(exact - slack, exact + slack)
     # Far from 1, few digits read better than the least denominator.
     unit = Fraction(10) ** math.floor(math.log10(abs(exact.numerator)) - math.log10(exact.denominator))
     while abs(round(exact / unit) * unit - exact) > slack:
@@ -109,9 +106,8 @@ def _definite(matrix: Value, tolerance: float) -> Value:
     total = semidefinite(matrix, tolerance)
     if len(_factors(matrix, tolerance)) == len(matrix):
         return total
-    return total + _identity(len(matrix)) * simple_near(
-        max(tolerance**2, 1e-15) * (np.abs(matrix).max() or 1), 0.5
-    )
+    lift = max(tolerance**2, 1e-15) * (np.abs(matrix).max() or 1)
+    return total + _identity(len(matrix)) * simple_near(lift, 0.5)
 
 
 def _projection(matrix: Value, tolerance: float) -> Value:

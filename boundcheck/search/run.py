@@ -14,7 +14,7 @@ import numpy as np
 from boundcheck.certify.examination import examine
 from boundcheck.certify.outcomes import Holds
 from boundcheck.claims.evidence import Coverage
-from boundcheck.search.exact.closed import decide_closed
+from boundcheck.evaluate.floats.logic import TIE
 from boundcheck.search.exact.enumeration import Enumeration
 from boundcheck.search.exact.judging import CERTIFYING, MOST_TO_PROBE, Counterexample, Judge
 from boundcheck.search.exact.landmarks import Landmarks
@@ -24,6 +24,7 @@ from boundcheck.search.exact.zeros import zeros
 from boundcheck.search.problem import Problem
 from boundcheck.search.sample.explorer import SHORT_VISIT, VISIT, Explorer
 from boundcheck.search.sample.landscape import Suspect
+from boundcheck.search.sample.ledger import Standing
 from boundcheck.search.sizes.choices import SizeChoices
 from boundcheck.search.sizes.itinerary import itinerary
 from boundcheck.support.meter import Meter, OutOfTime
@@ -34,6 +35,10 @@ _RESIZING = 500_000
 _NEIGHBOURS = 0.02  # the share of a run that is kept for those of the closest point
 _ZEROS = 0.04  # the share that may be added to it, to solve for poles and strict ties
 _GRACE = 1.0  # seconds
+_SAMPLING_WORK = 400_000
+_PILOT_DRAWS, _MOST_DRAWS = 500, 1_000_000
+_STANDARD_ERRORS = 4
+_FAR_APART = 0.2  # estimates that cross by this margin are no tie
 
 
 @dataclass
@@ -61,7 +66,7 @@ class Search:
     def run(self, work: float) -> Counterexample | None:
         """Search on for about this much work, or until a counterexample is certified."""
         if not self.problem.variables and not self._is_finished:
-            self.found, self._is_finished = decide_closed(self.explorer, self.judge), True
+            self.found, self._is_finished = _decide_closed(self.explorer, self.judge), True
         end = self.meter.spent + work * (1 - _NEIGHBOURS)
         if self._is_open and self.has_few_points:
             self._attend(self._side_tasks[-1])
@@ -162,11 +167,8 @@ class Search:
         while (suspect := explorer.deepest) and suspect.margin > -1 + 1e-9 and self.meter.spent < end:
             self.meter.charge(SHORT_VISIT)
             choice = suspect.landscape.sizes
-            neighbour = (
-                self.choices.near(choice)
-                if suspect.landscape.cost < 50 and explorer.rng.random() < 0.6
-                else None
-            )
+            moves = suspect.landscape.cost < 50 and explorer.rng.random() < 0.6
+            neighbour = self.choices.near(choice) if moves else None
             explorer.violation = None
             explorer.visit(neighbour or choice, VISIT, near=suspect, stops_early=False)
 
@@ -181,7 +183,8 @@ class Search:
         if suspect is not None and self._confirming < _CONFIRMING + self._searching / 2:
             for candidate in dict.fromkeys([self._at_smaller_sizes(suspect), suspect]):
                 try:
-                    with self.meter.at_most(self._allowance(candidate)):
+                    # A point so extreme is probably an artefact of rounding, so it gets less work.
+                    with self.meter.at_most(_CONFIRMING / 2 if candidate.extremity > 10 else CERTIFYING):
                         self.found = self.found or self.judge.confirm(candidate)
                 except NoValue as failure:
                     self.judge.give_up(candidate, failure)
@@ -189,10 +192,6 @@ class Search:
                 self.explorer.distrust(suspect)
             self._confirming += self.meter.spent - before
         self.explorer.violation = None
-
-    def _allowance(self, suspect: Suspect) -> float:
-        """Work for one certificate: plenty, unless the point is so extreme as to be suspect."""
-        return _CONFIRMING / 2 if suspect.batch.extremity()[suspect.row] > 10 else CERTIFYING
 
     def probe(self) -> None:
         """Spend a share of the work on points that floats cannot decide: most of it, if they decide few."""
@@ -214,15 +213,55 @@ class Search:
         """Bisect each size, looking for a violation near the known one."""
         end, explorer = self.meter.spent + _RESIZING, self.explorer
         for symbol in self.problem.sizes:
-            low = self.choices.least(
-                symbol, {size: n for size, n in suspect.landscape.sizes.items() if size != symbol}
-            )
+            others = {size: n for size, n in suspect.landscape.sizes.items() if size != symbol}
+            low = self.choices.least(symbol, others)
             while low < (high := suspect.landscape.sizes[symbol]) and self.meter.spent < end:
-                middle = Fraction(
-                    (low + high) // 2 if high <= 4 * abs(low) + 16 else math.isqrt(int((abs(low) + 1) * high))
-                )
+                is_near = high <= 4 * abs(low) + 16
+                middle = Fraction((low + high) // 2 if is_near else math.isqrt(int((abs(low) + 1) * high)))
                 explorer.violation = None
                 if (choice := self.choices.changed(suspect.landscape.sizes, symbol, middle)) is not None:
                     explorer.visit(choice, VISIT * 0.6, near=suspect)
                 suspect, low = (explorer.violation, low) if explorer.violation else (suspect, middle + 1)
         return suspect
+
+
+def _decide_closed(explorer: Explorer, judge: Judge) -> Counterexample | None:
+    """A statement without variables is evaluated rigorously, or sampled if it has no exact law."""
+    point = dict(judge.problem.constants)
+    found = judge.decide(point, 4 * CERTIFYING)
+    if found or judge.confirmed or judge.undecided or judge.undefined is not None:
+        return found
+    try:
+        return _by_sampling(explorer, judge)
+    except NoValue as failure:
+        judge.obstacle = f"it needs {failure}"
+    return None
+
+
+def _by_sampling(explorer: Explorer, judge: Judge) -> Counterexample | None:
+    point, meter = dict(judge.problem.constants), judge.meter
+    before = meter.spent
+    (pilot,) = judge.estimates([point], draws=_PILOT_DRAWS)
+    cost = (1 + meter.spent - before) / _PILOT_DRAWS
+    if pilot < 0 and (found := judge.by_sampling(point)):
+        return found
+    landscape = explorer.landscape({})
+    affordable = min(_MOST_DRAWS, max(_PILOT_DRAWS, _SAMPLING_WORK / cost))
+    unit = 10 ** int(math.log10(affordable))
+    draws = landscape.draws.count = int(affordable // unit * unit)
+    batch = landscape.assess(landscape.propose(1), checks_noise=False)
+    margin = float(batch.margin[0])
+    if -TIE < margin < 0 and not judge.doubt and (found := judge.by_sampling(point, seen_in=draws)):
+        return found
+    is_tied = margin < _STANDARD_ERRORS / math.sqrt(draws) or margin == TIE
+    if math.isnan(margin):
+        judge.obstacle = "a mean or a probability in it could not be estimated"
+        judge.ledger.refusal = landscape.draws.refusal
+    elif judge.problem.is_strict and is_tied and margin != TIE:
+        judge.open_tie = f"{draws:,} draws cannot tell its sides apart, and it is false if they are equal"
+    elif -TIE < margin < -_FAR_APART:
+        judge.open_tie = f"{draws:,} draws find it false, but they are too few to refute it"
+    elif not judge.doubt:
+        rows = {Standing.HELD: batch.admissible & (not is_tied), Standing.TIED: batch.admissible & is_tied}
+        judge.ledger.count(batch.frame, batch.margin, rows, is_random=False)
+    return None

@@ -65,9 +65,8 @@ class Requirement:
 
 def requirements(hypotheses: Sequence[Term], movable: Sequence[Term]) -> list[Requirement]:
     found: list[Requirement] = []
-    for condition, link, loops in (
-        part for hypothesis in hypotheses for part in _comparisons(hypothesis, ())
-    ):
+    comparisons = (part for hypothesis in hypotheses for part in _comparisons(hypothesis, ()))
+    for condition, link, loops in comparisons:
         earlier = {symbol for requirement in found for symbol in requirement.link.free}
         if adjustables := _adjustables(link, loops, movable, earlier):
             found.append(Requirement(condition, link, loops, adjustables))
@@ -90,6 +89,10 @@ def _comparisons(statement: Term, loops: tuple[Term, ...]) -> Iterator[tuple[Ter
 
 def _root(place: Term) -> Term:
     return _root(place.args[0]) if place.op in ("item", "entry") else place
+
+
+def _domain(place: Term) -> str:
+    return element_domain(_root(place).args[0]).op
 
 
 def _places(link: Term, fixed: set[Term]) -> Counter[Term]:
@@ -125,26 +128,16 @@ def _adjustables(
     counters = {loop.args[1] for loop in loops}
     fixed = {symbol for symbol in link.free if symbol not in movable}
     uses, summands = _places(link, fixed), _added(link.args[1] - link.args[0])
-    places = [
-        p
-        for p in uses
-        if _root(p) in movable and not has_coupled_entries(element_domain(_root(p).args[0]).op)
-    ]
+    places = [p for p in uses if _root(p) in movable and not has_coupled_entries(_domain(p))]
 
     def preference(place: Term) -> tuple[object, ...]:
         # In a loop the latest entry is set from those before it, so no step undoes an earlier one.
         subscript = polynomial(place.args[-1]) if place.op == "item" else {}
-        lateness = (subscript.get((), 0), len(subscript))
+        lateness = (-subscript.get((), 0), -len(subscript))
         is_plain = abs(summands[place]) == 1 and uses[place] == 1
         in_loop = not counters.isdisjoint(place.free)
         order = -movable.index(_root(place))
-        return (
-            not in_loop,
-            in_loop and (order, tuple(-x for x in lateness)),
-            not is_plain,
-            _root(place) in earlier,
-            order,
-        )
+        return not in_loop, in_loop and (order, lateness), not is_plain, _root(place) in earlier, order
 
     adjustables, seen = [], set()
     for place in sorted(places, key=preference):
@@ -156,17 +149,12 @@ def _adjustables(
 
 def _ways(place: Term, link: Term, sign: int) -> list[Adjustable]:
     is_scalar_link = isinstance(link.args[0].sort, Scalar)
+    is_one_number = is_scalar_link or link.op != "eq"  # an order of matrices goes by its least eigenvalue
     if isinstance(place.sort, Scalar):
-        return [
-            Adjustable(
-                place,
-                "value" if is_scalar_link or link.op != "eq" else "linear",
-                sign if is_scalar_link else 0,
-            )
-        ]
-    if element_domain(_root(place).args[0]).op == "int":
+        return [Adjustable(place, "value" if is_one_number else "linear", sign if is_scalar_link else 0)]
+    if _domain(place) == "int":
         return []
     shift = [Adjustable(place, "shift", sign)] if abs(sign) == 1 and not isinstance(place.sort, List) else []
     linear = [Adjustable(place, "linear")] if link.op == "eq" and not shift else []
-    scale = [Adjustable(place, "scale")] if is_scalar_link or link.op != "eq" else []
+    scale = [Adjustable(place, "scale")] if is_one_number else []
     return shift + linear + scale

@@ -1,6 +1,8 @@
 """Putting a rounded point back inside its intervals and assumptions, exactly."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -27,20 +29,16 @@ _fractions = np.frompyfunc(lambda entry: to_fraction(midpoint(entry)), 1, 1)
 class Projector:
     def __init__(self, free: Sequence[Term], assumed: Sequence[Requirement], meter: Meter) -> None:
         self._numbers = Balls(meter=meter)
-        intervals = [requirements(domain_conditions(s), [s]) for s in free]
-        ends = [
-            r for group in intervals for r in group if r.adjustables[0].kind == "value" and r.link.op != "eq"
-        ]
+        intervals = [r for symbol in free for r in requirements(domain_conditions(symbol), [symbol])]
+        ends = [r for r in intervals if r.adjustables[0].kind == "value" and r.link.op != "eq"]
         self._requirements = [*ends, *assumed]
 
     def projected(self, point: Point, tolerance: float) -> Point:
         """The point, moved by about the tolerance wherever it misses a requirement that a move can meet."""
         with self._numbers.active():
             for requirement in self._requirements:
-                try:
+                with suppress(NoValue, IndexError, OverflowError, ZeroDivisionError):
                     point = self._meet(requirement, point, tolerance)
-                except (NoValue, IndexError, OverflowError, ZeroDivisionError):
-                    continue
         return point
 
     def _meet(self, requirement: Requirement, point: Point, tolerance: float) -> Point:
@@ -74,47 +72,38 @@ class Projector:
         if adjustable.kind in ("value", "scale") and isinstance(gap.sort, Matrix):
             gap = Term("eigmin", [gap])
         current = np.asarray(point[symbol], dtype=object)[where]
-        try:
-            for value in _candidates(
-                adjustable, link, lambda v: frame_with(v)(gap), current, max(tolerance, 1e-14)
-            ):
+        with suppress(NoValue, OverflowError, ZeroDivisionError):
+            for value in _candidates(adjustable, link, lambda v: frame_with(v)(gap), current, tolerance):
                 inner = frame_with(value)
                 own = [] if requirement.loops else domain_conditions(symbol)
                 if inner(requirement.condition) and all(map(inner, own)):
                     yield point | {symbol: whole_with(value)}
-        except (NoValue, OverflowError, ZeroDivisionError):
-            return
 
 
 def _candidates(
     adjustable: Adjustable, link: Term, gap: Gap, current: Value, tolerance: float
 ) -> Iterator[Value]:
+    tolerance = max(tolerance, 1e-14)
     if adjustable.kind == "value":
         for value in _crossings(gap, current, tolerance):
-            yield (
-                value
-                if adjustable.place.sort != INTEGER
-                else Fraction(-(-value // 1) if value > current else value // 1)
-            )
+            whole = math.ceil(value) if value > current else math.floor(value)
+            yield Fraction(whole) if adjustable.place.sort == INTEGER else value
     elif adjustable.kind == "scale":
-        yield from (
-            current * factor for factor in _crossings(lambda f: gap(current * f), Fraction(1), tolerance)
-        )
+        for factor in _crossings(lambda f: gap(current * f), Fraction(1), tolerance):
+            yield current * factor
         if link.op == "eq" and current.shape[1:] == (1,) and current.any():
             # A direction of rational length, for equations on a norm.
             direction = unit(current.astype(float), tolerance)
             start = simple_near(float(np.linalg.norm(current.astype(float))), tolerance)
-            yield from (
-                direction * f for f in (start, *_crossings(lambda f: gap(direction * f), start, tolerance))
-            )
+            for length in (start, *_crossings(lambda f: gap(direction * f), start, tolerance)):
+                yield direction * length
     elif adjustable.kind == "shift":
         difference = _fractions(gap(current))
         target = 0 if link.op == "eq" else semidefinite(difference.astype(float), tolerance)
         yield current + adjustable.sign * (target - difference)
         if link.op != "eq":
-            lift = max(
-                -np.linalg.eigvalsh(difference.astype(float))[0] * 2, tolerance * float(np.abs(current).max())
-            )
+            least = np.linalg.eigvalsh(difference.astype(float))[0]
+            lift = max(-2 * least, tolerance * float(np.abs(current).max()))
             yield current + adjustable.sign * np.eye(len(current), dtype=int) * simple_near(lift or 1, 0.3)
     elif 0 < np.size(current) <= MOST_UNKNOWNS:
         yield from _solutions(gap, current, directions(np.shape(current), adjustable))
@@ -152,11 +141,8 @@ def _solutions(gap: Gap, current: Value, basis: Value) -> Iterator[Value]:
             pivot = next(column for column, entry in enumerate(row) if entry != 0)
             if pivot == len(basis):
                 return
-            solution = (
-                solution + basis[order[pivot]].astype(object) * to_fraction(row[-1])
-                if np.ndim(current)
-                else solution + to_fraction(row[-1])
-            )
+            move = basis[order[pivot]].astype(object) if np.ndim(current) else 1
+            solution = solution + move * to_fraction(row[-1])
         yield solution
 
 
@@ -173,13 +159,8 @@ def along_chord(equation: Term, anchor: Point, point: Point, meter: Meter) -> Po
         return point | {symbol: anchor[symbol] + (point[symbol] - anchor[symbol]) * step for symbol in moving}
 
     numbers = Balls(meter=meter)
-    if not isinstance(gap.sort, Scalar):
-        return None
-    try:
-        with numbers.active():
-            half, whole = (
-                _fractions(frame_at(numbers, at(step))(gap)) for step in (Fraction(1, 2), Fraction(1))
-            )
+    if isinstance(gap.sort, Scalar):
+        with suppress(NoValue, OverflowError, ZeroDivisionError), numbers.active():
+            half, whole = (_fractions(frame_at(numbers, at(Fraction(1, k)))(gap)) for k in (2, 1))
             return at((whole - 4 * half) / (2 * whole - 4 * half))
-    except (NoValue, OverflowError, ZeroDivisionError):
-        return None
+    return None

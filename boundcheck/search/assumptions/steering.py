@@ -39,10 +39,9 @@ def steer(requirement: Requirement, values: Values, base: Frame, choice: Value, 
         for indices in requirement.bindings(base.bind(values)):
             missed = np.broadcast_to(base.bind(values | indices)(requirement.condition) < 0, base.batch)
             for adjustable, may_try in attempts:
-                if (missed & may_try).any():
-                    missed = missed & ~_adjust(
-                        requirement, adjustable, values, base.bind(indices), missed & may_try, slack
-                    )
+                if (rows := missed & may_try).any():
+                    done = _adjust(requirement, adjustable, values, base.bind(indices), rows, slack)
+                    missed = missed & ~done
     except (NoValue, IndexError):
         return  # a range or a subscript that varies or is out of bounds: filtering must do
 
@@ -93,9 +92,8 @@ def _root(sides: Callable[[Value], tuple[Value, Value]], start: Value) -> Value:
     (l0, r0), (l1, r1) = sides(x0), sides(x1)
     for step in range(_SECANT_STEPS):
         g0, g1 = r0 - l0, r1 - l1
-        converged = ~(
-            np.abs(g1) > 1e-14 * np.where(l1 == 0, np.abs(g0) * (step > 0), np.abs(l1) + np.abs(r1))
-        )
+        size = np.where(l1 == 0, np.abs(g0) * (step > 0), np.abs(l1) + np.abs(r1))
+        converged = ~(np.abs(g1) > 1e-14 * size)
         if converged.all():
             break
         plain = x1 - g1 * (x1 - x0) / (g1 - g0)
@@ -160,9 +158,8 @@ def _solve(link: Term, adjustable: Adjustable, frame_with: FrameWith, current: V
 
     def residual(frame: Frame) -> Value:
         gap = frame(link.args[1] - link.args[0])
-        return np.nan_to_num(
-            np.broadcast_to(gap, (count, *frame.shape(link.args[0].sort))).reshape(count, -1)
-        )
+        shape = (count, *frame.shape(link.args[0].sort))
+        return np.nan_to_num(np.broadcast_to(gap, shape).reshape(count, -1))
 
     for step in range(_NEWTON_STEPS):
         frame = frame_with(current)

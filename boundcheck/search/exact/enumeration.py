@@ -5,6 +5,7 @@ rest as the work allows, since floats can be sure and wrong.
 """
 
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from boundcheck.evaluate.numbers import Value
 from boundcheck.search.exact.judging import CERTIFYING, Counterexample, Judge
 from boundcheck.search.exact.members import Members
 from boundcheck.search.sample.landscape import NO_HIT, WholeFloats, has_huge_integers, holds_in_floats
-from boundcheck.search.sample.tally import Standing
+from boundcheck.search.sample.ledger import Standing
 from boundcheck.support.signals import NoValue
 
 _TINY = 500  # points, that are gone through before any other search and whatever the effort
@@ -104,17 +105,14 @@ class Enumeration:
     def _margins(self, rows: Value) -> Value:
         """Infinite at a point that is clearly excluded, and NaN where floats cannot tell."""
         margins = np.full(len(rows), np.nan)
-        try:
-            with self._judge.meter.at_most(_MOST_BATCH_WORK):
-                for known, positions in self._members.groups(rows, self._judge.problem.shaping):
-                    margins[positions] = self._assess(rows[positions], known)
-        except NoValue:
-            pass  # the rest are decided one by one
+        # After a failure, the rest are decided one by one.
+        with suppress(NoValue), self._judge.meter.at_most(_MOST_BATCH_WORK):
+            for known, positions in self._members.groups(rows, self._judge.problem.shaping):
+                margins[positions] = self._assess(rows[positions], known)
         return margins
 
     def _assess(self, rows: Value, known: Point) -> Value:
-        problem, numbers = self._judge.problem, WholeFloats(self._judge.meter)
-        numbers.draws = self._draws
+        problem, numbers = self._judge.problem, WholeFloats(self._judge.meter, self._draws)
         numbers.meter.charge(200 + rows.size / 20)
         with numbers.active():
             values = {s: self._members.floats(s, rows, known) for s in problem.variables if s not in known}

@@ -28,8 +28,7 @@ from boundcheck.search.assumptions.projection import Projector, along_chord
 from boundcheck.search.problem import Problem
 from boundcheck.search.rounding import factorising_work, rounded
 from boundcheck.search.sample.landscape import NO_HIT, WHOLE, Suspect, WholeFloats
-from boundcheck.search.sample.ledger import Ledger
-from boundcheck.search.sample.tally import Standing
+from boundcheck.search.sample.ledger import Ledger, Standing
 from boundcheck.search.ties import presume, with_room
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NeedsSampling, NoValue, TooLarge
@@ -76,10 +75,7 @@ class Judge:
     def exact(self, suspect: Suspect, tolerance: float) -> Point:
         self.meter.charge(150 + 90 * sum(value[0].size for value in suspect.batch.values.values()))
         self.meter.charge(_factorising_work(suspect))
-        free = {
-            symbol: rounded(symbol, value[suspect.row], tolerance)
-            for symbol, value in suspect.batch.values.items()
-        }
+        free = {symbol: rounded(symbol, value, tolerance) for symbol, value in suspect.values.items()}
         known = {**self.problem.constants, **suspect.landscape.sizes, **free}
         ordered = {symbol: known[symbol] for symbol in (*self.problem.constants, *self.problem.variables)}
         return self.projector.projected(ordered, tolerance)
@@ -106,12 +102,14 @@ class Judge:
         else:
             self.confirmed += 1
 
+    def _fresh_draws(self, count: int = Draws.count) -> Draws:
+        return Draws(int(self._rng.integers(2**32)), count)
+
     def estimates(self, points: list[Point], *, draws: int = 4000, with_domains: bool = False) -> list[float]:
         """Margins at equal sizes: TIE if a hypothesis is clearly missed, NaN where floats cannot tell."""
         if not points:
             return []
-        problem, numbers = self.problem, WholeFloats(self.meter)
-        numbers.draws = Draws(int(self._rng.integers(2**32)), draws)
+        problem, numbers = self.problem, WholeFloats(self.meter, self._fresh_draws(draws))
         domains = [c for symbol in problem.free for c in domain_conditions(symbol)] if with_domains else []
         try:
             with numbers.active():
@@ -119,9 +117,8 @@ class Judge:
                 batch = {s: np.array([point[s] for point in points], dtype=float) for s in problem.free}
                 self.meter.charge(sum(value.size for value in batch.values()))
                 frame = Frame(numbers, fixed | batch, (len(points),))
-                margins = np.where(
-                    np.abs(frame(problem.conclusion)) == TIE, np.nan, frame(problem.conclusion)
-                )
+                margins = frame(problem.conclusion)
+                margins = np.where(np.abs(margins) == TIE, np.nan, margins)
                 for hypothesis in (*domains, *problem.hypotheses):
                     margins = np.where(frame(hypothesis) < -1e-9, TIE, margins)
         except (NoValue, OverflowError):
@@ -130,24 +127,20 @@ class Judge:
 
     def probe(self, suspect: Suspect) -> Counterexample | None:
         """Decide one point that floats cannot."""
-        is_strict_tie = suspect.margin == -TIE and _is_ordinary(suspect) and not suspect.landscape.draws.used
+        draws = suspect.landscape.draws
+        is_strict_tie = suspect.margin == -TIE and suspect.extremity < _ORDINARY and not draws.used
         insists = is_strict_tie and not self._has_insisted
         if suspect.landscape.dimension > MOST_TO_PROBE and self.admissible and not insists:
             return None
         if _factorising_work(suspect) > _PROBE_WORK:
             return None
-        point = self._with_whole_integers(
-            suspect, self.exact(suspect, self._rng.choice([1e-2, 1e-4, 1e-4, 1e-13]))
-        )
+        tolerance = self._rng.choice([1e-2, 1e-4, 1e-4, 1e-13])
+        point = self._with_whole_integers(suspect, self.exact(suspect, tolerance))
         outcome = self._decided(point, CERTIFYING if insists else _PROBE_WORK)
         self._has_insisted |= insists
-        if suspect.landscape.draws.looks_infinite and np.isnan(suspect.margin) and _is_ordinary(suspect):
+        if draws.looks_infinite and np.isnan(suspect.margin) and suspect.extremity < _ORDINARY:
             self._note_infinite_mean(point, outcome)
-        if (
-            suspect.landscape.draws.used
-            and suspect.margin == -TIE
-            and self._strict_looks < _MOST_STRICT_LOOKS
-        ):
+        if draws.used and suspect.margin == -TIE and self._strict_looks < _MOST_STRICT_LOOKS:
             self._strict_looks += 1
             self._note_unmet_event(point, _DRAWS[0])
         if insists and isinstance(outcome, Unknown) and outcome.obstacle is not None:
@@ -162,8 +155,7 @@ class Judge:
         if self.doubt or not (isinstance(outcome, Unknown) and outcome.admissible):
             return
         for _ in range(2):
-            numbers = WholeFloats(self.meter)
-            draws = numbers.draws = Draws(int(self._rng.integers(2**32)))
+            numbers = WholeFloats(self.meter, draws := self._fresh_draws())
             with numbers.active(), suppress(NoValue, OverflowError):
                 frame_at(numbers, point)(self.problem.conclusion)
             if not draws.looks_infinite:
@@ -176,7 +168,7 @@ class Judge:
         for symbol in self.problem.free:
             if symbol.sort != INTEGER:
                 continue
-            value = int(suspect.batch.values[symbol][suspect.row])
+            value = int(suspect.values[symbol])
             if abs(value) >= WHOLE:
                 value += int(self._rng.integers(-(10**6), 10**6))
             if value != point[symbol]:
@@ -253,12 +245,8 @@ class Judge:
         # A point that rounding pushed outside says less than one that was merely too hard to compute.
         least = 1e-4 if isinstance(outcome, Outside) else 1e-9
         is_open = isinstance(outcome, Outside) or (isinstance(outcome, Unknown) and not outcome.tied)
-        if (
-            isinstance(outcome, Outside | Unknown)
-            and is_open
-            and suspect.margin < -least
-            and _is_ordinary(suspect)
-        ):
+        is_evident = is_open and suspect.margin < -least and suspect.extremity < _ORDINARY
+        if is_evident and isinstance(outcome, Outside | Unknown):
             self.doubt = (
                 f"floating point finds it false{_at(point, 'near')}, "
                 f"but no rational point there could be certified ({outcome.reason})"
@@ -267,7 +255,7 @@ class Judge:
 
     def give_up(self, suspect: Suspect, failure: NoValue) -> None:
         """A violation was too costly even to round. If it is a glaring one, the statement is in doubt."""
-        if suspect.margin < -1e-4 and _is_ordinary(suspect) and not suspect.landscape.draws.used:
+        if suspect.margin < -1e-4 and suspect.extremity < _ORDINARY and not suspect.landscape.draws.used:
             sizes = _at(dict(suspect.landscape.sizes))
             self.doubt = f"floating point finds it false{sizes}, but certifying that needs {failure}"
 
@@ -278,20 +266,14 @@ class Judge:
             tolerances = TOLERANCES[first : first + group]
             points = [self.exact(suspect, tolerance) for tolerance in tolerances]
             for tolerance, point, margin in zip(tolerances, points, self.estimates(points), strict=True):
-                solved = self._on_quadric(point) if margin == TIE else None
-                yield (
-                    (tolerance, solved, self.estimates([solved])[0]) if solved else (tolerance, point, margin)
-                )
+                if margin == TIE and (solved := self._on_quadric(point)):
+                    point, margin = solved, self.estimates([solved])[0]
+                yield tolerance, point, margin
 
     def _on_quadric(self, point: Point) -> Point | None:
-        same_sizes = (
-            a for a in self.admissible if all(a[size] == point[size] for size in self.problem.sizes)
-        )
-        equation = next((link for link in self.problem.hypotheses if link.op == "eq"), None)
-        anchor = next(same_sizes, None)
-        return (
-            None if anchor is None or equation is None else along_chord(equation, anchor, point, self.meter)
-        )
+        equations = [link for link in self.problem.hypotheses if link.op == "eq"]
+        anchors = [a for a in self.admissible if all(a[size] == point[size] for size in self.problem.sizes)]
+        return along_chord(equations[0], anchors[0], point, self.meter) if equations and anchors else None
 
     def by_sampling(self, point: Point, seen_in: int = 0) -> Counterexample | None:
         """Fresh samples of growing size, while a cheaper estimate still finds the statement false.
@@ -305,9 +287,8 @@ class Judge:
             cost = 4 * (self.meter.spent - before)
             self._looks += 1
             # The errors of all looks add up to MAX_ERROR, since the sum of 1/(k(k + 1)) is 1.
-            sampling = Sampling(
-                int(self._rng.integers(2**32)), draws, MAX_ERROR / (self._looks * (self._looks + 1))
-            )
+            error = MAX_ERROR / (self._looks * (self._looks + 1))
+            sampling = Sampling(int(self._rng.integers(2**32)), draws, error)
             outcome = examine(self.problem.statement, point, self.meter, sampling=sampling)
             if isinstance(outcome, Violation):
                 return Counterexample(point, outcome)
@@ -332,11 +313,8 @@ class Judge:
             if not -TIE < margins[-1] < 0 or np.ptp(margins) > -max(margins) / 4:
                 return
         # Against a side of exactly 0, an error of sampling is as large as the sides.
-        size = (
-            f", by about {-100 * np.mean(margins):.2g}% of the size of the sides"
-            if max(margins) > -0.99
-            else ""
-        )
+        share = f", by about {-100 * np.mean(margins):.2g}% of the size of the sides"
+        size = share if max(margins) > -0.99 else ""
         self.doubt = (
             f"it fails in each of four samples of {draws:,} draws{_at(point)}{size}, "
             "but rounding or the error of sampling could not be ruled out as the cause"
@@ -344,24 +322,18 @@ class Judge:
 
     def _note_unmet_event(self, point: Point, count: int) -> None:
         """Doubt a bound that needs an outcome which no draw has, unless it is a tail that has grown thin."""
-        numbers = WholeFloats(self.meter)
-        draws = numbers.draws = Draws(int(self._rng.integers(2**32)), count)
+        numbers = WholeFloats(self.meter, draws := self._fresh_draws(count))
         with numbers.active(), suppress(NoValue, OverflowError), self.meter.at_most(2 * _SAMPLING_WORK):
             frame = frame_at(numbers, point)
-            for link in self.problem.links:
-                if link.op not in ("le", "lt"):
-                    continue
+            for link in (link for link in self.problem.links if link.op in ("le", "lt")):
                 small, large = link.args
                 for chance, bound, extreme, verb in ((large, small, 0, "met"), (small, large, 1, "missed")):
-                    if chance.op != "P" or (
-                        bound.free and abs(frame(bound) - extreme) * count < _EXPECTED_HITS
-                    ):
+                    if chance.op != "P":
                         continue
-                    if frame(link) < 0 and frame(chance) == extreme and draws.used:
-                        self.doubt = (
-                            f"none of {count:,} draws {verb} its event{_at(point)}, "
-                            "but they are too few to refute it"
-                        )
+                    is_thin = bound.free and abs(frame(bound) - extreme) * count < _EXPECTED_HITS
+                    if not is_thin and frame(link) < 0 and frame(chance) == extreme and draws.used:
+                        seen = f"none of {count:,} draws {verb} its event{_at(point)}"
+                        self.doubt = f"{seen}, but they are too few to refute it"
 
     def _note_discrepancy(self, point: Point, sampling: Sampling) -> None:
         draws = Draws(sampling.seed, sampling.draws, sampling.error, trust_standard_errors=True)
@@ -376,12 +348,12 @@ class Judge:
             )
 
 
+def is_worth_rounding(suspect: Suspect) -> bool:
+    return suspect.landscape.dimension <= MOST_TO_PROBE and not suspect.landscape.draws.used
+
+
 def _factorising_work(suspect: Suspect) -> float:
-    return sum(factorising_work(symbol, value[suspect.row]) for symbol, value in suspect.batch.values.items())
-
-
-def _is_ordinary(suspect: Suspect) -> bool:
-    return bool(suspect.batch.extremity()[suspect.row] < _ORDINARY)
+    return sum(factorising_work(symbol, value) for symbol, value in suspect.values.items())
 
 
 def _at(point: Point, preposition: str = "at") -> str:

@@ -16,7 +16,7 @@ from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.evaluate.rigorous.rationals import is_exact, midpoint, to_fraction
 from boundcheck.operations.domains import has_coupled_entries
-from boundcheck.search.exact.judging import MOST_TO_PROBE, Counterexample, Judge
+from boundcheck.search.exact.judging import Counterexample, Judge, is_worth_rounding
 from boundcheck.search.rounding import weight
 from boundcheck.search.sample.explorer import SHORT_VISIT, VISIT, Explorer
 from boundcheck.search.sample.landscape import Suspect
@@ -54,9 +54,8 @@ def constants_in(statement: Statement, meter: Meter) -> list[Fraction]:
                     values.add(abs(to_fraction(midpoint(frame(term)))))
     heights = {value: max(value.numerator, value.denominator) for value in values}
     unusual = [v for v, height in heights.items() if height > _PLAIN and height.bit_length() < _MOST_BITS]
-    return sorted(unusual, key=lambda value: (not _is_extreme(value), -weight(value), value))[
-        :_MOST_CONSTANTS
-    ]
+    unusual.sort(key=lambda value: (not _is_extreme(value), -weight(value), value))
+    return unusual[:_MOST_CONSTANTS]
 
 
 def _is_extreme(value: Fraction) -> bool:
@@ -71,9 +70,8 @@ class Landmarks:
         self._numbers = Balls(meter=judge.meter)
         domains = {symbol: element_domain(symbol.args[0]) for symbol in self._problem.free}
         self._intervals = {s: domain for s, domain in domains.items() if domain.op in ("real", "int")}
-        self._scalable = [
-            s for s, d in domains.items() if s not in self._intervals and not has_coupled_entries(d.op)
-        ]
+        arrays = (symbol for symbol in domains if symbol not in self._intervals)
+        self._scalable = [symbol for symbol in arrays if not has_coupled_entries(domains[symbol].op)]
         self._tried: set[tuple[Value, ...]] = set()
 
     def steps(self) -> Steps:
@@ -110,10 +108,8 @@ class Landmarks:
             yield from self._at_ends(self._judge.exact(suspect, 1e-6))
 
     def _exact(self, suspect: Suspect, tolerance: float) -> Point | None:
-        is_worth = self._problem.free and suspect.landscape.dimension <= MOST_TO_PROBE
-        return (
-            self._judge.exact(suspect, tolerance) if is_worth and not suspect.landscape.draws.used else None
-        )
+        is_worth = self._problem.free and is_worth_rounding(suspect)
+        return self._judge.exact(suspect, tolerance) if is_worth else None
 
     def _try(self, point: Point) -> Steps:
         key = tuple(entry for value in point.values() for entry in np.ravel(value))
@@ -172,18 +168,16 @@ class Landmarks:
             if constant > _PLAIN:
                 yield from (Fraction(math.floor(constant) + step) for step in (1, -1))
         for constant in filter(_is_extreme, constants):
-            root = Fraction(10) ** round(
-                (math.log10(constant.numerator) - math.log10(constant.denominator)) / 2
-            )
+            digits = math.log10(constant.numerator) - math.log10(constant.denominator)
+            root = Fraction(10) ** round(digits / 2)
             for scale in (constant, 1 / constant, root, constant**2):
                 yield from (scale * factor for factor in (10, Fraction(1, 10), 1, 2, Fraction(1, 2)))
         operations = {term.op for term in self._problem.statement.expanded.walk()}
         if operations.isdisjoint(("P", "E")) and all(isinstance(s.sort, Scalar) for s in self._problem.free):
             yield from _FAR
         if "log" in operations:  # a logarithm passes a constant only at its exponential
-            yield from (
-                Fraction(10) ** (s * math.ceil(c / 2)) for c in constants if 30 < c < 2000 for s in (1, -1)
-            )
+            powers = (math.ceil(c / 2) for c in constants if 30 < c < 2000)
+            yield from (Fraction(10) ** (sign * power) for power in powers for sign in (1, -1))
 
     def _at_value(self, base: Point, size: Fraction) -> Steps:
         for value in (size, -size):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -29,10 +30,8 @@ def members(problem: Problem, meter: Meter) -> "Members | None":
     if any(element_domain(symbol.args[0]).op != "int" for symbol in problem.variables):
         return None
     for width in (None, max(2, int(_FIRST_POINTS ** (1 / len(problem.variables))))):
-        try:
+        with suppress(NoValue, OverflowError):
             return Members(problem, meter, width)
-        except (NoValue, OverflowError):
-            continue
     return None
 
 
@@ -72,26 +71,19 @@ class Members:
     def floats(self, symbol: Term, rows: Value, known: Point) -> Value:
         """A variable's values in rows that agree on all that the domain of a list depends on."""
         column = rows[:, self._problem.variables.index(symbol)]
-        if symbol.sort == INTEGER:
-            return self._numbers_from(self._origins[symbol], column)
-        low, entries = self._entries(symbol, column, known)
-        return self._numbers_from(low, entries)
+        origin, offsets = self._decoded(symbol, column, known)
+        return offsets + (float(origin) if abs(origin) < 1e300 else math.nan)
 
     def point(self, row: Value) -> Point:
         point = dict(self._problem.constants)
         for symbol, stored in zip(self._problem.variables, row, strict=True):
-            if symbol.sort == INTEGER:
-                point[symbol] = Fraction(self._origins[symbol] + int(stored))
-            else:
-                low, entries = self._entries(symbol, np.array([stored]), point)
-                point[symbol] = entries[0].astype(object) + Fraction(low)
+            origin, offsets = self._decoded(symbol, np.array([stored]), point)
+            point[symbol] = offsets.astype(object)[0] + Fraction(origin)
         return point
 
-    @staticmethod
-    def _numbers_from(origin: int, offsets: Value) -> Value:
-        return offsets + (float(origin) if abs(origin) < 1e300 else math.nan)
-
-    def _entries(self, symbol: Term, numerals: Value, known: Point) -> tuple[int, Value]:
+    def _decoded(self, symbol: Term, numerals: Value, known: Point) -> tuple[int, Value]:
+        if symbol.sort == INTEGER:
+            return self._origins[symbol], numerals
         with self._numbers.active():
             frame = frame_at(self._numbers, known)
             span, shape = self._span(symbol, frame), frame.declared_shape(symbol)
@@ -136,10 +128,8 @@ class Members:
         """Bounds from below and from above, by the domain and by assumptions such as n <= 400."""
         ends = integer_ends(element_domain(symbol.args[0]))
         lows, highs = ([] if is_infinite(end) else [end] for end in ends)
-        earlier = {
-            *self._problem.constants,
-            *self._problem.variables[: self._problem.variables.index(symbol)],
-        }
+        variables = self._problem.variables
+        earlier = {*self._problem.constants, *variables[: variables.index(symbol)]}
         for link in self._problem.hypotheses:
             if link.op in ("le", "lt") and all(side.sort == INTEGER for side in link.args):
                 small, large = link.args

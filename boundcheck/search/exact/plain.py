@@ -34,9 +34,8 @@ def without_idle_arrays(statement: Statement) -> Statement:
         stand_in = None if is_used or isinstance(symbol.sort, Scalar) else _inhabited(symbol, symbol.args[0])
         numbers, conditions = stand_in or ([symbol], [])
         variables[:0], assumptions[:0] = numbers, conditions
-    return Statement(
-        tuple(variables), tuple(assumptions), statement.hypotheses.conclusion, statement.constants
-    )
+    conclusion = statement.hypotheses.conclusion
+    return Statement(tuple(variables), tuple(assumptions), conclusion, statement.constants)
 
 
 def _inhabited(symbol: Term, domain: Term) -> tuple[list[Term], list[Term]] | None:

@@ -14,7 +14,7 @@ from boundcheck.certify.examination import frame_at
 from boundcheck.claims.points import Point
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.evaluate.rigorous.rationals import midpoint, to_fraction
-from boundcheck.search.exact.judging import MOST_TO_PROBE, Counterexample, Judge
+from boundcheck.search.exact.judging import Counterexample, Judge, is_worth_rounding
 from boundcheck.search.rounding import simplest_between
 from boundcheck.search.sample.explorer import SHORT_VISIT, VISIT, Explorer
 from boundcheck.search.ties import BLUR_BITS, strict_gap
@@ -35,9 +35,8 @@ def zeros(explorer: Explorer, judge: Judge) -> Iterator[Counterexample | None]:
         starts += [(hazard, explorer.first) for hazard in problem.hazards]
     reals = [symbol for symbol in problem.free if symbol.sort == Scalar()]
     for (link, suspect), symbol in product(starts, reals):
-        if judge.open_tie or suspect.landscape.draws.used or suspect.landscape.dimension > MOST_TO_PROBE:
-            continue
-        if symbol in link.free and (gap := strict_gap(link)) is not None:
+        is_wanted = symbol in link.free and not judge.open_tie and is_worth_rounding(suspect)
+        if is_wanted and (gap := strict_gap(link)) is not None:
             found = None
             with suppress(NoValue, OverflowError), judge.meter.at_most(VISIT + SHORT_VISIT):
                 found = _at_zero(judge, gap, judge.exact(suspect, 1e-9), symbol)

@@ -59,9 +59,7 @@ def _mutated(landscape: Landscape, points: Value, sizes: Value, drift: Value, fr
     shape = (*sizes.shape, dimension)
     landscape.meter.charge(250 + np.prod(shape) / 20)
     parents, kind = points[:, None, :], rng.random((*sizes.shape, 1))
-    lengths = [span.stop - span.start for span in landscape.spans]
-    field_of = np.repeat(np.arange(len(lengths)), lengths)
-    in_field = field_of == rng.choice(field_of, (*sizes.shape, 1))
+    in_field = landscape.field_of == rng.choice(landscape.field_of, (*sizes.shape, 1))
     few = rng.random(shape) < 1.5 / dimension
     moved = np.where(kind < 0.35, True, np.where(kind < 0.5, in_field, few))
     # A small entry is changed in proportion to itself half of the time, which keeps its order of magnitude.
@@ -83,12 +81,7 @@ def _polish(landscape: Landscape, score: Score, points: Value, scores: Value) ->
     """Limited-memory BFGS on each point, in place. Gradients and line searches are each one batch."""
     count, dimension = points.shape
     rows = np.arange(count)
-    continuous = np.concatenate(
-        [
-            np.full(s.stop - s.start, k != Kind.CHOICE)
-            for s, (k, _) in zip(landscape.spans, landscape.layout, strict=True)
-        ]
-    )
+    continuous = np.array([kind != Kind.CHOICE for kind, _ in landscape.layout])[landscape.field_of]
     history: list[tuple[Value, Value]] = []
     step = gradient = np.zeros_like(points)
     stalls = np.zeros(count)

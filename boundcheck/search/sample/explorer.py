@@ -47,9 +47,7 @@ class Explorer:
         self.vanishing: list[tuple[Term, Suspect]] = []  # where descents left a strict link next to no room
         self._hit: Suspect | None = None
         self._trusted = np.inf  # the extremity up to which floats are believed
-        self._ceilings = list(
-            np.log([np.inf, 3e4, 1000, 60])
-        )  # for integers, lowered if they prove expensive
+        self._ceilings = list(np.log([np.inf, 3e4, 1000, 60]))  # for integers, lowered if those are expensive
         self._landscapes: dict[tuple[Fraction, ...], Landscape] = {}
         self._records: dict[Landscape, tuple[float, Suspect]] = {}
 
@@ -64,9 +62,8 @@ class Explorer:
 
     def distrust(self, suspect: Suspect) -> None:
         """A violation was not confirmed. If it was an extreme one, stop being drawn to the like."""
-        extremity = suspect.batch.extremity()[suspect.row]
-        if extremity > _ORDINARY:
-            self._trusted = min(self._trusted, 0.75 * extremity)
+        if suspect.extremity > _ORDINARY:
+            self._trusted = min(self._trusted, 0.75 * suspect.extremity)
             self._records.pop(suspect.landscape, None)
             self.deepest = None
 
@@ -134,9 +131,8 @@ class Explorer:
             if stops_early and self.violation:
                 break
         batch = self.assess(landscape, points)
-        self._keep_suspects(
-            landscape, batch, np.argsort(scores, kind="stable")[: min(3, (scores < _VANISHED).sum())]
-        )
+        vanished = min(3, (scores < _VANISHED).sum())
+        self._keep_suspects(landscape, batch, np.argsort(scores, kind="stable")[:vanished])
         if self._hit is not None:
             self.suspects.insert(0, self._hit)
         if (is_tight := scores < _TIGHT).any() and strict_gap(link) is not None:
@@ -219,10 +215,9 @@ class Explorer:
         chosen = np.concatenate([np.argsort(scores, kind="stable")[:3], winners])[:count]
         firsts = np.cumsum([0, *(len(batch.coordinates) for batch in batches)])
         homes = np.searchsorted(firsts, chosen, side="right") - 1
-        return [
-            Suspect(landscape, batches[home], int(row - firsts[home]))
-            for home, row in zip(homes, chosen, strict=True)
-        ], scores[chosen]
+        rows = (chosen - firsts[homes]).tolist()
+        starts = [Suspect(landscape, batches[home], row) for home, row in zip(homes, rows, strict=True)]
+        return starts, scores[chosen]
 
     def _telling_rows(self, batch: Batch) -> list[int]:
         """Points that may be undefined, then ties, strict ones first, then one that looks sound."""
@@ -232,17 +227,9 @@ class Explorer:
         strict = np.flatnonzero(batch.suspect & (batch.margin == -TIE))
         if len(strict):  # the least extreme is the least likely to be mere rounding
             strict = strict[[batch.extremity()[strict].argmin()]]
-        return [
-            *strict,
-            *unvalued[:2],
-            *tied[:1],
-            *some_tied,
-            *some_unvalued,
-            *np.flatnonzero(batch.admissible)[:1],
-        ]
+        sound = np.flatnonzero(batch.admissible)
+        return [*strict, *unvalued[:2], *tied[:1], *some_tied, *some_unvalued, *sound[:1]]
 
     def _keep_suspects(self, landscape: Landscape, batch: Batch, rows: Value) -> None:
-        fresh = [
-            Suspect(landscape, batch, int(row)) for row in dict.fromkeys(rows) if not batch.violated[row]
-        ]
-        self.suspects = fresh + self.suspects[:30]
+        fresh = [int(row) for row in dict.fromkeys(rows) if not batch.violated[row]]
+        self.suspects = [Suspect(landscape, batch, row) for row in fresh] + self.suspects[:30]

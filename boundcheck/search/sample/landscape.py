@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -45,6 +46,10 @@ class WholeFloats(Floats):
     """Floats that give no remainder of a number whose last digits they have lost."""
 
     functions = {**Floats.functions, "mod": _remainder}  # noqa: RUF012
+
+    def __init__(self, meter: Meter, draws: Draws) -> None:
+        super().__init__(meter)
+        self.draws = draws
 
 
 def has_huge_integers(values: Values) -> Value:
@@ -107,6 +112,14 @@ class Suspect:
     def coordinates(self) -> Value:
         return self.batch.coordinates[self.row]
 
+    @property
+    def values(self) -> Values:
+        return {symbol: value[self.row] for symbol, value in self.batch.values.items()}
+
+    @property
+    def extremity(self) -> float:
+        return float(self.batch.extremity()[self.row])
+
 
 class Landscape:
     def __init__(self, problem: Problem, choice: SizeChoice, meter: Meter, rng: np.random.Generator) -> None:
@@ -116,20 +129,22 @@ class Landscape:
         self._fields = {symbol: charts.fields(symbol, frame) for symbol in problem.free}
         self.layout = [field for group in self._fields.values() for field in group]
         self.layout += [(Kind.CHOICE, ()), (Kind.SLACK, ())] * len(problem.requirements)
-        self.spans = [
-            slice(*ends) for ends in pairwise(accumulate((math.prod(s) for _, s in self.layout), initial=0))
-        ]
-        self.dimension = self.spans[-1].stop if self.spans else 0
+        self._lengths = [math.prod(shape) for _, shape in self.layout]
+        self.spans = [slice(*ends) for ends in pairwise(accumulate(self._lengths, initial=0))]
+        self.dimension = sum(self._lengths)
         if self.dimension > _MOST_COORDINATES:
             raise TooLarge(f"more than {_MOST_COORDINATES:,} numbers for one point")
         self.longest_axis = max((length for _, shape in self.layout for length in shape), default=0)
-        is_integer = [
-            element_domain(s.args[0]).op == "int" for s, group in self._fields.items() for _ in group
-        ]
-        self.integers = [span for span, wanted in zip(self.spans, is_integer, strict=False) if wanted]
+        owners = zip(self.spans, (s for s, group in self._fields.items() for _ in group), strict=False)
+        self.integers = [span for span, symbol in owners if element_domain(symbol.args[0]).op == "int"]
         self.cost = math.inf  # of one more point in a batch, once that has been measured
         self.overhead = 0.0  # of a batch, however few its points
         self._pilot: tuple[int, float] | None = None
+
+    @cached_property
+    def field_of(self) -> Value:
+        """For each coordinate, its place in `layout`."""
+        return np.repeat(np.arange(len(self.layout)), self._lengths)
 
     def _frame(self, numbers: Floats, count: int) -> Frame[Floats]:
         fixed = {**self.problem.constants, **self.sizes}
@@ -137,11 +152,9 @@ class Landscape:
 
     def affordable(self, work: float, most: int) -> int:
         """How many points a batch may hold for about this much work, or for as much as its overhead."""
-        return (
-            int(max(2, min(most, max(work, self.overhead) / self.cost, 3_000_000 / (1 + self.dimension))))
-            if self.dimension
-            else 1
-        )
+        if not self.dimension:
+            return 1
+        return int(max(2, min(most, max(work, self.overhead) / self.cost, 3_000_000 / (1 + self.dimension))))
 
     def propose(self, count: int, styles: Sequence[proposals.Style] = proposals.STYLES) -> Value:
         self.meter.charge(len(self.layout) * 50 * len(styles) + count * self.dimension / 25)
@@ -153,10 +166,8 @@ class Landscape:
     def _decode(self, coordinates: Value, base: Frame) -> Values:
         count = len(coordinates)
         self.meter.charge(200 + len(self.layout) * 30 + coordinates.size / 30)
-        parts = (
-            coordinates[:, span].reshape(count, *shape)
-            for span, (_, shape) in zip(self.spans, self.layout, strict=True)
-        )
+        fields = zip(self.spans, self.layout, strict=True)
+        parts = (coordinates[:, span].reshape(count, *shape) for span, (_, shape) in fields)
         values: Values = {}
         for symbol, group in self._fields.items():
             values[symbol] = charts.decode(symbol, [next(parts) for _ in group], base.bind(values))
@@ -166,19 +177,14 @@ class Landscape:
         return values
 
     def assess(self, coordinates: Value, *, checks_noise: bool = True) -> Batch:
-        numbers, before = WholeFloats(self.meter), self.meter.spent
-        numbers.draws = self.draws
+        numbers, before = WholeFloats(self.meter, self.draws), self.meter.spent
         count = len(coordinates)
         with numbers.active():
             base = self._frame(numbers, count)
             values = self._decode(coordinates, base)
             frame = base.bind(values)
             admissible, defined, shortfall = self._hypotheses(frame, values)
-            margin = (
-                np.where(defined, frame(self.problem.conclusion), np.nan)
-                if admissible.any()
-                else np.full(count, np.nan)
-            )
+            margin = np.where(defined, frame(self.problem.conclusion) if admissible.any() else np.nan, np.nan)
             violated = admissible & (margin < 0) & (margin > -TIE)
             if checks_noise and violated.any():
                 violated[violated] = self._survives_noise(frame, values, violated)

@@ -13,17 +13,15 @@ _END = EDGE + 5
 _SIMPLE = {
     Kind.SIGNED: np.arcsinh([0, 0, 0, 0, 1, 1, 1, 1, -1, -1, -1, 2, -2, 3, 0.5, -0.5]),
     Kind.TILT: np.arcsinh([0, 0, 0, 0, 0, 0, 1, 1, 1, -1, -1, 2]),
-    Kind.POSITIVE: np.array(
-        [-_END] * 4 + [math.log(x) for x in (1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 1 / 2, 1 / 4, 10, 0.1)]
-    ),
-    Kind.FRACTION: np.array(
-        [-_END, _END] * 3 + [math.log(x) for x in (1, 1, 1, 3, 1 / 3, 2, 1 / 2, 9, 1 / 9)]
-    ),
+    Kind.POSITIVE: np.r_[[-_END] * 4, np.log([1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 1 / 2, 1 / 4, 10, 0.1])],
+    Kind.FRACTION: np.r_[[-_END, _END] * 3, np.log([1, 1, 1, 3, 1 / 3, 2, 1 / 2, 9, 1 / 9])],
     Kind.SCALE: np.array([0.0] * 10 + [math.log(1 / 2)]),
 }
 _SLACKS = np.array([-_END] * 4 + [0.0] * 4 + [-2, -4, -8, -14])
+_CHOICES = [0.5] * 5 + [1.5, 1.5, 2.5, 3.5]
 _FAR = np.log([1e3, 1e6, 1e9, 1e12])  # in every batch, so that even a short search goes far out
 Rng = np.random.Generator
+Layout = Sequence[tuple[Kind, Shape]]
 Style = Callable[[Rng, Kind, Shape], Value]  # the shape's first axis is the batch
 
 
@@ -43,9 +41,8 @@ def ordinary(rng: Rng, kind: Kind, shape: Shape) -> Value:
 def nearly_simple(rng: Rng, kind: Kind, shape: Shape) -> Value:
     size = _per_point(10 ** rng.uniform(-6, -0.5, shape[0]), shape)
     base = simple(rng, kind, shape)
-    return np.where(np.abs(base) > EDGE, -np.sign(base) * np.log(size), base) + size * rng.standard_normal(
-        shape
-    )
+    inside = np.where(np.abs(base) > EDGE, -np.sign(base) * np.log(size), base)
+    return inside + size * rng.standard_normal(shape)
 
 
 def extreme(rng: Rng, kind: Kind, shape: Shape) -> Value:
@@ -70,22 +67,15 @@ def patterned(rng: Rng, kind: Kind, shape: Shape) -> Value:
     axis, count = rng.choice(long_axes), shape[0]
     length = shape[axis]
     place = np.where(rng.random((count, 1)) < 0.7, np.arange(length), np.arange(length)[::-1])
-    slope = rng.choice([-2, -1, -1, -0.5, -0.5, 0.5, 1, 2], (count, 1)) * rng.choice(
-        [1, 1, 0.9, 0.3], (count, 1)
-    )
+    slope = rng.choice([-2, -1, -1, -0.5, -0.5, 0.5, 1, 2], (count, 1))
+    slope *= rng.choice([1, 1, 0.9, 0.3], (count, 1))
     cut, depth = rng.integers(0, length, (count, 1)), rng.choice([-_END, -6, -2, -0.7], (count, 1))
-    curves = [
-        0.0 * place,
-        slope * np.log1p(place),
-        slope * place * min(1, 20 / length),
-        depth * (place > cut),
-        depth * (place != cut),
-    ]
+    power_law, geometric = slope * np.log1p(place), slope * place * min(1, 20 / length)
+    curves = [0.0 * place, power_law, geometric, depth * (place > cut), depth * (place != cut)]
     logs = np.choose(rng.choice(5, (count, 1), p=[0.2, 0.35, 0.2, 0.15, 0.1]), curves)
     logs = logs + rng.choice([0, 0, 1, 3], (count, 1)) * rng.standard_normal((count, 1))
-    signs = np.where(rng.random((count, 1)) < 0.25, 1 - 2 * (place % 2), 1) * rng.choice(
-        [1, 1, -1], (count, 1)
-    )
+    alternating = np.where(rng.random((count, 1)) < 0.25, 1 - 2 * (place % 2), 1)
+    signs = alternating * rng.choice([1, 1, -1], (count, 1))
     along = [count] + [length if k == axis else 1 for k in range(1, len(shape))]
     return np.broadcast_to(_from_logs(kind, logs.reshape(along), signs.reshape(along)), shape)
 
@@ -109,11 +99,7 @@ PLAIN_STYLES: tuple[Style, ...] = (simple, ordinary)
 
 
 def propose(
-    rng: Rng,
-    layout: Sequence[tuple[Kind, Shape]],
-    count: int,
-    styles: Sequence[Style],
-    literals: Sequence[float],
+    rng: Rng, layout: Layout, count: int, styles: Sequence[Style], literals: Sequence[float]
 ) -> Value:
     """`count` rows of coordinates. Each style has an equal block of rows, and some rows mix the styles."""
     sizes = [len(block) for block in np.array_split(range(count), len(styles))]
@@ -122,9 +108,7 @@ def propose(
     latest: dict[tuple[Kind, Shape], Value] = {}
     for kind, shape in layout:
         if kind in (Kind.SLACK, Kind.CHOICE):
-            columns.append(
-                rng.choice(_SLACKS if kind == Kind.SLACK else [0.5] * 5 + [1.5, 1.5, 2.5, 3.5], (count, 1))
-            )
+            columns.append(rng.choice(_SLACKS if kind == Kind.SLACK else _CHOICES, (count, 1)))
             continue
         blocks = [style(rng, kind, (size, *shape)) for style, size in zip(styles, sizes, strict=True) if size]
         field = np.concatenate(blocks).reshape(count, math.prod(shape))
@@ -142,7 +126,7 @@ def propose(
     return np.concatenate([np.zeros((count, 0)), *columns], axis=1)
 
 
-def padded(rng: Rng, layout: Sequence[tuple[Kind, Shape]], rows: Value) -> Value:
+def padded(rng: Rng, layout: Layout, rows: Value) -> Value:
     """The points with only a small leading block of each array kept, and zeros or the identity around it."""
     count, first = len(rows), 0
     kept, floor = rng.choice([1, 2, 2, 2, 3], (count, 1)), rng.choice([-_END, -_END, 0], (count, 1))

@@ -1,6 +1,7 @@
 """Which sizes to try: all the smallest, then ever larger ones, and neighbours of the promising."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 
@@ -47,11 +48,9 @@ class SizeChoices:
         frame = self._frame(choice)
         with self._numbers.active():
             for condition in self._conditions:
-                try:
+                with suppress(NoValue):
                     if frame(condition) is False:
                         return False
-                except NoValue:
-                    continue
         return True
 
     def _lower_bounds(self, symbol: Term) -> list[Term]:
@@ -69,10 +68,8 @@ class SizeChoices:
         frame, values = self._frame(earlier), []
         with self._numbers.active():
             for bound in self._bounds[symbol]:
-                try:
+                with suppress(NoValue):
                     values.append(frame.integer(bound))
-                except NoValue:
-                    continue
         return Fraction(max(values, default=-2))
 
     def _at(self, value: Callable[[Term, Fraction], Fraction]) -> SizeChoice | None:
@@ -88,10 +85,8 @@ class SizeChoices:
         """In order of their total distance from the least sizes."""
         sizes = self.problem.sizes
         reach = max(2, int(3000 ** (1 / max(1, len(sizes)))))
-        grid = sorted(
-            islice(product(*(range(min(reach, 60, _width(size))) for size in sizes)), 5000),
-            key=lambda o: (sum(o), max(o, default=0)),
-        )
+        points = product(*(range(min(reach, 60, _width(size))) for size in sizes))
+        grid = sorted(islice(points, 5000), key=lambda offsets: (sum(offsets), max(offsets, default=0)))
         choices = (self.offset_by(dict(zip(sizes, offsets, strict=True))) for offsets in grid)
         return (choice for choice in choices if choice is not None)
 
@@ -102,10 +97,8 @@ class SizeChoices:
         """One size far out, and the rest this far from their least, or as far as they have to be."""
         offsets = dict.fromkeys(self.problem.sizes, others)
         for attempt in range(12):
-            choice = self.offset_by(offsets | {symbol: offset + attempt // 2}) or self._highest(
-                symbol, offsets, offset
-            )
-            if choice:
+            far = offsets | {symbol: offset + attempt // 2}
+            if choice := self.offset_by(far) or self._highest(symbol, offsets, offset):
                 return choice
             offsets = {size: int(self.rng.integers(offset + 2 if attempt % 2 else 3)) for size in offsets}
         return None
@@ -114,9 +107,7 @@ class SizeChoices:
         high = integer_ends(symbol.args[0])[1].value if symbol.sort == INTEGER else None
         if high is None:
             return None
-        return self._at(
-            lambda size, least: min(high, least + offset) if size == symbol else least + others[size]
-        )
+        return self._at(lambda size, low: min(high, low + offset) if size == symbol else low + others[size])
 
     def random(self) -> SizeChoice | None:
         """Mostly small in every size, and now and then large in some."""
@@ -124,10 +115,8 @@ class SizeChoices:
         def offset(symbol: Term) -> int:
             if self.rng.random() < 0.7:
                 return int(self.rng.choice([0, 1, 1, 1, 2, 2, 2, 2, 3, 4]))
-            return int(
-                self.rng.choice(self.far_offsets(symbol)[: 3 if symbol in self.problem.sides else 8])
-                * self.rng.uniform(0.8, 1.2)
-            )
+            far = self.far_offsets(symbol)[: 3 if symbol in self.problem.sides else 8]
+            return int(self.rng.choice(far) * self.rng.uniform(0.8, 1.2))
 
         tries = (self.offset_by({symbol: offset(symbol) for symbol in self.problem.sizes}) for _ in range(20))
         return next((choice for choice in tries if choice is not None), None)
@@ -144,9 +133,9 @@ class SizeChoices:
         symbol = self.problem.sizes[self.rng.integers(len(choice))]
         factor = self.rng.choice([0.7, 0.9, 1.1, 1.4, 2, 2, 3])
         value = round(choice[symbol] * Fraction(factor))
-        return self.changed(
-            choice, symbol, Fraction(value if value != choice[symbol] else value + (1 if factor > 1 else -1))
-        )
+        if value == choice[symbol]:
+            value += 1 if factor > 1 else -1
+        return self.changed(choice, symbol, Fraction(value))
 
     def changed(self, choice: SizeChoice, symbol: Term, value: Fraction) -> SizeChoice | None:
         """The sizes with one size changed, and any later one raised if it has to be."""

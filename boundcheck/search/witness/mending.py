@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -65,14 +64,10 @@ def worst_and_mend(search: Search, found: Counterexample) -> tuple[Counterexampl
         growing = ()
     elif ratio >= _LARGE and (run_on := _pushed(search, ratio, steepest)):
         (ratio, steepest), growing = run_on[-1], tuple(in_three_digits(each) for each, _ in run_on)
-    suspected = max(suspected, *growing[-1:], 0)
-    return worst, Mend(
-        covering(ratio),
-        growing,
-        steepest.violation.witness,
-        in_three_digits(min(suspected, BEYOND)) if min(suspected, BEYOND) > 1.01 * ratio else None,
-        search.problem.is_complemented,
-    )
+    suspected = min(max(suspected, *growing[-1:], 0), BEYOND)
+    beyond = in_three_digits(suspected) if suspected > 1.01 * ratio else None
+    witness = steepest.violation.witness
+    return worst, Mend(covering(ratio), growing, witness, beyond, search.problem.is_complemented)
 
 
 def _pushed(search: Search, ratio: float, start: Counterexample) -> list[tuple[float, Counterexample]]:
@@ -81,7 +76,9 @@ def _pushed(search: Search, ratio: float, start: Counterexample) -> list[tuple[f
     for move in _moves(search, start.point):
         run = [(ratio, start)]
         while len(run) < 4 and search.meter.spent < end:
-            further = search.judge.decide(search.judge.projector.projected(move(run[-1][1].point), 1e-9))
+            last = run[-1][1].point
+            moved = last | {symbol: change(last[symbol]) for symbol, change in move.items()}
+            further = search.judge.decide(search.judge.projector.projected(moved, 1e-9))
             if further is None or not 2 * run[-1][0] < (greater := _ratio(search, further.point)) < math.inf:
                 break
             run.append((greater, further))
@@ -90,29 +87,23 @@ def _pushed(search: Search, ratio: float, start: Counterexample) -> list[tuple[f
     return []
 
 
-def _moves(search: Search, point: Point) -> Iterator[Callable[[Point], Point]]:
+def _moves(search: Search, point: Point) -> Iterator[dict[Term, Callable[[Value], Value]]]:
     """Each variable outwards, towards zero or a simple number nearby, or with its small entries smaller."""
 
-    def changed(symbol: Term, change: Callable[[Value], Value], before: Point) -> Point:
-        return before | {symbol: change(before[symbol])}
-
-    def towards(anchor: Value, value: Value) -> Value:
-        return anchor + (value - anchor) / _PUSH
-
-    def sharpened(array: Value) -> Value:
-        return array * np.abs(array) / np.abs(array).max()
+    def towards(anchor: Value) -> Callable[[Value], Value]:
+        return lambda value: anchor + (value - anchor) / _PUSH
 
     for symbol in search.problem.free:
-        if not np.any(point[symbol]):
-            continue
-        changes: list[Callable[[Value], Value]] = [lambda value: value * _PUSH, partial(towards, Fraction(0))]
-        is_number = isinstance(symbol.sort, Scalar)
-        changes.append(partial(towards, simple_near(point[symbol], 1e-3)) if is_number else sharpened)
-        yield from (partial(changed, symbol, change) for change in changes)
+        if np.any(point[symbol]):
+            yield {symbol: lambda value: value * _PUSH}
+            yield {symbol: towards(Fraction(0))}
+            if isinstance(symbol.sort, Scalar):
+                yield {symbol: towards(simple_near(point[symbol], 1e-3))}
+            else:
+                yield {symbol: lambda array: array * np.abs(array) / np.abs(array).max()}
     # A matrix that is nearly singular is rounded to one that is.
     with suppress(OverflowError):
-        coarse = {symbol: rounded(symbol, point[symbol], 1e-2) for symbol in search.problem.free}
-        yield lambda before: before | {s: towards(anchor, before[s]) for s, anchor in coarse.items()}
+        yield {symbol: towards(rounded(symbol, point[symbol], 1e-2)) for symbol in search.problem.free}
 
 
 def _at_doubled_sizes(search: Search) -> tuple[float, ...]:
@@ -121,9 +112,8 @@ def _at_doubled_sizes(search: Search) -> tuple[float, ...]:
     for symbol in filter(_is_unbounded, search.problem.sizes):
         suspect, ratios = explorer.deepest, [explorer.ledger.records[-1:]]
         while suspect and len(ratios) < 4 and search.meter.spent < end:
-            choice = search.choices.changed(
-                suspect.landscape.sizes, symbol, 2 * max(suspect.landscape.sizes[symbol], Fraction(1))
-            )
+            sizes = suspect.landscape.sizes
+            choice = search.choices.changed(sizes, symbol, 2 * max(sizes[symbol], Fraction(1)))
             suspect = _moved(explorer, suspect, choice) if choice else None
             if explorer.ledger.records[-1:] <= [1.02 * ratio for ratio in ratios[-1]]:
                 break

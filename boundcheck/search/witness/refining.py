@@ -12,8 +12,7 @@ from boundcheck.search.run import Search
 from boundcheck.search.sample import proposals
 from boundcheck.search.sample.explorer import VISIT
 from boundcheck.search.sample.landscape import Landscape, Suspect
-from boundcheck.search.witness.shrinking import shrunk_by_sampling, shrunk_counterexample
-from boundcheck.search.witness.simplifications import complexity
+from boundcheck.search.witness.shrinking import complexity, shrunk_by_sampling, shrunk_counterexample
 from boundcheck.support.signals import NoValue
 
 _WORK = 250_000  # for each stage
@@ -35,11 +34,8 @@ def _among_simple_points(search: Search, found: Counterexample) -> Counterexampl
         return found
     own, end = {size: found.point[size] for size in search.problem.sizes}, search.meter.spent + _WORK
     is_subtle = not search.judge.estimates([found.point])[0] < 0  # floats cannot see it
-    smaller = [
-        c
-        for c in islice(search.choices.smallest(), 4 if is_subtle else 0)
-        if c != own and all(c[s] <= own[s] for s in c)
-    ]
+    smallest = islice(search.choices.smallest(), 4 if is_subtle else 0)
+    smaller = [choice for choice in smallest if choice != own and all(choice[s] <= own[s] for s in own)]
     for choice in (*smaller, own):
         points = _simple_points(search, search.explorer.landscape(choice), is_subtle)
         for point in sorted(points, key=complexity):
@@ -51,9 +47,8 @@ def _among_simple_points(search: Search, found: Counterexample) -> Counterexampl
 
 
 def _simple_points(search: Search, landscape: Landscape, is_subtle: bool) -> list[Point]:
-    batch = search.explorer.assess(
-        landscape, landscape.propose(landscape.affordable(2 * VISIT, 12_000), [proposals.simple])
-    )
+    coordinates = landscape.propose(landscape.affordable(2 * VISIT, 12_000), [proposals.simple])
+    batch = search.explorer.assess(landscape, coordinates)
     if is_subtle:
         rows = np.flatnonzero(batch.suspect | batch.violated)[:25]
     else:
