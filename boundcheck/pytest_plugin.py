@@ -43,9 +43,8 @@ class ClaimItem(pytest.Item):
     def runtest(self) -> None:
         from boundcheck.testing import assert_holds
 
-        settings = {
-            name: self.config.getoption(f"boundcheck_{name}") for name in ("seed", "timeout", "effort")
-        }
+        names = ("seed", "timeout", "effort")
+        settings = {name: self.config.getoption(f"boundcheck_{name}") for name in names}
         self.user_properties.append(("verdict", str(assert_holds(self.claim, **settings).verdict)))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:

@@ -12,9 +12,9 @@ from boundcheck.studies.sgd.numerics.task import Task
 from boundcheck.studies.sgd.printed import printed_bounds
 from boundcheck.studies.sgd.probes.assertion import Comparison, assert_between
 from boundcheck.studies.sgd.scenarios.reader import load_scenario
-from boundcheck.studies.sgd.terms.aligned import AlignedModel
-from boundcheck.studies.sgd.terms.any_task import AnyTask
 from boundcheck.studies.sgd.terms.model import Model
+from boundcheck.studies.sgd.terms.operators import AnyTask
+from boundcheck.studies.sgd.terms.spectra import AlignedModel
 from boundcheck.studies.sgd.terms.variant_model import VariantModel
 
 __all__ = [

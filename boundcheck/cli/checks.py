@@ -50,12 +50,8 @@ def run_and_report(
     run = Run(jobs, settings, out, FIGURES, formats=formats, force=force)
     total = sum(len(job.selected) for job in jobs)
     errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    columns = (
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}", markup=False),
-    )
+    latest = TextColumn("{task.description}", markup=False)
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), latest
     with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as progress:
         task = progress.add_task("", total=total)
         for done, result in enumerate(run.results(workers, fresh=fresh), 1):

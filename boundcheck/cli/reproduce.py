@@ -2,15 +2,17 @@
 
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from boundcheck.cli.text import paragraph
-from boundcheck.studies.experiment import Experiment, Request
+from boundcheck.studies.arguments import advice
+from boundcheck.studies.study import Request
 from boundcheck.studies.table import EXPERIMENTS
-from boundcheck.support.errors import InputError, printable, suggestion
+from boundcheck.support.errors import InputError, printable
 from boundcheck.support.options import Force, Jobs, Json, Scheduler, Seed, print_json
 from boundcheck.support.parallel import Workers
 from boundcheck.support.writing import CHECKPOINTS, Outputs
@@ -44,7 +46,10 @@ def reproduce(
     if quick and full:
         raise InputError("--quick and --full cannot be given together")
     request = Request(size="quick" if quick else "full" if full else "default", seed=seed, mnist=mnist)
-    experiments = [_find(name) for name in dict.fromkeys(figures)]
+    for name in figures:
+        if name not in EXPERIMENTS:
+            raise InputError(f"there is no figure '{name}'{advice(name, list(EXPERIMENTS), 'figures')}")
+    experiments = [EXPERIMENTS[name] for name in dict.fromkeys(figures)]
     if mnist is not None and not any(experiment.reads_digits for experiment in experiments):
         raise InputError("--mnist applies only to goldfarb-mnist")
     for experiment in experiments:
@@ -55,7 +60,6 @@ def reproduce(
     for experiment in experiments:
         outputs.subfolder(out / CHECKPOINTS / experiment.name)
 
-    from boundcheck.studies import reproduction
     from boundcheck.studies.bench import Bench, Checkpoints
 
     documents = []
@@ -63,19 +67,12 @@ def reproduce(
         for experiment in experiments:
             checkpoints = Checkpoints(out / CHECKPOINTS / experiment.name, fresh=fresh)
             bench = Bench(workers, checkpoints, _reporter(experiment.name))
-            result = reproduction.reproduce(experiment, request, bench)
+            result = import_module(experiment.module).run(request, bench)
             documents.append(result.write(experiment, request, out, outputs))
             if not as_json:
                 _show(documents[-1], out)
     if as_json:
         print_json({"schema": 1, "figures": documents})
-
-
-def _find(name: str) -> Experiment:
-    if name not in EXPERIMENTS:
-        advice = suggestion(name, EXPERIMENTS) or f"; the figures are {', '.join(EXPERIMENTS)}"
-        raise InputError(f"there is no figure '{name}'{advice}")
-    return EXPERIMENTS[name]
 
 
 def _list_figures(*, as_json: bool) -> None:

@@ -83,15 +83,13 @@ class Run:
         if out:
             self._outputs.folder(out, [])
             self._checkpoints = Checkpoints(out / CHECKPOINTS, repr((settings, self._versions)))
-            self._open(ReportFolder(out, self._outputs, latex=self._latex))
-
-    def _open(self, folder: ReportFolder) -> None:
-        self._jobs = [_set_apart(job, folder) for job in self._jobs]
-        papers = [job.id for job in self._jobs]
-        folder.reserve(papers)
-        folder.others(papers)
-        self._read_reports(folder)
-        self._outputs.subfolder(folder.path / CHECKPOINTS)
+            folder = ReportFolder(out, self._outputs, latex=self._latex)
+            self._jobs = [_set_apart(job, folder) for job in jobs]
+            papers = [job.id for job in self._jobs]
+            folder.reserve(papers)
+            folder.others(papers)
+            self._read_reports(folder)
+            self._outputs.subfolder(folder.path / CHECKPOINTS)
 
     def _read_reports(self, folder: ReportFolder) -> None:
         self.notices, self._earlier = [], {}
@@ -200,12 +198,8 @@ class Run:
 
     def _carry_over(self, workers: Workers) -> None:
         """Keep the last report's other results. One whose evidence fails is checked again."""
-        rest = [
-            (job, claim)
-            for job in self._jobs
-            for claim in job.claims
-            if claim in self._earlier and claim not in self._results
-        ]
+        unchecked = self._earlier.keys() - self._results.keys()
+        rest = [(job, claim) for job in self._jobs for claim in job.claims if claim in unchecked]
         kept = [claim for _, claim in rest if not claim.hangs_on_others]
         stored = [self._earlier[claim].entry for claim in kept]
         for position, problem in sorted(dict(problems(stored, workers, self._settings.timeout)).items()):

@@ -48,36 +48,25 @@ def check_all(claims: Sequence[Claim], settings: Settings, workers: Workers) -> 
     # The longest go first, so that the workers finish together.
     order = sorted(range(len(claims)), key=lambda position: -len(claims[position].readings))
     work = partial(_findings, settings)
-    for place, outcome in spread(
-        work, [claims[position] for position in order], workers, limit=settings.timeout + _GRACE
-    ):
-        claim = claims[order[place]]
+    ordered = [claims[position] for position in order]
+    for place, outcome in spread(work, ordered, workers, limit=settings.timeout + _GRACE):
         if isinstance(outcome, Lost):
-            remedy = (
-                "Raise --timeout, or bound the sizes."
-                if outcome.cause == "time"
-                else "Bound the sizes and the numbers."
-            )
-            outcome = _undecided(
-                claim, f"the check was cut off: {outcome.reason}", remedy, capped=outcome.cause == "time"
-            )
-        yield order[place], without_paths(Result(claim, outcome))
+            is_late, reason = outcome.cause == "time", f"the check was cut off: {outcome.reason}"
+            remedy = "Raise --timeout, or bound the sizes." if is_late else "Bound the sizes and the numbers."
+            outcome = _undecided(ordered[place], reason, remedy, capped=is_late)
+        yield order[place], without_paths(Result(ordered[place], outcome))
 
 
 def _findings(settings: Settings, claim: Claim) -> dict[str, Finding]:
     try:
         return dict(check(claim, **vars(settings)).findings)
     except (MemoryError, RecursionError):
-        return _undecided(
-            claim, "it is too large or too deeply nested to check", "Split it, or bound the sizes."
-        )
+        reason, remedy = "it is too large or too deeply nested to check", "Split it, or bound the sizes."
     except Exception as error:
         cause = str(error) if isinstance(error, InternalError) else f"{type(error).__name__}: {error}"
-        return _undecided(
-            claim,
-            f"{INTERNAL_ERROR}: {cause}",
-            "This is a fault in boundcheck; please report it with the claim.",
-        )
+        reason = f"{INTERNAL_ERROR}: {cause}"
+        remedy = "This is a fault in boundcheck; please report it with the claim."
+    return _undecided(claim, reason, remedy)
 
 
 def _undecided(claim: Claim, reason: str, remedy: str, *, capped: bool = False) -> dict[str, Finding]:

@@ -1,11 +1,12 @@
-"""Checks of what both studies take from a user: counts, bounds and probabilities."""
+"""Checks of what both studies take from a user, and the wording that their messages share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from numbers import Integral
 from typing import SupportsFloat, TypeVar
 
-from boundcheck.support.errors import InputError
+from boundcheck.support.errors import InputError, suggestion
 
 Case = TypeVar("Case")
 Bound = SupportsFloat | Callable[[Case], SupportsFloat | None]
@@ -44,3 +45,17 @@ def value_at(name: str, given: Bound[Case], case: Case) -> float:
 def check_false_alarm(value: object) -> None:
     if not isinstance(value, float) or not 0 < value < 1:
         raise InputError(f"false_alarm must be a number between 0 and 1, not {value!r}")
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put the place of a mistake, such as a file or a task, before its message."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def advice(name: object, known: Sequence[str], kind: str) -> str:
+    """The end of a message about an unknown name: the closest known one, or else all of them."""
+    return suggestion(str(name), known) or f"; the {kind} are {', '.join(known)}"

@@ -37,10 +37,8 @@ class Checkpoints:
             return {}
         try:
             with zipfile.ZipFile(self._path(settings)) as archive:
-                return {
-                    name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
-                    for name in archive.namelist()
-                }
+                files = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
+            return {name: np.load(io.BytesIO(content)) for name, content in files.items()}
         except (OSError, ValueError, EOFError, zipfile.BadZipFile):
             return {}
 

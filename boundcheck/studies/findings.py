@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import KW_ONLY, asdict, dataclass
 from enum import StrEnum
 
 from boundcheck.studies.estimates import Estimate
+from boundcheck.studies.formats import with_nulls
 
 _MOST_NAMED = 2
 
@@ -22,18 +23,19 @@ class Outcome(StrEnum):
     UNCLEAR = "unclear"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Finding:
     """A claim, read as `above < quantity < below`, and that quantity measured in one or more settings."""
 
     id: str
-    source: str
     claim: str
     quantity: str
     measured: Mapping[str, Estimate]
+    left_out: str | None = None  # what the settings vary, if the paper does not fix it
+    _: KW_ONLY
+    source: str
     above: float = -math.inf
     below: float = math.inf
-    left_out: str | None = None  # what the settings vary, if the paper does not fix it
 
     def outcome(self, estimate: Estimate) -> Outcome:
         if self.above < estimate.low and estimate.high < self.below:
@@ -69,21 +71,13 @@ class Finding:
         return f"{subject} ranges from {min(values):.3g} to {max(values):.3g}; {needed}. {self._tally()}"
 
     def to_json(self) -> dict[str, object]:
-        return {
-            "id": self.id,
-            "source": self.source,
-            "claim": self.claim,
-            "status": self.status.value,
-            "conclusive": self.conclusive,
-            "left_out": self.left_out,
-            "summary": self.summary,
-            "quantity": self.quantity,
-            **_finite({"above": self.above, "below": self.below}),
-            "measured": [
-                {"setting": setting, **_finite(asdict(estimate)), "outcome": self.outcome(estimate).value}
-                for setting, estimate in self.measured.items()
-            ],
-        }
+        names = ("id", "source", "claim", "status", "conclusive", "left_out", "summary", "quantity")
+        measured = [
+            {"setting": setting, **asdict(estimate), "outcome": self.outcome(estimate)}
+            for setting, estimate in self.measured.items()
+        ]
+        document = {name: getattr(self, name) for name in (*names, "above", "below")}
+        return dict(with_nulls(document | {"measured": measured}))
 
     def _count(self, outcome: Outcome) -> int:
         return sum(self.outcome(estimate) is outcome for estimate in self.measured.values())
@@ -101,7 +95,3 @@ class Finding:
     def _needed(self) -> str:
         ends = {"above": self.above, "below": self.below}
         return " and ".join(f"{side} {end:g}" for side, end in ends.items() if math.isfinite(end))
-
-
-def _finite(numbers: dict[str, float]) -> dict[str, float | None]:
-    return {name: number if math.isfinite(number) else None for name, number in numbers.items()}

@@ -1,7 +1,8 @@
 """A probe, and running it under Hypothesis."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, Literal, TypeVar
 
 import hypothesis
@@ -19,15 +20,15 @@ _LEAST_TO_FIND_A_FAILURE = 1000
 @dataclass(frozen=True)
 class Probe(Generic[Case]):
     id: str
-    paper: str
     claim: str
     cases: st.SearchStrategy[Case]
     test: Callable[[Case, int], object]  # of a case and a seed; it fails with an AssertionError
-    to_json: Callable[[Case], dict[str, Any]]
     expected: Verdict = "held"
+    paper: str = field(kw_only=True)
+    to_json: Callable[[Case], dict[str, Any]] = field(kw_only=True)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Outcome:
     id: str
     outcome: Verdict
@@ -64,7 +65,7 @@ def run(probe: Probe[Case], *, examples: int, seed: int) -> Outcome:
         if not failures:
             passed += 1
 
-    counterexample = message = None
+    outcome = partial(Outcome, probe.id, expected=probe.expected, paper=probe.paper, claim=probe.claim)
     try:
         test()
     except AssertionError:
@@ -72,14 +73,5 @@ def run(probe: Probe[Case], *, examples: int, seed: int) -> Outcome:
             raise
         # Hypothesis ends by running the smallest case again.
         case, message = failures[-1]
-        counterexample = probe.to_json(case)
-    return Outcome(
-        id=probe.id,
-        outcome="failed" if failures else "held",
-        examples=passed + 1 if failures else passed,
-        counterexample=counterexample,
-        message=message,
-        expected=probe.expected,
-        paper=probe.paper,
-        claim=probe.claim,
-    )
+        return outcome("failed", passed + 1, probe.to_json(case), message)
+    return outcome("held", passed, None, None)

@@ -2,16 +2,14 @@
 
 import json
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
 
-from boundcheck.studies.bench import Bench
-from boundcheck.studies.csv_text import csv_text
-from boundcheck.studies.experiment import IMAGE_FORMATS, Experiment, Request
 from boundcheck.studies.findings import Finding
+from boundcheck.studies.formats import csv_text
+from boundcheck.studies.study import IMAGE_FORMATS, Experiment, Request
 from boundcheck.support import plotting
 from boundcheck.support.writing import Outputs
 
@@ -58,8 +56,3 @@ class Reproduction:
         contents[folder / f"{experiment.name}.json"] = text + "\n"
         outputs.write(contents, outdated=[folder / name for name in experiment.files])
         return document
-
-
-def reproduce(experiment: Experiment, request: Request, bench: Bench) -> Reproduction:
-    reproduction: Reproduction = import_module(experiment.module).run(request, bench)
-    return reproduction

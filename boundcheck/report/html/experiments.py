@@ -15,16 +15,7 @@ from boundcheck.support.files import read_text
 
 _MAX_BYTES = 1_000_000
 _MAX_PIXELS = 10_000_000
-
-
-@dataclass(frozen=True)
-class Observation:
-    claim: str
-    source: str
-    status: str
-    summary: str
-    left_out: str
-    conclusive: bool
+_TEXTS = ("claim", "source", "status", "summary", "left_out")
 
 
 @dataclass(frozen=True)
@@ -34,7 +25,7 @@ class Experiment:
     setup: str
     command: str
     images: list[tuple[str, str]]  # a data URL and its caption
-    observations: list[Observation]
+    observations: list[dict[str, object]]  # the `_TEXTS` of each finding, and whether it is `conclusive`
 
 
 def experiments(folder: Path, paper: str) -> Iterator[Experiment]:
@@ -45,24 +36,14 @@ def experiments(folder: Path, paper: str) -> Iterator[Experiment]:
             if stored["schema"] != 1 or stored["paper"] != paper:
                 continue
             size = "" if stored["size"] == "default" else f" --{stored['size']}"
-            yield Experiment(
-                **{key: str(stored[key]) for key in ("title", "source", "setup")},
-                command=f"boundcheck reproduce {stored['figure']}{size} --seed {stored['seed']}",
-                images=[
-                    (_data_url(folder / Path(image["png"]).name), image["caption"])
-                    for image in stored["images"]
-                ],
-                observations=[
-                    Observation(
-                        **{
-                            key: str(finding[key] or "")
-                            for key in ("claim", "source", "status", "summary", "left_out")
-                        },
-                        conclusive=bool(finding["conclusive"]),
-                    )
-                    for finding in stored["findings"]
-                ],
-            )
+            command = f"boundcheck reproduce {stored['figure']}{size} --seed {stored['seed']}"
+            images = [(_data_url(folder / Path(i["png"]).name), i["caption"]) for i in stored["images"]]
+            observations: list[dict[str, object]] = [
+                {"conclusive": bool(found["conclusive"]), **{key: str(found[key] or "") for key in _TEXTS}}
+                for found in stored["findings"]
+            ]
+            title, source, setup = (str(stored[key]) for key in ("title", "source", "setup"))
+            yield Experiment(title, source, setup, command, images, observations)
 
 
 def _data_url(path: Path) -> str:

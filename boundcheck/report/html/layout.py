@@ -126,9 +126,7 @@ def _arrange(rows: list[list[Node]]) -> float:
     outcomes = []
     for sweep in range(_SWEEPS):
         for row in rows if sweep % 2 else reversed(rows):
-            sides = {
-                node: (node.above if sweep % 2 else node.below) or node.above + node.below for node in row
-            }
+            sides = {n: (n.above if sweep % 2 else n.below) or n.above + n.below for n in row}
             _place(row, {node: fmean(other.x for other in sides[node] or [node]) for node in row}, width)
         outcomes.append((_clutter(rows), {node: node.x for row in rows for node in row}))
     for node, x in min(outcomes, key=lambda outcome: outcome[0])[1].items():

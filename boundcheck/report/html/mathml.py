@@ -18,7 +18,8 @@ from markupsafe import Markup
 _TOKENS = ("mi", "mn", "mo", "mtext")
 _SCRIPTS = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _TAGS = (*_TOKENS, *_SCRIPTS, "mrow", "mfrac", "msqrt", "mroot", "mspace", "mtable", "mtr", "mtd")
-_KEPT = ("stretchy", "minsize", "maxsize", "linethickness", "width", "columnalign", "lspace", "rspace")
+_KEPT = {"stretchy", "minsize", "maxsize", "linethickness", "width", "columnalign", "lspace", "rspace"}
+_KEPT |= {"accent"}
 _SPELLED = {r"\|": "‖", r"\{": "{", r"\}": "}", r"\langle": "⟨", r"\rangle": "⟩", r"\lfloor": "⌊"}
 _SPELLED |= {r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉", "*": "∗", "·": "⋅"}
 _ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯"}
@@ -31,9 +32,8 @@ _STYLES = {"bold": "BOLD", "bold-italic": "BOLD ITALIC"}
 @lru_cache(maxsize=20_000)
 def mathml(latex: str) -> Markup:
     """A formula as a row of `<math>` pieces. A line breaks between clauses if it can, else between pieces."""
-    upright = re.sub(
-        r"\\mathrm(?=\{[A-Za-z]\})", r"\\operatorname", latex
-    )  # or a lone letter is set in italics
+    # Otherwise a lone letter is set in italics.
+    upright = re.sub(r"\\mathrm(?=\{[A-Za-z]\})", r"\\operatorname", latex)
     try:
         parts = _tidied(list(convert_to_element(upright, display="block")[0]), in_script=False)
         clauses = [
@@ -71,9 +71,8 @@ def _tidied(elements: list[Element], *, in_script: bool) -> list[Element]:
 def _tidy_token(token: Element, before: Element | None, in_script: bool) -> None:
     text = html.unescape(token.text or "")
     text = _SPELLED.get(text, text.lstrip("\\") if token.tag != "mtext" else text)
-    token.text = text = (
-        "∼" if text == "~" else "".join(_styled(letter, token.get("mathvariant", "")) for letter in text)
-    )
+    variant = token.get("mathvariant", "")
+    token.text = text = "∼" if text == "~" else "".join(_styled(letter, variant) for letter in text)
     if text in _OPENING | _CLOSING | _BARS:
         # A bracket that does not stretch needs no attributes as an identifier, which keeps the page small.
         if token.tag == "mi" or token.attrib.pop("stretchy", "true") == "false":
@@ -135,9 +134,8 @@ def _pieces(clause: Sequence[Element]) -> Iterator[list[Element]]:
     """Cut a clause between factors, terms and the entries of a list."""
     piece: list[Element] = []
     for part in clause:
-        is_joint = part.text in _RELATIONS | _SIGNS or (
-            piece and (piece[-1].tag == "mspace" or piece[-1].text == ",")
-        )
+        follows_break = piece and (piece[-1].tag == "mspace" or piece[-1].text == ",")
+        is_joint = part.text in _RELATIONS | _SIGNS or follows_break
         if is_joint and sum(1 for each in piece for _ in each.iter()) > 12:
             yield piece
             piece = []
@@ -149,9 +147,7 @@ def _written(element: Element) -> str:
     tag = element.tag if element.tag in _TAGS else "mrow"
     if tag == "mrow" and len(element) == 1:
         return _written(element[0])
-    kept = {
-        key: value for key, value in element.attrib.items() if key in (*_KEPT, "accent") or value == "normal"
-    }
+    kept = {key: value for key, value in element.attrib.items() if key in _KEPT or value == "normal"}
     attributes = "".join(f' {key}="{html.escape(value)}"' for key, value in kept.items())
     content = html.escape(element.text or "") if tag in _TOKENS else "".join(map(_written, element))
     return f"<{tag}{attributes}>{content}</{tag}>"

@@ -56,9 +56,8 @@ class Scale:
     def ticks(self, *, whole: bool = False) -> Iterator[tuple[float, str]]:
         if self.log and self.high - self.low > 1.5:
             stride = math.ceil((self.high - self.low) / _MAX_TICKS)
-            powers = range(
-                math.ceil(self.low / stride - 1e-9) * stride, math.floor(self.high + 1e-9) + 1, stride
-            )
+            first = math.ceil(self.low / stride - 1e-9) * stride
+            powers = range(first, math.floor(self.high + 1e-9) + 1, stride)
             return ((self(10.0**power), _power_of_ten(power)) for power in powers if power < 308)
         low, high = (10**self.low, 10**self.high) if self.log else (self.low, self.high)
         least = max((high - low) / _MAX_TICKS, 1 if whole else 0)
@@ -101,9 +100,8 @@ class Chart:
     def curve(self, series: Series) -> str:
         """The `d` of a series' SVG path."""
         ends = zip(self.points(series.y), self.points(series.upper or series.y), strict=True)
-        runs = [
-            list(run) for gap, run in groupby(ends, lambda end: math.isnan(end[0][1] + end[1][1])) if not gap
-        ]
+        stretches = groupby(ends, lambda end: math.isnan(end[0][1] + end[1][1]))
+        runs = [list(run) for is_gap, run in stretches if not is_gap]
         if series.kind == "bars":
             return "".join(f"M{x:g} {low:g}V{high:g}" for run in runs for (x, low), (_, high) in run)
         outlines = [[low for low, _ in run] for run in runs]
@@ -126,7 +124,5 @@ class Chart:
         for fails, run in groupby(range(len(self.fails)), self.fails.__getitem__):
             positions = list(run)
             if fails:
-                yield (
-                    round(borders[positions[0]], 1),
-                    round(borders[positions[-1] + 1] - borders[positions[0]], 1),
-                )
+                left, right = borders[positions[0]], borders[positions[-1] + 1]
+                yield round(left, 1), round(right - left, 1)

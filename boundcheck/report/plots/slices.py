@@ -5,7 +5,7 @@ Every variable but one keeps the witness's value. Floats suffice, since the pict
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -99,9 +99,8 @@ class _Slicer:
         self.statement, self.link, self.numbers = statement, expand(violation.link), numbers
         self.compares_matrices = any(isinstance(side.sort, Matrix) for side in self.link.args)
         point = as_point(violation.witness, statement.variables)
-        self.indices = {
-            s: violation.indices[s.name] for s in sorted(self.link.free, key=str) if s.op == "index"
-        }
+        indices = (symbol for symbol in sorted(self.link.free, key=str) if symbol.op == "index")
+        self.indices = {symbol: violation.indices[symbol.name] for symbol in indices}
         self.frame = frame_at(numbers, point | self.indices)
         domains = (condition for symbol in statement.variables for condition in domain_conditions(symbol))
         self.conditions = [*domains, *statement.assumptions, *self._guards(statement.conclusion)]
@@ -116,10 +115,8 @@ class _Slicer:
             case Term("all", (_, index, start, stop)) if index in self.indices:
                 return [start <= index, index < stop, *self._guards(inner)]
             case Term("or", options):
-                guards = [~option for option in options if option != inner]
-                return [
-                    g for g in guards if g.free <= {*self.indices, *self.statement.variables}
-                ] + self._guards(inner)
+                known = {*self.indices, *self.statement.variables}
+                return [*(~o for o in options if o != inner and o.free <= known), *self._guards(inner)]
         return self._guards(inner)
 
     def lines(self) -> Iterator[_Line]:
@@ -193,18 +190,15 @@ class _Slicer:
 
     def _described(self, line: _Line, x: Array, measured: Array, log_x: bool) -> Chart:
         margin, small, large = measured
-        left, right = (large, small) if self.link.data else (small, large)
-        series = [
-            Series("left side", left.tolist(), "blue"),
-            Series("right side", right.tolist(), "orange", "dashed"),
-        ]
         if self.compares_matrices:
             gap = "left − right" if self.link.data else "right − left"
-            label = f"{'norm' if self.link.op == 'eq' else 'least eigenvalue'} of {gap}"
-            series = [
-                Series(label, large.tolist(), "blue"),
-                Series("zero", small.tolist(), "orange", "dashed"),
-            ]
+            measure = "norm" if self.link.op == "eq" else "least eigenvalue"
+            sides = {f"{measure} of {gap}": large, "zero": small}
+        else:
+            left, right = (large, small) if self.link.data else (small, large)
+            sides = {"left side": left, "right side": right}
+        (first, solid), (second, dashed) = sides.items()
+        series = [Series(first, solid.tolist(), "blue"), Series(second, dashed.tolist(), "orange", "dashed")]
         both = np.concatenate([small, large])
         both = both[np.isfinite(both)]
         log_y = bool(both.size and both.min() > 0 and both.max() > 200 * both.min())
@@ -213,17 +207,8 @@ class _Slicer:
         )
         if self.numbers.draws and self.numbers.draws.used:
             caption += " Probabilities are estimated."
-        return Chart(
-            caption,
-            line.name,
-            x.tolist(),
-            series,
-            log_x=log_x,
-            log_y=log_y,
-            whole=line.whole,
-            witness=line.at,
-            fails=(margin < 0).tolist(),
-        )
+        chart = Chart(caption, line.name, x.tolist(), series, log_x=log_x, log_y=log_y, whole=line.whole)
+        return replace(chart, witness=line.at, fails=(margin < 0).tolist())
 
 
 def _clarity(chart: Chart) -> float:

@@ -1,7 +1,6 @@
 """Two regression tasks related by a random rotation (Goldfarb and Hand, 2023)."""
 
-from boundcheck.studies.experiment import Experiment
-from boundcheck.studies.study import Study
+from boundcheck.studies.study import Experiment, Study
 
 STUDY = Study(
     figures={"drop-against-p": f"{__name__}.charts"},

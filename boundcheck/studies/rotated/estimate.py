@@ -134,7 +134,11 @@ def estimate(
     seed: int = 0,
     progress: Callable[[int, int], object] | None = None,
 ) -> DropEstimate:
-    parts = _split(setting, setting.default_trials if trials is None else trials, seed)
+    trials = setting.default_trials if trials is None else trials
+    check_count("trials", trials, MAX_TRIALS, least=2)
+    check_count("seed", seed, 2**128, least=0)
+    size = max(setting.part_size, math.ceil(trials / MAX_PARTS))
+    parts = [_Part(setting, (seed, done), min(size, trials - done)) for done in range(0, trials, size)]
     return _combine(setting, gather(_run, parts, workers, progress=progress))
 
 
@@ -150,13 +154,6 @@ def sweep(setting: Setting, workers: Workers, *, seed: int = 0) -> list[tuple[Se
     parts = [_Part(each, (seed, each.p), max(each.default_trials // 32, 8)) for each in settings]
     tallies = gather(_run, parts, workers)
     return [(each, _combine(each, [tally])) for each, tally in zip(settings, tallies, strict=True)]
-
-
-def _split(setting: Setting, trials: int, seed: int) -> list[_Part]:
-    check_count("trials", trials, MAX_TRIALS, least=2)
-    check_count("seed", seed, 2**128, least=0)
-    size = max(setting.part_size, math.ceil(trials / MAX_PARTS))
-    return [_Part(setting, (seed, done), min(size, trials - done)) for done in range(0, trials, size)]
 
 
 def _run(part: _Part) -> _Tally:

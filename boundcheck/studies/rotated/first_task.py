@@ -12,7 +12,6 @@ import numpy as np
 from numpy.random import Generator
 
 from boundcheck.studies.rotated.draws import Array
-from boundcheck.studies.rotated.vectors import dot, reject, unit
 
 
 class Corner(NamedTuple):
@@ -109,3 +108,18 @@ def _solve(corner: Corner, beside: Array, s: float, sides: Array) -> Array:
     for j in reversed(range(len(multipliers))):
         sides[:, j] -= multipliers[j] * sides[:, j + 1]
     return sides
+
+
+def dot(left: Array, right: Array) -> Array:
+    products: Array = np.einsum("ij,ij->j", left, right)
+    return products
+
+
+def unit(vector: Array) -> Array:
+    """The vector's direction; zero stays zero."""
+    return vector / np.sqrt(np.maximum(dot(vector, vector), np.finfo(float).tiny))
+
+
+def reject(vector: Array, direction: Array) -> Array:
+    """What is left of a vector without its part along a unit direction."""
+    return vector - dot(vector, direction) * direction

@@ -22,9 +22,8 @@ def plot_drop(
         if not np.isnan(bound).all():
             axes.plot(p, bound, color=plotting.VERMILION, label="bound, where its hypotheses hold")
         axes.plot(p, drop, color=plotting.BLUE, label="mean drop ± 2 standard errors")
-        axes.fill_between(
-            p, drop - 2 * stderr, drop + 2 * stderr, color=plotting.BLUE, alpha=0.2, linewidth=0
-        )
+        low, high = drop - 2 * stderr, drop + 2 * stderr
+        axes.fill_between(p, low, high, color=plotting.BLUE, alpha=0.2, linewidth=0)
         axes.plot(setting.p, result.drop.mean, "o", color=plotting.INK, label=f"p = {setting.p:,}")
         axes.set(xscale="log", yscale="log", xlabel="features p", ylabel="rise in the risk on task A")
         axes.set_title(setting.describe())

@@ -9,18 +9,15 @@ import numpy as np
 from numpy.random import Generator
 
 from boundcheck.studies.rotated.draws import Array, Draws, check_model, join
-from boundcheck.studies.rotated.first_task import Fit, draw_fit
-from boundcheck.studies.rotated.vectors import dot, reject, unit
+from boundcheck.studies.rotated.first_task import Fit, dot, draw_fit, reject, unit
 
 _IN_W = np.array([True, True, False, True, True, False, False])
 
 
 def draw(rng: Generator, d: int, n: int, p: int, gamma: float, count: int) -> Draws:
     check_model(d, n, p, gamma)
-    size = batch_size(d)
-    return join(
-        _batch(rng, d, n, p, p * float(gamma), min(size, count - done)) for done in range(0, count, size)
-    )
+    size, s = batch_size(d), p * float(gamma)
+    return join(_batch(rng, d, n, p, s, min(size, count - done)) for done in range(0, count, size))
 
 
 def batch_size(d: int) -> int:
@@ -51,11 +48,8 @@ def _batch(rng: Generator, d: int, n: int, p: int, s: float, count: int) -> Draw
     eta, zeta = _new_directions(rng, d, p, u)
 
     # v = tu + cη, and P_B takes the share f of u's squared norm orthogonal to v.
-    g, within, beyond = (
-        rng.standard_normal(count),
-        _squared_norm(rng, n - 1, count),
-        _squared_norm(rng, p - n, count),
-    )
+    g = rng.standard_normal(count)
+    within, beyond = _squared_norm(rng, n - 1, count), _squared_norm(rng, p - n, count)
     total = g**2 + within + beyond
     t, c = g / np.sqrt(total), np.sqrt((within + beyond) / total)
     q, f = (g**2 + within) / total, within / (within + beyond)

@@ -1,7 +1,6 @@
 """Sequential SGD on linear regression tasks (Ding et al., 2024): its forgetting, and bounds on it."""
 
-from boundcheck.studies.experiment import Experiment
-from boundcheck.studies.study import Study
+from boundcheck.studies.study import Experiment, Study
 
 STUDY = Study(
     figures={"forgetting-against-N": f"{__name__}.charts"},

@@ -21,23 +21,16 @@ def charts(seed: int) -> list[Chart]:
     tasks = [Task(eigenvalues=i**-power) for power in (3, 2, 1)]
     noisy = Scenario(tasks, eta=0.01, N=10_000, w_star=1 / i, sigma=0.1)
     quiet = Scenario([Task(eigenvalues=[1, 0.005])], eta=0.25, N=100, w_star=[0, 0], w0=[1, 0])
+    three = (
+        "Eigenvalues i⁻³, i⁻² and i⁻¹ in that order; d = 10, η = 0.01, σ = 0.1, w* = 1/i and w₀ = 0."
+        " The paper's proofs bound twice the excess risk, so a printed lower bound that is up to twice"
+        " the exact value fails only by that convention."
+    )
+    one = "Eigenvalues 1 and 0.005; η = 0.25, w* = 0 and w₀ = (1, 0)."
     return [
-        _chart(
-            noisy,
-            "Forgetting over three noisy tasks",
-            "Eigenvalues i⁻³, i⁻² and i⁻¹ in that order; d = 10, η = 0.01, σ = 0.1, w* = 1/i and w₀ = 0."
-            " The paper's proofs bound twice the excess risk, so a printed lower bound that is up to twice"
-            " the exact value fails only by that convention.",
-            runs=300,
-            seed=seed,
-        ),
-        _chart(
-            quiet,
-            "Forgetting on one task without noise",
-            "Eigenvalues 1 and 0.005; η = 0.25, w* = 0 and w₀ = (1, 0).",
-            runs=20_000,  # without noise, rare runs carry the mean
-            seed=seed,
-        ),
+        _chart(noisy, "Forgetting over three noisy tasks", three, runs=300, seed=seed),
+        # Without noise, rare runs carry the mean.
+        _chart(quiet, "Forgetting on one task without noise", one, runs=20_000, seed=seed),
     ]
 
 
@@ -57,9 +50,8 @@ def _chart(longest: Scenario, title: str, setting: str, *, runs: int, seed: int)
         f"{setting} Inputs are Gaussian, and the printed bounds are drawn as they stand. Dots are means"
         f" of {runs:,} runs of SGD with two standard errors, where those can be trusted."
     )
-    return Chart(
-        caption, "steps for each task, N", steps, series, title, "mean excess risk", log_x=True, log_y=True
-    )
+    x_label, y_label = "steps for each task, N", "mean excess risk"
+    return Chart(caption, x_label, steps, series, title, y_label, log_x=True, log_y=True)
 
 
 def _simulated(scenarios: Sequence[Scenario], runs: int, seed: int) -> Series:

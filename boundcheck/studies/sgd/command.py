@@ -1,8 +1,6 @@
 """`boundcheck forgetting`."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -46,51 +44,30 @@ def forgetting(
     from boundcheck.support.parallel import Workers
 
     axes = parse_axes(sweep or [])
-    questions = answers.Questions(
-        runs=simulate,
-        learner=learner,
-        epochs=epochs,
-        seed=seed,
-        orders=orders,
-        best_eta=best_eta,
-        axes=axes,
-        saves_table=bool(csv or plot),
-    )
+    questions = answers.Questions(simulate, learner, epochs, seed, orders, best_eta, axes, bool(csv or plot))
     if simulate is None and not questions.simulates_one_pass:
         raise InputError("--learner and --epochs choose what is simulated; add --simulate RUNS")
-    _check_outputs(csv, plot)
-    with _naming_lack_of_memory(scenario):
+    if plot:
+        from boundcheck.studies.sgd.scenarios.plots import as_image
+        from boundcheck.support.plotting import image_format
+
+        image_format(plot)
+        if csv and os.path.realpath(csv) == os.path.realpath(plot):
+            raise InputError(f"{plot}: is given to both --csv and --plot")
+    try:
         file = read_scenario(scenario)
         outputs = Outputs(force=force, inputs=file.inputs)
         csv, plot = (path and outputs.file(path) for path in (csv, plot))
         with Workers(jobs, scheduler) as workers:
             result = answers.answer(file, questions, workers)
+    except MemoryError:
+        remedy = "lower d, or use fewer tasks or rows"
+        raise InputError(f"{scenario}: needs more memory than this machine allows; {remedy}") from None
     contents: dict[Path, str | bytes] = {csv: answers.as_csv(result)} if csv else {}
     if plot:
-        from boundcheck.studies.sgd.scenarios.plots import as_image
-
         contents[plot] = as_image(result, plot)
     outputs.write(contents)
     if json:
         print_json(answers.as_json(result))
     else:
         terminal.show(result)
-
-
-def _check_outputs(csv: Path | None, plot: Path | None) -> None:
-    if plot:
-        from boundcheck.support.plotting import image_format
-
-        image_format(plot)
-        if csv and os.path.realpath(csv) == os.path.realpath(plot):
-            raise InputError(f"{plot}: is given to both --csv and --plot")
-
-
-@contextmanager
-def _naming_lack_of_memory(scenario: Path) -> Iterator[None]:
-    try:
-        yield
-    except MemoryError:
-        raise InputError(
-            f"{scenario}: needs more memory than this machine allows; lower d, or use fewer tasks or rows"
-        ) from None

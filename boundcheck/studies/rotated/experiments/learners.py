@@ -26,12 +26,16 @@ class Penalty:
         return Penalty(stiffness, anchor, self(anchor) + other(anchor))
 
 
+@dataclass
 class PlainSgd:
     """Trains a network in place on one task, given the penalty that the earlier tasks left."""
 
-    def __init__(self, network: Perceptron, penalty: Penalty | None, *, rate: float) -> None:
-        self.network, self.penalty, self.rate = network, penalty, rate
-        self._pull = None if penalty is None else rate * penalty.stiffness
+    network: Perceptron
+    penalty: Penalty | None
+    rate: float
+
+    def __post_init__(self) -> None:
+        self._pull = None if self.penalty is None else self.rate * self.penalty.stiffness
 
     def step(self, images: Tensor, labels: Tensor) -> None:
         """One step down the batch's mean cross-entropy plus the penalty."""
@@ -48,14 +52,12 @@ class PlainSgd:
             parameters.lerp_(self.penalty.anchor, self._pull)
 
 
+@dataclass
 class ElasticWeightConsolidation(PlainSgd):
     """Kirkpatrick et al. (2017): each task adds (λ/2) Σᵢ Fᵢ (θᵢ − θᵢ*)², with F its Fisher diagonal."""
 
-    def __init__(
-        self, network: Perceptron, penalty: Penalty | None, *, rate: float, strength: float, sample: int
-    ) -> None:
-        super().__init__(network, penalty, rate=rate)
-        self.strength, self.sample = strength, sample
+    strength: float
+    sample: int
 
     def next_penalty(self, images: Tensor) -> Penalty:
         fisher = self.network.fisher_diagonal(images[: self.sample])
@@ -63,6 +65,7 @@ class ElasticWeightConsolidation(PlainSgd):
         return added if self.penalty is None else self.penalty + added
 
 
+@dataclass
 class SynapticIntelligence(PlainSgd):
     """Zenke et al. (2017): the penalty is c Σᵢ Ωᵢ (θᵢ − θ̃ᵢ)², with θ̃ the end of the last task.
 
@@ -70,12 +73,12 @@ class SynapticIntelligence(PlainSgd):
     steps, minus the gradient of the unpenalised loss times the step taken.
     """
 
-    def __init__(
-        self, network: Perceptron, penalty: Penalty | None, *, rate: float, strength: float, damping: float
-    ) -> None:
-        super().__init__(network, penalty, rate=rate)
-        self.strength, self.damping = strength, damping
-        self._start = network.parameters.clone()
+    strength: float
+    damping: float
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._start = self.network.parameters.clone()
         self._omega, self._gradient, self._retreat = torch.zeros(3, len(self._start), dtype=self._start.dtype)
 
     def step(self, images: Tensor, labels: Tensor) -> None:

@@ -1,5 +1,6 @@
 """Figures 3 to 5: the risk on task A, before and after learning a rotated or permuted copy of it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -9,10 +10,10 @@ from matplotlib.axes import Axes
 
 from boundcheck.studies import estimates
 from boundcheck.studies.bench import Arrays, Bench
-from boundcheck.studies.experiment import Request
 from boundcheck.studies.findings import Finding
 from boundcheck.studies.reproduction import Picture, Reproduction
-from boundcheck.studies.rotated import literal, sampler
+from boundcheck.studies.rotated.estimate import Setting
+from boundcheck.studies.study import Request
 from boundcheck.support import plotting
 
 D, N, GAMMA = 20, 100, 1.0
@@ -44,15 +45,12 @@ def run(request: Request, bench: Bench) -> Reproduction:
         f"{ROTATIONS:,} rotations and {counts[True]:,} permutations at each p ({request.size} run)."
     )
     rows = [_row(item, result) for item, result in zip(items, results, strict=True)]
-    return Reproduction(setup, [_picture(rotated, permuted, setup)], rows, _findings(rotated, permuted))
+    return Reproduction(setup, [_picture(rotated, permuted, setup)], rows, [*_findings(rotated, permuted)])
 
 
 def _draw(trials: Trials) -> Arrays:
     rng = np.random.default_rng([trials.seed, trials.p, trials.permuted])
-    if trials.permuted:
-        draws = literal.simulate(rng, D, N, trials.p, GAMMA, trials.count, transform="permutation")
-    else:
-        draws = sampler.draw(rng, D, N, trials.p, GAMMA, trials.count)
+    draws = Setting(D, N, trials.p, GAMMA, permutation=trials.permuted).draw(rng, trials.count)
     # The drop averaged over the rotation has the same mean and much less variance.
     risk_a, drop = THETA2 * draws.risk_a, THETA2 * draws.mean_drop
     return {"risk_a": risk_a, "risk_ba": risk_a + drop, "drop": drop}
@@ -67,47 +65,35 @@ def _row(trials: Trials, result: Arrays) -> dict[str, object]:
     return row
 
 
-def _findings(rotated: Curves, permuted: Curves) -> list[Finding]:
-    def beats_null(curve: str, when: str) -> Finding:
-        return Finding(
-            id=f"{curve.replace('_', '-')}-beats-null",
-            source="Section 2.3, Figure 3",
-            claim=f"The estimator beats the zero estimator on task A {when}.",
-            quantity="its risk divided by the null risk",
-            measured={f"p = {p}": estimates.mean(rotated[p][curve] / THETA2) for p in FEATURES},
-            below=1,
+def _findings(rotated: Curves, permuted: Curves) -> Iterator[Finding]:
+    for curve, when in (("risk_a", "before"), ("risk_ba", "after")):
+        yield Finding(
+            f"{curve.replace('_', '-')}-beats-null",
+            f"The estimator beats the zero estimator on task A {when} it learns task B.",
+            "its risk divided by the null risk",
+            {f"p = {p}": estimates.mean(rotated[p][curve] / THETA2) for p in FEATURES},
             left_out="the values of p that are plotted",
-        )
-
-    def falls(curve: str, name: str, figure: int) -> Finding:
-        return Finding(
-            id=f"{curve.replace('_', '-')}-falls",
-            source=f"Section 2.3, Figure {figure}",
-            claim=f"The {name} falls as p grows.",
-            quantity="its ratio from one p to the next",
-            measured={
-                f"p = {p} to {larger}": estimates.ratio(rotated[larger][curve], rotated[p][curve])
-                for p, larger in pairwise(FEATURES)
-            },
+            source="Section 2.3, Figure 3",
             below=1,
         )
-
-    return [
-        beats_null("risk_a", "before it learns task B"),
-        beats_null("risk_ba", "after it learns task B"),
-        falls("risk_a", "risk before task B", 3),
-        falls("risk_ba", "risk after task B", 3),
-        falls("drop", "performance drop", 4),
-        Finding(
-            id="permutations-agree",
-            source="Appendix D, Figure 5",
-            claim="Permuted tasks behave as rotated tasks do.",
-            quantity="the drop under permutations divided by the drop under rotations",
-            measured={f"p = {p}": estimates.ratio(permuted[p]["drop"], rotated[p]["drop"]) for p in FEATURES},
-            above=1 / TOLERANCE,
-            below=TOLERANCE,
-        ),
-    ]
+    names = {"risk_a": "risk before task B", "risk_ba": "risk after task B", "drop": "performance drop"}
+    for curve, name in names.items():
+        claim, source = f"The {name} falls as p grows.", f"Section 2.3, Figure {4 if curve == 'drop' else 3}"
+        ratios = {
+            f"p = {p} to {larger}": estimates.ratio(rotated[larger][curve], rotated[p][curve])
+            for p, larger in pairwise(FEATURES)
+        }
+        quantity = "its ratio from one p to the next"
+        yield Finding(f"{curve.replace('_', '-')}-falls", claim, quantity, ratios, source=source, below=1)
+    yield Finding(
+        "permutations-agree",
+        "Permuted tasks behave as rotated tasks do.",
+        "the drop under permutations divided by the drop under rotations",
+        {f"p = {p}": estimates.ratio(permuted[p]["drop"], rotated[p]["drop"]) for p in FEATURES},
+        source="Appendix D, Figure 5",
+        above=1 / TOLERANCE,
+        below=TOLERANCE,
+    )
 
 
 def _picture(rotated: Curves, permuted: Curves, setup: str) -> Picture:

@@ -105,9 +105,8 @@ def _restore(run: Run, sizes: tuple[int, ...], state: Arrays) -> tuple[Perceptro
     network = Perceptron(sizes, torch.tensor(state["parameters"]))
     if "stiffness" not in state:
         return network, None
-    return network, Penalty(
-        torch.tensor(state["stiffness"]), torch.tensor(state["anchor"]), float(state["floor"])
-    )
+    stiffness, anchor = torch.tensor(state["stiffness"]), torch.tensor(state["anchor"])
+    return network, Penalty(stiffness, anchor, float(state["floor"]))
 
 
 def _permuted(examples: Examples, run: Run, task: int) -> tuple[Tensor, Tensor]:

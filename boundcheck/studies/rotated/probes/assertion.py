@@ -52,7 +52,12 @@ def assert_between(
     check_count("seed", seed, 2**128, least=0)
     if averaged and setting.permutation:
         raise InputError("averaged=True needs a rotation: the mean over permutations is not known")
-    least, most = _bounds(setting, lower, upper)
+    if upper is None:
+        if lower is None and setting.bound is None:
+            raise InputError(f"give lower or upper, since {setting.bound_reason}")
+        upper = math.inf if setting.bound is None else setting.bound
+    least = -math.inf if lower is None else value_at("lower", lower, setting)
+    most = value_at("upper", upper, setting)
     share = _chance(setting, chance)
     count = min(setting.default_trials, 2000) if trials is None else trials
     check_count("trials", count, _MAX_TRIALS)
@@ -72,17 +77,6 @@ def assert_between(
             f"\n\n{setting!r}"
         )
     return Misses(lower=least, upper=most, below=below, above=above, allowed=allowed, trials=count)
-
-
-def _bounds(
-    setting: Setting, lower: Bound[Setting] | None, upper: Bound[Setting] | None
-) -> tuple[float, float]:
-    if upper is None:
-        if lower is None and setting.bound is None:
-            raise InputError(f"give lower or upper, since {setting.bound_reason}")
-        upper = math.inf if setting.bound is None else setting.bound
-    least = -math.inf if lower is None else value_at("lower", lower, setting)
-    return least, value_at("upper", upper, setting)
 
 
 def _chance(setting: Setting, chance: Bound[Setting] | None) -> float:

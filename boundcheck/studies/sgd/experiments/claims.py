@@ -1,6 +1,7 @@
 """What Section 5 says about forgetting, each put as a ratio and measured for every w*."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -21,121 +22,60 @@ from boundcheck.studies.sgd.experiments.tasks import (
 
 TOLERANCE = 1.25  # forgetting within this factor counts as unchanged
 _LAST = np.array([order[-1] for order in ORDERS])
-_TARGET, _BOTH = "w*", "w* and the panel's step size"
 
 # A positive summary of a panel's mean forgetting, which is indexed by order and then by N or d.
 Summary = Callable[[Array], float]
+# A finding's quantity, its estimate in each setting, and what the settings vary.
+Ratio = tuple[str, dict[str, Estimate], str]
 
 
 def linear_findings(forgetting: Forgetting) -> list[Finding]:
-    source = "Section 5.1"
+    finding = partial(Finding, source="Section 5.1")
     low, high = forgetting.by_size(LOW), forgetting.by_size(HIGH)
-    return [
-        *_shared_findings(forgetting, source),
-        Finding(
-            id="order-matters-less-in-high-dimension",
-            source=source,
-            claim="The order of the tasks matters less in high dimension.",
-            quantity=f"the relative spread between orders at d = {HIGH} divided by that at d = {LOW}",
-            measured=_ratios(high, low, _spread),
-            below=1,
-            left_out=_BOTH,
-        ),
-        *(
-            Finding(
-                id=f"small-step-helps-in-{name}-dimension",
-                source=source,
-                claim=f"A smaller step size lessens forgetting at d = {d}.",
-                quantity="forgetting at the small step divided by that at the large one",
-                measured=_step_ratios(runs, _level),
-                below=1,
-                left_out=_TARGET,
-            )
-            for name, d, runs in [("low", LOW, low), ("high", HIGH, high)]
-        ),
-        Finding(
-            id="data-does-not-help-in-high-dimension",
-            source="Section 5.2",
-            claim="Unlike the network, the linear model is not helped by more data in high dimension.",
-            quantity=_more_data(forgetting),
-            measured=_ratios(high[..., -1:], high[..., :1], _level),
-            above=1 / TOLERANCE,
-            left_out=_BOTH,
-        ),
-    ]
+    found = list(_shared_findings(forgetting, finding))
+
+    claim = "The order of the tasks matters less in high dimension."
+    spreads = f"the relative spread between orders at d = {HIGH} divided by that at d = {LOW}"
+    ratio = _across(spreads, high, low, _spread)
+    found.append(finding("order-matters-less-in-high-dimension", claim, *ratio, below=1))
+
+    for name, d, runs in [("low", LOW, low), ("high", HIGH, high)]:
+        claim, ratio = f"A smaller step size lessens forgetting at d = {d}.", _by_step("forgetting", runs)
+        found.append(finding(f"small-step-helps-in-{name}-dimension", claim, *ratio, below=1))
+
+    claim = "Unlike the network, the linear model is not helped by more data in high dimension."
+    name, ratio = "data-does-not-help-in-high-dimension", _by_data(forgetting)
+    return [*found, finding(name, claim, *ratio, source="Section 5.2", above=1 / TOLERANCE)]
 
 
 def network_findings(forgetting: Forgetting) -> list[Finding]:
-    source = "Section 5.2"
+    finding = partial(Finding, source="Section 5.2")
     low, high = forgetting.by_size(LOW), forgetting.by_size(HIGH)
-    return [
-        *_shared_findings(forgetting, source),
-        Finding(
-            id="data-helps-in-high-dimension",
-            source=source,
-            claim="More data lessens forgetting in high dimension.",
-            quantity=_more_data(forgetting),
-            measured=_ratios(high[..., -1:], high[..., :1], _level),
-            below=1,
-            left_out=_BOTH,
-        ),
-        Finding(
-            id="small-step-evens-out-orders",
-            source=source,
-            claim=f"A smaller step size makes the order matter less at d = {LOW}.",
-            quantity="the relative spread between orders at the small step divided by that at the large one",
-            measured=_step_ratios(low, _spread),
-            below=1,
-            left_out=_TARGET,
-        ),
-        Finding(
-            id="small-step-not-needed-in-high-dimension",
-            source=source,
-            claim=f"At d = {HIGH} forgetting can be kept down without a smaller step size.",
-            quantity="forgetting at the small step divided by that at the large one",
-            measured=_step_ratios(high, _level),
-            above=1 / TOLERANCE,
-            left_out=_TARGET,
-        ),
-    ]
+    found = list(_shared_findings(forgetting, finding))
+
+    claim = "More data lessens forgetting in high dimension."
+    found.append(finding("data-helps-in-high-dimension", claim, *_by_data(forgetting), below=1))
+
+    claim = f"A smaller step size makes the order matter less at d = {LOW}."
+    ratio = _by_step("the relative spread between orders", low, _spread)
+    found.append(finding("small-step-evens-out-orders", claim, *ratio, below=1))
+
+    claim = f"At d = {HIGH} forgetting can be kept down without a smaller step size."
+    ratio = _by_step("forgetting", high)
+    return [*found, finding("small-step-not-needed-in-high-dimension", claim, *ratio, above=1 / TOLERANCE)]
 
 
-def _shared_findings(forgetting: Forgetting, source: str) -> list[Finding]:
-    low, under, over = forgetting.by_size(LOW), forgetting.by_dimension(UNDER), forgetting.by_dimension(OVER)
-    return [
-        Finding(
-            id="large-eigenvalues-last-forget-more",
-            source=source,
-            claim=f"At d = {LOW}, orders that end with the largest eigenvalues forget more.",
-            quantity="forgetting with task 3 last divided by that with task 1 last",
-            measured=_ratios(low[..., _LAST == 2, :], low[..., _LAST == 0, :], _level),
-            above=1,
-            left_out=_BOTH,
-        ),
-        Finding(
-            id="dimension-is-harmless-below-n",
-            source=source,
-            claim="While d < N, the dimension hardly affects forgetting.",
-            quantity=f"forgetting at d = {UNDER[-1]} divided by that at d = {UNDER[0]} (N = {FIXED_SIZE})",
-            measured=_ratios(under[..., -1:], under[..., :1], _level),
-            above=1 / TOLERANCE,
-            below=TOLERANCE,
-            left_out=_BOTH,
-        ),
-        Finding(
-            id="dimension-hurts-above-n",
-            source=source,
-            claim="Once d > N, forgetting grows with the dimension.",
-            quantity=f"forgetting at d = {OVER[-1]} divided by that at d = {OVER[0]} (N = {FIXED_SIZE})",
-            measured=_ratios(over[..., -1:], over[..., :1], _level),
-            above=1,
-            left_out=_BOTH,
-        ),
-    ]
+def _shared_findings(forgetting: Forgetting, finding: Callable[..., Finding]) -> Iterator[Finding]:
+    claim = f"At d = {LOW}, orders that end with the largest eigenvalues forget more."
+    third, first = (forgetting.by_size(LOW)[..., _LAST == task, :] for task in (2, 0))
+    ratio = _across("forgetting with task 3 last divided by that with task 1 last", third, first, _level)
+    yield finding("large-eigenvalues-last-forget-more", claim, *ratio, above=1)
 
+    claim, ratio = "While d < N, the dimension hardly affects forgetting.", _by_dimension(forgetting, UNDER)
+    yield finding("dimension-is-harmless-below-n", claim, *ratio, above=1 / TOLERANCE, below=TOLERANCE)
 
-def _more_data(forgetting: Forgetting) -> str:
-    return f"forgetting at N = {forgetting.sizes[-1]} divided by that at N = {forgetting.sizes[0]}"
+    claim, ratio = "Once d > N, forgetting grows with the dimension.", _by_dimension(forgetting, OVER)
+    yield finding("dimension-hurts-above-n", claim, *ratio, above=1)
 
 
 def _level(panel: Array) -> float:
@@ -148,15 +88,29 @@ def _spread(panel: Array) -> float:
     return float(np.log(panel).mean(axis=1).std())
 
 
-def _ratios(top: Array, bottom: Array, summary: Summary) -> dict[str, Estimate]:
-    return {
+def _across(quantity: str, top: Array, bottom: Array, summary: Summary) -> Ratio:
+    measured = {
         f"{name}, η = {eta}": _ratio(top[:, target, step], bottom[:, target, step], summary)
         for (target, name), (step, eta) in product(enumerate(TARGETS), enumerate(STEP_SIZES))
     }
+    return quantity, measured, "w* and the panel's step size"
 
 
-def _step_ratios(runs: Array, summary: Summary) -> dict[str, Estimate]:
-    return {name: _ratio(runs[:, row, 1], runs[:, row, 0], summary) for row, name in enumerate(TARGETS)}
+def _by_data(forgetting: Forgetting) -> Ratio:
+    quantity = f"forgetting at N = {forgetting.sizes[-1]} divided by that at N = {forgetting.sizes[0]}"
+    runs = forgetting.by_size(HIGH)
+    return _across(quantity, runs[..., -1:], runs[..., :1], _level)
+
+
+def _by_dimension(forgetting: Forgetting, d: tuple[int, ...]) -> Ratio:
+    quantity = f"forgetting at d = {d[-1]} divided by that at d = {d[0]} (N = {FIXED_SIZE})"
+    runs = forgetting.by_dimension(d)
+    return _across(quantity, runs[..., -1:], runs[..., :1], _level)
+
+
+def _by_step(subject: str, runs: Array, summary: Summary = _level) -> Ratio:
+    measured = {name: _ratio(runs[:, row, 1], runs[:, row, 0], summary) for row, name in enumerate(TARGETS)}
+    return f"{subject} at the small step divided by that at the large one", measured, "w*"
 
 
 def _ratio(top: Array, bottom: Array, summary: Summary) -> Estimate:

@@ -1,30 +1,20 @@
 """Figure 1(g-l): the three tasks learnt by a network with ten hidden units."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import torch
 from torch import Tensor
 
 from boundcheck.studies.bench import Arrays, Bench
-from boundcheck.studies.experiment import Request
 from boundcheck.studies.reproduction import Picture, Reproduction
 from boundcheck.studies.sgd.experiments import claims, panels, tasks
 from boundcheck.studies.sgd.experiments.ensemble import Ensemble
-from boundcheck.studies.sgd.experiments.tasks import EPOCHS, NOISE, ORDERS, STEP_SIZES, TARGETS
+from boundcheck.studies.sgd.experiments.tasks import EPOCHS, NOISE, ORDERS, STEP_SIZES, TARGETS, Training
+from boundcheck.studies.study import Request
 
 HIDDEN = 10
 TEST_EXAMPLES = 1000  # for each task, in each run
 RUNS = {"quick": 4, "default": 12, "full": 24}
 QUICK_SIZES = (100, 200, 500, 950)
-
-
-@dataclass(frozen=True)
-class Training:
-    d: int
-    N: int
-    runs: int
-    seed: int
 
 
 def run(request: Request, bench: Bench) -> Reproduction:
@@ -45,9 +35,8 @@ def run(request: Request, bench: Bench) -> Reproduction:
 
 def measure(training: Training) -> Arrays:
     """Forgetting by run, target, step size and order. Within a run all share data and initial weights."""
-    d, N, runs = training.d, training.N, training.runs
-    seed = np.random.default_rng([training.seed, d, N]).integers(2**63)
-    generator = torch.Generator().manual_seed(int(seed))
+    d, N, runs = training.d, training.N, training.repeats
+    generator = torch.Generator().manual_seed(training.own_seed)
     # A group is a run and an order, and a member is a target and a step size.
     networks = Ensemble.random(generator, groups=runs, inputs=d, hidden=HIDDEN)
     networks = networks.copies(groups=len(ORDERS), members=len(TARGETS) * len(STEP_SIZES))
@@ -69,7 +58,7 @@ def _examples(generator: torch.Generator, training: Training, *, count: int) -> 
     """Inputs by run, task and example, and their noiseless labels for each member."""
     scales = torch.tensor(tasks.spectra(training.d)).float().sqrt()
     targets = torch.tensor(tasks.targets(training.d)).float().repeat_interleave(len(STEP_SIZES), 0)
-    inputs = torch.randn(training.runs, len(scales), count, training.d, generator=generator)
+    inputs = torch.randn(training.repeats, len(scales), count, training.d, generator=generator)
     return inputs.mul_(scales[:, None]), inputs @ targets.T
 
 

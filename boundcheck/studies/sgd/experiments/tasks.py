@@ -73,3 +73,17 @@ class Forgetting:
 
 def spelled(order: tuple[int, ...]) -> str:
     return "".join(str(task + 1) for task in order)
+
+
+@dataclass(frozen=True)
+class Training:
+    """The work at one point. It gives `repeats` independent values for each target, step size and order."""
+
+    d: int
+    N: int
+    repeats: int
+    seed: int
+
+    @property
+    def own_seed(self) -> int:
+        return int(np.random.default_rng([self.seed, self.d, self.N]).integers(2**63))

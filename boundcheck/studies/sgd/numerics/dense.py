@@ -7,9 +7,10 @@ import numpy as np
 from boundcheck.studies.sgd.numerics.contour import geometric_sum, power
 from boundcheck.studies.sgd.numerics.diagonal import DiagonalSteps
 from boundcheck.studies.sgd.numerics.eigenpairs import EPSILON, Array, fourth_moment_sum
-from boundcheck.studies.sgd.numerics.frames import frames, sensitivity
+from boundcheck.studies.sgd.numerics.frames import Frame, frames, sensitivity
 from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.studies.sgd.numerics.task import Task
+from boundcheck.studies.sgd.numerics.training import Training
 from boundcheck.support.errors import InputError
 
 # Floating-point operations for one data set: about a minute.
@@ -65,7 +66,9 @@ class DenseModel:
         if self._envelopes:
             moments[2:] += entering[:, None, None] * np.eye(len(frame.basis))
             entering = np.zeros(2)
-        moments, identity, growth, noise, rounding = self._steps_of(index).apply(moments)
+        if index not in self._steps:
+            self._steps[index] = (SpectralSteps if task.data is None else DataSteps)(task, frame, training)
+        moments, identity, growth, noise, rounding = self._steps[index].apply(moments)
         # A step that seems to leave nothing may have left its rounding.
         residue = (32 * EPSILON) ** training.N
         made = rounding[:2] + drift * np.abs(_diagonals(moments[:2]))
@@ -74,11 +77,8 @@ class DenseModel:
             moments[1] += scale * noise
             made[1] += scale * (rounding[2] + angle * np.abs(np.diag(noise)))
         own_errors = entering * ((np.abs(identity) + residue) @ frame.eigenvalues) + made @ frame.eigenvalues
-        own_errors += (
-            task.blur
-            * np.abs(_diagonals(moments[:2]))
-            @ ((frame.eigenvalues > 0) | task.has_faint_eigenvalues)
-        )
+        is_blurred = (frame.eigenvalues > 0) | task.has_faint_eigenvalues
+        own_errors += task.blur * np.abs(_diagonals(moments[:2])) @ is_blurred
         own = _column(_diagonals(moments) @ frame.eigenvalues, own_errors)
         errors = entering * max(growth, residue) + made.sum(axis=1) + 4 * EPSILON * _traces(moments[:2])
         return DenseState(_rotate(moments, frame.basis), errors, (index, own))
@@ -93,26 +93,14 @@ class DenseModel:
             columns[state.last[0]] = state.last[1]
         return np.array(columns).T
 
-    def _steps_of(self, index: int) -> "SpectralSteps | DataSteps":
-        task, training = self._scenario.tasks[index], self._scenario.training[index]
-        frame = self._frames[index]
-        eta, N, batch = training.eta_at(0), training.N, training.batch
-        if index not in self._steps:
-            self._steps[index] = (
-                SpectralSteps(task, frame.eigenvalues, eta, N, batch=batch)
-                if task.data is None or frame.to_basis is None
-                else DataSteps(task.data, frame.to_basis, frame.eigenvalues, eta, N, batch=batch)
-            )
-        return self._steps[index]
-
 
 class SpectralSteps:
     """In the eigenbasis, each entry off the diagonal is only ever multiplied by its own factor."""
 
-    def __init__(self, task: Task, eigenvalues: Array, eta: float, N: int, *, batch: int = 1) -> None:
-        x, moment = eta * eigenvalues, task.fourth_moment.of_mean(batch)
-        self._factors = power(x[:, None] + np.outer(1 - moment.cross * x, x), N)
-        self._diagonal = DiagonalSteps(eigenvalues, moment, eta, N)
+    def __init__(self, task: Task, frame: Frame, training: Training) -> None:
+        x, cross = training.eta_at(0) * frame.eigenvalues, task.fourth_moment.of_mean(training.batch).cross
+        self._factors = power(x[:, None] + np.outer(1 - cross * x, x), training.N)
+        self._diagonal = DiagonalSteps(task, frame.eigenvalues, training, one_by_one=False)
 
     def apply(self, moments: Array) -> Trained:
         size = len(self._factors)
@@ -130,20 +118,13 @@ class DataSteps:
     `by_squaring` replaces the diagonalising, which is faster but lets large entries drown small ones.
     """
 
-    def __init__(
-        self,
-        rows: Array,
-        to_basis: Array,
-        eigenvalues: Array,
-        eta: float,
-        N: int,
-        *,
-        batch: int = 1,
-        by_squaring: bool = False,
-    ) -> None:
-        count, d = len(rows), len(eigenvalues)
-        self._x, self._N = eta * eigenvalues, N
-        self._rows = rows @ (to_basis * np.sqrt(eta / np.sqrt(float(count * batch))))
+    def __init__(self, task: Task, frame: Frame, training: Training, *, by_squaring: bool = False) -> None:
+        assert task.data is not None
+        assert frame.to_basis is not None
+        eta, N, batch = training.eta_at(0), training.N, training.batch
+        count, d = len(task.data), len(frame.eigenvalues)
+        self._x, self._N = eta * frame.eigenvalues, N
+        self._rows = task.data @ (frame.to_basis * np.sqrt(eta / np.sqrt(float(count * batch))))
         # What a step takes from each entry, before the fourth moment adds to it.
         self._rates = self._x[:, None] + np.outer(1 - (1 - 1 / batch) * self._x, self._x)
         self._pairs = np.triu_indices(d)
@@ -169,9 +150,8 @@ class DataSteps:
             stack = self._step(stack) if self._is_stepped else self._square(stack)
         relative = 4 * EPSILON * self._amplification() * _traces(stack[[0, 1, -1]])
         growth = float(np.linalg.norm(stack[-2], 2)) if np.isfinite(stack[-2]).all() else np.inf
-        return Trained(
-            stack[:-2], np.diag(stack[-2]), growth, stack[-1], np.outer(relative, np.full(d, d**-0.5))
-        )
+        rounding = np.outer(relative, np.full(d, d**-0.5))
+        return Trained(stack[:-2], np.diag(stack[-2]), growth, stack[-1], rounding)
 
     def _amplification(self) -> Array:
         """How many roundings add up in the bias, the variance and the noise."""

@@ -3,7 +3,7 @@
 With x = ηλ, one step is b ← Db + coupling·x⟨x, b⟩ + ησ²x, where D is diagonal.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from boundcheck.studies.sgd.numerics.contour import (
 )
 from boundcheck.studies.sgd.numerics.eigenpairs import EPSILON, Array
 from boundcheck.studies.sgd.numerics.scenario import Scenario
-from boundcheck.studies.sgd.numerics.task import FourthMoment
+from boundcheck.studies.sgd.numerics.task import Task
+from boundcheck.studies.sgd.numerics.training import Training
 
 _MAX_STEPPING_WORK = 3e8
 
@@ -30,9 +31,8 @@ def can_step(d: int, N: int) -> bool:
 class DiagonalSteps:
     """N steps of one task. Each method gives values and an estimate of their rounding errors."""
 
-    def __init__(
-        self, eigenvalues: Array, moment: FourthMoment, eta: float, N: int, *, one_by_one: bool = False
-    ) -> None:
+    def __init__(self, task: Task, eigenvalues: Array, training: Training, *, one_by_one: bool) -> None:
+        eta, N, moment = training.eta_at(0), training.N, task.fourth_moment.of_mean(training.batch)
         self._x = x = eta * eigenvalues
         self._N, self._coupling = N, moment.coupling
         self._rates = x * (2 - moment.square * x - eta * moment.linear)
@@ -126,7 +126,7 @@ class DiagonalModel:
     """A state has four rows: the bias, the variance, and the rounding error of each."""
 
     def __init__(self, scenario: Scenario, *, one_by_one: bool = False) -> None:
-        self._scenario, self._one_by_one = scenario, one_by_one
+        self._scenario, self._prepare = scenario, partial(DiagonalSteps, one_by_one=one_by_one)
         self._steps: dict[int, DiagonalSteps] = {}
 
     def start(self) -> Array:
@@ -135,31 +135,20 @@ class DiagonalModel:
         return state
 
     def train(self, state: Array, index: int) -> Array:
-        steps = self._steps_of(index)
+        scenario = self._scenario
+        task, training = scenario.tasks[index], scenario.training[index]
+        steps = self._steps.get(index) or self._prepare(task, task.eigenvalues, training)
+        if scenario.d * len(scenario.tasks) <= 1_000_000:
+            self._steps[index] = steps
         state, errors = steps.carry(state)
         np.abs(state, out=state)
         state[2:] += errors[:2]
-        if self._scenario.sigma:
-            scale = self._scenario.training[index].noise_scale(self._scenario.sigma)
-            state[1] += scale * steps.noise[0]
-            state[3] += scale * steps.noise[1]
+        if scenario.sigma:
+            state[1::2] += training.noise_scale(scenario.sigma) * np.array(steps.noise)
         return state
 
     def risks(self, state: Array) -> Array:
         return np.array([state @ task.eigenvalues for task in self._scenario.tasks]).T / 2
-
-    def _steps_of(self, index: int) -> DiagonalSteps:
-        scenario, task = self._scenario, self._scenario.tasks[index]
-        steps = self._steps.get(index)
-        if steps is None:
-            training = scenario.training[index]
-            moment = task.fourth_moment.of_mean(training.batch)
-            steps = DiagonalSteps(
-                task.eigenvalues, moment, training.eta_at(0), training.N, one_by_one=self._one_by_one
-            )
-        if scenario.d * len(scenario.tasks) <= 1_000_000:
-            self._steps[index] = steps
-        return steps
 
 
 def mean(states: list[Array]) -> Array:

@@ -1,25 +1,21 @@
 """Exact expected forgetting: the fastest method first, then slower ones until the digits are there."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
-from flint import ctx
 
 from boundcheck.studies.sgd.numerics import dense, diagonal, precise
 from boundcheck.studies.sgd.numerics.dense import DenseModel
 from boundcheck.studies.sgd.numerics.diagonal import DiagonalModel, can_step
 from boundcheck.studies.sgd.numerics.eigenpairs import SMALLEST, Array
 from boundcheck.studies.sgd.numerics.scenario import Scenario
+from boundcheck.studies.sgd.numerics.stability import diverging_tasks
 from boundcheck.studies.sgd.numerics.unlike_units import UnlikeUnitsModel, has_unlike_units
 from boundcheck.studies.sgd.numerics.variants import cost
 from boundcheck.studies.sgd.numerics.variants.recursion import Recursion
-from boundcheck.studies.sgd.numerics.variants.stability import diverging_tasks
 from boundcheck.support.errors import InputError
-from boundcheck.support.precision import working_precision
 
 TOLERANCE = 5e-10
 # More than all that underflow can take from an entry of the second moment.
@@ -167,15 +163,10 @@ def _variant_attempts(scenario: Scenario) -> Attempts:
     else:
         patience = max(patience, min(in_floats, in_balls))
     if in_floats <= min(patience, in_balls):
-        yield in_floats, lambda: _recursion_tables(scenario)
+        yield in_floats, lambda: _recursion_tables(scenario, in_balls=False)
     if in_balls <= patience:
-        for bits in precise.PRECISIONS:
-            yield in_balls, partial(_recursion_tables, scenario, bits)
-
-
-def _recursion_tables(scenario: Scenario, bits: int | None = None) -> Array:
-    with np.errstate(all="ignore"), working_precision(ctx, bits) if bits else nullcontext():
-        return _cleaned(Recursion(scenario, in_balls=bits is not None).tables(), scenario)
+        for attempt in precise.at_each_precision(lambda: _recursion_tables(scenario, in_balls=True)):
+            yield in_balls, attempt
 
 
 def _plain_attempts(scenario: Scenario) -> Attempts:
@@ -186,20 +177,17 @@ def _plain_attempts(scenario: Scenario) -> Attempts:
         yield stepping, lambda: _tables(DiagonalModel(scenario, one_by_one=True), scenario)
     if not scenario.is_diagonal and has_unlike_units(scenario):
         yield 3e-9 * count * d**3, lambda: _tables(UnlikeUnitsModel(scenario), scenario)
-    if (
-        not scenario.is_diagonal
-        and in_balls > 1
-        and not all(task.eigenvalues.all() for task in scenario.tasks)
-    ):
+    is_singular = not all(task.eigenvalues.all() for task in scenario.tasks)
+    if not scenario.is_diagonal and in_balls > 1 and is_singular:
         yield 2e-9 * count * d**3, lambda: _tables(DenseModel(scenario, envelopes=True), scenario)
     if in_balls <= precise.PATIENCE:
-        for bits in precise.PRECISIONS:
-            yield in_balls, partial(_tables_in_balls, scenario, bits)
+        for attempt in precise.at_each_precision(lambda: _tables(precise.PreciseModel(scenario), scenario)):
+            yield in_balls, attempt
 
 
-def _tables_in_balls(scenario: Scenario, bits: int) -> Array:
-    with working_precision(ctx, bits):
-        return _tables(precise.PreciseModel(scenario), scenario)
+def _recursion_tables(scenario: Scenario, *, in_balls: bool) -> Array:
+    with np.errstate(all="ignore"):
+        return _cleaned(Recursion(scenario, in_balls=in_balls).tables(), scenario)
 
 
 def _tables(model: Model, scenario: Scenario) -> Array:
@@ -209,17 +197,14 @@ def _tables(model: Model, scenario: Scenario) -> Array:
         stages = [model.risks(state)]
         for visit in range(scenario.visits):
             states = [model.train(state, index) for index in scenario.choices(visit)]
-            state = states[0] if len(states) == 1 else _mean(states)
+            # Only the fast models are given a random order.
+            mean: Callable[[Any], Any] = diagonal.mean if scenario.is_diagonal else dense.mean
+            state = states[0] if len(states) == 1 else mean(states)
             stages.append(model.risks(state))
     tables = np.stack(stages, axis=1)
     if not isinstance(model, precise.PreciseModel):
         tables[2:] += [_UNDERFLOW * task.trace for task in scenario.tasks]
     return _cleaned(tables, scenario)
-
-
-def _mean(states: list[Any]) -> Any:
-    """Only the fast models are given a random order."""
-    return dense.mean(states) if isinstance(states[0], dense.DenseState) else diagonal.mean(states)
 
 
 def _cleaned(tables: Array, scenario: Scenario) -> Array:

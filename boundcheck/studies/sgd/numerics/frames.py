@@ -76,9 +76,7 @@ def _frame(task: Task, subspace: Array | None) -> Frame:
     seen = subspace.T @ task.eigenvectors[:, active]
     complement = np.linalg.qr(seen, mode="complete").Q[:, seen.shape[1] :]
     padding = (0, complement.shape[1])
-    return Frame(
-        np.pad(task.eigenvalues[active], padding),
-        np.hstack([seen, complement]),
-        seen * task.eigenvalues[active] @ seen.T,
-        None if to_basis is None else np.pad(to_basis[:, active], ((0, 0), padding)),
-    )
+    values = task.eigenvalues[active]
+    if to_basis is not None:
+        to_basis = np.pad(to_basis[:, active], ((0, 0), padding))
+    return Frame(np.pad(values, padding), np.hstack([seen, complement]), seen * values @ seen.T, to_basis)

@@ -3,8 +3,9 @@
 A float is read as the shortest decimal that rounds to it, which is what its author typed.
 """
 
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeVar
 
 import mpmath
 import numpy as np
@@ -17,6 +18,7 @@ from boundcheck.studies.sgd.numerics.task import Task
 from boundcheck.support.precision import working_precision
 
 Balls = NDArray[Any]
+Result = TypeVar("Result")
 
 # The second resolves the smallest float beside numbers of size 1e100.
 PRECISIONS = (256, 1500)
@@ -34,6 +36,14 @@ def seconds(scenario: Scenario) -> float:
         work += 0 if scenario.is_diagonal else 400 * d**3
         work += 0 if task.data is None else 20 * task.data.size * d + len(task.data) * size**2
     return 2e-7 * work
+
+
+def at_each_precision(compute: Callable[[], Result]) -> list[Callable[[], Result]]:
+    def at(bits: int) -> Result:
+        with working_precision(ctx, bits):
+            return compute()
+
+    return [partial(at, bits) for bits in PRECISIONS]
 
 
 def balls(values: Array | float) -> Balls:
@@ -148,9 +158,7 @@ class PreciseModel:
         self._eta, self._sigma = balls(np.array([scenario.eta, scenario.sigma]))
 
     def start(self) -> Balls:
-        moment = (
-            self._error * self._error if self._scenario.is_diagonal else np.outer(self._error, self._error)
-        )
+        moment = (np.multiply if self._scenario.is_diagonal else np.outer)(self._error, self._error)
         return np.array([moment, moment * 0])
 
     def train(self, state: Balls, index: int) -> Balls:

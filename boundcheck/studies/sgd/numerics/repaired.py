@@ -10,12 +10,12 @@ With A = I − ηH, u the mean error entering a task and W the mean covariance p
 In a task's eigenbasis these need only u² and the diagonal of W, and they increase with both.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import ctx
 
 from boundcheck.studies.sgd.numerics import precise
 from boundcheck.studies.sgd.numerics.contour import (
@@ -31,7 +31,6 @@ from boundcheck.studies.sgd.numerics.exact import digits_kept, is_accurate
 from boundcheck.studies.sgd.numerics.frames import frames, sensitivity
 from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.studies.sgd.numerics.stability import limit_text
-from boundcheck.support.precision import working_precision
 
 _MAX_PAIRWISE_DIMENSION = 2000
 
@@ -58,7 +57,11 @@ def repaired_bounds(scenario: Scenario) -> Bounds:
     """Where digits are lost, the bounds are moved outwards by the rounding error, so that they still hold."""
     if reason := failed_hypothesis(scenario):
         return Bounds(reason=reason)
-    for values, errors in _attempts(scenario):
+    attempts: list[Callable[[], tuple[Array, Array]]] = [partial(_in_floats, scenario)]
+    if precise.seconds(scenario) <= precise.PATIENCE:
+        attempts += precise.at_each_precision(partial(_in_balls, scenario))
+    for attempt in attempts:
+        values, errors = attempt()
         if is_accurate(values, errors):
             break
     else:
@@ -73,16 +76,6 @@ def failed_hypothesis(scenario: Scenario) -> str | None:
     if scenario.eta * scenario.R2 > 1 + 1e-14:
         return f"needs eta ≤ 1/R² = {limit_text(1 / scenario.R2)}, but eta = {scenario.eta:.15g}"
     return None
-
-
-def _attempts(scenario: Scenario) -> Iterator[tuple[Array, Array]]:
-    """Both bounds and their rounding errors, by ever slower means."""
-    yield _in_floats(scenario)
-    if precise.seconds(scenario) <= precise.PATIENCE:
-        for bits in precise.PRECISIONS:
-            with working_precision(ctx, bits):
-                result = _in_balls(scenario)
-            yield result
 
 
 def _in_floats(scenario: Scenario) -> tuple[Array, Array]:

@@ -1,14 +1,15 @@
 """A sequence of tasks, and how SGD is run on them."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from boundcheck.studies.arguments import located
 from boundcheck.studies.sgd.numerics.eigenpairs import Array
 from boundcheck.studies.sgd.numerics.task import MAX_MAGNITUDE, Task, real_array
 from boundcheck.studies.sgd.numerics.training import (
@@ -21,6 +22,8 @@ from boundcheck.studies.sgd.numerics.training import (
 )
 from boundcheck.support.errors import InputError
 
+Number = TypeVar("Number", int, float)
+
 MAX_TASKS = 200
 MAX_VISITS = 10_000
 MAX_DIMENSION = 10**7
@@ -30,6 +33,15 @@ _MAX_TYPED = 10_000
 _MAX_NUMBERS = 5 * 10**7
 
 
+def _shared(key: str, kind: Callable[[float], Number]) -> "cached_property[Number]":
+    def value(scenario: "Scenario") -> Number:
+        if (number := scenario.common(key)) is None:
+            raise InputError(f"{key} is not one number in this scenario; see scenario.training[m].{key}")
+        return kind(number)
+
+    return cached_property(value)
+
+
 class Scenario:
     """SGD from `w0` with step size `eta`, for `N` steps on each task, on labels xᵀw* + N(0, `sigma`²).
 
@@ -37,6 +49,9 @@ class Scenario:
     all. A task may replace any option from `eta` to `replay` with its own, and `training[m]` is what holds
     for task m. As attributes, those options give the value that all tasks share, and raise if there is none.
     """
+
+    eta, l2, replay = _shared("eta", float), _shared("l2", float), _shared("replay", float)
+    N, batch, average_last = _shared("N", int), _shared("batch", int), _shared("average_last", int)
 
     def __init__(
         self,
@@ -58,9 +73,8 @@ class Scenario:
         if not self.tasks or not all(isinstance(task, Task) for task in self.tasks):
             raise InputError("a scenario needs a list of one or more Task objects")
         check_size(self.d, len(self.tasks), diagonal=self.is_diagonal)
-        self.options = checked_options(
-            eta=eta, N=N, batch=batch, l2=l2, average_last=average_last, replay=replay
-        )
+        given = {"eta": eta, "N": N, "batch": batch, "l2": l2, "average_last": average_last, "replay": replay}
+        self.options = checked_options(**given)
         self.sigma = real_number("sigma", sigma, zero_allowed=True, most=MAX_MAGNITUDE)
         if order not in ("cyclic", "random"):
             raise InputError(f'order must be "cyclic" or "random", not {order!r}')
@@ -80,30 +94,6 @@ class Scenario:
     @property
     def d(self) -> int:
         return self.tasks[0].d
-
-    @cached_property
-    def eta(self) -> float:
-        return self._shared("eta")
-
-    @cached_property
-    def N(self) -> int:
-        return int(self._shared("N"))
-
-    @property
-    def batch(self) -> int:
-        return int(self._shared("batch"))
-
-    @property
-    def l2(self) -> float:
-        return self._shared("l2")
-
-    @property
-    def average_last(self) -> int:
-        return int(self._shared("average_last"))
-
-    @property
-    def replay(self) -> float:
-        return self._shared("replay")
 
     @property
     def visits(self) -> int:
@@ -171,6 +161,11 @@ class Scenario:
         """The indices of the tasks that a visit, counted from 0, is equally likely to be to."""
         return range(len(self.tasks)) if self.order == "random" else [visit % len(self.tasks)]
 
+    def visits_to(self, index: int) -> float:
+        """How often a task is visited, on average."""
+        count = len(self.tasks)
+        return self.visits / count if self.order == "random" else len(range(index, self.visits, count))
+
     def replace(self, **changes: Any) -> "Scenario":
         """The same scenario but for these arguments. Tasks keep the options that are their own."""
         given: dict[str, Any] = {"tasks": self.tasks, "w_star": self._w_star, "w0": self.w0}
@@ -199,34 +194,24 @@ class Scenario:
     def _returns_to_first(self) -> bool:
         return self.visits > (1 if self.order == "random" else len(self.tasks))
 
-    def _shared(self, key: str) -> float:
-        value = self.common(key)
-        if value is None:
-            raise InputError(f"{key} is not one number in this scenario; see scenario.training[m].{key}")
-        return value
-
     def _training(self) -> tuple[Training, ...]:
         if not any(task.options for task in self.tasks):
             return (resolve(self.options, self.d),) * len(self.tasks)
         training = []
         for number, task in enumerate(self.tasks, 1):
-            try:
+            with located(f"task {number}"):
                 training.append(resolve(self.options | task.options, self.d))
-            except InputError as error:
-                raise InputError(f"task {number}: {error}") from None
         return tuple(training)
 
     def _targets(self) -> Array:
         if self._w_star is not None and all(task.w_star is None for task in self.tasks):
             return self._w_star
-        rows = []
-        for index, task in enumerate(self.tasks):
-            if task.w_star is not None:
-                rows.append(task.w_star)
-            elif self._w_star is not None:
-                rows.append(self._w_star if self._w_star.ndim == 1 else self._w_star[index])
-            else:
-                raise InputError("w_star is missing; give it for all tasks, or for each")
+        rows: list[Array | None] = [None] * len(self.tasks)
+        if self._w_star is not None:
+            rows = list(np.broadcast_to(self._w_star, (len(self.tasks), self.d)))
+        rows = [w if task.w_star is None else task.w_star for task, w in zip(self.tasks, rows, strict=True)]
+        if any(row is None for row in rows):
+            raise InputError("w_star is missing; give it for all tasks, or for each")
         return np.array(rows)
 
     def _check_replay(self) -> None:
@@ -237,15 +222,13 @@ class Scenario:
             raise InputError("task 1: replay has no earlier task to draw from; give it to a later task")
 
     def _check_sizes(self) -> None:
-        sizes = {"w0": len(self.w0)}
-        if self._w_star is not None:
-            sizes = {"w_star": self._w_star.shape[-1]} | sizes
-        sizes = {f"task {number}": task.d for number, task in enumerate(self.tasks, 1)} | sizes
-        for number, task in enumerate(self.tasks, 1):
-            if task.w_star is not None:
-                sizes[f"the w_star of task {number}"] = len(task.w_star)
-        for name, size in sizes.items():
-            if size != self.d:
+        tasks = list(enumerate(self.tasks, 1))
+        vectors = {"w_star": self._w_star, "w0": self.w0}
+        vectors |= {f"the w_star of task {number}": task.w_star for number, task in tasks}
+        for name, vector in (
+            {f"task {number}": task.eigenvalues for number, task in tasks} | vectors
+        ).items():
+            if vector is not None and (size := vector.shape[-1]) != self.d:
                 raise InputError(f"{name} has dimension {size:,}, but task 1 has dimension {self.d:,}")
         if self._w_star is not None and self._w_star.ndim == 2 and len(self._w_star) != len(self.tasks):
             raise InputError(f"w_star has {len(self._w_star)} rows, but there are {len(self.tasks)} tasks")

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
+from boundcheck.studies.arguments import advice
 from boundcheck.studies.sgd.numerics.eigenpairs import EPSILON, Array
 from boundcheck.studies.sgd.numerics.scenario import Scenario
+from boundcheck.studies.sgd.numerics.stability import diverging_tasks
 from boundcheck.studies.sgd.numerics.task import Task
-from boundcheck.studies.sgd.numerics.training import whole_number
-from boundcheck.studies.sgd.numerics.variants.stability import diverging_tasks
-from boundcheck.support.errors import InputError, suggestion
+from boundcheck.studies.sgd.numerics.training import Training, whole_number
+from boundcheck.support.errors import InputError
 
 Learner = Literal["sgd", "normalised", "min-norm"]
 Batch = tuple[int, int]
@@ -57,13 +58,6 @@ class Simulation:
         return self.warning is None
 
 
-class _Past(NamedTuple):
-    """The task of each run at each earlier visit, and which of those runs are meant."""
-
-    tasks: NDArray[np.uint8]
-    runs: NDArray[np.intp]
-
-
 def simulate(
     scenario: Scenario,
     *,
@@ -80,8 +74,7 @@ def simulate(
     seeds of their own, so any `mapper` that keeps their order, parallel or not, gives the same result.
     """
     if learner not in get_args(Learner):
-        hint = suggestion(learner, get_args(Learner)) or f"; the learners are {', '.join(get_args(Learner))}"
-        raise InputError(f"unknown learner {learner!r}{hint}")
+        raise InputError(f"unknown learner {learner!r}{advice(learner, get_args(Learner), 'learners')}")
     runs = whole_number("the number of runs", runs, least=2, most=MAX_RUNS)
     epochs = whole_number("epochs", epochs, most=10**6)
     if learner == "min-norm" and epochs > 1:
@@ -90,9 +83,8 @@ def simulate(
     if changed_steps and (learner != "sgd" or epochs > 1):
         raise InputError(f"{changed_steps[0]} can be simulated only with the learner sgd and one epoch")
     batches = _batches(scenario, runs, learner, epochs)
-    samples, distances = np.hstack(
-        list(mapper(partial(_run_batch, scenario, learner, epochs, seed), batches))
-    )
+    run_batch = partial(_run_batch, scenario, learner, epochs, seed)
+    samples, distances = np.hstack(list(mapper(run_batch, batches)))
     warning = _known_trouble(scenario, learner) or _seen_trouble(samples)
     if warning is None and learner == "sgd":
         warning = _hidden_trouble(scenario, samples)
@@ -104,17 +96,12 @@ def draw(task: Task, shape: tuple[int, ...], generator: np.random.Generator) -> 
     if task.data is not None:
         return np.asarray(task.data[generator.integers(len(task.data), size=shape)])
     inputs = _draw_in_eigenbasis(task, shape, generator)
-    if task.basis is not None:
-        inputs = inputs @ task.basis.T
-    return inputs
+    return inputs if task.basis is None else inputs @ task.basis.T
 
 
 def samples_drawn(scenario: Scenario) -> float:
     """By one run, on average."""
-    each = [training.N * training.batch for training in scenario.training]
-    if scenario.order == "random":
-        return scenario.visits * sum(each) / len(each)
-    return sum(each[visit % len(each)] for visit in range(scenario.visits))
+    return sum(scenario.visits_to(m) * own.N * own.batch for m, own in enumerate(scenario.training))
 
 
 def _draw_in_eigenbasis(task: Task, shape: tuple[int, ...], generator: np.random.Generator) -> Array:
@@ -175,8 +162,8 @@ def _run_batch(scenario: Scenario, learner: str, epochs: int, seed: int, batch: 
             for index in np.unique(history[:, visit]).tolist():
                 runs = np.flatnonzero(history[:, visit] == index)
                 moved = errors[runs] + (targets[current[runs]] - targets[index])
-                past = _Past(history[:, :visit], runs)
-                errors[runs] = _train(scenario, index, moved, past, learner, epochs, generator)
+                visitor = _Visit(scenario, index, history[:, :visit], runs, generator)
+                errors[runs] = visitor.train(moved, learner, epochs)
             current = history[:, visit]
         for task, target in zip(scenario.tasks, targets, strict=True):
             misses = errors if scenario.shares_w_star else errors + (targets[current] - target)
@@ -185,85 +172,71 @@ def _run_batch(scenario: Scenario, learner: str, epochs: int, seed: int, batch: 
     return np.where(np.isnan(results), np.inf, results / len(scenario.tasks))
 
 
-def _train(
-    scenario: Scenario,
-    index: int,
-    errors: Array,
-    past: _Past,
-    learner: str,
-    epochs: int,
-    generator: np.random.Generator,
-) -> Array:
-    """The errors after one visit, by runs with this past."""
-    training = scenario.training[index]
-    if training.variants:
+@dataclass(frozen=True)
+class _Visit:
+    """By some `runs` to task `index`. `past` holds the task of every run at each earlier visit."""
+
+    scenario: Scenario
+    index: int
+    past: NDArray[np.uint8]
+    runs: NDArray[np.intp]
+    generator: np.random.Generator
+
+    def train(self, errors: Array, learner: str, epochs: int) -> Array:
+        training = self.scenario.training[self.index]
+        if training.variants:
+            return self._train_variant(errors, training)
+        if learner == "min-norm":
+            _interpolate(errors, *self._samples(training.N))
+            return errors
+        for inputs, noise in self._stream(training.N, epochs):
+            residuals = np.einsum("ri,ri->r", inputs, errors) - noise
+            if learner == "sgd":
+                residuals *= training.eta_at(0)
+            else:
+                lengths = np.einsum("ri,ri->r", inputs, inputs)
+                residuals /= np.where(lengths > 0, lengths, np.inf)
+            errors -= residuals[:, None] * inputs
+        return errors
+
+    def _samples(self, *count: int) -> tuple[Array, Array]:
+        """Inputs and their label noise, for every run."""
+        shape = (len(self.runs), *count)
+        inputs = draw(self.scenario.tasks[self.index], shape, self.generator)
+        return inputs, self.scenario.sigma * self.generator.standard_normal(shape)
+
+    def _stream(self, N: int, epochs: int) -> Iterator[tuple[Array, Array]]:
+        if epochs == 1:
+            return (self._samples() for _ in range(N))
+        inputs, noise = self._samples(N)
+        return ((inputs[:, k], noise[:, k]) for _ in range(epochs) for k in self.generator.permutation(N))
+
+    def _train_variant(self, errors: Array, training: Training) -> Array:
         start, total = errors.copy(), np.zeros_like(errors)
         for step in range(training.N):
-            inputs, labels = _samples(scenario, index, past, generator)
+            inputs, labels = self._batch(training)
             residuals = np.einsum("rbi,ri->rb", inputs, errors) - labels
             gradients = np.einsum("rb,rbi->ri", residuals, inputs) / training.batch
             errors -= training.eta_at(step) * (gradients + training.l2 * (errors - start))
             if step >= training.N - training.average_last:
                 total += errors
         return total / training.average_last
-    if learner == "min-norm":
-        _interpolate(errors, *_data_set(scenario, index, len(errors), generator))
-    else:
-        eta = training.eta_at(0) if learner == "sgd" else None
-        _descend(errors, _stream(scenario, index, len(errors), epochs, generator), eta)
-    return errors
 
-
-def _samples(
-    scenario: Scenario, index: int, past: _Past, generator: np.random.Generator
-) -> tuple[Array, Array]:
-    """One step's inputs for every run, and their labels less xᵀw* of the visited task."""
-    training, visits = scenario.training[index], past.tasks.shape[1]
-    shape = (len(past.runs), training.batch)
-    labels = scenario.sigma * generator.standard_normal(shape)
-    if not training.replay or not visits:
-        return draw(scenario.tasks[index], shape, generator), labels
-    earlier = past.tasks[past.runs[:, None], generator.integers(visits, size=shape)]
-    sources = np.where(generator.random(shape) < training.replay, earlier, index)
-    inputs = np.empty((*shape, scenario.d))
-    for source in np.unique(sources).tolist():
-        chosen = sources == source
-        inputs[chosen] = drawn = draw(scenario.tasks[source], (int(chosen.sum()),), generator)
-        labels[chosen] += drawn @ (scenario.targets[source] - scenario.targets[index])
-    return inputs, labels
-
-
-def _data_set(
-    scenario: Scenario, index: int, size: int, generator: np.random.Generator
-) -> tuple[Array, Array]:
-    shape = (size, scenario.training[index].N)
-    return draw(scenario.tasks[index], shape, generator), scenario.sigma * generator.standard_normal(shape)
-
-
-def _stream(
-    scenario: Scenario, index: int, size: int, epochs: int, generator: np.random.Generator
-) -> Iterator[tuple[Array, Array]]:
-    """An input and its label noise for every run, step after step."""
-    task, N = scenario.tasks[index], scenario.training[index].N
-    if epochs == 1:
-        for _ in range(N):
-            yield draw(task, (size,), generator), scenario.sigma * generator.standard_normal(size)
-        return
-    inputs, noise = _data_set(scenario, index, size, generator)
-    for _ in range(epochs):
-        for sample in generator.permutation(N):
-            yield inputs[:, sample], noise[:, sample]
-
-
-def _descend(errors: Array, stream: Iterator[tuple[Array, Array]], eta: float | None) -> None:
-    for inputs, noise in stream:
-        residuals = np.einsum("ri,ri->r", inputs, errors) - noise
-        if eta is None:
-            lengths = np.einsum("ri,ri->r", inputs, inputs)
-            residuals /= np.where(lengths > 0, lengths, np.inf)
-        else:
-            residuals *= eta
-        errors -= residuals[:, None] * inputs
+    def _batch(self, training: Training) -> tuple[Array, Array]:
+        """One step's inputs for every run, and their labels less xᵀw* of the visited task."""
+        scenario, generator, visits = self.scenario, self.generator, self.past.shape[1]
+        shape = (len(self.runs), training.batch)
+        labels = scenario.sigma * generator.standard_normal(shape)
+        if not training.replay or not visits:
+            return draw(scenario.tasks[self.index], shape, generator), labels
+        earlier = self.past[self.runs[:, None], generator.integers(visits, size=shape)]
+        sources = np.where(generator.random(shape) < training.replay, earlier, self.index)
+        inputs = np.empty((*shape, scenario.d))
+        for source in np.unique(sources).tolist():
+            chosen = sources == source
+            inputs[chosen] = drawn = draw(scenario.tasks[source], (int(chosen.sum()),), generator)
+            labels[chosen] += drawn @ (scenario.targets[source] - scenario.targets[self.index])
+        return inputs, labels
 
 
 def _interpolate(errors: Array, inputs: Array, noise: Array) -> None:
@@ -317,18 +290,11 @@ def _hidden_trouble(scenario: Scenario, samples: Array) -> str | None:
         task, training = scenario.tasks[index], scenario.training[index]
         if task.law != "gaussian":
             continue
-        count, x = len(scenario.tasks), np.array(training.etas) * task.eigenvalues.max()
-        visits = (
-            scenario.visits / count
-            if scenario.order == "random"
-            else len(range(index, scenario.visits, count))
-        )
+        steps, x = scenario.visits_to(index) * training.N, np.array(training.etas) * task.eigenvalues.max()
         m2, m3, m4 = np.cumprod(1 + np.array([2, 4, 6]) / training.batch)
         with np.errstate(all="ignore"):
-            second += visits * training.N * np.log(1 - 2 * x + m2 * x**2).mean()
-            fourth += (
-                visits * training.N * np.log(1 - 4 * x + 6 * m2 * x**2 - 4 * m3 * x**3 + m4 * x**4).mean()
-            )
+            second += steps * np.log(1 - 2 * x + m2 * x**2).mean()
+            fourth += steps * np.log(1 - 4 * x + 6 * m2 * x**2 - 4 * m3 * x**3 + m4 * x**4).mean()
     steepest = max(float(task.eigenvalues.max()) for task in scenario.tasks)
     share = steepest * np.sum((scenario.w0 - scenario.w_star) ** 2, axis=-1).max() * np.exp(second) / 2
     if fourth - 2 * second > np.log(len(samples)) and share > samples.std() / np.sqrt(len(samples)):

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from boundcheck.studies.arguments import advice
 from boundcheck.studies.sgd.numerics.covariance import SINGLE_ROUNDING, exceeds_rank, semidefinite, symmetric
 from boundcheck.studies.sgd.numerics.eigenpairs import (
     EPSILON,
@@ -20,7 +21,7 @@ from boundcheck.studies.sgd.numerics.eigenpairs import (
     standardised,
 )
 from boundcheck.studies.sgd.numerics.training import Schedule, checked_options
-from boundcheck.support.errors import InputError, suggestion
+from boundcheck.support.errors import InputError
 
 Law = Literal["gaussian", "sphere", "rademacher", "one-hot", "data"]
 
@@ -46,12 +47,8 @@ class FourthMoment(NamedTuple):
     def of_mean(self, batch: int) -> "FourthMoment":
         """The same with x xᵀ averaged over a batch, in which a pair of distinct samples gives HSH."""
         distinct = 1 - 1 / batch
-        return FourthMoment(
-            self.cross / batch + distinct,
-            self.square / batch + distinct,
-            self.linear / batch,
-            self.coupling / batch,
-        )
+        cross, square, linear, coupling = (value / batch for value in self)
+        return FourthMoment(cross + distinct, square + distinct, linear, coupling)
 
 
 class Task:
@@ -90,9 +87,8 @@ class Task:
         replay: float | None = None,
     ) -> None:
         self.w_star = None if w_star is None else real_array("w_star", w_star, dimensions=(1,))
-        self.options = checked_options(
-            eta=eta, N=N, batch=batch, l2=l2, average_last=average_last, replay=replay
-        )
+        own = {"eta": eta, "N": N, "batch": batch, "l2": l2, "average_last": average_last, "replay": replay}
+        self.options = checked_options(**own)
         if sum(given is not None for given in (eigenvalues, covariance, data)) != 1:
             raise InputError("a task needs exactly one of eigenvalues, covariance and data")
         if data is not None:
@@ -264,8 +260,7 @@ def _known_law(name: str) -> Law:
     for law in _SPECTRAL_LAWS:
         if str(name).strip().lower().replace("_", "-") == law:
             return law
-    hint = suggestion(str(name), _SPECTRAL_LAWS) or f"; the laws are {', '.join(_SPECTRAL_LAWS)}"
-    raise InputError(f"unknown law {name!r}{hint}")
+    raise InputError(f"unknown law {name!r}{advice(name, _SPECTRAL_LAWS, 'laws')}")
 
 
 def _spectrum(eigenvalues: Array) -> Array:
@@ -301,9 +296,7 @@ def _eigenvalues_along(basis: Array, matrix: Array) -> Array:
     eigenvalues, (scales, _) = np.diag(rotated), standardised(matrix)
     rest, sizes = rotated - np.diag(eigenvalues), np.where(scales > 0, scales, scales.max())
     # The second test is for features so small that the first cannot see them.
-    if (
-        np.abs(rest).max() > 2 * SINGLE_ROUNDING * np.linalg.norm(matrix)
-        or (np.abs(basis @ rest @ basis.T) > 1e-2 * np.outer(sizes, sizes)).any()
-    ):
+    is_diagonal = np.abs(rest).max() <= 2 * SINGLE_ROUNDING * np.linalg.norm(matrix)
+    if not is_diagonal or (np.abs(basis @ rest @ basis.T) > 1e-2 * np.outer(sizes, sizes)).any():
         raise InputError("the columns of basis are not eigenvectors of the covariance")
     return np.where(eigenvalues > rounding_level(len(basis)) * (sizes @ np.abs(basis)) ** 2, eigenvalues, 0.0)

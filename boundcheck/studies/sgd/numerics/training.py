@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from boundcheck.studies.sgd.numerics.formulas import evaluate_schedule
+from boundcheck.studies.arguments import located
 from boundcheck.support.errors import InputError
 
 MAX_STEPS = 10**15
@@ -126,16 +126,17 @@ def _step_sizes(value: Any) -> StepSizes:
         return real_number("eta", value, zero_allowed=False, most=MAX_ETA)
     if not 1 <= len(value) <= MAX_SCHEDULE:
         raise InputError(f"eta must list from 1 to {MAX_SCHEDULE:,} step sizes, not {len(value):,}")
-    return tuple(
-        real_number(f"eta at t = {t}", size, zero_allowed=True, most=MAX_ETA)
-        for t, size in enumerate(value, 1)
-    )
+    sizes = enumerate(value, 1)
+    return tuple(real_number(f"eta at t = {t}", size, zero_allowed=True, most=MAX_ETA) for t, size in sizes)
 
 
 @lru_cache(maxsize=8)
 def _formula(text: str, N: int, d: int) -> StepSizes:
-    try:
-        values = evaluate_schedule(text, N, d, most=MAX_SCHEDULE)
-    except InputError as error:
-        raise InputError(f"eta: {error}") from None
+    from boundcheck.studies.sgd.numerics.formulas import Formula
+
+    with located("eta"):
+        formula = Formula(text, {"N": N, "d": d}, "t")
+        if N > MAX_SCHEDULE and not formula.is_constant:
+            raise InputError(f"a schedule of N = {N:,} steps is past the limit of {MAX_SCHEDULE:,}")
+        values = float(formula.values()[0]) if formula.is_constant else formula.values(N)
     return _step_sizes(values)

@@ -5,6 +5,7 @@ about ε√(SᵢᵢSⱼⱼ). Such errors lie between −E and E for a diagonal E
 matrices, E is trained along with S.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from boundcheck.studies.sgd.numerics.contour import POWER_ROUNDING
 from boundcheck.studies.sgd.numerics.dense import DataSteps, SpectralSteps, can_square
 from boundcheck.studies.sgd.numerics.eigenpairs import EPSILON, Array, in_like_units
+from boundcheck.studies.sgd.numerics.frames import Frame
 from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.studies.sgd.numerics.task import Task
 
@@ -54,9 +56,12 @@ class UnlikeUnitsModel:
 
     def train(self, state: Array, index: int) -> Array:
         scenario, task, view = self._scenario, self._scenario.tasks[index], self._views[index]
-        steps = self._steps_of(task, view)
-        if steps is None or not np.isfinite(state).all():
+        is_affordable = task.data is None or can_square(len(task.data), task.d, scenario.N)
+        if not (view.relative_error <= _MOST_RELATIVE_ERROR and is_affordable and np.isfinite(state).all()):
             return np.full_like(state, np.inf)
+        kind = SpectralSteps if task.data is None else partial(DataSteps, by_squaring=True)
+        frame = Frame(task.eigenvalues, view.basis, view.covariance, to_basis=view.basis)
+        steps = kind(task, frame, scenario.training[index])
         state, _, _, noise, rounding = steps.apply(_with_leaks(_rotated(state, view.basis.T), view))
         scale = scenario.eta * scenario.sigma**2
         state[1] += scale * noise
@@ -72,16 +77,6 @@ class UnlikeUnitsModel:
             column[2:] = np.abs(column[2:]) + EPSILON * (_spreads(state) @ view.sizes) ** 2
             columns.append(column / 2)
         return np.array(columns).T
-
-    def _steps_of(self, task: Task, view: _View) -> SpectralSteps | DataSteps | None:
-        eta, N = self._scenario.eta, self._scenario.N
-        if not view.relative_error <= _MOST_RELATIVE_ERROR:
-            return None
-        if task.data is None:
-            return SpectralSteps(task, task.eigenvalues, eta, N)
-        if not can_square(len(task.data), task.d, N):
-            return None
-        return DataSteps(task.data, view.basis, task.eigenvalues, eta, N, by_squaring=True)
 
 
 def _view(task: Task, scenario: Scenario) -> _View:

@@ -12,12 +12,12 @@ from typing import get_args
 import numpy as np
 from hypothesis import strategies as st
 
-from boundcheck.studies.arguments import check_range
+from boundcheck.studies.arguments import advice, check_range
 from boundcheck.studies.sgd.numerics.eigenpairs import Array
 from boundcheck.studies.sgd.numerics.scenario import MAX_TASKS, Scenario
 from boundcheck.studies.sgd.numerics.task import MAX_DENSE_DIMENSION, Law, Task
 from boundcheck.studies.sgd.numerics.training import MAX_STEPS
-from boundcheck.support.errors import InputError, suggestion
+from boundcheck.support.errors import InputError
 
 _LAWS: tuple[str, ...] = get_args(Law)
 _PATTERN = 6  # entries at most
@@ -72,8 +72,7 @@ def _usable_laws(laws: Sequence[str], *, aligned: bool) -> list[str]:
         raise InputError(f"laws must be a list of one or more names, not {laws!r}")
     for law in laws:
         if law not in _LAWS:
-            hint = suggestion(str(law), _LAWS) or f"; the laws are {', '.join(_LAWS)}"
-            raise InputError(f"laws has the unknown law {law!r}{hint}")
+            raise InputError(f"laws has the unknown law {law!r}{advice(law, _LAWS, 'laws')}")
     usable = [law for law in laws if not (aligned and law == "data")]
     if not usable:
         raise InputError("aligned=True needs a law other than 'data'")

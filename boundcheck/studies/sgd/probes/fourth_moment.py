@@ -26,17 +26,13 @@ def risk_root_mean_square(scenario: Scenario) -> float:
     if failed_hypothesis(scenario):
         return math.inf
     error, tasks = scenario.initial_error, scenario.tasks
+    after = _diagonal_after if scenario.is_diagonal else _matrix_after
     with np.errstate(over="ignore", invalid="ignore"):
-        if scenario.is_diagonal:
-            envelope = error**2
-            for task in tasks:
-                envelope = _diagonal_after(scenario, task, envelope)
-            total = sum(float(task.eigenvalues @ envelope) for task in tasks)
-        else:
-            envelope = np.outer(error, error)
-            for task in tasks:
-                envelope = _matrix_after(scenario, task, envelope)
-            total = sum(float(np.vdot(task.covariance, envelope)) for task in tasks)
+        envelope = error**2 if scenario.is_diagonal else np.outer(error, error)
+        for task in tasks:
+            envelope = after(scenario, task, envelope)
+        weights = (task.eigenvalues if scenario.is_diagonal else task.covariance for task in tasks)
+        total = sum(float(np.vdot(H, envelope)) for H in weights)
     return math.inf if math.isnan(total) else total / (2 * len(tasks))
 
 

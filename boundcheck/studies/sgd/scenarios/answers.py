@@ -1,11 +1,13 @@
 """Everything that `boundcheck forgetting` was asked about one scenario, and its JSON and CSV forms."""
 
-import math
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-from boundcheck.studies.csv_text import csv_text
+import numpy as np
+
+from boundcheck.studies.arguments import located
+from boundcheck.studies.formats import csv_text, with_nulls
 from boundcheck.studies.sgd.numerics.exact import Forgetting, digits_kept, exact_forgetting
 from boundcheck.studies.sgd.numerics.repaired import Bounds, repaired_bounds
 from boundcheck.studies.sgd.numerics.scenario import Scenario
@@ -20,7 +22,7 @@ from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import Workers, gather
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Questions:
     runs: int | None
     learner: str
@@ -29,7 +31,7 @@ class Questions:
     orders: bool
     best_eta: bool
     axes: Axes
-    saves_table: bool = False
+    saves_table: bool
 
     @property
     def needs_exact(self) -> bool:
@@ -40,7 +42,7 @@ class Questions:
         return self.learner == "sgd" and self.epochs == 1
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Answers:
     """An answer is None where it was not asked for. `exact` is None where only simulating is affordable."""
 
@@ -67,37 +69,21 @@ class Answers:
         return simulation.warning
 
 
-def answer(file: ScenarioFile, questions: Questions, workers: Workers) -> Answers:
+def answer(file: ScenarioFile, asked: Questions, workers: Workers) -> Answers:
     scenario, simulation = file.scenario, None
-    if questions.axes:
-        check_sweep(file, questions.axes)
-    try:
-        why_no_exact = _check(scenario, questions)
-        if questions.runs is not None:
-            simulation = simulate(
-                scenario,
-                runs=questions.runs,
-                learner=questions.learner,
-                epochs=questions.epochs,
-                seed=questions.seed,
-                mapper=partial(gather, workers=workers),
-            )
+    if asked.axes:
+        check_sweep(file, asked.axes)
+    with located(file.path):
+        why_no_exact = _check(scenario, asked)
+        if asked.runs is not None:
+            in_parallel = partial(simulate, seed=asked.seed, mapper=partial(gather, workers=workers))
+            simulation = in_parallel(scenario, runs=asked.runs, learner=asked.learner, epochs=asked.epochs)
         exact = None if why_no_exact else exact_forgetting(scenario)
-        ranking = rank_orders(scenario, workers) if questions.orders else None
-        best = best_step(scenario, workers) if questions.best_eta else None
-    except InputError as error:
-        raise InputError(f"{file.path}: {error}") from None
-    return Answers(
-        file=file,
-        questions=questions,
-        exact=exact,
-        why_no_exact=why_no_exact,
-        bounds={"printed": printed_bounds(scenario), "repaired": repaired_bounds(scenario)},
-        simulation=simulation,
-        ranking=ranking,
-        best=best,
-        points=sweep(file, questions.axes, workers) if questions.axes else None,
-    )
+        ranking = rank_orders(scenario, workers) if asked.orders else None
+        best = best_step(scenario, workers) if asked.best_eta else None
+    bounds = {"printed": printed_bounds(scenario), "repaired": repaired_bounds(scenario)}
+    points = sweep(file, asked.axes, workers) if asked.axes else None
+    return Answers(file, asked, exact, why_no_exact, bounds, simulation, ranking, best, points)
 
 
 def _check(scenario: Scenario, questions: Questions) -> str | None:
@@ -135,19 +121,14 @@ def as_json(answers: Answers) -> Any:
             "warning": answers.simulation_warning,
             **{key: getattr(answers.questions, key) for key in ("runs", "learner", "epochs", "seed")},
         }
-    if answers.ranking:
-        ranked = [
-            {"order": [index + 1 for index in order], "excess": F} for order, F in answers.ranking.orders
-        ]
-        document["orders"] = {
-            "method": "exhaustive" if answers.ranking.exhaustive else "heuristic",
-            "ranked": ranked,
-        }
+    if ranking := answers.ranking:
+        ranked = [{"order": [index + 1 for index in order], "excess": F} for order, F in ranking.orders]
+        document["orders"] = {"method": "exhaustive" if ranking.exhaustive else "heuristic", "ranked": ranked}
     if answers.best:
         document["best_eta"] = asdict(answers.best)
     if answers.points:
         document["sweep"] = answers.points
-    return _finite(document | {"notes": answers.file.notes})
+    return with_nulls(document | {"notes": answers.file.notes})
 
 
 def as_csv(answers: Answers) -> str:
@@ -156,27 +137,23 @@ def as_csv(answers: Answers) -> str:
     if not rows and (exact := answers.exact):
         tables = {"excess": exact.table, "bias": exact.bias_table, "variance": exact.variance_table}
         rows = [
-            {"after": stage, "task": index + 1}
-            | {name: float(table[stage, index]) for name, table in tables.items()}
-            for stage in range(len(exact.bias_table))
-            for index in range(len(answers.file.names))
+            {"after": m, "task": k + 1} | {name: float(table[m, k]) for name, table in tables.items()}
+            for m, k in np.ndindex(exact.bias_table.shape)
         ]
     return csv_text(rows)
 
 
 def _exact_fields(answers: Answers) -> dict[str, Any]:
-    exact = answers.exact
+    exact, scenario = answers.exact, answers.file.scenario
     if exact is None:
         return dict.fromkeys(("excess", "bias", "variance")) | {"reason": answers.why_no_exact}
     table, errors = exact.table, exact.bias_errors + exact.variance_errors
     tasks = [
         {"name": name, "law": task.law, "alpha": task.alpha, "beta": task.beta}
-        | vars(answers.file.scenario.training[index])
+        | vars(scenario.training[index])
         | {"excess": table[-1, index], "digits": digits_kept(table[-1, index], errors[-1, index])}
         | {"bias": exact.bias_table[-1, index], "variance": exact.variance_table[-1, index]}
-        for index, (name, task) in enumerate(
-            zip(answers.file.names, answers.file.scenario.tasks, strict=True)
-        )
+        for index, (name, task) in enumerate(zip(answers.file.names, scenario.tasks, strict=True))
     ]
     return {
         "excess": exact.excess,
@@ -190,11 +167,3 @@ def _exact_fields(answers: Answers) -> dict[str, Any]:
         "tasks": tasks,
         "after": [{"excess": row.mean(), "tasks": row.tolist()} for row in table],
     }
-
-
-def _finite(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _finite(entry) for key, entry in value.items()}
-    if isinstance(value, list):
-        return [_finite(entry) for entry in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -8,7 +8,6 @@ from typing import BinaryIO
 import numpy as np
 from numpy.lib import format as npy
 
-from boundcheck.studies.sgd.numerics.eigenpairs import Array
 from boundcheck.studies.sgd.scenarios.cells import Sheet
 from boundcheck.studies.sgd.scenarios.tables import Doubt, Layout, Shape, Table, parse_table
 from boundcheck.support.errors import InputError
@@ -31,16 +30,13 @@ def read_array(path: Path, shape: Shape, *, d: int | None = None, layout: Layout
         raise InputError(f"{path}: is not a file")
     if suffix == ".npy" and layout:
         raise InputError(f"{path}: holds only numbers, so it takes neither header nor labels")
-    if suffix == ".npy":
-        values, columns, notes = Table(_read_npy(path), [], [])
-    else:
-        values, columns, notes = _read_table(path, shape, d, layout or Layout())
+    values, columns, notes = _read_npy(path) if suffix == ".npy" else _read_table(path, shape, d, layout)
     if shape == "vector" and values.ndim == 2 and 1 in values.shape:
         values = values.ravel()
     return Table(values, columns, [f"{path}: {note}" for note in notes])
 
 
-def _read_table(path: Path, shape: Shape, d: int | None, layout: Layout) -> Table:
+def _read_table(path: Path, shape: Shape, d: int | None, layout: Layout | None) -> Table:
     # Numbers are ASCII, so a header or a label in an older encoding does no harm.
     text = read_text(path, max_bytes=MAX_TEXT_BYTES, errors="replace")
     if "\0" in text:
@@ -48,14 +44,14 @@ def _read_table(path: Path, shape: Shape, d: int | None, layout: Layout) -> Tabl
     sheet = Sheet.of(text)
     del text
     try:
-        return parse_table(sheet, shape, d, layout)
+        return parse_table(sheet, shape, d, layout or Layout())
     except Doubt as doubt:
         raise Doubt(f"{path}: {doubt}", doubt.settings) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _read_npy(path: Path) -> Array:
+def _read_npy(path: Path) -> Table:
     try:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             if problem := _npy_problem(file):
@@ -64,7 +60,7 @@ def _read_npy(path: Path) -> Array:
             values = npy.read_array(file, allow_pickle=False)
             if file.read(1):
                 raise InputError(f"{path}: goes on past its array, so it is damaged or holds several")
-            return values.astype(np.float64, copy=False)
+            return Table(values.astype(np.float64, copy=False), [], [])
     except InputError:
         raise
     except OSError as error:

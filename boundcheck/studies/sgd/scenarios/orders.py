@@ -45,9 +45,8 @@ def check_rankable(scenario: Scenario) -> None:
     if scenario.order == "random":
         raise InputError('--orders: with order = "random", every order of the tasks is the same scenario')
     if scenario.variants:
-        cost.check_total(
-            "--orders", math.factorial(min(len(scenario.tasks), 3)) * cost.least_seconds(scenario)
-        )
+        least_tried = math.factorial(min(len(scenario.tasks), 3))
+        cost.check_total("--orders", least_tried * cost.least_seconds(scenario))
 
 
 def _cost_of_a_task(scenario: Scenario) -> float:
@@ -60,9 +59,8 @@ def _cost_of_a_task(scenario: Scenario) -> float:
 def _evaluate(scenario: Scenario, orders: list[Order], workers: Workers) -> dict[Order, float]:
     orders = sorted(orders)
     is_quick = len(orders) * len(scenario.tasks) * _cost_of_a_task(scenario) < 2
-    shares = (
-        [orders] if is_quick else [list(share) for _, share in groupby(orders, key=lambda order: order[0])]
-    )
+    by_first = (list(share) for _, share in groupby(orders, key=lambda order: order[0]))
+    shares = [orders] if is_quick else list(by_first)
     values = chain.from_iterable(gather(partial(excess_of_orders, scenario), shares, workers))
     return dict(zip(orders, map(float, values), strict=True))
 

@@ -53,12 +53,8 @@ def _finish(axes: Axes, title: str, xlabel: str, ylabel: str) -> None:
 def _draw_stages(axes: Axes, exact: Forgetting, names: list[str]) -> None:
     table = exact.table
     for column, name, marker in zip(table.T, names, cycle(plotting.MARKERS)):
-        axes.plot(
-            _drawable(column),
-            marker=marker,
-            markevery=len(table) // 30 + 1,
-            label=f"task {name}" if name.isdigit() else name,
-        )
+        label = f"task {name}" if name.isdigit() else name
+        axes.plot(_drawable(column), marker=marker, markevery=len(table) // 30 + 1, label=label)
     axes.plot(_drawable(table.mean(axis=1)), "--", color=plotting.INK, label="mean")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     title = "Each task's risk as training goes on"
@@ -78,9 +74,7 @@ def _draw_sweep(axes: Axes, points: list[Point], swept: list[str]) -> None:
         axes.plot([point[swept[0]] for point in line], excess, marker=marker, label=label)
     along = [point[swept[0]] for point in points]
     if len(lines) == 1:
-        lower, upper = (
-            _drawable([point[f"repaired_{side}"] for point in points]) for side in ("lower", "upper")
-        )
+        lower, upper = _drawable([(point["repaired_lower"], point["repaired_upper"]) for point in points]).T
         if np.isfinite(lower + upper).any():
             axes.fill_between(along, lower, upper, alpha=0.2, linewidth=0, label="repaired bounds")
     if max(along) > 10 * min(along):

@@ -2,23 +2,21 @@
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from boundcheck.studies.arguments import advice, located
 from boundcheck.studies.sgd.numerics.eigenpairs import Array
-from boundcheck.studies.sgd.numerics.formulas import evaluate_formula
 from boundcheck.studies.sgd.numerics.scenario import MAX_DIMENSION, Scenario, check_size
 from boundcheck.studies.sgd.numerics.task import Task, real_array
 from boundcheck.studies.sgd.numerics.training import OPTIONS, checked_options, whole_number
 from boundcheck.studies.sgd.scenarios.arrays import SUFFIXES, read_array
 from boundcheck.studies.sgd.scenarios.cells import number_in
 from boundcheck.studies.sgd.scenarios.tables import Doubt, Layout, Shape
-from boundcheck.support.errors import InputError, suggestion
+from boundcheck.support.errors import InputError
 from boundcheck.support.files import read_toml
 
 _KEYS = (*OPTIONS, "sigma", "d", "w_star", "w0", "order", "visits", "task")
@@ -51,20 +49,12 @@ def load_scenario(path: str | os.PathLike[str], *, d: int | None = None) -> Scen
 
 def read_scenario(path: Path, *, d: int | None = None) -> ScenarioFile:
     document = read_toml(path) | ({} if d is None else {"d": d})
-    with _place(str(path)):
+    with located(str(path)):
         tables = _task_tables(document)
         reader = _Reader(path.parent, document, tables)
         names = [str(table.get("name", number)) for number, table in enumerate(tables, 1)]
         scenario = reader.scenario()
     return ScenarioFile(path, scenario, names, list(dict.fromkeys(reader.notes)), [path, *reader.files])
-
-
-@contextmanager
-def _place(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _task_tables(document: dict[str, Any]) -> list[dict[str, Any]]:
@@ -74,7 +64,7 @@ def _task_tables(document: dict[str, Any]) -> list[dict[str, Any]]:
     if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise InputError("needs at least one task, each under a line [[task]], with double brackets")
     for number, table in enumerate(tables, 1):
-        with _place(f"task {number}"):
+        with located(f"task {number}"):
             _check_keys(table, _TASK_KEYS, _KEYS, "is for all tasks, so it belongs above the first [[task]]")
     for key in ("eta", "N", "w_star"):
         for table in tables:
@@ -84,11 +74,11 @@ def _task_tables(document: dict[str, Any]) -> list[dict[str, Any]]:
     return tables
 
 
-def _check_keys(table: dict[str, Any], known: tuple[str, ...], others: tuple[str, ...], advice: str) -> None:
+def _check_keys(table: dict[str, Any], known: tuple[str, ...], others: tuple[str, ...], remedy: str) -> None:
     for key in table:
         if key not in known:
-            hint = suggestion(key, known) or f"; the keys are {', '.join(known)}"
-            raise InputError(f"{key} {advice}" if key in others else f"unknown key {key!r}{hint}")
+            unknown = f"unknown key {key!r}{advice(key, known, 'keys')}"
+            raise InputError(f"{key} {remedy}" if key in others else unknown)
 
 
 class _Reader:
@@ -117,26 +107,29 @@ class _Reader:
     def _numbers(self, table: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
         """Those of the keys that the table has. A formula for eta is left for the scenario, which knows N."""
         numbers = {}
-        for key in keys:
-            if key not in table:
-                continue
+        for key in filter(table.__contains__, keys):
             value = _number(table[key])
-            with _place(key):
+            with located(key):
                 if key == "eta" and isinstance(value, list):
                     value = _listed(value)
                 elif key != "eta" and isinstance(value, str):
-                    value = float(evaluate_formula(value, self._d, indexed=False)[0])
+                    value = float(self._formula(value)[0])
             numbers[key] = value
         return numbers
 
+    def _formula(self, text: str, index: str | None = None) -> Array:
+        from boundcheck.studies.sgd.numerics.formulas import Formula
+
+        return Formula(text, {"d": self._d} if self._d else {}, index).values(self._d if index else None)
+
     def _task(self, place: str, arrays: dict[str, Array]) -> Task:
         table = self._tables[place]
-        with _place(place.removesuffix(": ")):
+        with located(place.removesuffix(": ")):
             options = checked_options(**self._numbers(table, OPTIONS))
         # A task keeps its own copy, so ours is let go.
         given: dict[str, Any] = {key: arrays.pop(key) for key in list(arrays) if key != "w_star"}
         files = ", ".join(str(path) for key in given if (path := self._file(key, table[key])))
-        with _place(place + files if files else place.removesuffix(": ")):
+        with located(place + files if files else place.removesuffix(": ")):
             task = Task(law=table.get("law"), **(given | options))
         if task.raised:
             self.notes.append(
@@ -153,7 +146,7 @@ class _Reader:
             value = self._tables[place][key]
             if self._d is not None:
                 check_size(self._d, len(self._tables) - 1, diagonal=_SHAPES[key] == "vector")
-            with _place(place + key):
+            with located(place + key):
                 arrays[place][key] = array = self._array(key, value)
             self._agree(f"{place}{self._file(key, value) or key}", key, array)
         return arrays
@@ -198,7 +191,7 @@ class _Reader:
             if self._d is None:
                 kinds = ", ".join(SUFFIXES[:4])
                 raise InputError(f"the formula {value!r} needs d to be set (a file's name ends in {kinds})")
-            values = evaluate_formula(value, self._d) if isinstance(value, str) else [value] * self._d
+            values = self._formula(value, "i") if isinstance(value, str) else [value] * self._d
         return real_array(name, values, dimensions=(1,) if shape == "vector" else (2,), copy=False)
 
     def _check_columns(self, path: Path, columns: list[str]) -> None:
@@ -237,9 +230,8 @@ def _remedies(key: str, value: str | dict[str, Any], settings: dict[str, str]) -
     """For each way to read a table, the line of the scenario that chooses it."""
     entry = value if isinstance(value, dict) else {"file": value}
     given = ", ".join(f"{name} = {json.dumps(said, ensure_ascii=False)}" for name, said in entry.items())
-    return "".join(
-        f"\n  {case}, write {key} = {{ {given}, {setting} }}" for case, setting in settings.items()
-    )
+    lines = (f"\n  {case}, write {key} = {{ {given}, {setting} }}" for case, setting in settings.items())
+    return "".join(lines)
 
 
 def _number(value: Any) -> Any:

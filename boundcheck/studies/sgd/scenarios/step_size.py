@@ -9,9 +9,9 @@ from scipy.optimize import minimize_scalar
 from boundcheck.studies.sgd.numerics.eigenpairs import SMALLEST
 from boundcheck.studies.sgd.numerics.exact import excess_of_orders
 from boundcheck.studies.sgd.numerics.scenario import Scenario
+from boundcheck.studies.sgd.numerics.stability import task_limit
 from boundcheck.studies.sgd.numerics.training import MAX_ETA
 from boundcheck.studies.sgd.numerics.variants import cost
-from boundcheck.studies.sgd.numerics.variants.stability import task_limit
 from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import Workers, gather
 
@@ -82,9 +82,6 @@ def _refine(scenario: Scenario, bracket: tuple[float, float]) -> tuple[float, fl
     # In units of the bracket, since the method multiplies step sizes together.
     low, high = bracket
     found = minimize_scalar(
-        lambda ratio: _excess_at(scenario, ratio * low),
-        bounds=(1, high / low),
-        method="bounded",
-        options={"xatol": 1e-6},
+        lambda ratio: _excess_at(scenario, ratio * low), bounds=(1, high / low), options={"xatol": 1e-6}
     )
     return float(found.fun), float(found.x) * low

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from boundcheck.studies.arguments import located
 from boundcheck.studies.sgd.numerics.exact import exact_forgetting
 from boundcheck.studies.sgd.numerics.repaired import repaired_bounds
 from boundcheck.studies.sgd.numerics.scenario import MAX_DIMENSION, Scenario
@@ -30,14 +31,12 @@ def parse_axes(texts: list[str]) -> Axes:
     axes: Axes = {}
     for text in texts:
         name, _, values = (part.strip() for part in text.replace("η", "eta").partition("="))
-        try:
+        with located(f"--sweep {text}"):
             if name not in _NAMES:
                 raise InputError(f"only eta, N and d can be swept{suggestion(name, _NAMES)}")
             if name in axes:
                 raise InputError(f"{name} is already swept")
             axes[name] = _values(name, values)
-        except InputError as error:
-            raise InputError(f"--sweep {text}: {error}") from None
     if (count := math.prod(map(len, axes.values()))) > MAX_POINTS:
         raise InputError(f"the sweep has {count:,} points, past the limit of {MAX_POINTS:,}")
     return axes
@@ -67,7 +66,7 @@ def check_sweep(file: ScenarioFile, axes: Axes) -> None:
             largest = load_scenario(file.path, d=int(axes["d"][-1]))
         except InputError as error:
             raise InputError(f"{error} (to sweep d, give every vector as a formula)") from None
-    try:
+    with located(f"{file.path}: --sweep"):
         for name in axes.keys() - {"d"}:
             largest.check_variable(name)
         needed = 0.0
@@ -77,8 +76,6 @@ def check_sweep(file: ScenarioFile, axes: Axes) -> None:
                 cost.check_affordable(scenario)
                 needed += cost.least_seconds(scenario) * len(axes.get("eta", [0])) * len(axes.get("d", [0]))
                 cost.check_total("this grid", needed)
-    except InputError as error:
-        raise InputError(f"{file.path}: --sweep: {error}") from None
 
 
 def sweep(file: ScenarioFile, axes: Axes, workers: Workers) -> list[Point]:
@@ -89,25 +86,15 @@ def sweep(file: ScenarioFile, axes: Axes, workers: Workers) -> list[Point]:
     for d in axes.get("d", [None]):
         scenario = file.scenario if d is None else load_scenario(file.path, d=int(d))
         chosen = {place: setting for place, setting in enumerate(settings) if setting.get("d") == d}
-        points.update(
-            zip(chosen, gather(partial(_point, scenario), list(chosen.values()), workers), strict=True)
-        )
+        results = gather(partial(_point, scenario), list(chosen.values()), workers)
+        points.update(zip(chosen, results, strict=True))
     return [points[place] for place in range(len(settings))]
 
 
 def _point(scenario: Scenario, setting: dict[str, float]) -> Point:
     scenario = scenario.replace(**{name: value for name, value in setting.items() if name != "d"})
     result, bounds = exact_forgetting(scenario), repaired_bounds(scenario)
-    return {
-        "eta": setting.get("eta", scenario.common("eta")),
-        "N": setting.get("N", scenario.common("N")),
-        "d": scenario.d,
-        "excess": result.excess,
-        "bias": result.bias,
-        "variance": result.variance,
-        "digits": result.digits,
-        "diverges": bool(result.diverging),
-        "repaired_lower": bounds.lower,
-        "repaired_upper": bounds.upper,
-        "repaired_reason": bounds.reason,
-    }
+    point: Point = {name: setting.get(name, scenario.common(name)) for name in ("eta", "N")}
+    point |= {"d": scenario.d, "excess": result.excess, "bias": result.bias, "variance": result.variance}
+    point |= {"digits": result.digits, "diverges": bool(result.diverging)}
+    return point | {f"repaired_{key}": getattr(bounds, key) for key in ("lower", "upper", "reason")}

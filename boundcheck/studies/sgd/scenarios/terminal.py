@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 from rich import box
 from rich.console import Console, RenderableType
 from rich.table import Table
@@ -89,20 +90,15 @@ def _options(scenario: Scenario, index: int) -> list[str]:
     else:
         sizes = [f"{size:g}" for size in training.etas]
         eta = f"[{', '.join(sizes if len(sizes) <= 4 else [*sizes[:2], '…', sizes[-1]])}]"
-    options = [f"N = {training.N:,}", f"eta = {eta}"]
-    for key in training.variants:
-        if key != "a schedule":
-            options.append(f"{key} = {getattr(training, key):,.15g}")
-    return options
+    others = [f"{key} = {getattr(training, key):,.15g}" for key in training.variants if key != "a schedule"]
+    return [f"N = {training.N:,}", f"eta = {eta}", *others]
 
 
 def _summary(answers: Answers, names: list[str]) -> Iterator[tuple[str, Text]]:
     if exact := answers.exact:
         for index, limit in exact.diverging.items():
-            yield (
-                "Diverges",
-                Text(f"SGD diverges on task {names[index]}: it needs eta ≤ {limit_text(limit)}", "bold red"),
-            )
+            warning = f"SGD diverges on task {names[index]}: it needs eta ≤ {limit_text(limit)}"
+            yield "Diverges", Text(warning, "bold red")
         yield "Forgetting", Text(_measured(exact.excess, exact.error, 10), "bold") + _precision(exact)
         yield "  bias", Text(_measured(exact.bias, exact.bias_errors[-1].mean(), 10))
         yield "  variance", Text(_measured(exact.variance, exact.variance_errors[-1].mean(), 10))
@@ -118,8 +114,8 @@ def _summary(answers: Answers, names: list[str]) -> Iterator[tuple[str, Text]]:
         epochs = f", {asked.epochs} epochs" if asked.epochs > 1 else ""
         how = f"{asked.runs:,} runs of {_LEARNERS[asked.learner]}{epochs}"
         yield "Simulated", Text(f"{_figure(simulation.mean)} ± {_figure(simulation.stderr, 2)} ({how})")
-        if warning := answers.simulation_warning:
-            yield "", Text(f"Do not trust this standard error: {warning}.", "yellow")
+        if doubt := answers.simulation_warning:
+            yield "", Text(f"Do not trust this standard error: {doubt}.", "yellow")
         if exact and not asked.simulates_one_pass:
             learner = "SGD on fresh samples" if answers.file.scenario.variants else "one pass of plain SGD"
             yield "", Text(f"The other figures are for {learner}.", "dim")
@@ -163,19 +159,16 @@ def _stages(exact: Forgetting, scenario: Scenario, names: list[str]) -> Table:
         if scenario.order == "cyclic" and scenario.visits >= len(names):
             stages["once trained"] = list(range(1, len(names) + 1))
         stages["at the end"] = [-1] * len(names)
-        places = [[(rows[index], index) for rows in stages.values()] for index in range(len(names))]
         rows = [
-            [name, *(_measured(table[place], errors[place], 4) for place in own)]
-            for name, own in zip(names, places, strict=True)
+            [name, *(_measured(table[when[k], k], errors[when[k], k], 4) for when in stages.values())]
+            for k, name in enumerate(names)
         ]
         return _table(["task", *stages], rows)
     labels = ["at the start", *(_after(scenario, visit, names) for visit in range(scenario.visits))]
+    table, errors = (np.column_stack([part, part.mean(axis=1)]) for part in (table, errors))
     rows = [
-        [
-            label,
-            *(_measured(*pair, 4) for pair in [*zip(row, error, strict=True), (row.mean(), error.mean())]),
-        ]
-        for label, row, error in zip(labels, table, errors, strict=True)
+        [label, *(_measured(value, error, 4) for value, error in zip(table[m], errors[m], strict=True))]
+        for m, label in enumerate(labels)
     ]
     return _table(["", *(f"task {name}" if name.isdigit() else name for name in names), "mean"], rows)
 
@@ -194,18 +187,11 @@ def _ranking(ranking: Ranking, names: list[str]) -> Iterator[RenderableType]:
         yield f"All {count:,} orders, least forgetting first"
     else:
         yield f"Heuristic: too many orders to rank. A local search tried {count:,}; a better one may exist."
-    rows = [
-        [
-            f"{rank:,}",
-            ", ".join(names[index] for index in order),
-            _figure(excess),
-            "as given" if order == given else "",
-        ]
-        for rank, (order, excess) in enumerate(ranking.orders, 1)
-    ]
-    yield _table(
-        ["rank", "order", "forgetting", ""], rows, keep=[order for order, _ in ranking.orders].index(given)
-    )
+    rows, own = [], [order for order, _ in ranking.orders].index(given)
+    for place, (order, excess) in enumerate(ranking.orders):
+        listed = ", ".join(names[index] for index in order)
+        rows.append([f"{place + 1:,}", listed, _figure(excess), "as given" if place == own else ""])
+    yield _table(["rank", "order", "forgetting", ""], rows, keep=own)
 
 
 def _table(headings: Iterable[str], rows: list[list[str]], *, keep: int = 0) -> Table:

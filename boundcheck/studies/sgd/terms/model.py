@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from boundcheck.functions import Prod, Sum, define, eq, inner, norm, operator, opnorm, where
-from boundcheck.studies.sgd.terms import operators
-from boundcheck.studies.sgd.terms.covariances import Covariances, Rows, for_each_task
-from boundcheck.studies.sgd.terms.laws import ELLIPTICAL, LAWS, Law
+from boundcheck.studies.sgd.terms.laws import ELLIPTICAL, LAWS, Covariances, Law, Rows, for_each_task
 from boundcheck.studies.sgd.terms.notation import Index, require_choice, symbol
+from boundcheck.studies.sgd.terms.operators import drift, identity, two_sided
 from boundcheck.studies.sgd.terms.setting import Setting
 from boundcheck.support.errors import InputError
 from boundcheck.terms.term import Term, as_term
@@ -27,7 +26,7 @@ class Model(Setting):
         for name in self._laws:
             require_choice("laws", name, tuple(LAWS))
         self._covariances = self._choose_covariances()
-        self.cal_I = operators.identity(self.d)
+        self.cal_I = identity(self.d)
 
     def _choose_covariances(self) -> Covariances:
         return (Covariances if ELLIPTICAL.keys() >= set(self._laws) else Rows)(self.d, self.M)
@@ -61,23 +60,20 @@ class Model(Setting):
     def _named_moment(self, name: str) -> Callable[..., Term]:
         """One law's fourth moment under the law's name, so that a reader can tell what `law[m]` means."""
         latex = rf"\operatorname{{{name.replace('-', '')}}}_#1\left(#2\right)"
-        return define(
-            name.replace("-", "_"),
-            lambda m, A: LAWS[name](self._covariances, m).fourth_moment(A),
-            latex=latex,
-        )
+        law, identifier = LAWS[name], name.replace("-", "_")
+        return define(identifier, lambda m, A: law(self._covariances, m).fourth_moment(A), latex=latex)
 
     @symbol(r"\widetilde{\mathcal{M}}_#1")
     def cal_M_tilde(self, m: Index) -> Term:
-        return operators.two_sided(self.H(m))
+        return two_sided(self.H(m))
 
     @symbol(r"\mathcal{T}_#1")
     def cal_T(self, m: Index) -> Term:
-        return operators.drift(self.H(m), self.eta, self.cal_M(m))
+        return drift(self.H(m), self.eta, self.cal_M(m))
 
     @symbol(r"\widetilde{\mathcal{T}}_#1")
     def cal_T_tilde(self, m: Index) -> Term:
-        return operators.drift(self.H(m), self.eta, self.cal_M_tilde(m))
+        return drift(self.H(m), self.eta, self.cal_M_tilde(m))
 
     def step(self, m: Index) -> Term:
         return self.cal_I - self.eta * self.cal_T(m)
@@ -168,9 +164,8 @@ class Model(Setting):
     @property
     def repaired_upper(self) -> Term:
         noise = 2 * self.sigma**2 / (2 - self.eta * self.R2)
-        return self._sandwich(
-            lambda m: self.alpha(m) * self.c(m) + (noise + self.R2 * self.Psi(m)) * self.g(m)
-        )
+        alpha, c, g = self.alpha, self.c, self.g
+        return self._sandwich(lambda m: alpha(m) * c(m) + (noise + self.R2 * self.Psi(m)) * g(m))
 
     def _sandwich(self, share: Callable[[Term], Term]) -> Term:
         last = self.u(self.M + 1)

@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from boundcheck.functions import I, Max, Prod, inner, tr, where
 from boundcheck.language.claims import variables
-from boundcheck.studies.sgd.terms.notation import Index, symbol
-from boundcheck.studies.sgd.terms.paper import formula
+from boundcheck.studies.sgd.terms.notation import Index, formula, symbol
 from boundcheck.support.errors import InputError
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.term import Term, number

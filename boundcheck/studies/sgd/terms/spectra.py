@@ -7,9 +7,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 from boundcheck.functions import All, Prod, Sum, diag, maximum, where
-from boundcheck.studies.sgd.terms.covariances import for_each_task
-from boundcheck.studies.sgd.terms.notation import Index, symbol
-from boundcheck.studies.sgd.terms.paper import check_reading, formula
+from boundcheck.studies.sgd.terms.laws import Covariances, Diagonal, for_each_task
+from boundcheck.studies.sgd.terms.model import Model
+from boundcheck.studies.sgd.terms.notation import Index, check_reading, formula, symbol
 from boundcheck.studies.sgd.terms.setting import Polynomial, Setting
 from boundcheck.terms.binders import over
 from boundcheck.terms.term import Term, number
@@ -125,3 +125,13 @@ class Spectra(Setting):
     def mean_error(self) -> Term:
         """The first term of both bias bounds."""
         return formula("first_term", self)
+
+
+class AlignedModel(Model, Spectra):
+    """Tasks with one eigenbasis in which every spectrum decreases, written in that basis.
+
+    It adds the eigenvalues, k*, U, D₁ to D₃ and the printed bounds to what `Model` offers.
+    """
+
+    def _choose_covariances(self) -> Covariances:
+        return Diagonal(self.d, self.eigenvalues)

@@ -13,20 +13,23 @@ past, where s is w at the visit's start. With z for the sum of the tail so far, 
 """
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from boundcheck.functions import Sum, floor, where, zeros
-from boundcheck.studies.sgd.terms.variant_setting import VariantSetting
 from boundcheck.terms.binders import index
 from boundcheck.terms.domains import everything
 from boundcheck.terms.families import Clause
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.term import Term, number
 
+if TYPE_CHECKING:
+    from boundcheck.studies.sgd.terms.variant_model import VariantModel
+
 Moments = tuple[Term, Term]
 
 
 class Recurrences:
-    def __init__(self, model: VariantSetting) -> None:
+    def __init__(self, model: "VariantModel") -> None:
         self._model = model
         self._is_random = model.order == "random"
         self._keeps_history = self._is_random and model.uses("replay")
@@ -38,9 +41,8 @@ class Recurrences:
         self._add_steps()
         self._add_handover()
         families = [self._family(name) for name in dict.fromkeys(clause.name for clause in self._clauses)]
-        self._system = Term(
-            "system", [Term("clauses", [part.as_term() for part in self._clauses]), *families]
-        )
+        clauses = Term("clauses", [part.as_term() for part in self._clauses])
+        self._system = Term("system", [clauses, *families])
 
     def expected(self, value: Callable[[Term, Term], Term]) -> Term:
         """The mean over the orders of a function of the last weights' mean and covariance."""

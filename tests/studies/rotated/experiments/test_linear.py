@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from boundcheck.studies.experiment import Request
 from boundcheck.studies.rotated.experiments import linear
+from boundcheck.studies.study import Request
 from tests.studies.benches import bench_in
 
 REFERENCE = json.loads((Path(__file__).parents[3] / "data" / "rotated-tasks.json").read_text())

@@ -3,11 +3,11 @@ import pytest
 
 pytest.importorskip("torch")
 
-from boundcheck.studies.experiment import Request
 from boundcheck.studies.rotated.experiments import mnist
 from boundcheck.studies.rotated.experiments.digits import read_digits
-from boundcheck.studies.rotated.experiments.mnist_findings import findings
+from boundcheck.studies.rotated.experiments.mnist import findings
 from boundcheck.studies.rotated.experiments.permuted_mnist import Run, learn_next_task, train
+from boundcheck.studies.study import Request
 from tests.studies.benches import bench_in, interrupt_after
 from tests.studies.rotated.experiments.idx_files import write_digits
 

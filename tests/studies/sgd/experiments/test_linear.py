@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from boundcheck.studies.estimates import standard_error
-from boundcheck.studies.experiment import Request
 from boundcheck.studies.sgd.experiments import linear, tasks
+from boundcheck.studies.study import Request
 from tests.studies.benches import bench_in
 
 

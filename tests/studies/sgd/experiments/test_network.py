@@ -5,9 +5,9 @@ pytest.importorskip("torch")
 
 import torch
 
-from boundcheck.studies.experiment import Request
 from boundcheck.studies.sgd.experiments import network, tasks
 from boundcheck.studies.sgd.experiments.ensemble import Ensemble
+from boundcheck.studies.study import Request
 from tests.studies.benches import bench_in
 
 

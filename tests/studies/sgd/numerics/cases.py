@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boundcheck.studies.sgd.numerics.scenario import Scenario
+from boundcheck.studies.sgd.numerics.stability import task_limit
 from boundcheck.studies.sgd.numerics.task import Task
 from tests.studies.sgd.numerics import rational
 
@@ -72,3 +73,7 @@ def random_case(seed, *, diagonal=False, steps=(1, 2, 7, 33), reach=1.0):
     eta = float(f"{reach * generator.choice([0.94, 0.94, 0.1, 1e-11]) / R2:.2g}")
     error, sigma = generator.integers(-2, 3, d).tolist(), generator.choice([0, 0.5])
     return case(pairs, eta=eta, N=generator.choice(steps), error=error, sigma=sigma)
+
+
+def critical_step(task):
+    return task_limit(Scenario([task], eta=1, N=1, w_star=np.zeros(task.d)), 0)

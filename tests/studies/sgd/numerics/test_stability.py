@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from boundcheck.studies.sgd.numerics.stability import critical_step
 from tests.studies.sgd.numerics import cases, rational
+from tests.studies.sgd.numerics.cases import critical_step
 
 
 def spectral_radius(law, eta):

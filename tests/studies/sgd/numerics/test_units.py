@@ -11,11 +11,11 @@ from boundcheck.studies.sgd.numerics.exact import digits_kept, exact_forgetting
 from boundcheck.studies.sgd.numerics.repaired import repaired_bounds
 from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.studies.sgd.numerics.simulation import simulate
-from boundcheck.studies.sgd.numerics.stability import critical_step
 from boundcheck.studies.sgd.numerics.task import Task
 from boundcheck.studies.sgd.printed import printed_bounds
 from boundcheck.support.errors import InputError
 from tests.studies.sgd.numerics import cases, rational
+from tests.studies.sgd.numerics.cases import critical_step
 
 
 def seeds(quick, thorough):

@@ -8,9 +8,9 @@ from flint import ctx
 
 from boundcheck.sgd import Scenario, Task, exact_forgetting, printed_bounds, repaired_bounds, simulate
 from boundcheck.studies.sgd.numerics import precise
+from boundcheck.studies.sgd.numerics.stability import task_limit
 from boundcheck.studies.sgd.numerics.variants import cost
 from boundcheck.studies.sgd.numerics.variants.recursion import Recursion
-from boundcheck.studies.sgd.numerics.variants.stability import task_limit
 from boundcheck.support.errors import InputError
 from tests.studies.sgd.numerics import enumeration
 from tests.studies.sgd.numerics.cases import random_case

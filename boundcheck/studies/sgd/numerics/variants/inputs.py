@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from boundcheck.studies.sgd.numerics import precise
 from boundcheck.studies.sgd.numerics.eigenpairs import EPSILON, Array, fourth_moment_sum, row_blocks
-from boundcheck.studies.sgd.numerics.scenario import Scenario
 from boundcheck.studies.sgd.numerics.task import Task
 
 # Floats or balls.
@@ -92,40 +91,23 @@ class Inputs:
         else:
             cross, square, coupling = moment.cross, moment.square, moment.coupling
         linear = values.sum() if moment.linear else 0
-        return (
-            cross,
-            coupling,
-            values * (values * (square if self.basis is None else square - cross) + linear),
-        )
+        own = square if self.basis is None else square - cross
+        return cross, coupling, values * (values * own + linear)
 
 
-def in_floats(scenario: Scenario) -> list[Inputs]:
-    inputs, is_diagonal = [], scenario.is_diagonal
-    for task in scenario.tasks:
-        root = _root_of_unit(task)
-        unit, eigenvalues = root * root, task.eigenvalues / root / root
-        if is_diagonal:
-            inputs.append(Inputs(task, unit, eigenvalues, eigenvalues, None, None))
-        elif task.data is not None:
-            rows = task.data / root
-            inputs.append(Inputs(task, unit, rows.T @ rows / len(rows), eigenvalues, None, rows))
-        else:
-            H = task.covariance if task.source is None else task.source
-            inputs.append(Inputs(task, unit, H / unit, eigenvalues, task.eigenvectors, None))
-    return inputs
+def in_floats(task: Task, *, is_diagonal: bool) -> Inputs:
+    root = float(2.0 ** (np.frexp(task.trace)[1] // 2))  # a power of two, by which floats divide exactly
+    unit, eigenvalues = root * root, task.eigenvalues / root / root
+    if is_diagonal:
+        return Inputs(task, unit, eigenvalues, eigenvalues, None, None)
+    if task.data is not None:
+        rows = task.data / root
+        return Inputs(task, unit, rows.T @ rows / len(rows), eigenvalues, None, rows)
+    H = task.covariance if task.source is None else task.source
+    return Inputs(task, unit, H / unit, eigenvalues, task.eigenvectors, None)
 
 
-def in_balls(scenario: Scenario) -> list[Inputs]:
-    """At the current precision. Balls have no limit on their range, so the unit is 1."""
-    inputs = []
-    for task, frame in zip(scenario.tasks, precise.ball_frames(scenario)[0], strict=True):
-        rows = (
-            None if frame.rows is None or frame.basis is None else precise.product(frame.rows, frame.basis.T)
-        )
-        inputs.append(Inputs(task, arb(1), frame.covariance, frame.eigenvalues, frame.basis, rows))
-    return inputs
-
-
-def _root_of_unit(task: Task) -> float:
-    """A power of two, by which floats divide exactly."""
-    return float(2.0 ** (np.frexp(task.trace)[1] // 2))
+def in_balls(task: Task, frame: precise.BallFrame) -> Inputs:
+    """Balls have no limit on their range, so the unit is 1."""
+    rows = None if frame.rows is None or frame.basis is None else precise.product(frame.rows, frame.basis.T)
+    return Inputs(task, arb(1), frame.covariance, frame.eigenvalues, frame.basis, rows)

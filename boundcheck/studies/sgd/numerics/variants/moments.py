@@ -7,6 +7,8 @@ moment, and bounds the error whatever the features' units are.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -46,7 +48,7 @@ class Moments:
     def of(self, combination: Combination) -> Numbers:
         """E[y yᵀ] in each part."""
         crossed = {a: self._sum(combination, self.blocks[:, :, a]) for a in combination}
-        return self._total([self._times(combination[a], self.transposed(crossed[a])) for a in combination])
+        return reduce(add, (self._times(combination[a], self.transposed(crossed[a])) for a in combination))
 
     def assigned(self, position: int, combination: Combination, added: Numbers | None = None) -> "Moments":
         """With one vector replaced by a combination, plus an uncorrelated term whose moment is `added`."""
@@ -80,11 +82,7 @@ class Moments:
         return blocks if self.is_diagonal else blocks.swapaxes(-1, -2)
 
     def _sum(self, combination: Combination, blocks: Numbers) -> Numbers:
-        return self._total([self._times(factor, blocks[:, a]) for a, factor in combination.items()])
-
-    @staticmethod
-    def _total(terms: list[Numbers]) -> Numbers:
-        return sum(terms[1:], terms[0])
+        return reduce(add, (self._times(factor, blocks[:, a]) for a, factor in combination.items()))
 
     def _times(self, factor: Any, blocks: Numbers) -> Numbers:
         product: Numbers

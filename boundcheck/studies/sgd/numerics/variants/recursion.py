@@ -39,7 +39,10 @@ class Recursion:
 
     def __init__(self, scenario: Scenario, *, in_balls: bool = False) -> None:
         self._scenario, self._in_balls = scenario, in_balls
-        self._inputs = inputs.in_balls(scenario) if in_balls else inputs.in_floats(scenario)
+        if in_balls:
+            self._inputs = list(map(inputs.in_balls, scenario.tasks, precise.ball_frames(scenario)[0]))
+        else:
+            self._inputs = [inputs.in_floats(t, is_diagonal=scenario.is_diagonal) for t in scenario.tasks]
 
     def tables(self) -> Array:
         """Bias, variance and the error of each, for every task, before and after every visit."""
@@ -54,9 +57,8 @@ class Recursion:
                 for index in choices:
                     after = (*history[:index], history[index] + 1, *history[index + 1 :])
                     moments = self._visit(index, history)(self._centred(branch, index))
-                    reached[after if replays else history].append(
-                        _Branch(branch.chance / len(choices), index, moments)
-                    )
+                    way = _Branch(branch.chance / len(choices), index, moments)
+                    reached[after if replays else history].append(way)
             branches = {history: self._merged(ways) for history, ways in reached.items()}
             stages.append(self._risks(self._merged(list(branches.values()))))
         return np.stack(stages, axis=1)
@@ -80,9 +82,8 @@ class Recursion:
     def _start(self) -> _Branch:
         scenario = self._scenario
         error = self._difference(scenario.w0, scenario.targets[0])
-        vectors = np.array(
-            [error] if scenario.shares_w_star else [error, np.full_like(error, self._number(1))]
-        )
+        ones = np.full_like(error, self._number(1))
+        vectors = np.array([error] if scenario.shares_w_star else [error, ones])
         if scenario.is_diagonal:
             bias = vectors[:, None] * vectors
         else:

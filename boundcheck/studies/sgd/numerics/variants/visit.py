@@ -10,7 +10,7 @@ where ξ has mean zero given the past. A constant enters as a diagonal factor of
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +35,8 @@ class Source(NamedTuple):
 class _Step(NamedTuple):
     """What a step needs that depends on its size. `gradient` is ηg."""
 
+    start: int  # the position of s
+    total: int | None  # and of the vector that adds up the iterates, if one does yet
     rates: list[Any]
     pull: Any
     gradient: dict[int, Numbers]
@@ -60,32 +62,24 @@ class Visit:
         moments = self._steps(moments, range(N - tail + 1), start, None)
         if tail > 1:
             total = moments.count
-            moments = self._steps(
-                moments.selected([*range(total), ERROR]), range(N - tail + 1, N), start, total
-            )
+            moments = moments.selected([*range(total), ERROR])
+            moments = self._steps(moments, range(N - tail + 1, N), start, total)
             moments = moments.assigned(ERROR, {total: self.number(1) / tail})
             if moments.has_envelopes:
                 moments.widen(moments.spreads())
         return moments.selected(kept)
 
     def _steps(self, moments: Moments, steps: range, start: int, total: int | None) -> Moments:
-        """The vector at `start` is s, and the one at `total` adds up the iterates."""
         # Only the variance takes in noise.
         is_noisy = np.arange(len(moments.blocks)) == 1
-        if isinstance(self.training.eta, tuple):
-            for t in steps:
-                moments = self._take(
-                    self._prepare(self.training.eta[t], start), start, total, moments, is_noisy
-                )
-            return moments
-        take = partial(self._take, self._prepare(self.training.eta, start), start, total)
-        if self.leaps:
-            return _leap(take, moments, len(steps))
-        for _ in steps:
-            moments = take(moments, is_noisy)
+        prepare = lru_cache(maxsize=1)(partial(self._prepare, start, total))
+        if self.leaps and len(self.training.etas) == 1:
+            return _leap(partial(self._take, prepare(self.training.eta_at(0))), moments, len(steps))
+        for t in steps:
+            moments = self._take(prepare(self.training.eta_at(t)), moments, is_noisy)
         return moments
 
-    def _prepare(self, size: float, start: int) -> _Step:
+    def _prepare(self, start: int, total: int | None, size: float) -> _Step:
         eta, sigma = self.number(size), self.number(self.sigma)
         rates = [eta * source.inputs.unit for source in self.sources]
         pull = eta * self.number(self.training.l2)
@@ -102,32 +96,29 @@ class Visit:
             gradient[ONES] = -update[ONES]
         if self.training.l2:
             update[start] = pull
-        return _Step(rates, pull, gradient, update, drift * (eta * sigma * sigma))
+        return _Step(start, total, rates, pull, gradient, update, drift * (eta * sigma * sigma))
 
-    def _take(
-        self, step: _Step, start: int, total: int | None, moments: Moments, is_noisy: Numbers
-    ) -> Moments:
+    def _take(self, step: _Step, moments: Moments, is_noisy: Numbers) -> Moments:
         scatter = -moments.of(step.gradient)
         for (inputs, chance, offset), rate in zip(self.sources, step.rates, strict=True):
-            miss = (
-                moments.blocks[:, ERROR, ERROR] if offset is None else moments.of({ERROR: 1, ONES: -offset})
-            )
+            own = moments.blocks[:, ERROR, ERROR]
+            miss = own if offset is None else moments.of({ERROR: 1, ONES: -offset})
             scatter += inputs.fourth(miss) * (chance * rate * rate)
         scatter[is_noisy] += step.noise
         after = moments.assigned(ERROR, step.update, scatter / self.training.batch)
-        if total is not None:
-            after = after.assigned(total, {total: 1, ERROR: 1})
+        if step.total is not None:
+            after = after.assigned(step.total, {step.total: 1, ERROR: 1})
         if moments.has_envelopes:
-            after.widen(self._summed(step, start, total, moments))
+            after.widen(self._summed(step, moments))
         return after
 
-    def _summed(self, step: _Step, start: int, total: int | None, before: Moments) -> Numbers:
+    def _summed(self, step: _Step, before: Moments) -> Numbers:
         """The spreads that each vector would have after a step, if nothing in it cancelled."""
         spreads = before.spreads()
         error = spreads[:, ERROR]
         moved, squares = error * (1 + step.pull), np.zeros_like(error)
         if self.training.l2:
-            moved += step.pull * spreads[:, start]
+            moved += step.pull * spreads[:, step.start]
         for (inputs, chance, offset), rate in zip(self.sources, step.rates, strict=True):
             miss = error if offset is None else error + np.abs(offset) * spreads[:, ONES]
             reach = inputs.reach(miss) * rate
@@ -139,8 +130,8 @@ class Visit:
                 variances = inputs.H if before.is_diagonal else inputs.sizes**2
                 squares[1] += variances * (chance * rate * (rate / inputs.unit * self.sigma**2))
         spreads[:, ERROR] = np.sqrt(moved**2 + squares / self.training.batch)
-        if total is not None:
-            spreads[:, total] += spreads[:, ERROR]
+        if step.total is not None:
+            spreads[:, step.total] += spreads[:, ERROR]
         return spreads
 
 
