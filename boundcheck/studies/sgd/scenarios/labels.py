@@ -94,9 +94,8 @@ def may_be_header(rows: list[list[str]]) -> bool:
 def is_corner_and_numbers(cells: list[str]) -> bool:
     """Whether this is a header such as `,0,1,2` or `id,2019,2020`."""
     corner, names = cells[0], cells[1:]
-    if not names or not any(
-        kind.fullmatch(corner) for kind in (_NO_NAME, _INDEX_NAME, _INDEX_OR_FEATURE_NAME)
-    ):
+    corners = (_NO_NAME, _INDEX_NAME, _INDEX_OR_FEATURE_NAME)
+    if not names or not any(kind.fullmatch(corner) for kind in corners):
         return False
     values = _numbers([names])[0]
     return counts(names) or _are_years(values) or (len(names) > 3 and _is_even(values))
@@ -104,6 +103,11 @@ def is_corner_and_numbers(cells: list[str]) -> bool:
 
 def is_index_or_feature_name(name: str) -> bool:
     return bool(_INDEX_OR_FEATURE_NAME.fullmatch(name))
+
+
+def is_label_name(name: str) -> bool:
+    kinds = (_INDEX_NAME, _INDEX_OR_FEATURE_NAME, _ID_NAME, _TARGET_NAME, _DATE_NAME, _TIME_NAME)
+    return any(kind.fullmatch(name) for kind in kinds)
 
 
 def counts(cells: list[str], starts: tuple[int, ...] = (0, 1)) -> bool:
@@ -154,11 +158,8 @@ def _by_values(cells: list[str], column: Array, *, is_named: bool, stands_out: b
             return Suspect(Confidence.POSSIBLE, "it has a whole number before fractions")
         return None
     is_distinct = len(set(column)) == count
-    if (
-        is_distinct
-        and np.ptp(column) == count - 1
-        and (count >= _MANY or (stands_out and _is_ordered(column)))
-    ):
+    is_gapless = is_distinct and np.ptp(column) == count - 1
+    if is_gapless and (count >= _MANY or (stands_out and _is_ordered(column))):
         return Suspect(Confidence.LIKELY, "it numbers the rows")
     if count > 3 and (np.diff(column) == 1).all():
         return Suspect(Confidence.POSSIBLE, "it numbers the rows")

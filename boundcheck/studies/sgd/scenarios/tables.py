@@ -20,6 +20,7 @@ from boundcheck.studies.sgd.scenarios.labels import (
     counts,
     is_corner_and_numbers,
     is_index_or_feature_name,
+    is_label_name,
     may_be_header,
     suspect_columns,
 )
@@ -28,6 +29,7 @@ from boundcheck.support.errors import InputError, suggestion
 Shape = Literal["vector", "symmetric", "square", "rows"]
 
 _SUMMARY_NAME = re.compile(r"(grand )?total:?|sum|mean|average", re.I)
+_ONE_NUMBER = re.compile(r"\s*([-+]?\d+)(,\d+)?([eE][-+]?\d+)?\s*")
 # The layout is judged on the first rows, up to about this many cells, and every row is then held to it.
 _SAMPLE_CELLS = 20_000
 
@@ -56,6 +58,8 @@ class Doubt(InputError):
 
 
 def parse_table(sheet: Sheet, shape: Shape, d: int | None, layout: Layout) -> Table:
+    if layout == Layout() and (shape == "vector" or d != 2):
+        sheet = _without_titles(sheet)
     if _is_column_with_decimal_commas(sheet, shape, d):
         sheet = replace(sheet, delimiter=";")
     heading, sheet, notes = _after_headings(sheet)
@@ -88,18 +92,35 @@ def parse_table(sheet: Sheet, shape: Shape, d: int | None, layout: Layout) -> Ta
     return Table(values, [grid.header[index] for index in kept] if grid.header else [], notes)
 
 
+def _without_titles(sheet: Sheet) -> Sheet:
+    """Above lines such as `1,5`, a comma with a space after it is a title's, and parts no two columns."""
+    start = next((i for i in range(len(sheet)) if _ONE_NUMBER.fullmatch(sheet.text(i))), 0)
+    titles = [i for i in range(start) if ", " in sheet.text(i) and is_word(sheet[i].cells[0])]
+    if not titles or not all(_ONE_NUMBER.fullmatch(sheet.text(i)) for i in range(start, len(sheet))):
+        return sheet
+    line, (name, *_) = sheet[start - 1]
+    if titles[-1] == start - 1 and is_label_name(name):
+        raise Doubt(
+            f"line {line} is ambiguous: it could name two columns, or be a title above decimal commas; "
+            "if it is a title, remove its comma",
+            {"if it names two columns": "header = true"},
+        )
+    return replace(sheet, places=np.delete(sheet.places, titles))
+
+
 def _is_column_with_decimal_commas(sheet: Sheet, shape: Shape, d: int | None) -> bool:
     """Whether each line is one number, and should be. Row numbers before whole numbers look the same."""
     if shape != "vector" and d != 1:
         return False
     wholes = []
     for text in map(sheet.text, range(len(sheet))):
-        if match := re.fullmatch(r"([-+]?\d+)(,\d+)?([eE][-+]?\d+)?", text.strip()):
+        if match := _ONE_NUMBER.fullmatch(text):
             wholes.append(match[1])
         elif re.match(r"\s*[-+(]?[.,]?\d", text):
             return False
     if shape != "vector":
-        names = [cell for cell in sheet[0].cells if not is_number(cell)] if wholes else []
+        above = sheet[max(len(sheet) - len(wholes) - 1, 0)].cells if wholes else []
+        names = [cell for cell in above if not is_number(cell)]
         return len(names) < 2 and not counts(wholes)
     return len(wholes) > 1 and d in (None, len(wholes)) and not counts(wholes)
 
@@ -319,9 +340,8 @@ def _labels_by_dimension(
             return choice
     index, doubt = next(iter(doubts.items()))
     others = f" (so could {', '.join(map(grid.name_of, list(doubts)[1:4]))})" if len(doubts) > 1 else ""
-    settings = {
-        "to leave out what is not a feature": f"labels = {[i + 1 for i in sorted({*labels, *doubts})]}"
-    }
+    left_out = sorted({*labels, *doubts})
+    settings = {"to leave out what is not a feature": f"labels = {[i + 1 for i in left_out]}"}
     if texts != set(doubts):
         settings["to keep all numbers as features"] = f"labels = {[i + 1 for i in sorted(labels | texts)]}"
     raise Doubt(

@@ -150,3 +150,29 @@ def test_no_damage_to_a_npy_header_escapes_as_another_error(tmp_path):
             refusals.append(str(error))
     assert len(refusals) > 250
     assert all(refusal.startswith(f"{path}: ") for refusal in refusals)
+
+
+@pytest.mark.parametrize(
+    "title", ["Lengths, in cm", "Lengths, 2024", "Lengths, in cm\nlength", "Lengths,cm\nx"]
+)
+@pytest.mark.parametrize(("shape", "d"), [("rows", 1), ("vector", 3), ("vector", None)])
+def test_a_comma_in_a_title_does_not_split_decimal_commas(tmp_path, title, shape, d):
+    assert np.ravel(read(tmp_path, f"{title}\n3,5\n4,25\n9,5\n", shape, d)).tolist() == [3.5, 4.25, 9.5]
+
+
+@pytest.mark.parametrize(
+    ("content", "shape", "d", "message"),
+    [
+        ("Lengths, in cm\n3,5\n7,25\n4,5\n", "rows", None, "line 2 .*decimal commas"),
+        ("Eigenvalues, sorted\n0,5\n1,25\n2,5\n", "vector", 3, "row numbers or decimal commas"),
+        ("Sample, weighed dry\n3,5\n7,25\n4,5\n", "rows", 1, "line 1 .*two columns, or be a title"),
+    ],
+)
+def test_a_title_does_not_decide_what_a_comma_means(tmp_path, content, shape, d, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, content, shape, d)
+
+
+def test_names_with_a_space_between_them_are_still_a_header(tmp_path):
+    assert read(tmp_path, "x, y\n3,5\n7,2\n", "rows", d=2) == [[3, 5], [7, 2]]
+    assert read(tmp_path, "x, y\n3, 5\n7, 2\n", "rows") == [[3, 5], [7, 2]]
