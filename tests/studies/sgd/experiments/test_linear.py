@@ -26,7 +26,7 @@ def test_a_row_of_the_data_is_what_stepping_the_second_moment_gives(exact):
 
 def test_simulating_one_epoch_agrees_with_the_exact_value_in_every_setting(exact, monkeypatch):
     monkeypatch.setattr(linear, "EPOCHS", 1)
-    batches = linear.measure(linear.Training(d=10, N=100, batches=20, seed=0))["forgetting"]
+    batches = linear.measure(linear.Training(d=10, N=100, repeats=20, seed=0))["forgetting"]
     assert (abs(batches.mean(axis=0) - exact.values[10, 100][0]) < 4.5 * standard_error(batches)).all()
 
 

@@ -35,7 +35,7 @@ def test_a_member_trains_as_it_would_alone_an_example_at_a_time(group, member):
 
 
 def test_results_are_laid_out_by_run_target_step_size_and_order():
-    found = network.measure(network.Training(d=10, N=60, runs=3, seed=0))["forgetting"]
+    found = network.measure(network.Training(d=10, N=60, repeats=3, seed=0))["forgetting"]
     assert found.shape == (3, 4, 2, 6)
     zero, flat, ones, _ = found.mean(axis=0)
     assert (zero < flat).all()
