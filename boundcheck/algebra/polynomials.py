@@ -271,7 +271,7 @@ def _entry(owner: Term, key: Term) -> Term | None:
         return part if is_scalar(part) else Term("item", [part, key])
 
     match owner:
-        case Term("tabulate"):
+        case Term("tabulate") if key.sort == INTEGER:  # or an entry of a list of integers might be none
             return at(owner, key)
         case Term("stack", (entries,)):
             return Term("item", [entries, key + extent(entries)[0]])

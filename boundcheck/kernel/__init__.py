@@ -1,26 +1,6 @@
 """All that is trusted for `proved`: goals, the rules that reduce them, the lemmas, and replay."""
 
 # Importing a module of rules, lemmas or conditions registers them.
-from boundcheck.kernel import lemmas  # noqa: F401
+from boundcheck.kernel import lemmas, rules  # noqa: F401
 from boundcheck.kernel.matrices import definedness as matrix_definedness  # noqa: F401
 from boundcheck.kernel.probability import definedness as mean_definedness  # noqa: F401
-from boundcheck.kernel.rules import (  # noqa: F401
-    arithmetic,
-    branch,
-    choice,
-    combination,
-    cover,
-    definedness,
-    equality,
-    evaluation,
-    exact_forms,
-    induction,
-    lemma,
-    logic,
-    matrices,
-    mean_value,
-    probability,
-    spectral,
-    sub_gaussian,
-    sums,
-)

@@ -6,7 +6,7 @@ Each condition is itself defined wherever those before it hold.
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from boundcheck.kernel.recurrences import layout, rules_for
+from boundcheck.kernel.recurrences import equations_for, layout
 from boundcheck.operations.domains import MATRIX_DOMAINS
 from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.support.registry import enter
@@ -159,23 +159,26 @@ def _entry(term: Term) -> list[Term]:
 @defined_when("member", whole=True)
 def _member(term: Term) -> list[Term]:
     """That the clauses have values is shown once for a whole statement, from `system_conditions`."""
-    if not (rules := rules_for(term)):
+    if not (equations := equations_for(term)):
         raise Unprovable("a recurrence of this form")
     key, (start, stop) = term.args[1], family_extent(term.args[0], term.name)
     # A family's extent is a plain range only if its clauses join up.
-    joins_up = any(rule.clause.ranges for rule in rules) and start.op != "min" and stop.op != "max"
-    covered = [both(within(key, start, stop))] if joins_up else [rule.covers(key) for rule in rules]
+    joins_up = any(each.clause.ranges for each in equations) and start.op != "min" and stop.op != "max"
+    covered = [both(within(key, start, stop))] if joins_up else [each.covers(key) for each in equations]
     return [*conditions(key), joined("or", covered)]
 
 
 def system_conditions(system: Term) -> list[Term]:
     """What makes every member of a recurrence defined, by induction on its subscript."""
-    rules = layout(system)
-    places = [part for rule in rules for ends in rule.clause.ranges or [rule.clause.target] for part in ends]
-    needed = conditions(*places, *(rule.clause.target[0] for rule in rules))
-    for rule in rules:
-        inside = conditions(rule.value)
-        needed += _for_each(rule.clause.ranges[0], inside) if rule.clause.ranges else inside
+    if any(symbol.op == "index" for symbol in system.free):  # each value of it would give a new recurrence
+        raise Unprovable("a recurrence that depends on an index")
+    equations = layout(system)
+    clauses = [equation.clause for equation in equations]
+    places = [part for clause in clauses for ends in clause.ranges or [clause.target] for part in ends]
+    needed = conditions(*places, *(clause.target[0] for clause in clauses))
+    for equation in equations:
+        inside, ranges = conditions(equation.value), equation.clause.ranges
+        needed += _for_each(ranges[0], inside) if ranges else inside
     return needed
 
 

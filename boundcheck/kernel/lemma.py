@@ -1,6 +1,7 @@
 """A lemma: an elementary fact that proofs may cite. It is a statement, so the search can attack it."""
 
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 
 from boundcheck.claims.statement import Statement
 from boundcheck.kernel.rule import require
@@ -10,8 +11,8 @@ from boundcheck.support.registry import enter
 from boundcheck.terms.binders import index
 from boundcheck.terms.domains import unbounded
 from boundcheck.terms.logic import equal
-from boundcheck.terms.parts import at, with_tidy_indices
-from boundcheck.terms.rewriting import fresh, rewrite, substitute
+from boundcheck.terms.parts import SEALED, at, with_tidy_indices
+from boundcheck.terms.rewriting import fresh, substitute
 from boundcheck.terms.sorts import INTEGER, REAL, Domain, List, Sort
 from boundcheck.terms.term import Term
 
@@ -69,16 +70,16 @@ class Lemma:
 LEMMAS: dict[str, Lemma] = {}
 
 
-def _looked_up(statement: Term) -> Term:
+@lru_cache(maxsize=20_000)
+def _looked_up(term: Term) -> Term:
     """A list that is given by a formula has that formula for its entries. A lemma keeps within its range."""
-
-    def entry(part: Term) -> Term:
-        match part:
-            case Term("item", (Term("tabulate") as table, key)):
-                return with_tidy_indices(at(table, key))
-        return part
-
-    return rewrite(statement, entry)
+    if term.op in SEALED:
+        return term
+    match term.rebuilt(*map(_looked_up, term.args)):
+        case Term("item", (Term("tabulate") as table, key)) if key.sort == INTEGER:
+            return with_tidy_indices(at(table, key))
+        case other:
+            return other
 
 
 def lemma_named(name: str) -> Lemma:

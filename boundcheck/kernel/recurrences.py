@@ -21,7 +21,7 @@ from boundcheck.terms.term import MEANS, Term
 
 
 @dataclass(frozen=True)
-class Rule:
+class Equation:
     """A clause as seen from outside its system."""
 
     clause: Clause
@@ -41,14 +41,14 @@ class Rule:
         return with_tidy_indices(substitute(self.value, {index: tidy(key - self.clause.target[0] + index)}))
 
 
-def rules_for(member: Term) -> list[Rule]:
+def equations_for(member: Term) -> list[Equation]:
     """The clauses of a member's family, or none if its system is not of the simple form."""
     is_plain = len(member.args) == 2 and member.args[1].sort == INTEGER
-    return [rule for rule in layout(member.args[0]) if is_plain and rule.clause.name == member.name]
+    return [each for each in layout(member.args[0]) if is_plain and each.clause.name == member.name]
 
 
 @lru_cache(maxsize=1000)
-def layout(system: Term) -> tuple[Rule, ...]:
+def layout(system: Term) -> tuple[Equation, ...]:
     every = list(clauses(system))
     is_simple = (
         all(symbol.op == "variable" for symbol in system.free)
@@ -63,7 +63,7 @@ def layout(system: Term) -> tuple[Rule, ...]:
         is_own = part.op == "own" and part.args[0] in system.bound
         return Term("member", [system, *part.args[1:]], part.args[0].name) if is_own else part
 
-    return tuple(Rule(clause, rewrite(clause.value, from_outside)) for clause in every)
+    return tuple(Equation(clause, rewrite(clause.value, from_outside)) for clause in every)
 
 
 def _is_plain(clause: Clause) -> bool:

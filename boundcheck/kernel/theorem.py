@@ -64,7 +64,15 @@ def _require_known_symbols(rule: Rule, goal: Goal) -> None:
         require(term.free <= known, "the certificate names a variable that is not in its goal")
         for part in term.walk():
             require(part.op not in SYMBOLS or not is_reserved(part), "the certificate uses a reserved name")
+            _require_no_capture(part)
             require(part.op != "system" or _occurs(part, goal), "the certificate brings a new recurrence")
+
+
+def _require_no_capture(binder: Term) -> None:
+    """If a variable's domain held the bound symbol, each instance would speak of a new variable."""
+    if binder.bound:
+        others = (symbol for symbol in binder.free.difference(binder.bound) if symbol.op == "variable")
+        require(all(symbol.free.isdisjoint(binder.bound) for symbol in others), "a binder enters a domain")
 
 
 def _occurs(system: Term, goal: Goal) -> bool:
@@ -74,6 +82,8 @@ def _occurs(system: Term, goal: Goal) -> bool:
 def _of_statement(statement: Statement, proof: Proof) -> Inference:
     goal = Goal((), statement.conclusion).assuming(*statement.assumptions)
     try:
+        for part in statement.walk():
+            _require_no_capture(part)
         if isinstance(proof.rule, ChooseConstants):
             return _with_steps(goal, proof, proof.rule.statements(statement), _of_statement)
         if isinstance(proof.rule, Opening):

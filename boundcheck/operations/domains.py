@@ -48,7 +48,7 @@ MATRIX_DOMAINS: dict[str, MatrixDomain] = {}
 
 
 def register(domain: MatrixDomain) -> None:
-    operation(domain.name, latex=domain.latex)(domain.sort)
+    operation(domain.name, arity=domain.counts, latex=domain.latex)(domain.sort)
     MATRIX_DOMAINS[domain.name] = domain
 
 

@@ -14,7 +14,7 @@ from boundcheck.terms.domains import element_domain
 from boundcheck.terms.guards import whole
 from boundcheck.terms.sizes import as_size
 from boundcheck.terms.sorts import INTEGER, REAL, Law, Matrix, ShapeError, Sort
-from boundcheck.terms.term import Term, number, operation
+from boundcheck.terms.term import ANY_NUMBER, Term, number, operation
 
 End = Term | int | None  # None is infinite
 # A family whose tails every number system can compute, and the arguments to give it.
@@ -61,7 +61,8 @@ PROBABILITY_LAWS: dict[str, ProbabilityLaw] = {}
 
 
 def register(law: ProbabilityLaw) -> None:
-    operation(law.name, latex=law.latex, spelling=law.spelling)(lambda term: Law(law.draw(term)))
+    entered = operation(law.name, arity=ANY_NUMBER, latex=law.latex, spelling=law.spelling)
+    entered(lambda term: Law(law.draw(term)))
     PROBABILITY_LAWS[law.name] = law
 
 

@@ -14,7 +14,7 @@ from boundcheck.terms.sorts import (
     Truth,
     common,
 )
-from boundcheck.terms.term import Term, number, operation
+from boundcheck.terms.term import ANY_NUMBER, Term, number, operation
 
 _ON_MATRICES = {"sqrt": "sqrtm", "exp": "expm", "log": "logm", "abs": "norm"}
 
@@ -38,33 +38,36 @@ def _matrix(term: Term, *, square: bool = False) -> Matrix:
     return argument.sort
 
 
-@operation("number")
+@operation("number", arity=[0])
 def _number(term: Term) -> Sort:
     return Scalar(term.value is not None and term.value.denominator == 1)
 
 
-@operation("pi", "e", "inf")
+@operation("pi", "e", "inf", arity=[0])
 def real_valued(term: Term) -> Sort:
     scalars(term)
     return REAL
 
 
-@operation("factorial", "binomial")
+@operation("factorial")
+@operation("binomial", arity=[2])
 def integer_valued(term: Term) -> Sort:
     scalars(term)
     return INTEGER
 
 
-operation("min", "max", "mod")(scalars)
+operation("min", "max", arity=ANY_NUMBER)(scalars)
+operation("mod", arity=[2])(scalars)
 
 
-@operation("add", "sub", "neg")
+@operation("neg")
+@operation("add", "sub", arity=[2])
 def _additive(term: Term) -> Sort:
     action = {"add": "add", "sub": "subtract", "neg": "negate"}[term.op]
     return common(term.args[0].sort, term.args[-1].sort, action)
 
 
-@operation("mul")
+@operation("mul", arity=[2])
 def _product(term: Term) -> Sort:
     left, right = (arg.sort for arg in term.args)
     match left, right:
@@ -77,7 +80,7 @@ def _product(term: Term) -> Sort:
     return common(left, right, "multiply")
 
 
-@operation("div")
+@operation("div", arity=[2])
 def _quotient(term: Term) -> Sort:
     top, bottom = (arg.sort for arg in term.args)
     if not isinstance(bottom, Scalar) or not isinstance(top, Scalar | Matrix | Operator):
@@ -85,7 +88,7 @@ def _quotient(term: Term) -> Sort:
     return REAL if isinstance(top, Scalar) else top
 
 
-@operation("pow")
+@operation("pow", arity=[2])
 def _power(term: Term) -> Sort:
     base, exponent = term.args
     whole = scalars(term, (exponent,)).integer
@@ -96,7 +99,8 @@ def _power(term: Term) -> Sort:
     raise ShapeError(f"cannot raise {base.sort} to a power")
 
 
-@operation("I", "zeros")
+@operation("I")
+@operation("zeros", arity=[1, 2])
 def _constant_matrix(term: Term) -> Sort:
     return Matrix(as_size(term.args[0]), as_size(term.args[-1]))
 
@@ -129,13 +133,13 @@ def _matrix_measure(term: Term) -> Sort:
     return INTEGER if term.op == "rank" else REAL
 
 
-@operation("inner")
+@operation("inner", arity=[2])
 def _inner(term: Term) -> Sort:
     common(_matrix(term), term.args[1].sort, "take the inner product of")
     return REAL
 
 
-@operation("item")
+@operation("item", arity=[2])
 def _item(term: Term) -> Sort:
     scalars(term, term.args[1:])
     match term.args[0].sort:
@@ -146,14 +150,14 @@ def _item(term: Term) -> Sort:
     raise ShapeError(f"{term.args[0]} is {term.args[0].sort}, which cannot take one index")
 
 
-@operation("entry")
+@operation("entry", arity=[3])
 def _entry(term: Term) -> Sort:
     _matrix(term)
     scalars(term, term.args[1:])
     return REAL
 
 
-@operation("listed")
+@operation("listed", arity=ANY_NUMBER)
 def _listed(term: Term) -> Sort:
     element = term.args[0].sort
     for arg in term.args:
@@ -172,7 +176,7 @@ def _stack(term: Term) -> Sort:
     raise ShapeError(f"{term.args[0]} is not a list of numbers or of rows")
 
 
-@operation("le", "lt", "eq", "ne")
+@operation("le", "lt", "eq", "ne", arity=[2])
 def _comparison(term: Term) -> Sort:
     """`a >= b` is stored as `b <= a`, with data that remembers which way it was written."""
     sort = common(term.args[0].sort, term.args[1].sort, "compare")
@@ -182,7 +186,8 @@ def _comparison(term: Term) -> Sort:
     return TRUTH
 
 
-@operation("and", "or", "not")
+@operation("not")
+@operation("and", "or", arity=ANY_NUMBER)
 def _logic(term: Term) -> Sort:
     for arg in term.args:
         if not isinstance(arg.sort, Truth):
@@ -190,7 +195,7 @@ def _logic(term: Term) -> Sort:
     return TRUTH
 
 
-@operation("if")
+@operation("if", arity=[3])
 def _conditional(term: Term) -> Sort:
     condition, then, otherwise = (arg.sort for arg in term.args)
     if condition != TRUTH:

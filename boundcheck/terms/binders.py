@@ -23,21 +23,23 @@ from boundcheck.terms.sorts import (
     Sort,
     sizes,
 )
-from boundcheck.terms.term import Term, as_term, operation
+from boundcheck.terms.term import ANY_NUMBER, Term, as_term, operation
 
 FOLDS = ("sum", "prod", "minimum", "maximum", "all", "any")
 _placeholders = count()
 
 
-@operation("index")
+@operation("index", arity=[0])
 def _index(term: Term) -> Sort:
     return INTEGER
 
 
-@operation(*FOLDS, "tabulate", binds=slice(1, 2))
+@operation(*FOLDS, "tabulate", binds=slice(1, 2), arity=[4])
 def _binder(term: Term) -> Sort:
     body, index, start, stop = term.args
     scalars(term, (start, stop))
+    if index.op != "index":
+        raise ShapeError(f"{index} is no index, so a {term.op} cannot run over it")
     if any(index in size.free for size in sizes(body.sort)):
         raise ShapeError(f"the shape of {body} changes with {index}")
     match term.op, body.sort:
@@ -52,13 +54,13 @@ def _binder(term: Term) -> Sort:
     raise ShapeError(f"cannot take the {term.op} of {body}, which is {body.sort}")
 
 
-@operation("define", binds=slice(1, None))
+@operation("define", binds=slice(1, None), arity=ANY_NUMBER)
 def scaffolding(term: Term) -> Sort:
     """A `define` is (body, *parameters), with data (name,) or (name, LaTeX template)."""
     return Definition()
 
 
-@operation("call")
+@operation("call", arity=ANY_NUMBER)
 def _call(term: Term) -> Sort:
     """(definition, *arguments): a name that prints as itself and means its definition."""
     return unfold(term).sort

@@ -9,14 +9,14 @@ from boundcheck.terms.sorts import Domain, Law, List, Matrix, Scalar, ShapeError
 from boundcheck.terms.term import Term, operation
 
 
-@operation("real", "int")
+@operation("real", "int", arity=[2])
 def _interval(term: Term) -> Sort:
     """(low, high), with the two brackets as data. An infinite end is `inf` or `-inf`."""
     scalars(term)
     return Domain(Scalar(term.op == "int"))
 
 
-@operation("list")
+@operation("list", arity=[3])
 def _list(term: Term) -> Sort:
     """(domain or law, start, stop). The entries of a random list are independent."""
     each, start, stop = term.args

@@ -15,14 +15,14 @@ from boundcheck.terms.binders import scaffolding
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sizes import polynomial, tidy
 from boundcheck.terms.sorts import Sort
-from boundcheck.terms.term import Term, operation
+from boundcheck.terms.term import ANY_NUMBER, Term, operation
 
-operation("clauses", "clause")(scaffolding)
-operation("each", binds=slice(1, 2))(scaffolding)
-operation("system", binds=slice(1, None))(scaffolding)
+operation("clauses", "clause", arity=ANY_NUMBER)(scaffolding)
+operation("each", binds=slice(1, 2), arity=[4])(scaffolding)
+operation("system", binds=slice(1, None), arity=ANY_NUMBER)(scaffolding)
 
 
-@operation("own", "member")
+@operation("own", "member", arity=ANY_NUMBER)
 def _member(term: Term) -> Sort:
     scalars(term, term.args[1:])
     return (term.args[0] if term.op == "own" else family_named(term.args[0], term.name)).sort

@@ -16,8 +16,8 @@ _TOTAL = (
 )
 
 
-@operation("provided", latex=r"\left(#1 \text{ provided } #2\right)")
-@operation("known_if", latex=r"\left(#1 \text{ if } #2\right)")
+@operation("provided", arity=[2], latex=r"\left(#1 \text{ provided } #2\right)")
+@operation("known_if", arity=[2], latex=r"\left(#1 \text{ if } #2\right)")
 def _guarded(term: Term) -> Sort:
     """(value, condition). Where the condition fails, `provided` is undefined and `known_if` is not known."""
     return term.args[0].sort

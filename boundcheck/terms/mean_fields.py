@@ -12,14 +12,14 @@ from boundcheck.terms.families import Clause, clauses
 from boundcheck.terms.means import average
 from boundcheck.terms.rewriting import expand, expands, fresh, rewrite, substitute
 from boundcheck.terms.sorts import INTEGER, Sort
-from boundcheck.terms.term import MEANS, Term, is_random, number, operation, randoms
+from boundcheck.terms.term import ANY_NUMBER, MEANS, Term, is_random, number, operation, randoms
 
 Range = tuple[Term, ...]  # index, start, stop
 _APART = "means apart"  # the data of a system whose means hold fixed any member that is left in them
 _RANGED = (*FOLDS, "tabulate", "each")
 
 
-@operation("redrawn")
+@operation("redrawn", arity=ANY_NUMBER)
 def _redrawn(term: Term) -> Sort:
     """(family, *draws, *keys): a member of the run that takes these draws.
 

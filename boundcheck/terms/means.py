@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from boundcheck.terms.domains import everything, unbounded
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Matrix, Scalar, ShapeError, Sort
-from boundcheck.terms.term import Term, operation, randoms
+from boundcheck.terms.term import ANY_NUMBER, Term, operation, randoms
 
 
-@operation("P", binds=slice(1, None))
+@operation("P", binds=slice(1, None), arity=ANY_NUMBER)
 def _probability(term: Term) -> Sort:
     event = term.args[0]
     if event.sort != TRUTH:
@@ -20,7 +20,7 @@ def _probability(term: Term) -> Sort:
     return REAL
 
 
-@operation("E", binds=slice(1, None))
+@operation("E", binds=slice(1, None), arity=ANY_NUMBER)
 def _expectation(term: Term) -> Sort:
     body = term.args[0]
     if not isinstance(body.sort, Scalar | Matrix):

@@ -7,16 +7,18 @@ from boundcheck.terms.term import Term, operation
 _LINEAR_IN_FIRST = ("neg", "div", "transpose", "tr", "diag", "item", "entry", "sum", "tabulate", "stack", "E")
 
 
-@operation("map", binds=slice(1, 2))
+@operation("map", binds=slice(1, 2), arity=[2])
 def _map(term: Term) -> Sort:
     """(body, matrix variable), with a body that is linear in the variable."""
     body, matrix = term.args
+    if matrix.op != "variable":
+        raise ShapeError(f"{matrix} is no variable, so it cannot be the argument of an operator")
     if body.sort != matrix.sort or not isinstance(matrix.sort, Matrix) or not matrix.sort.is_square:
         raise ShapeError(f"an operator must keep a square shape, not take {matrix.sort} to {body.sort}")
     return Operator(matrix.sort.rows)
 
 
-@operation("apply")
+@operation("apply", arity=[2])
 def _apply(term: Term) -> Sort:
     operator, matrix = (arg.sort for arg in term.args)
     if not isinstance(operator, Operator) or matrix != Matrix(operator.size, operator.size):

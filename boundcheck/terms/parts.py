@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from boundcheck.terms.binders import FOLDS
-from boundcheck.terms.rewriting import substitute
+from boundcheck.terms.rewriting import evaluated, substitute
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import INTEGER, Scalar
 from boundcheck.terms.term import SYMBOLS, Term, number
 
 ZERO, ONE = number(0), number(1)
-_SEALED = SYMBOLS | {"system"}
+SEALED = SYMBOLS | {"system"}
+_ALWAYS_DEFINED = ("add", "sub", "neg", "mul", "number", *SYMBOLS)
 
 
 def is_scalar(term: Term) -> bool:
@@ -24,14 +25,14 @@ def parts_of(*terms: Term) -> list[Term]:
     while stack:
         if (part := stack.pop()) not in seen:
             seen[part] = None
-            if part.op not in _SEALED:
+            if part.op not in SEALED:
                 stack += part.args[::-1]
     return list(seen)
 
 
 def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replace parts, but not inside a symbol's domain or a recurrence, which stay what they are."""
-    return substitute(term, replacements, sealed=_SEALED)
+    return substitute(term, replacements, sealed=SEALED)
 
 
 def at(binder: Term, key: Term) -> Term:
@@ -42,11 +43,18 @@ def at(binder: Term, key: Term) -> Term:
 @lru_cache(maxsize=20_000)
 def with_tidy_indices(term: Term) -> Term:
     """The term with `t + 1 - 1` written as `t`, and so on, in its subscripts, ranges and exponents."""
-    if term.op in _SEALED or not term.args:
+    if term.op in SEALED or not term.args:
         return term
     first = 2 if term.op in FOLDS else 1 if term.op in ("item", "member", "pow") else len(term.args)
     parts = map(with_tidy_indices, term.args)
-    return term.rebuilt(*(tidy(p) if at >= first and p.sort == INTEGER else p for at, p in enumerate(parts)))
+    return term.rebuilt(*(_tidied(part) if at >= first else part for at, part in enumerate(parts)))
+
+
+def _tidied(key: Term) -> Term:
+    """Nothing cancels that might be undefined."""
+    short = tidy(key) if key.sort == INTEGER else key
+    lost = set(evaluated(key)).difference(evaluated(short))
+    return short if all(part.op in _ALWAYS_DEFINED for part in lost) else key
 
 
 def subscripted(*terms: Term) -> list[Term]:

@@ -119,5 +119,9 @@ def evaluated(term: Term) -> Iterator[Term]:
         yield part
         if part.op in ("and", "or", "if"):
             stack.append(part.args[0])
+        elif part.op == "item" and part.args[0].op == "tabulate":  # its other entries may have no value
+            table, key = part.args
+            _, _, start, stop = table.args
+            stack += key, stop, start
         elif part.op not in (*SYMBOLS, "system", *MEANS):
             stack += part.args[1 + len(part.bound) if part.bound else 0 :][::-1]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import numbers
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from threading import RLock
@@ -18,13 +18,14 @@ from weakref import WeakValueDictionary
 import sympy
 
 from boundcheck.support.registry import enter
-from boundcheck.terms.sorts import Sort
+from boundcheck.terms.sorts import ShapeError, Sort
 from boundcheck.terms.sympy_node import SympyNode
 
 Data = Fraction | str | tuple[str, ...] | None
 SYMBOLS = frozenset({"variable", "random", "index", "family"})
 COMPARISONS = ("le", "lt", "eq", "ne")
 MEANS = ("P", "E")
+ANY_NUMBER = range(10**9)  # of arguments
 _SHALLOW = 100
 _INTERNING = RLock()
 
@@ -38,6 +39,7 @@ class Operation:
 
     sort: SortRule
     binds: slice  # the arguments that are symbols bound inside the first argument
+    arity: Container[int] = (1,)
     latex: str | None = None  # a template in which #1, #2, ... stand for the arguments
     brackets: tuple[str, str] | None = None  # that LaTeX puts around the argument, in place of a name
     spelling: str | None = None  # in a claim, if that is not its name
@@ -107,6 +109,8 @@ class Term(SympyNode):
         known = cls._interned.get(digest)
         if known is not None:
             return known
+        if len(args) not in OPERATIONS[op].arity or isinstance(data, Fraction) != (op == "number"):
+            raise ShapeError(f"{op} cannot have {len(args)} argument(s) and the data {data!r}")
         self: Term = sympy.Basic.__new__(cls, *args)
         self.op, self.data, self.parts, self.digest = op, data, parts, digest
         self._mhash = int.from_bytes(digest[:7])

@@ -1,1 +1,23 @@
 """The rules. Each says from which subgoals a goal follows, and none searches."""
+
+# Importing a module of rules registers them.
+from boundcheck.kernel.rules import (  # noqa: F401
+    arithmetic,
+    branch,
+    choice,
+    combination,
+    cover,
+    definedness,
+    equality,
+    evaluation,
+    exact_forms,
+    induction,
+    lemma,
+    logic,
+    matrices,
+    mean_value,
+    probability,
+    spectral,
+    sub_gaussian,
+    sums,
+)

@@ -6,6 +6,7 @@ from boundcheck.claims.statement import Statement
 from boundcheck.kernel.goal import Goal, is_reserved
 from boundcheck.kernel.lemma import in_domain
 from boundcheck.kernel.rule import Rejected, Rule, require
+from boundcheck.kernel.rules.definedness import require_kept_apart
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import both, equal
 from boundcheck.terms.parts import is_scalar
@@ -45,13 +46,6 @@ class ChooseConstants(Rule, name="choose-constants"):
             if not conditions and value.value is None:
                 conditions = [equal(value, value)]  # it must at least be defined
             needed += conditions
-        _require_kept_apart(statement, choice)
+        require_kept_apart(statement, lambda each: each if each in choice else substitute(each, choice))
         chosen = statement.with_values(choice)
         return (Statement(statement.given, (), both(needed)), chosen) if needed else (chosen,)
-
-
-def _require_kept_apart(statement: Statement, choice: dict[Term, Term]) -> None:
-    """With C = 1, an x in real[0, C] would turn into another x, in real[0, 1]."""
-    symbols = [part for part in statement.walk() if part.op in SYMBOLS and part not in choice]
-    changed = {substitute(symbol, choice) for symbol in symbols}
-    require(len(changed) == len(symbols), "the values make two variables into one")

@@ -11,7 +11,7 @@ from boundcheck.kernel.rule import Rejected, Rule, require
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import TRUE
 from boundcheck.terms.rewriting import unprovided
-from boundcheck.terms.term import Term
+from boundcheck.terms.term import SYMBOLS, Term
 
 IsShownApart = Callable[[Goal], bool]
 
@@ -58,6 +58,7 @@ def of_statement(statement: Statement, is_apart: IsShownApart) -> list[Goal]:
     """Each part must be defined wherever the hypotheses before it hold."""
     require(not statement.constants, "a constant has no value yet")
     require(not any(map(is_reserved, statement.variables)), "a variable has a reserved name")
+    require_kept_apart(statement, unprovided)
     goal, subgoals, systems = Goal((), TRUE), [], set[Term]()
     for position, part in enumerate(statement.parts):
         new = [term for term in part.walk() if term.op == "system" and term not in systems]
@@ -70,6 +71,12 @@ def of_statement(statement: Statement, is_apart: IsShownApart) -> list[Goal]:
         if not is_variable and position < len(statement.parts) - 1:
             goal = goal.assuming(unprovided(part))
     return [*subgoals, goal.showing(unprovided(statement.conclusion), defined=True)]
+
+
+def require_kept_apart(statement: Statement, change: Callable[[Term], Term]) -> None:
+    """With C = 1, say, an x in real[0, C] would turn into another x, in real[0, 1]."""
+    symbols = [part for part in statement.walk() if part.op in SYMBOLS]
+    require(len(set(map(change, symbols))) == len(symbols), "it makes two variables into one")
 
 
 def split_off(

@@ -36,24 +36,24 @@ class MeanValue(Rule, name="mean-value"):
         require(compares_numbers(wanted, ("le", "lt")), "it is no inequality between numbers")
         require(is_scalar(x) and is_scalar(anchor), "only a number can vary")
         require(wanted.op == "lt" or not self.by_slope, "nothing needs to be strict")
-        gap = gap_of(wanted)
+        opposite = wanted.rebuilt(*reversed(wanted.args))
         needs, paths = {
-            "above": ([anchor <= x], [(anchor, x, gap)]),
-            "below": ([x <= anchor], [(x, anchor, -gap)]),
-            "either": ([], [(anchor, x, gap), (x, anchor, -gap)]),
+            "above": ([anchor <= x], [(anchor, x, wanted)]),
+            "below": ([x <= anchor], [(x, anchor, opposite)]),
+            "either": ([], [(anchor, x, wanted), (x, anchor, opposite)]),
         }[self.side]
         if self.by_slope:
             needs.append(unequal(x, anchor))
-        for base in bases_of_exponentials(gap, x):
+        for base in bases_of_exponentials(wanted, x):
             needs += [base > 0, replaced(base, {x: anchor}) > 0]
         there = replaced(Term("le", wanted.args, wanted.data) if self.by_slope else wanted, {x: anchor})
         smooth, signs = zip(*(self._rises(goal, *path) for path in paths), strict=True)
         return *goal.needing(needs), *chain(*smooth), goal.showing(there), *signs
 
-    def _rises(self, goal: Goal, low: Term, high: Term, gap: Term) -> tuple[tuple[Goal, ...], Goal]:
-        """That the gap has a derivative between two points, and that this has its sign."""
+    def _rises(self, goal: Goal, low: Term, high: Term, order: Term) -> tuple[tuple[Goal, ...], Goal]:
+        """That the gap of a comparison has a derivative between two points, which has its sign."""
         between = goal.fresh_variable("ξ", Term("real", [low, high], "()"))
-        function = replaced(gap, {self.variable: between})
+        function = gap_of(replaced(order, {self.variable: between}))
         require(between in function.free and is_smooth_in(function, between), "it is no smooth function")
         inside = goal.assuming(*bounds(between, *between.args))
         sign = balanced("lt" if self.by_slope else "le", cancelled(derivative(function, between)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from boundcheck.kernel.goal import Goal
-from boundcheck.kernel.recurrences import rules_for
+from boundcheck.kernel.recurrences import equations_for
 from boundcheck.kernel.rule import Rule, require
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import within
@@ -67,11 +67,10 @@ class Unfold(Rule, name="unfold"):
     def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
         covered, values = [], {}
         for member, position in self.members:
-            require(
-                member.op == "member" and position in range(len(rules_for(member))), "it has no such clause"
-            )
-            clause, key = rules_for(member)[position], member.args[1]
-            covered.append(clause.covers(key))
-            values[member] = clause.value_at(key)
+            equations = equations_for(member) if member.op == "member" else []
+            require(position in range(len(equations)), "it has no such clause")
+            equation, key = equations[position], member.args[1]
+            covered.append(equation.covers(key))
+            values[member] = equation.value_at(key)
         keys = [member.args[1] for member in values]
         return *goal.needing(covered, values=keys), goal.showing(replaced(goal.conclusion, values))

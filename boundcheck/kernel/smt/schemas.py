@@ -11,7 +11,7 @@ from operator import add, mul
 
 from boundcheck.algebra.polynomials import denominator, is_reciprocal, normal, simplified
 from boundcheck.algebra.ranges import Ranges, entry_domain
-from boundcheck.kernel.recurrences import rules_for
+from boundcheck.kernel.recurrences import equations_for
 from boundcheck.kernel.rule import Rejected, require
 from boundcheck.support.registry import enter
 from boundcheck.terms.binders import index
@@ -148,9 +148,9 @@ def clause(ranges: Ranges, member: Term, covered: Term) -> Term:
     """The clause of a recurrence is named by the condition under which it gives this member."""
     require(member.op == "member", "it is no member of a recurrence")
     key = member.args[-1]
-    for rule in rules_for(member):
-        if rule.covers(key) == covered:
-            return implies([covered], equal(member, rule.value_at(key)))
+    for equation in equations_for(member):
+        if equation.covers(key) == covered:
+            return implies([covered], equal(member, equation.value_at(key)))
     raise Rejected("the recurrence has no such clause")
 
 

@@ -8,7 +8,7 @@ from itertools import combinations, permutations
 
 from boundcheck.algebra.polynomials import normal, simplified
 from boundcheck.algebra.ranges import Ranges
-from boundcheck.kernel.recurrences import rules_for
+from boundcheck.kernel.recurrences import equations_for
 from boundcheck.kernel.smt import schemas
 from boundcheck.kernel.smt.schemas import EXTREMES, MAX_SHIFT, SchemaAt, is_shifted
 from boundcheck.terms.logic import equal, negation, within
@@ -69,8 +69,8 @@ def _is_near(fold: Term, other: Term, shift: Term) -> bool:
 
 def unfolded(member: Term, ranges: Ranges, *, surely: bool) -> Iterator[SchemaAt]:
     """The clauses that may define a member of a recurrence, or with `surely` the one that is known to."""
-    for rule in rules_for(member):
-        covered = rule.covers(member.args[-1])
+    for equation in equations_for(member):
+        covered = equation.covers(member.args[-1])
         if ranges.holds(covered) or not (surely or ranges.holds(negation(covered))):
             yield schemas.clause(member, covered)
 

@@ -7,7 +7,7 @@ from itertools import product
 from boundcheck.algebra.calculus import cancelled, factored, mentions
 from boundcheck.algebra.polynomials import normal, simplified
 from boundcheck.kernel.goal import Goal
-from boundcheck.kernel.recurrences import rules_for
+from boundcheck.kernel.recurrences import equations_for
 from boundcheck.kernel.rules.logic import Forget, Have, Instances
 from boundcheck.kernel.rules.sums import Unfold
 from boundcheck.prove.arrangement import isolated
@@ -81,20 +81,20 @@ def one_index(goal: Goal, meter: Meter) -> Iterator[Offer]:
 
 def unfold(goal: Goal, meter: Meter) -> Iterator[Offer]:
     """Replace the latest members by the clauses that define them."""
-    members = [part for part in evaluated(goal.conclusion) if part.op == "member" and rules_for(part)]
+    members = [part for part in evaluated(goal.conclusion) if part.op == "member" and equations_for(part)]
     if not members or goal.conclusion.op not in COMPARISONS:
         return
     latest = max(map(_offset, members))
     chosen = {
         member: position
         for member in members
-        for position, clause in enumerate(rules_for(member))
+        for position, clause in enumerate(equations_for(member))
         if (_offset(member) == latest or not clause.clause.ranges)
         and goal.ranges.holds(clause.covers(member.args[1]))
     }
     if chosen:
         is_progress = latest > 0 or not any(member.args[1].free for member in chosen)
-        has_matrices = any(_has_matrices(rules_for(member)[n].value) for member, n in chosen.items())
+        has_matrices = any(_has_matrices(equations_for(member)[n].value) for member, n in chosen.items())
         yield Offer(Unfold(tuple(chosen.items())), cost=0 if is_progress and has_matrices else 2)
 
 
@@ -149,7 +149,7 @@ def invariant(goal: Goal, meter: Meter) -> Iterator[Offer]:
     members = [
         part
         for part in parts_of(goal.conclusion)
-        if part.op == "member" and is_scalar(part) and rules_for(part)
+        if part.op == "member" and is_scalar(part) and equations_for(part)
     ]
     if goal.conclusion.op not in (*COMPARISONS, "all") or any(
         fact.op == "all" and fact.args[1].name == "τ" for fact in goal.facts
