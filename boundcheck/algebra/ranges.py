@@ -28,22 +28,16 @@ from boundcheck.terms.term import Term
 _ZERO, _ONE = Interval.point(0), Interval.point(1)
 _GAPS = {"le": NONNEGATIVE, "lt": POSITIVE, "eq": _ZERO}
 _FIXED = {"norm": NONNEGATIVE, "opnorm": NONNEGATIVE, "rank": NONNEGATIVE, "binomial": NONNEGATIVE, "P": UNIT}
-_PIECEWISE = ("min", "max", "floor", "ceil")
 _MAX_EXPONENT = 10**6
 _MAX_ORDERS = 20
 
 
 class Enclosure(IntervalEvaluator[Interval]):
-    """Values on a box. It notes whether an operation may have been undefined there, or not differentiable."""
+    """Values on a box. It notes whether an operation may have been undefined there."""
 
     def __init__(self, box: Mapping[Term, Interval]) -> None:
         super().__init__(box)
-        self.partial = self.kinked = False
-
-    def enclose(self, term: Term) -> Interval:
-        if term.op in _PIECEWISE or (term.op == "abs" and not self(*term.args).nonzero):
-            self.kinked = True
-        return super().enclose(term)
+        self.partial = False
 
     def enclose_function(self, function: SmoothFunction, operand: Interval) -> Interval:
         if operand.is_within(function.defined_on):
@@ -65,13 +59,11 @@ class Enclosure(IntervalEvaluator[Interval]):
                 return self._power(self(base), exponent)
             case "sqrt", (operand,):
                 radicand = self(operand)
-                self.kinked |= not radicand.positive
                 return self._checked(radicand.sqrt(), radicand.nonnegative)
-        self.kinked = True
         return self.enclose_irregular(term)
 
     def enclose_irregular(self, term: Term) -> Interval:
-        """For a term that is nowhere taken to be differentiable."""
+        """For a term that is not elementary."""
         match term:
             case Term("factorial", (operand,)):
                 is_natural = operand.sort == INTEGER and self(operand).nonnegative
@@ -106,7 +98,6 @@ class Enclosure(IntervalEvaluator[Interval]):
         if power.integers() == power and -_MAX_EXPONENT <= power.low == power.high <= _MAX_EXPONENT:
             value = base ** abs(int(power.low))
             return value if power.nonnegative else self._reciprocal(value)
-        self.kinked |= not base.positive
         no_pole = base.nonzero or power.nonnegative
         value = abs(base).power(power)
         if base.nonnegative:

@@ -9,11 +9,9 @@ from flint import arb, fmpq
 from boundcheck import variables
 from boundcheck.algebra.calculus import cancelled, derivative, factored, is_smooth_in
 from boundcheck.algebra.polynomials import simplified
-from boundcheck.algebra.ranges import Enclosure
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.rigorous.balls import Balls
 from boundcheck.kernel.goal import Goal
-from boundcheck.numbers.intervals import Interval
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.binders import index
 from boundcheck.terms.logic import TRUE
@@ -77,13 +75,6 @@ def test_an_interval_holds_the_value():
             if isinstance(end, Fraction):
                 room = sign * (exact - fmpq(end.numerator, end.denominator))
                 assert not (room <= 0 if is_open else room < 0), (term, point, span)
-
-
-@pytest.mark.parametrize("outer", ["sqrt", "abs", "exp"])
-def test_a_kink_inside_a_smooth_part_is_noted(outer):
-    enclosure = Enclosure({x: Interval.closed(0, 1)})
-    enclosure(Term(outer, [1 + Term("sqrt", [x])]))
-    assert enclosure.kinked
 
 
 def test_a_derivative_is_the_limit_of_differences():

@@ -65,8 +65,8 @@ def bisection(goal: Goal, meter: Meter) -> Iterator[Offer]:
 def _covers(goal: Goal, meter: Meter) -> Iterator[Proof]:
     gap = gap_of(goal.conclusion)
     if len(_unknowns(gap)) in _WORK and any(part.op in (*TRANSCENDENTAL, "sqrt") for part in gap.walk()):
-        # An unbounded range must be cut in any case, so it goes first.
-        unknowns = tuple(sorted(_unknowns(gap), key=lambda unknown: goal.ranges(unknown).is_bounded))
+        # Derivatives in a real are the simpler, and an unbounded range must be cut in any case.
+        unknowns = tuple(sorted(_unknowns(gap), key=lambda x: (x.sort == INTEGER, goal.ranges(x).is_bounded)))
         if tree := _Bisection(goal, unknowns, meter).tree():
             yield Proof(Cover(unknowns, tree))
 
