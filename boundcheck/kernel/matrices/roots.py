@@ -114,10 +114,11 @@ def operator_norm(reader: Reader, matrix: Form) -> Ratio:
     if len(core.words) == 1 and reader.algebra.joints(next(iter(core.words))):
         return norm(reader, matrix)  # the two norms agree on a matrix of rank one
     keys = [("opnorm", each.key) for each in (core, core.T, core.T * -ONE)]
-    for gram in (core.T @ core, core @ core.T) if len(core.words) <= _MAX_WORDS else ():
-        if set(gram.words) <= {""}:
-            return magnitude(reader, scale) * square_root(reader, gram.scalar)
-        keys.append(("gram", gram.key))
+    if len(core.words) <= _MAX_WORDS:
+        for gram in (core.T @ core, core @ core.T):
+            if set(gram.words) <= {""}:
+                return magnitude(reader, scale) * square_root(reader, gram.scalar)
+            keys.append(("gram", gram.key))
     key = next((key for key in keys if key in reader.known), keys[0])
     value = reader.named(key, Term("opnorm", [core.as_term()]))
     reader.known.update({other: reader.known[key] for other in keys if other not in reader.known})

@@ -18,6 +18,7 @@ from boundcheck.terms.term import Term
 
 NORMS = ("norm", "opnorm")
 _MAX_NORMS = 60
+_MAX_FACTORS = 4
 
 
 class Norms:
@@ -68,7 +69,9 @@ class Norms:
         return Term(op, [form.as_term()])
 
     def _cauchy_schwarz(self, u: Form, v: Form) -> Iterator[Candidate]:
-        for signed in (u, u * -ONE) if u and v and u.rows != UNIT else ():
+        if not u or not v or u.rows == UNIT:
+            return
+        for signed in (u, u * -ONE):
             inner = Term("inner", [signed.as_term(), v.as_term()])
             yield stated(self.reader, inner <= self._norm("norm", signed) * self._norm("norm", v))
 
@@ -96,7 +99,7 @@ class Norms:
         """Norms that the claim multiplies together suggest the product of their matrices."""
         parts = [(atom.op, self.reader.form(atom.args[0])) for atom in row if atom.op in NORMS]
         op = "opnorm" if all(op == "opnorm" for op, _ in parts) else "norm"
-        for forms in _chains([form for _, form in parts]) if 2 <= len(parts) <= 4 else ():
+        for forms in _chains([form for _, form in parts]):
             self.stated.append((op, reduce(matmul, forms)))
             for cut in range(1, len(forms)):
                 yield from self._product(op, forms[cut - 1], reduce(matmul, forms[cut:]))
@@ -174,6 +177,8 @@ class Norms:
 
 def _chains(forms: list[Form]) -> list[tuple[Form, ...]]:
     """The orders in which matrices can be multiplied, or failing that, with the first one transposed."""
+    if not 2 <= len(forms) <= _MAX_FACTORS:
+        return []
     orders = list(permutations(forms))
     for tries in (orders, [(first.T, *rest) for first, *rest in orders]):
         if chains := [each for each in tries if all(a.cols == b.rows != UNIT for a, b in pairwise(each))]:

@@ -85,7 +85,7 @@ def _numbers(reader: Reader, gaps: list[Ratio]) -> Iterator[Operand]:
     """The unknowns that occur in products of unknowns, as 1×1 matrices."""
     unit = reader.algebra.identity(UNIT)
     for gap in gaps:
-        for atoms in gap.grouped(has_matrices):
-            for atom in atoms if len(atoms) > 1 else ():
+        for atoms in (atoms for atoms in gap.grouped(has_matrices) if len(atoms) > 1):
+            for atom in atoms:
                 yield Operand(unit * Ratio.of(atom))
                 yield Operand(unit)

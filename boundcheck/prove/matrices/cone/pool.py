@@ -67,7 +67,9 @@ class Pool:
 
     def _strict(self) -> Iterator[Candidate]:
         """The squares that are positive, if the claim is strict."""
-        for candidate in list(self._found.values()) if self.target.strict else ():
+        if not self.target.strict:
+            return
+        for candidate in list(self._found.values()):
             smaller, larger = candidate.statement().args if candidate.statement else (ZERO, ZERO)
             if smaller == ZERO and self.reader.level(larger) == POSITIVE:
                 yield stated(self.reader, larger > 0, *candidate.needs)

@@ -87,12 +87,13 @@ class Programme:
         """The columns that could cancel a term of the target, or a term that another such column brings."""
         degree, in_focus = max(map(self._degree, wanted), default=0) + 2, cache(self._is_in_focus)
         heads: dict[tuple[Row, bool], list[int]] = {}
-        for k, rows in enumerate(values):
-            for row, c in rows.items() if k else ():
+        for k, rows in enumerate(values[1:], start=1):
+            for row, c in rows.items():
                 heads.setdefault((row, c > 0), []).append(k)
         degrees = [max(map(self._degree, rows), default=0) for rows in values]
         seen = dict.fromkeys((row, c > 0) for row, c in wanted.items())
-        seen.update([(((), False), None)] if self.target.strict else [])
+        if self.target.strict:
+            seen[(), False] = None
         frontier, columns = list(seen), dict[Column, None]()
         for _ in range(_ROUNDS):
             known = len(seen)
@@ -165,7 +166,9 @@ class Programme:
         )
 
     def _subtract(self, equation: dict[int, Ratio], other: dict[int, Ratio], times: Ratio) -> None:
-        for place, c in other.items() if times else ():
+        if not times:
+            return
+        for place, c in other.items():
             self.reader.meter.charge(60)
             if value := self.reader.flattened(equation.pop(place, ZERO) - c * times):
                 equation[place] = value

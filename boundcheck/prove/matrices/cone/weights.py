@@ -105,8 +105,10 @@ def _traces(reader: Reader) -> Iterator[Weight]:
     algebra = reader.algebra
     atoms = [atom for atom in reader.gap(reader.goal.conclusion).scalar.atoms if atom in algebra.measures]
     traced = [algebra.measures[atom] for atom in atoms if atom.op == "tr"]
-    for word in traced if len(traced) < len(atoms) else ():
-        for turned in dict.fromkeys(algebra.turns(word)) if len(word) > 1 else ():
+    if len(traced) == len(atoms):
+        return
+    for word in (word for word in traced if len(word) > 1):
+        for turned in dict.fromkeys(algebra.turns(word)):
             matrix, letters = algebra.term(turned), [algebra.letters[letter] for letter in turned]
             if reader.level(matrix):
                 yield _claimed(reader, _below_trace(matrix))
