@@ -8,6 +8,7 @@ from functools import reduce
 from itertools import product
 
 from boundcheck.algebra.products import bare
+from boundcheck.moments.atoms import as_atom
 from boundcheck.moments.contraction import Network
 from boundcheck.moments.expansion import Expansion
 from boundcheck.moments.joint_moments import JointMoments, Place, as_it_is
@@ -15,7 +16,7 @@ from boundcheck.moments.matrix_moments import Moment
 from boundcheck.moments.polynomials import MAX_MONOMIALS, Monomial, Polynomial, collected, unused_indices
 from boundcheck.moments.randomness import ONE, NoExactForm
 from boundcheck.moments.rendering import rendered, tidied, times
-from boundcheck.terms.guards import for_all, guarded, is_defined
+from boundcheck.terms.guards import Range, for_all, guarded, is_defined
 from boundcheck.terms.sorts import Sort
 from boundcheck.terms.term import Term, is_random, randoms
 
@@ -66,11 +67,15 @@ class Averaging:
         places = [Place(scalar, None) for scalar in monomial.scalars]
         places += [Place(letter, at) for at, letter in enumerate(network.letters)]
         fixed = reduce(Moment.__mul__, (as_it_is(p) for p in places if not is_random(p.factor)), Moment())
-        draws = JointMoments(network, unused_indices(monomial.symbols))
-        choices = [self._of_group(group, draws) for group in _independent_groups(places)]
-        self.known_if += for_all(draws.known_if, monomial.ranges)
-        self.expand.conditions += for_all(draws.provided, monomial.ranges)
-        self._poles.update(dict.fromkeys(draws.poles))
+        unused, choices = unused_indices(monomial.symbols), []
+        for group in _independent_groups(places):
+            draws = JointMoments(network, unused)
+            choices.append(self._of_group(group, draws))
+            provided = for_all(draws.provided, monomial.ranges)
+            needed = _even_if_empty(draws.known_if + draws.provided, group, monomial.ranges)
+            self.known_if += [each for each in needed if each not in provided]
+            self.expand.conditions += provided
+            self._poles.update(dict.fromkeys(draws.poles))
         self._work += math.prod(map(len, choices))
         if self._work > 2 * MAX_MONOMIALS:
             raise NoExactForm
@@ -95,6 +100,18 @@ class Averaging:
         # That one factor has no mean does not show that the whole has none.
         draws.known_if.append(is_defined(value))
         return [Moment(scalars=(value,))]
+
+
+def _even_if_empty(conditions: list[Term], group: list[Place], ranges: tuple[Range, ...]) -> list[Term]:
+    """The conditions for all indices. A factor that was multiplied into an empty sum still needs its own."""
+    opaque = [place.factor for place in group if not as_atom(bare(place.factor))]
+    needed = [each for each in conditions if for_all([each], ranges)]
+    for counter, start, stop in reversed(ranges):
+        inside = [each for each in needed if counter in each.free]
+        needed = [each for each in needed if each not in inside] + for_all(inside, ((counter, start, stop),))
+        if inside and any(counter not in factor.free for factor in opaque):
+            needed.append(start < stop)
+    return needed
 
 
 def _computed(term: Term) -> set[Term]:

@@ -14,8 +14,9 @@ from boundcheck.moments.matrix_moments import Moment
 from boundcheck.moments.randomness import ONE, NoExactForm
 from boundcheck.terms.binders import index
 from boundcheck.terms.domains import everything
-from boundcheck.terms.families import Clause, clauses, family_named
+from boundcheck.terms.families import Clause, clauses
 from boundcheck.terms.guards import Range, for_all, guarded
+from boundcheck.terms.means import stand_in
 from boundcheck.terms.parts import at
 from boundcheck.terms.rewriting import conjuncts, fresh, rewrite, substitute
 from boundcheck.terms.sizes import tidy
@@ -39,6 +40,7 @@ class Chain:
             raise NoExactForm
         self._families: dict[Names, Term] = {}
         self._guards: list[Term] = []
+        self._states: dict[Term, Term] = {}  # by the variable that stands for each while a step is read
         self._initial = {name: self._inlined(clause.value, None) for name, clause in self._first.items()}
         self._next = self._with_new_draws({name: self._step(name, self._time, 0) for name in self._first})
 
@@ -139,7 +141,9 @@ class Chain:
             return self._step(name, tidy(key), nesting)
         if lag != 1:
             raise NoExactForm
-        return Term("variable", [family_named(self._system, name).args[0]], f"{name}'")
+        state = Term("member", [self._system, self._time - 1], name)
+        self._states[stand_in(state, name)] = state
+        return stand_in(state, name)
 
     def _with_new_draws(self, values: dict[str, Term]) -> dict[str, Term]:
         """Each step's own draws become new random variables, and the states before it members."""
@@ -153,17 +157,8 @@ class Chain:
                 raise NoExactForm
             self._require(key_conditions(entry))
         together = substitute(together, {entry: like_an_entry(root) for root, entry in entries.items()})
-        before = {
-            symbol: Term("member", [self._system, self._time - 1], symbol.name[:-1])
-            for symbol in together.free
-            if self._is_state(symbol)
-        }
-        return {
-            name: part.args[0] for name, part in zip(values, substitute(together, before).args, strict=True)
-        }
-
-    def _is_state(self, symbol: Term) -> bool:
-        return symbol.op == "variable" and symbol not in self._system.free
+        together = substitute(together, self._states)
+        return {name: part.args[0] for name, part in zip(values, together.args, strict=True)}
 
 
 def _with_tidy_key(part: Term) -> Term:

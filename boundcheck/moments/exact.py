@@ -66,7 +66,9 @@ def _without_inner_means(term: Term, fixed: frozenset[Term], needed: list[Term])
     if not any(part.op in MEANS for part in random_parts(term)):
         return term
     if term.op not in MEANS:
-        return term.rebuilt(*(_without_inner_means(arg, fixed, needed) for arg in term.args))
+        return term.rebuilt(
+            *(_without_inner_means(arg, fixed - set(term.bound), needed) for arg in term.args)
+        )
     form = exact_form(term)
     if form is None or any(part.op in MEANS for part in random_parts(form)):
         raise NoExactForm

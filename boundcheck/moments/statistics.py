@@ -22,6 +22,7 @@ from boundcheck.terms.build import build
 from boundcheck.terms.guards import for_all, is_defined, is_evident
 from boundcheck.terms.indexing import subscript
 from boundcheck.terms.means import average
+from boundcheck.terms.requirements import requirements
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import INTEGER, Matrix, Scalar
@@ -229,7 +230,7 @@ def _as_chi2(term: Term) -> tuple[Term, Term, tuple[Term, ...]]:
     match term:
         case Term("div", (top, bottom)) if not is_random(bottom):
             scale, degrees, conditions = _as_chi2(top)
-            return scale / bottom, degrees, conditions
+            return scale / bottom, degrees, (*conditions, *requirements(1 / bottom))
     found = statistic(term) if is_random(term) else None
     if found is None or found.chi2 is None:
         raise NoExactForm

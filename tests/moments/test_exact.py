@@ -185,6 +185,14 @@ def test_an_empty_sum_needs_no_body():
     assert _case("P(sum(coins[i]/k for i in range(k)) >= 0)", k=("int[0, d]", 0)).balls() == 1
 
 
+@pytest.mark.parametrize(
+    "text", ["E(sum(s[0:k])/J)", "E(exp(x/t)*sum(exp(i*x) for i in range(k)))", "E(sum(z[0:k])*abs(us[n]))"]
+)
+def test_a_factor_beside_an_empty_sum_must_be_defined(text):
+    with pytest.raises(Undefined):
+        _case(text, t=0.0, k=("int[0, d]", 0)).balls()
+
+
 def test_the_largest_size_of_gaussians_has_an_exact_law():
     assert float(_case("P(max(abs(z)) <= 1)").balls()) == pytest.approx(0.6826894921**3)
 

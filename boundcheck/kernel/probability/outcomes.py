@@ -15,10 +15,11 @@ from boundcheck.terms.term import MEANS, Term, as_term, is_random, number, rando
 
 
 def laws_in(term: Term) -> list[Term]:
-    """The laws of a term's random variables. Each is one fixed law throughout the term."""
+    """The laws of a term's random variables. Each, and each in an inner mean, is fixed throughout it."""
     laws = [symbol.args[0] for symbol in randoms(term)]
     bound = {symbol for part in term.walk() for symbol in part.bound}
-    if any(is_random(law) or not law.free.isdisjoint(bound) for law in laws):
+    every_law = (part.args[0] for part in term.walk() if part.op == "random")
+    if any(is_random(law) or not law.free.isdisjoint(bound) for law in every_law):
         raise Unprovable("a law that depends on a draw, or on an index inside the mean")
     if any(record_of(law).degree is None for law in laws):
         raise Unprovable("a law that proofs do not know")
