@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from boundcheck.claims.citations import Citation, split
 from boundcheck.claims.points import Witness
 from boundcheck.claims.statement import Malformed, Statement
 
@@ -51,6 +52,14 @@ class Claim:
     relies_on: Mapping[str, tuple["Reading", ...]] = field(default_factory=dict)
     # And the premises that it takes as general truths, so that they are not among its assumptions.
     lemmas: Mapping[str, tuple["Reading", ...]] = field(default_factory=dict)
+    by: tuple[str, ...] = ()  # the lemmas that its proof may use, as they were written
+    citations: Mapping[str, tuple[Citation, ...]] = field(default_factory=dict)  # the same, for each reading
+    # The claims that it names in `by` and `follows_from`, once they have been looked up.
+    linked: Mapping[str, "Claim"] = field(default_factory=dict, repr=False)
+
+    @property
+    def cited(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(split(entry)[0] for entry in self.by))
 
     @property
     def hangs_on_others(self) -> bool:
@@ -63,7 +72,7 @@ class Claim:
 
     @property
     def premises(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*self.uses, *self.follows_from)))
+        return tuple(dict.fromkeys((*self.uses, *self.follows_from, *self.cited)))
 
     def _repr_latex_(self) -> str | None:
         from boundcheck.claims.typesetting import notebook_latex

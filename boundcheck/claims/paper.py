@@ -1,11 +1,12 @@
 """A paper: claims that refer to one another."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.reasoning import reasoning_claims
+from boundcheck.claims.statement import Statement
 from boundcheck.support.errors import InputError, suggestion
 
 
@@ -30,9 +31,11 @@ class Paper:
         for claim in self.claims:
             _require_known(claim, "uses", claim.uses, ids)
             _require_known(claim, "follows_from", claim.follows_from, ids)
+            _require_known(claim, "by", [name for name in claim.cited if name not in claim.linked], ids)
             if claim.repairs:
                 _require_known(claim, "repairs", [claim.repairs], ids)
         require_acyclic({claim.id: claim.premises for claim in self.claims}, "claims rely on each other")
+        object.__setattr__(self, "claims", _linked(self.claims))
 
     def checks(self) -> list[Claim]:
         """Every claim, each followed by those that test its inference or its induction."""
@@ -42,6 +45,36 @@ class Paper:
             for claim in self.claims
             for check in (claim, *reasoning_claims(claim, [by_id[other] for other in claim.follows_from]))
         ]
+
+
+def _linked(claims: Sequence[Claim]) -> tuple[Claim, ...]:
+    """Each claim with those that its proof may use. One that is given to it outright need not be here."""
+    by_id, originals = {claim.id: claim for claim in claims}, {claim.id: claim for claim in claims}
+    for name in TopologicalSorter({claim.id: claim.premises for claim in claims}).static_order():
+        if (claim := by_id.get(name)) is None:
+            continue
+        for other, lemma in claim.linked.items():
+            if other in by_id and lemma.readings != originals[other].readings and other in claim.cited:
+                raise InputError(f"claim '{name}', by: the paper has another claim with the id '{other}'")
+        linked = {other: by_id.get(other) or claim.linked[other] for other in claim.cited}
+        if linked != claim.linked:
+            by_id[name] = replace(claim, linked=linked)
+        require_fitting_values(by_id[name])
+    return tuple(by_id.values())
+
+
+def require_fitting_values(claim: Claim) -> None:
+    """Each value in `by` must be for a variable of its lemma."""
+    for citation in (
+        each for listed in claim.citations.values() for each in listed if each.id in claim.linked
+    ):
+        statements = [
+            each for each in claim.linked[citation.id].readings.values() if isinstance(each, Statement)
+        ]
+        names = {variable.name for statement in statements for variable in statement.variables}
+        if statements and (unknown := min(citation.values.keys() - names, default=None)):
+            hint = suggestion(unknown, names) or f"; it has {', '.join(sorted(names)) or 'none'}"
+            raise InputError(f"claim '{claim.id}', by: '{citation.id}' has no variable '{unknown}'{hint}")
 
 
 def _require_known(claim: Claim, key: str, others: Iterable[str], ids: set[str]) -> None:

@@ -14,7 +14,7 @@ from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.evidence import Coverage, Drift, Mend, Shown, Violation
 from boundcheck.claims.points import Witness, show_witness
 from boundcheck.claims.statement import Malformed, Statement
-from boundcheck.claims.steps import Step
+from boundcheck.claims.steps import ProvedLemma, Step
 from boundcheck.support.errors import one_line
 from boundcheck.terms.term import Term
 
@@ -54,6 +54,9 @@ class Finding:
     capped: bool = False  # the cap on time, and not the count of work, ended the check
     evaluation: tuple[Evaluated, ...] = ()  # if every variable was fixed
     undefined_along: Mapping[str, Drift] = field(default_factory=dict)  # a family through `undefined_at`
+    lemmas: tuple[ProvedLemma, ...] = ()  # all that its proof uses, each after those that it uses in turn
+    rests_on: tuple[str, ...] = ()  # the claims that `conditional_proof` uses and that are not proved
+    conditional_proof: Step | None = None
 
 
 def constant_from_text(text: str) -> Constant:
@@ -102,6 +105,11 @@ class Result:
     @property
     def proved_constants(self) -> Mapping[str, Constant]:
         return self.finding.proved_constants
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        """The claims that are not proved, and from which this one has been shown to follow."""
+        return self.finding.rests_on
 
     @property
     def passed(self) -> bool:

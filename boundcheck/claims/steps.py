@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from typing_extensions import TypeAliasType
 
+from boundcheck.claims.statement import Statement
 from boundcheck.terms.term import Term
 
 Certified = TypeAliasType(
@@ -19,8 +20,8 @@ Certified = TypeAliasType(
 class Step:
     """One step of a proof. Replay reads its `rule`, `certificate` and `steps`. The rest is for the reader."""
 
-    method: str
-    goal: str
+    method: str = ""
+    goal: str = ""
     latex: str = ""
     note: str = ""  # what was done
     lemmas: tuple[str, ...] = ()
@@ -29,3 +30,12 @@ class Step:
     rule: str = ""
     certificate: Mapping[str, Certified] = field(default_factory=dict)
     steps: tuple[Step, ...] = ()
+
+
+@dataclass(frozen=True)
+class ProvedLemma:
+    """Another claim that a proof uses, with all that replay needs of its own proof."""
+
+    id: str
+    statement: Statement
+    proof: Step

@@ -17,11 +17,20 @@ from boundcheck.terms.storage import TermTable, read_terms
 from boundcheck.terms.term import Term
 
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, StopIteration, RecursionError)
-_CLAIM_FIELDS = ("source", "note", "theorem", "uses", "follows_from", "induction", "repairs", "expect")
+_CLAIM_FIELDS = ("source", "note", "theorem", "uses", "follows_from", "by", "induction", "repairs", "expect")
 _CHECKSUMMED = (
     *("verdict", "statement", "tree", "terms", "at", "role", "search_only", "reading", "readings"),
     *("witness", "violation", "worst", "mend", "undefined_along", "proof", "evaluation", "reason", "remedy"),
-    *("coverage", "constants", "proved_constants", "attained_at", "capped"),
+    *(
+        "coverage",
+        "constants",
+        "proved_constants",
+        "attained_at",
+        "capped",
+        "lemmas",
+        "rests_on",
+        "conditional_proof",
+    ),
 )
 
 

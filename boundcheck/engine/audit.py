@@ -125,7 +125,9 @@ class Run:
 
     def _check(self, claims: Sequence[tuple[Job, Claim]], workers: Workers) -> Iterator[Result]:
         pending = [(job, claim) for job, claim in claims if claim not in self._results]
-        for position, result in check_all([claim for _, claim in pending], self._settings, workers):
+        for position, result in check_all(
+            [claim for _, claim in pending], self._settings, workers, self._results
+        ):
             job, claim = pending[position]
             self._results[claim] = result
             if self._checkpoints:
@@ -141,7 +143,7 @@ class Run:
                 yield self._keep(candidates[position])
 
     def _reusable(self, job: Job, claim: Claim) -> Earlier | None:
-        if claim.hangs_on_others:  # they may have changed while it has not
+        if claim.hangs_on_others or claim.by:  # they may have changed while it has not
             return None
         checkpoint = self._checkpoints and self._checkpoints.load(job.id, claim)
         if checkpoint and (result := recalled(claim, checkpoint)):
@@ -200,7 +202,7 @@ class Run:
         """Keep the last report's other results. One whose evidence fails is checked again."""
         unchecked = self._earlier.keys() - self._results.keys()
         rest = [(job, claim) for job in self._jobs for claim in job.claims if claim in unchecked]
-        kept = [claim for _, claim in rest if not claim.hangs_on_others]
+        kept = [claim for _, claim in rest if not claim.hangs_on_others and not claim.by]
         stored = [self._earlier[claim].entry for claim in kept]
         for position, problem in sorted(dict(problems(stored, workers, self._settings.timeout)).items()):
             claim = kept[position]

@@ -1,21 +1,24 @@
 """Checking many claims in worker processes, where one that hangs or crashes costs only its own verdict."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
 
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.privacy import without_paths
 from boundcheck.claims.result import Finding, Result
-from boundcheck.engine.check import check
+from boundcheck.engine.check import check_given
+from boundcheck.engine.lemmas import with_lemmas_first
 from boundcheck.engine.verdict import InternalError
 from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import Lost, Workers, spread
 
 INTERNAL_ERROR = "INTERNAL ERROR"
 _GRACE = 2.0  # seconds past the cap at which a worker is killed
+_REPLAY = 2.0  # more seconds for each lemma
+Task = tuple[Claim, Mapping[str, Result]]  # with the results of its lemmas
 
 
 @dataclass(frozen=True)
@@ -43,23 +46,52 @@ class Settings:
         return words
 
 
-def check_all(claims: Sequence[Claim], settings: Settings, workers: Workers) -> Iterator[tuple[int, Result]]:
-    """Each claim's position and result, as they finish."""
+def check_all(
+    claims: Sequence[Claim], settings: Settings, workers: Workers, known: Mapping[Claim, Result] | None = None
+) -> Iterator[tuple[int, Result]]:
+    """Each claim's position and result, as they finish. Lemmas that are not `known` go first."""
+    results, positions = dict(known or {}), {claim: position for position, claim in enumerate(claims)}
+    needed = with_lemmas_first(claims) if settings.prove else []
+    pending = [claim for claim in dict.fromkeys((*claims, *needed)) if claim not in results]
+    while pending:
+        ready = [
+            claim for claim in pending if not settings.prove or all(map(results.get, claim.linked.values()))
+        ]
+        for result in _check_together(ready, results, settings, workers):
+            results[result.claim] = result
+            if result.claim in positions:
+                yield positions[result.claim], result
+        pending = [claim for claim in pending if claim not in results]
+
+
+def _check_together(
+    claims: Sequence[Claim], results: Mapping[Claim, Result], settings: Settings, workers: Workers
+) -> Iterator[Result]:
     # The longest go first, so that the workers finish together.
-    order = sorted(range(len(claims)), key=lambda position: -len(claims[position].readings))
-    work = partial(_findings, settings)
-    ordered = [claims[position] for position in order]
-    for place, outcome in spread(work, ordered, workers, limit=settings.timeout + _GRACE):
+    claims = sorted(claims, key=lambda claim: -len(claim.readings))
+    tasks = [_task(claim, results) for claim in claims]
+    # A worker may have to replay the proofs of the lemmas, and of theirs.
+    replays = max(sum(1 + len(each.finding.lemmas) for each in lemmas.values()) for _, lemmas in tasks)
+    limit = settings.timeout + _GRACE + _REPLAY * replays
+    for place, outcome in spread(partial(_findings, settings), tasks, workers, limit=limit):
         if isinstance(outcome, Lost):
             is_late, reason = outcome.cause == "time", f"the check was cut off: {outcome.reason}"
             remedy = "Raise --timeout, or bound the sizes." if is_late else "Bound the sizes and the numbers."
-            outcome = _undecided(ordered[place], reason, remedy, capped=is_late)
-        yield order[place], without_paths(Result(ordered[place], outcome))
+            outcome = _undecided(claims[place], reason, remedy, capped=is_late)
+        yield without_paths(Result(claims[place], outcome))
 
 
-def _findings(settings: Settings, claim: Claim) -> dict[str, Finding]:
+def _task(claim: Claim, results: Mapping[Claim, Result]) -> Task:
+    """Without the links to further claims, which a worker would only have to unpickle."""
+    lemmas = {name: results[lemma] for name, lemma in claim.linked.items() if lemma in results}
+    alone = {name: Result(replace(each.claim, linked={}), each.findings) for name, each in lemmas.items()}
+    return replace(claim, linked={}), alone
+
+
+def _findings(settings: Settings, task: Task) -> dict[str, Finding]:
+    claim, lemmas = task
     try:
-        return dict(check(claim, **vars(settings)).findings)
+        return dict(check_given(claim, lemmas, **vars(settings)).findings)
     except (MemoryError, RecursionError):
         reason, remedy = "it is too large or too deeply nested to check", "Split it, or bound the sizes."
     except Exception as error:

@@ -16,6 +16,7 @@ from boundcheck.claims.points import Witness, as_point
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.engine.inquiry import Inquiry
+from boundcheck.engine.lemmas import Usable, usable, with_lemmas_first
 from boundcheck.engine.narrowing import narrowed
 from boundcheck.support.errors import InputError
 from boundcheck.support.meter import Meter
@@ -45,11 +46,41 @@ def check(
         raise InputError(f"timeout={timeout!r} and effort={effort!r} must both be positive")
     if at is not None:
         claim = narrowed(claim, at)
-    return _Checker(time.monotonic() + timeout, seed, effort if search else 0, prove).result(claim)
+    results: dict[Claim, Result] = {}
+    for each in with_lemmas_first([claim]) if prove else [claim]:
+        lemmas = {name: results[lemma] for name, lemma in each.linked.items() if lemma in results}
+        results[each] = check_given(
+            each, lemmas, seed=seed, timeout=timeout, effort=effort, search=search, prove=prove
+        )
+    return results[claim]
+
+
+def check_given(
+    claim: Claim,
+    lemmas: Mapping[str, Result],
+    *,
+    seed: int,
+    timeout: float,
+    effort: float,
+    search: bool,
+    prove: bool,
+) -> Result:
+    """With the results of its lemmas at hand. Replaying their proofs does not count against its time."""
+    offered = {name: usable(claim, name, lemmas) for name in claim.readings} if prove else {}
+    checker = _Checker(time.monotonic() + timeout, seed, effort if search else 0, prove, {claim: offered})
+    return checker.result(claim)
 
 
 class _Checker:
-    def __init__(self, deadline: float, seed: int, effort: float, prove: bool) -> None:
+    def __init__(
+        self,
+        deadline: float,
+        seed: int,
+        effort: float,
+        prove: bool,
+        lemmas: Mapping[Claim, Mapping[str, Sequence[Usable]]],
+    ) -> None:
+        self._lemmas = lemmas
         self._deadline, self._seed, self._effort, self._prove = deadline, seed, effort, prove
         self._results: dict[Claim, Result] = {}
 
@@ -73,7 +104,8 @@ class _Checker:
             # Once one reading stands, the verdict no longer hangs on the others.
             one_stands = any(finding.verdict.stands for finding in findings.values())
             effort = self._effort * (max(0.1, 1 / len(claim.readings)) if one_stands else 1)
-            inquiry = Inquiry(statement, self._deadline, self._seed, effort, self._prove and claim.provable)
+            may_prove, lemmas = self._prove and claim.provable, self._lemmas.get(claim, {}).get(name, ())
+            inquiry = Inquiry(statement, self._deadline, self._seed, effort, may_prove, lemmas)
             with np.errstate(all="ignore"):
                 finding = inquiry.borrowed(list(findings.values())) or inquiry.finding()
             if (

@@ -1,7 +1,7 @@
 """The work on one statement: search a little, try to prove, then search in earnest."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
@@ -14,8 +14,9 @@ from boundcheck.claims.points import Witness, as_point, as_witness, show_witness
 from boundcheck.claims.result import Finding
 from boundcheck.claims.statement import Statement
 from boundcheck.engine.choices import Choice, corners, edge_values, formulas, near_best, usual_values
-from boundcheck.engine.verdict import conclude, proved
-from boundcheck.kernel.theorem import ProofError, Theorem
+from boundcheck.engine.lemmas import Usable
+from boundcheck.engine.verdict import conclude, proved, with_lemmas
+from boundcheck.kernel.theorem import Derivation, ProofError, Theorem
 from boundcheck.search.constants import ConstantSearch
 from boundcheck.search.problem import Problem
 from boundcheck.search.run import Search
@@ -39,8 +40,18 @@ def _with_longer_loops(statement: Statement, witnesses: list[Witness]) -> Iterat
 
 class Inquiry:
     def __init__(
-        self, statement: Statement, deadline: float, seed: int, effort: float, may_prove: bool
+        self,
+        statement: Statement,
+        deadline: float,
+        seed: int,
+        effort: float,
+        may_prove: bool,
+        lemmas: Sequence[Usable] = (),
     ) -> None:
+        self._lemmas = lemmas
+        self._derivations: list[
+            Derivation
+        ] = []  # the proofs that were found, outright or from unproved lemmas
         self._statement, self._seed, self._effort, self._may_prove = statement, seed, effort, may_prove
         self._meter = Meter(deadline)
         self._capped = False
@@ -72,6 +83,8 @@ class Inquiry:
             finding = self._with_dependent_constants()
         else:
             finding = self._with_constants()
+        if self._derivations and not finding.verdict.fails:
+            finding = with_lemmas(finding, self._derivations, self._lemmas)
         if not finding.reason and not finding.verdict.fails:
             finding = replace(finding, reason="; ".join(dict.fromkeys(self._remarks)))
         return replace(finding, capped=self._capped or time.monotonic() > self._meter.deadline)
@@ -212,12 +225,18 @@ class Inquiry:
     def _theorem(self, choice: Choice) -> Theorem | None:
         if not self._may_prove:
             return None
-        from boundcheck.engine.proving import find_theorem
+        from boundcheck.engine.proving import find_derivation, find_theorem
 
         now = time.monotonic()
         meter = Meter(now + (self._meter.deadline - now) * (_PROOF_SHARE if self._effort else 1))
         try:
-            return find_theorem(self._statement, choice, meter)
+            found = find_derivation(self._statement, choice, meter, self._lemmas)
+            if found is not None and not isinstance(found, Theorem):
+                self._derivations.append(found)
+                found = find_theorem(self._statement, choice, meter, self._lemmas)
+            if found is not None:
+                self._derivations.append(found)
+            return found
         except OutOfTime:
             self._capped = True
         except ProofError as error:

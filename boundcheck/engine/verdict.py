@@ -1,6 +1,8 @@
 """From what a search and a proof attempt found to a verdict, with its evidence or its reason."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from boundcheck.certify.examination import examine
 from boundcheck.certify.outcomes import NotDefined
@@ -8,7 +10,8 @@ from boundcheck.claims.claim import Verdict
 from boundcheck.claims.evidence import Coverage
 from boundcheck.claims.points import Point, as_witness, show_witness
 from boundcheck.claims.result import Finding
-from boundcheck.kernel.theorem import Theorem
+from boundcheck.engine.lemmas import Usable, evidence_of
+from boundcheck.kernel.theorem import Derivation, Theorem
 from boundcheck.report.names import own_names
 from boundcheck.report.proofs.steps import named_constants, worded
 from boundcheck.search.exact.judging import Counterexample
@@ -29,6 +32,22 @@ def proved(theorem: Theorem, coverage: Coverage | None = None) -> Finding:
     """The one place that gives this verdict."""
     constants = named_constants(theorem)
     return Finding(Verdict.PROVED, proof=worded(theorem), coverage=coverage, proved_constants=constants)
+
+
+def with_lemmas(finding: Finding, found: Sequence[Derivation], lemmas: Sequence[Usable]) -> Finding:
+    """With the lemmas that its proof uses. Without a proof, with any that rests on unproved claims."""
+    proved_lemmas = [lemma for lemma in lemmas if lemma.theorem]
+    if finding.verdict == Verdict.PROVED:
+        used = {(use.claim, use.statement) for use in found[-1].uses}
+        return replace(
+            finding, lemmas=evidence_of([each for each in proved_lemmas if (each.id, each.statement) in used])
+        )
+    conditional = next((each for each in found if not isinstance(each, Theorem)), None)
+    if conditional is None:
+        return finding
+    known = {lemma.statement for lemma in proved_lemmas}
+    rests_on = tuple(dict.fromkeys(use.claim for use in conditional.uses if use.statement not in known))
+    return replace(finding, rests_on=rests_on, conditional_proof=worded(conditional))
 
 
 def conclude(search: Search, theorem: Theorem | None, *, capped: bool) -> Finding:

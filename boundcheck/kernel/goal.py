@@ -62,6 +62,10 @@ class Goal:
     def parts(self) -> tuple[Term, ...]:
         return tuple(parts_of(self.conclusion, *self.facts))
 
+    def mentions(self, part: Term) -> bool:
+        """Anywhere, even in a domain or a recurrence."""
+        return part in self.parts or any(part in each.walk() for each in (self.conclusion, *self.facts))
+
     @property
     def ranges(self) -> Ranges:
         return ranges_where(self.facts, self.symbols)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 from boundcheck.claims.statement import Statement
@@ -11,9 +12,10 @@ from boundcheck.kernel.definedness import Unprovable
 from boundcheck.kernel.goal import Goal, is_reserved
 from boundcheck.kernel.rule import Proof, Rejected, Rule, require
 from boundcheck.kernel.rules.choice import ChooseConstants
+from boundcheck.kernel.rules.claims import UseClaim, claims_used
 from boundcheck.kernel.rules.definedness import Defined, Opening, prepared
 from boundcheck.support.meter import Meter
-from boundcheck.terms.term import SYMBOLS, Term
+from boundcheck.terms.term import SYMBOLS
 from boundcheck.terms.text import excerpt
 
 Need = TypeVar("Need", Goal, Statement)
@@ -36,8 +38,8 @@ class Inference:
 
 
 @dataclass(frozen=True)
-class Theorem:
-    """Raises `ProofError` unless the proof proves the statement."""
+class Derivation:
+    """Raises `ProofError` unless the proof proves the statement, given the claims that it uses."""
 
     statement: Statement
     proof: Proof
@@ -45,6 +47,29 @@ class Theorem:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "inference", _of_statement(self.statement.expanded, self.proof))
+
+    @property
+    def uses(self) -> tuple[UseClaim, ...]:
+        return tuple(claims_used(self.proof))
+
+
+@dataclass(frozen=True)
+class Theorem(Derivation):
+    """A derivation with a theorem for each claim that it uses. Those come first, so there is no cycle."""
+
+    lemmas: tuple[Theorem, ...] = field(default=(), compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        known = {lemma.established for lemma in self.lemmas if isinstance(lemma, Theorem)}
+        if unproved := [use.claim for use in self.uses if use.statement not in known]:
+            raise ProofError(f"it uses {unproved[0]}, which is not proved")
+
+    @cached_property
+    def established(self) -> Statement:
+        """The statement as other proofs may use it: expanded, with this proof's values for any constants."""
+        rule, statement = self.proof.rule, self.statement.expanded
+        return rule.statements(statement)[-1] if isinstance(rule, ChooseConstants) else statement
 
 
 def apply(rule: Rule, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
@@ -65,7 +90,7 @@ def _require_known_symbols(rule: Rule, goal: Goal) -> None:
         for part in term.walk():
             require(part.op not in SYMBOLS or not is_reserved(part), "the certificate uses a reserved name")
             _require_no_capture(part)
-            require(part.op != "system" or _occurs(part, goal), "the certificate brings a new recurrence")
+            require(part.op != "system" or goal.mentions(part), "the certificate brings a new recurrence")
 
 
 def _require_no_capture(binder: Term) -> None:
@@ -73,10 +98,6 @@ def _require_no_capture(binder: Term) -> None:
     if binder.bound:
         others = (symbol for symbol in binder.free.difference(binder.bound) if symbol.op == "variable")
         require(all(symbol.free.isdisjoint(binder.bound) for symbol in others), "a binder enters a domain")
-
-
-def _occurs(system: Term, goal: Goal) -> bool:
-    return system in goal.parts or any(system in each.walk() for each in (goal.conclusion, *goal.facts))
 
 
 def _of_statement(statement: Statement, proof: Proof) -> Inference:

@@ -1,11 +1,13 @@
 """Claim files: TOML with `[[claim]]` tables, the `[[context]]`s that they share, and perhaps a `[paper]`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import reduce
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from boundcheck.claims.claim import Claim
 from boundcheck.claims.paper import Paper, require_acyclic
 from boundcheck.language.claims import KEYS, claim_from, ids, located, typed
 from boundcheck.language.drafts import TABLES, Draft, require_known_keys
@@ -16,12 +18,47 @@ _CONTEXT_KEYS = ("id", "given", *TABLES, "assume")
 
 
 def read_claim_file(path: Path) -> Paper:
-    document = read_toml(path)
-    with located(str(path)):
-        return paper_from(document, path.name.removesuffix(".toml").removesuffix(".claims"))
+    return _Files().paper(path)
 
 
-def paper_from(document: Mapping[str, Any], name: str) -> Paper:
+class _Files:
+    """A claim file and those whose claims it cites, as "lemmas.toml:id". Each is read once."""
+
+    def __init__(self) -> None:
+        self._papers: dict[Path, Paper] = {}
+        self._reading: list[Path] = []
+
+    def paper(self, path: Path) -> Paper:
+        document, place = read_toml(path), path.resolve()
+        if place in self._reading:
+            cycle = " -> ".join(each.name for each in (*self._reading[self._reading.index(place) :], place))
+            raise InputError(f"these files cite each other in a cycle: {cycle}")
+        if place not in self._papers:
+            self._reading.append(place)
+            with located(str(path)):
+                name = path.name.removesuffix(".toml").removesuffix(".claims")
+                self._papers[place] = paper_from(
+                    document, name, lambda other: self.paper(path.parent / other)
+                )
+            self._reading.pop()
+        return self._papers[place]
+
+
+def _with_foreign_lemmas(claim: Claim, read: Callable[[str], Paper]) -> Claim:
+    linked = {}
+    for cited in claim.cited:
+        stem, is_foreign, name = cited.partition(".toml:")
+        if is_foreign:
+            with located(f"by '{cited}'"):
+                claims = {each.id: each for each in read(f"{stem}.toml").claims}
+                if name not in claims:
+                    raise InputError(f"no claim there has the id '{name}'{suggestion(name, claims)}")
+            linked[cited] = claims[name]
+    return replace(claim, linked=linked) if linked else claim
+
+
+def paper_from(document: Mapping[str, Any], name: str, read: Callable[[str], Paper] | None = None) -> Paper:
+    """`read` gives the paper in another file, by its path from this one."""
     require_known_keys(document, ("claim", "context", "paper"))
     contexts = _contexts(_tables(document, "context"))
     claims = []
@@ -29,7 +66,8 @@ def paper_from(document: Mapping[str, Any], name: str) -> Paper:
         with located(place):
             require_known_keys(entries, (*KEYS, "given"))
             own = {key: value for key, value in entries.items() if key != "given"}
-            claims.append(claim_from(own, _given(entries, contexts)))
+            claim = claim_from(own, _given(entries, contexts))
+            claims.append(_with_foreign_lemmas(claim, read) if read else claim)
     if not claims:
         raise InputError("it holds no claim; begin each with [[claim]]")
     about = typed(document, "paper", Mapping, {})

@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from boundcheck.claims.claim import AS_WRITTEN, Claim, Verdict
+from boundcheck.claims.paper import require_fitting_values
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.language import drafts
+from boundcheck.language.citations import Use, citations, uses_in
 from boundcheck.language.drafts import Draft, require_known_keys
 from boundcheck.language.expressions import Builder
 from boundcheck.language.scope import Declarations, Scope
@@ -14,7 +16,7 @@ from boundcheck.language.syntax import Source
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.terms.term import Term, as_term
 
-_LINKS = ("uses", "follows_from", "induction", "repairs")
+_LINKS = ("uses", "follows_from", "by", "induction", "repairs")
 KEYS = ("id", *drafts.KEYS, "source", "note", "theorem", "readings", *_LINKS, "expect")
 MAX_READINGS = 500
 Text = str | Term
@@ -55,9 +57,10 @@ def claim_from(entries: Mapping[str, Any], context: Draft) -> Claim:
     if expect is not None and expect not in list(Verdict):
         hint = suggestion(expect, Verdict) or f"; use one of {', '.join(Verdict)}"
         raise InputError(f"expect: '{expect}' is not a verdict{hint}")
+    readings, cited = _readings(entries, context), uses_in(entries.get("by", ()))
     return Claim(
         name,
-        _readings(entries, context),
+        {reading: statement for reading, (statement, _) in readings.items()},
         source=typed(entries, "source", str, ""),
         note=typed(entries, "note", str, ""),
         theorem=typed(entries, "theorem", bool, False),
@@ -66,6 +69,13 @@ def claim_from(entries: Mapping[str, Any], context: Draft) -> Claim:
         induction=typed(entries, "induction", str),
         repairs=typed(entries, "repairs", str),
         expect=expect and Verdict(expect),
+        by=tuple(map(str, cited)),
+        citations={
+            reading: citations(cited, statement, draft.scope())
+            for reading, (statement, draft) in readings.items()
+            if cited and isinstance(statement, Statement)
+        },
+        linked={each.id: each.lemma for each in cited if each.lemma},
     )
 
 
@@ -78,7 +88,8 @@ def claim_alone(entries: Mapping[str, Any]) -> Claim:
     return claim
 
 
-def _readings(entries: Mapping[str, Any], context: Draft) -> dict[str, Statement | Malformed]:
+def _readings(entries: Mapping[str, Any], context: Draft) -> dict[str, tuple[Statement | Malformed, Draft]]:
+    """Each with the draft that it was built from."""
     own, variants = Draft.of(entries), typed(entries, "readings", Mapping, {})
     if len(variants) > MAX_READINGS:
         raise InputError(f"readings: there are more than the limit of {MAX_READINGS}")
@@ -88,14 +99,15 @@ def _readings(entries: Mapping[str, Any], context: Draft) -> dict[str, Statement
             changes = typed(variants, name, Mapping)
             require_known_keys(changes, drafts.KEYS)
             changed = own.then(Draft.of(changes), keep_assumptions="assume" not in changes)
-            readings[name] = context.then(changed).statement()
+            readings[name] = context.then(changed).statement(), context.then(changed)
     try:
         written = context.then(own).statement()
     except InputError:
         if readings:  # the claim's own entries are only a frame that its readings fill in
             return readings
         raise
-    return readings if written in readings.values() else {AS_WRITTEN: written, **readings}
+    is_listed = any(written == statement for statement, _ in readings.values())
+    return readings if is_listed else {AS_WRITTEN: (written, context.then(own)), **readings}
 
 
 def claim(
@@ -113,6 +125,7 @@ def claim(
     theorem: bool = False,
     uses: Sequence[str] = (),
     follows_from: Sequence[str] = (),
+    by: Sequence[str | Claim | Use] = (),
     induction: str | None = None,
     repairs: str | None = None,
     expect: str | None = None,
@@ -123,7 +136,9 @@ def claim(
     """
     entries = {key: value for key, value in locals().items() if value is not None}
     with located(f"claim '{id}'"):
-        return claim_alone(entries)
+        made = claim_alone(entries)
+    require_fitting_values(made)
+    return made
 
 
 def variables(*known: Term, **domains: str) -> tuple[Term, ...]:

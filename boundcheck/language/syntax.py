@@ -57,11 +57,11 @@ def position_of(at: Node | Token | int) -> int:
 
 @cache
 def _parser() -> Lark:
-    starts = ["expression", "domain", "key"]
+    starts = ["expression", "domain", "key", "values"]
     return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", start=starts, propagate_positions=True)
 
 
-def parse(source: Source, start: Literal["expression", "domain", "key"]) -> Node:
+def parse(source: Source, start: Literal["expression", "domain", "key", "values"]) -> Node:
     if len(source.text) > MAX_LENGTH:
         raise source.error(MAX_LENGTH, f"the text is longer than the limit of {MAX_LENGTH:,} characters")
     for position, depth in enumerate(accumulate((c in "([") - (c in ")]") for c in source.text)):

@@ -1,8 +1,8 @@
 """The search for a proof: iterative deepening over what the tactics offer."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,6 +13,9 @@ from boundcheck.kernel.rule import Proof, Rejected
 from boundcheck.kernel.rules.definedness import Opening, of_statement
 from boundcheck.prove.arithmetic import is_contradictory
 from boundcheck.prove.catalogue import DIRECT, GUESSES, LAST_RESORTS
+from boundcheck.prove.citing.instances import Hint
+from boundcheck.prove.citing.pruning import Pruner
+from boundcheck.prove.citing.tactic import Citing
 from boundcheck.prove.plans import (
     Offer,
     Open,
@@ -36,6 +39,7 @@ from boundcheck.terms.sorts import ShapeError
 
 WORK_PER_GOAL = 2_500_000  # for each goal that the statement cannot do without
 TOTAL_WORK = 10 * WORK_PER_GOAL
+_WORK_WITH_HINTS = 4 * WORK_PER_GOAL
 _MAX_COST = 5
 _MAX_HEIGHT = 40
 _ORDINARY_PARTS = 100
@@ -43,11 +47,15 @@ _MAX_PARTS = 3000
 _FAILURES = (ArithmeticError, ShapeError, Unprovable, Rejected)  # the first includes `TooLarge`
 
 
-def prove(statement: Statement, meter: Meter, *, screen: bool = True) -> Proof | None:
+def prove(
+    statement: Statement, meter: Meter, *, screen: bool = True, hints: Sequence[Hint] = ()
+) -> Proof | None:
     """A proof of an expanded statement, if one is found. Raises `OutOfTime` at the meter's deadline.
 
     With `screen`, goals that fail at a few random points are not attempted.
     """
+    if hints and (proof := _from_hints(statement, meter, screen, hints)):
+        return proof
     parts = sum(1 for _ in statement.walk())
     if parts > _MAX_PARTS:
         return None
@@ -61,6 +69,30 @@ def prove(statement: Statement, meter: Meter, *, screen: bool = True) -> Proof |
                 return None
             steps = tuple(outlined(None, goal, meter) for goal in opening.goals(statement))
             return search.prove_essential(Sketch(opening, steps))
+    except (*_FAILURES, _Exhausted, RecursionError):
+        return None
+
+
+def _from_hints(statement: Statement, meter: Meter, screen: bool, hints: Sequence[Hint]) -> Proof | None:
+    """However large the statement is, since lemmas may spare the search from looking inside it."""
+
+    def solve(goal: Goal, work: float, first: Sequence[Tactic]) -> Proof | None:
+        with suppress(*_FAILURES, _Exhausted), meter.at_most(work):
+            return _Search(meter, screen, work, first).prove_essential(outlined(None, goal, meter))
+        meter.charge(0)  # the allowance of whoever asked may have run out too
+        return None
+
+    search = _Search(meter, screen, _WORK_WITH_HINTS, [Citing(hints, solve)])
+    try:
+        with meter.at_most(4 * _WORK_WITH_HINTS):
+            opening = Opening(beyond_intervals(lambda is_apart: of_statement(statement, is_apart)))
+            if _has_contradictory_hypotheses(statement, meter):
+                return None
+            goals = opening.goals(statement)
+            proof = search.prove_essential(
+                Sketch(opening, tuple(outlined(None, goal, meter) for goal in goals))
+            )
+        return proof and Proof(opening, tuple(map(Pruner(meter).pruned, proof.steps, goals)))
     except (*_FAILURES, _Exhausted, RecursionError):
         return None
 
@@ -93,7 +125,10 @@ class _Node:
 
 
 class _Search:
-    def __init__(self, meter: Meter, screen: bool, work_per_goal: float) -> None:
+    def __init__(
+        self, meter: Meter, screen: bool, work_per_goal: float, first: Sequence[Tactic] = ()
+    ) -> None:
+        self._first = tuple(first)  # tried before the usual tactics
         self._meter, self._screen, self._work_per_goal = meter, screen, work_per_goal
         self._nodes: dict[Open, _Node] = {}
 
@@ -141,7 +176,7 @@ class _Search:
         return node.proof
 
     def _attempt(self, wanted: Open, cost: int, height: int) -> Proof | None:
-        for tactic in _tactics(wanted, cost, height):
+        for tactic in _tactics(wanted, cost, height, self._first):
             for offer, outline in self._offers(wanted, tactic):
                 left = cost - offer.cost if any(open_goals(outline)) else 0
                 if left < 0:
@@ -190,14 +225,14 @@ class _Search:
             raise _Exhausted
 
 
-def _tactics(wanted: Open, cost: int, height: int) -> tuple[Tactic, ...]:
+def _tactics(wanted: Open, cost: int, height: int, first: tuple[Tactic, ...]) -> tuple[Tactic, ...]:
     if not wanted.goal.defined:
         return (_defined,)
     if wanted.tactic is not None:
         return (wanted.tactic,)
     if not cost:
-        return DIRECT
-    return (*DIRECT, *GUESSES) if height else (*DIRECT, *GUESSES, *LAST_RESORTS)
+        return *first, *DIRECT
+    return (*first, *DIRECT, *GUESSES) if height else (*first, *DIRECT, *GUESSES, *LAST_RESORTS)
 
 
 def _defined(goal: Goal, meter: Meter) -> Iterator[Offer]:

@@ -1,13 +1,14 @@
 """The kernel replays a stored proof. One from schema 1 is only text, so its statement is checked anew."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 
 from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Constant, Finding
 from boundcheck.claims.statement import Statement
-from boundcheck.claims.steps import Step
+from boundcheck.claims.steps import ProvedLemma, Step
+from boundcheck.engine.verify.lemmas import replayed
 from boundcheck.engine.verify.outcomes import EvidenceError, ProvedAgain, Remark, Unchecked, require
 from boundcheck.engine.verify.spelling import plain
 from boundcheck.kernel.certificates import proof_of
@@ -21,13 +22,15 @@ _EFFORT = 0.3
 _OTHER_CONSTANTS = "the constants called proved are not the proof's"
 
 
-def verify_proof(statement: Statement, proof: Step, constants: Mapping[str, Constant]) -> Remark:
+def verify_proof(
+    statement: Statement, proof: Step, constants: Mapping[str, Constant], lemmas: Sequence[ProvedLemma] = ()
+) -> Remark:
     expanded = statement.expanded
     require(constants.keys() == {constant.name for constant in expanded.constants}, _OTHER_CONSTANTS)
     if proof.unchecked:
         return _prove_again(expanded, _values(expanded, constants))
     try:
-        first = Theorem(statement, proof_of(proof)).proof.rule
+        first = Theorem(statement, proof_of(proof), tuple(replayed(lemmas))).proof.rule
     except ProofError as error:
         raise EvidenceError(f"the proof does not replay: {error}") from None
     if isinstance(first, ChooseConstants):

@@ -77,7 +77,7 @@ def verify_finding(
     if finding.undefined_at is not None:
         yield rechecker.undefined(finding, finding.undefined_at)
     if finding.proof is not None:
-        yield verify_proof(statement, finding.proof, finding.proved_constants)
+        yield verify_proof(statement, finding.proof, finding.proved_constants, finding.lemmas)
     if finding.coverage is not None:
         rechecker.coverage(finding.coverage)
     if finding.constants or finding.attained_at is not None:

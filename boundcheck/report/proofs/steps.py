@@ -7,11 +7,12 @@ from boundcheck.claims.steps import Step
 from boundcheck.kernel.certificates import certificate_of
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rules.choice import ChooseConstants
+from boundcheck.kernel.rules.claims import UseClaim
 from boundcheck.kernel.rules.definedness import Defined, Opening
 from boundcheck.kernel.rules.evaluation import Intervals
 from boundcheck.kernel.rules.lemma import UseLemma
 from boundcheck.kernel.rules.logic import Forget, TakeApart
-from boundcheck.kernel.theorem import Inference, Theorem
+from boundcheck.kernel.theorem import Derivation, Inference
 from boundcheck.report.names import own_names
 from boundcheck.report.proofs.sentences import cited, main_steps, sentence
 from boundcheck.terms.latex import latex
@@ -23,7 +24,7 @@ _LENGTH = 1000
 _MAX_TYPESET = 600  # parts
 
 
-def worded(theorem: Theorem) -> Step:
+def worded(theorem: Derivation) -> Step:
     top, choice = theorem.inference, _choice(theorem)
     with own_names(theorem.statement, choice):
         if not choice:
@@ -35,14 +36,14 @@ def worded(theorem: Theorem) -> Step:
     return replace(step, rule=top.rule.name, certificate=certificate_of(top.rule))
 
 
-def named_constants(theorem: Theorem) -> dict[str, Constant]:
+def named_constants(theorem: Derivation) -> dict[str, Constant]:
     return {
         constant.name: constant_from_text(str(term if term.value is None else term.value))
         for constant, term in _choice(theorem).items()
     }
 
 
-def _choice(theorem: Theorem) -> dict[Term, Term]:
+def _choice(theorem: Derivation) -> dict[Term, Term]:
     rule = theorem.proof.rule
     return rule.choice(theorem.statement.expanded) if isinstance(rule, ChooseConstants) else {}
 
@@ -77,7 +78,7 @@ def _is_immediate(inference: Inference) -> bool:
 
 def _is_hypothesis(parent: Inference, step: Inference) -> bool:
     """Whether it is a lemma's, or one of the goal's own. A case or a part is shown even then."""
-    if isinstance(parent.rule, UseLemma) and step.goal.conclusion != parent.goal.conclusion:
+    if isinstance(parent.rule, UseLemma | UseClaim) and step.goal.conclusion != parent.goal.conclusion:
         return True
     is_one_of_several = main_steps(parent.rule, len(parent.steps)) > 1
     return not is_one_of_several and step.goal.conclusion in step.goal.facts

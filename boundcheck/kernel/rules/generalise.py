@@ -1,0 +1,36 @@
+"""Forgetting what some terms are, so that no later step has to look inside them."""
+
+from dataclasses import dataclass
+
+from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.lemma import in_domain
+from boundcheck.kernel.rule import Rule, require
+from boundcheck.support.meter import Meter
+from boundcheck.terms.parts import replaced
+from boundcheck.terms.rewriting import fresh
+from boundcheck.terms.term import SYMBOLS, Term, is_random
+
+
+@dataclass(frozen=True)
+class Generalise(Rule, name="generalise"):
+    """The goal is an instance of one with a new variable for each of some values, and only these facts."""
+
+    values: tuple[tuple[Term, Term], ...]  # each with a domain in which it lies
+    facts: tuple[Term, ...]
+
+    def variables(self, goal: Goal) -> dict[Term, Term]:
+        taken, table = [part for part in goal.parts if part.op in SYMBOLS], {}
+        for position, (value, domain) in enumerate(self.values, 1):
+            table[value] = fresh(Term("variable", [domain], f"u{position}"), [*taken, *goal.symbols])
+        return table
+
+    def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
+        require(set(self.facts) <= set(goal.facts), "it is no fact")
+        table, needs = self.variables(goal), list[Goal]()
+        for value, variable in table.items():
+            # Whether a power of a negative number counts as defined depends on the sort of its exponent.
+            require(value.sort == variable.sort and not is_random(value), "a variable cannot stand for it")
+            needs += goal.needing((), values=[value])
+            needs += goal.needing(in_domain(value, variable.args[0]))
+        facts = tuple(dict.fromkeys(replaced(fact, table) for fact in self.facts))
+        return *needs, Goal(facts, replaced(goal.conclusion, table))

@@ -1,0 +1,86 @@
+"""The entries of `by`, as in "lemma(x = a + b) for k in range(K)", to citations."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from boundcheck.claims.citations import Citation, split
+from boundcheck.claims.claim import Claim
+from boundcheck.claims.statement import Statement
+from boundcheck.language.expressions import Builder, enter_loop
+from boundcheck.language.scope import Scope
+from boundcheck.language.syntax import Source, parse, subtrees, tokens
+from boundcheck.support.errors import InputError
+from boundcheck.terms.sorts import ShapeError
+from boundcheck.terms.term import Term, as_term
+
+_EXAMPLE = '["lemma", "lemma(x = a + b) for k in range(K)"]'
+
+
+@dataclass(frozen=True)
+class Use:
+    """An entry of `by`. Make one with `boundcheck.use`."""
+
+    text: str
+    lemma: Claim | None = None
+    terms: Mapping[str, Term] = field(default_factory=dict)  # values that the text does not give
+
+    @property
+    def id(self) -> str:
+        return self.lemma.id if self.lemma else split(self.text)[0]
+
+    def __str__(self) -> str:
+        shown = ", ".join(f"{name} = {value}" for name, value in self.terms.items())
+        return f"{self.text}({shown})" if shown else self.text
+
+
+def use(lemma: Claim | str, values: str = "", /, **terms: Any) -> Use:
+    """An entry of `by`: a claim or its id, with values for some of its variables.
+
+    They are terms, as in `use(lemma, x=a + b)`, or text, as in `use(lemma, "(x = a[k]) for k in range(K)")`.
+    """
+    if values and (terms or split(values)[0] or not split(values)[1]):
+        raise InputError(
+            f'use: give the values either as terms or as text like "(x = a + b)", not {values!r}'
+        )
+    given = {name: as_term(value) for name, value in terms.items()}
+    if isinstance(lemma, Claim):
+        return Use(lemma.id + values, lemma, given)
+    return Use(lemma + values, None, given)
+
+
+def uses_in(entries: object) -> list[Use]:
+    listed = entries if isinstance(entries, list | tuple) else [entries]
+    if not all(isinstance(entry, str | Claim | Use) for entry in listed):
+        raise InputError(f"by: must be a list like {_EXAMPLE}, not {entries!r}")
+    return [entry if isinstance(entry, Use) else use(entry) for entry in listed]
+
+
+def citations(uses: Sequence[Use], statement: Statement, scope: Scope) -> tuple[Citation, ...]:
+    """The values are read in the scope of the statement that cites."""
+    for symbol in (*statement.variables, *statement.constants):
+        if symbol.name not in scope.known:  # a term from Python brought it along
+            scope.declarations.define(symbol.name, symbol)
+    return tuple(_citation(each, Scope(scope.declarations)) for each in uses)
+
+
+def _citation(entry: Use, scope: Scope) -> Citation:
+    name, text = split(entry.text)
+    if not text:
+        return Citation(entry.id, entry.terms)
+    source = Source(" " * (len(entry.text) - len(text)) + text, f"by '{name}'")
+    parts = subtrees(parse(source, "values"))
+    builder, ranges, values = Builder(source, scope), [], {}
+    try:
+        for loop in (part for part in parts if part.data == "loop"):
+            builder, each = enter_loop(builder, loop)
+            ranges.append(each)
+        for keyword in (part for part in parts if part.data == "keyword"):
+            if (variable := str(tokens(keyword)[0])) in values:
+                raise source.error(keyword, f"'{variable}' is given twice")
+            values[variable] = builder.term(subtrees(keyword)[0])
+    except ShapeError as error:
+        raise InputError(str(error)) from None
+    return Citation(entry.id, values, tuple(ranges))
