@@ -1,5 +1,7 @@
 """A claim: a statement, perhaps under several readings, and its place in a proof."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -49,13 +51,13 @@ class Claim:
     provable: bool = True  # False where the statement is a special case that can only expose a gap
     at: Witness = field(default_factory=dict)  # the values to which the statements have been narrowed
     # For each reading of such a claim, the readings of other claims under which alone it is worth anything.
-    relies_on: Mapping[str, tuple["Reading", ...]] = field(default_factory=dict)
+    relies_on: Mapping[str, tuple[Reading, ...]] = field(default_factory=dict)
     # And the premises that it takes as general truths, so that they are not among its assumptions.
-    lemmas: Mapping[str, tuple["Reading", ...]] = field(default_factory=dict)
+    lemmas: Mapping[str, tuple[Reading, ...]] = field(default_factory=dict)
     by: tuple[str, ...] = ()  # the lemmas that its proof may use, as they were written
     citations: Mapping[str, tuple[Citation, ...]] = field(default_factory=dict)  # the same, for each reading
     # The claims that it names in `by` and `follows_from`, once they have been looked up.
-    linked: Mapping[str, "Claim"] = field(default_factory=dict, repr=False)
+    linked: Mapping[str, Claim] = field(default_factory=dict, repr=False)
 
     @property
     def cited(self) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from boundcheck.claims.claim import Verdict
 from boundcheck.claims.evidence import Shown, Violation
 from boundcheck.claims.points import Exact, exact_from_json, exact_to_json
 from boundcheck.claims.result import Constant, Evaluated, constant_from_text
+from boundcheck.claims.statement import Statement
 from boundcheck.claims.steps import Certified
 from boundcheck.terms.storage import TermTable
 from boundcheck.terms.term import Term
@@ -70,6 +71,8 @@ def _problem(error: BaseException, kind: type | None) -> str:
 
 def _writer(kind: type) -> Callable[[Any], Json]:
     write: Callable[[Any], Json] = make_dict_unstructure_fn(kind, _CONVERTER)
+    if kind is Statement:
+        return lambda record: {"variables": [], "assumptions": [], **present(write(record))}
     if kind in _TEXT_OF_LINK:
         return lambda record: present({_TEXT_OF_LINK[kind]: str(record.link), **write(record)})
     return lambda record: present(write(record))

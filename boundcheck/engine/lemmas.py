@@ -9,7 +9,7 @@ from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
 from boundcheck.claims.steps import ProvedLemma
-from boundcheck.engine.verify.lemmas import as_lemma, replayed
+from boundcheck.engine.replaying import as_lemma, replayed
 from boundcheck.kernel.theorem import Theorem
 from boundcheck.support.errors import InputError
 from boundcheck.terms.guards import Range

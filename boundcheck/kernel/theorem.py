@@ -15,7 +15,7 @@ from boundcheck.kernel.rules.choice import ChooseConstants
 from boundcheck.kernel.rules.claims import UseClaim, claims_used
 from boundcheck.kernel.rules.definedness import Defined, Opening, prepared
 from boundcheck.support.meter import Meter
-from boundcheck.terms.term import SYMBOLS
+from boundcheck.terms.term import SYMBOLS, Term
 from boundcheck.terms.text import excerpt
 
 Need = TypeVar("Need", Goal, Statement)

@@ -52,7 +52,7 @@ def use(lemma: Claim | str, values: str = "", /, **terms: Any) -> Use:
 
 
 def uses_in(entries: object) -> list[Use]:
-    listed = entries if isinstance(entries, list | tuple) else [entries]
+    listed: Sequence[Any] = entries if isinstance(entries, list | tuple) else [entries]
     if not all(isinstance(entry, str | Claim | Use) for entry in listed):
         raise InputError(f"by: must be a list like {_EXAMPLE}, not {entries!r}")
     return [entry if isinstance(entry, Use) else use(entry) for entry in listed]

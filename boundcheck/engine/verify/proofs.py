@@ -8,7 +8,7 @@ from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Constant, Finding
 from boundcheck.claims.statement import Statement
 from boundcheck.claims.steps import ProvedLemma, Step
-from boundcheck.engine.verify.lemmas import replayed
+from boundcheck.engine.replaying import replayed
 from boundcheck.engine.verify.outcomes import EvidenceError, ProvedAgain, Remark, Unchecked, require
 from boundcheck.engine.verify.spelling import plain
 from boundcheck.kernel.certificates import proof_of

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
-from boundcheck import claim
+from boundcheck import check, claim
 from boundcheck.claims.documents import audits_from_json, read_document
 from boundcheck.claims.result import Result
 from boundcheck.claims.steps import Step
@@ -24,6 +24,13 @@ MORE = [
     claim("any-size", "tr(A) <= tr(B)", vars={"A": "psd(64)", "B": "psd(64)"}, assume=["A <= B"]),
     claim("lipschitz", "abs(tanh(x) - tanh(y)) <= abs(x - y)", vars={"x": "real", "y": "real"}),
 ]
+_LEMMA = claim("lemma", "z <= exp(z)", vars={"z": "real"})
+WITH_LEMMA = claim(
+    "with-lemma",
+    "2*tr(A*B*A + 3*B) < 2*exp(tr(A*B*A + 3*B)) + 1",
+    vars={"A": "sym(2)", "B": "sym(2)"},
+    by=[_LEMMA],
+)
 
 
 @cache
@@ -35,7 +42,7 @@ def fresh_results():
         theorem = find_theorem(statement, dict.fromkeys(statement.expanded.constants, number(3)), Meter())
         assert theorem is not None, each.id
         results.append(Result(replace(each, readings={name: statement}), {name: proved(theorem)}))
-    return results
+    return [*results, check(WITH_LEMMA, search=False)]
 
 
 def rules_in(step):

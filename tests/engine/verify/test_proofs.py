@@ -25,7 +25,7 @@ def test_an_old_proof_is_proved_again_with_its_own_constants():
 
 
 def test_without_a_new_proof_an_old_one_is_opened_unless_its_statement_is_false(monkeypatch):
-    monkeypatch.setattr("boundcheck.engine.proving.prove", lambda *_: None)
+    monkeypatch.setattr("boundcheck.engine.proving.prove", lambda *_, **__: None)
     true, false = (verify_stored(migrated(old(name))) for name in ("premise-constant", "let-capture-proved"))
     assert (true.outcome, true.ok, true.damaged, true.checked) == ("opened, not re-checked", True, False, ())
     assert (false.outcome, false.ok) == ("wrong", False)

@@ -14,15 +14,15 @@ import json, pickle, sys
 from boundcheck.kernel.certificates import proof_of
 from boundcheck.kernel.theorem import Theorem
 
-for statement, step in pickle.load(sys.stdin.buffer):
-    Theorem(statement, proof_of(step))
+for statement, step, lemmas in pickle.load(sys.stdin.buffer):
+    Theorem(statement, proof_of(step), tuple(Theorem(one.statement, proof_of(one.proof)) for one in lemmas))
 print(json.dumps({name: m.__file__ for name, m in sys.modules.items() if name.split(".")[0] == "boundcheck"}))
 """
 
 
 def lines_by_package(results):
     """Of the modules that a new process holds once the kernel has replayed these results' proofs."""
-    proofs = pickle.dumps([(result.statement, result.finding.proof) for result in results])
+    proofs = pickle.dumps([(each.statement, each.finding.proof, each.finding.lemmas) for each in results])
     done = subprocess.run([sys.executable, "-c", REPLAY], input=proofs, stdout=subprocess.PIPE, check=True)
     lines = Counter()
     for name, file in json.loads(done.stdout).items():
