@@ -72,7 +72,7 @@ def _for_each(binder_args: Iterable[Term], needed: list[Term]) -> list[Term]:
     return [Term("all", [both(needed), *binder_args])] if needed else []
 
 
-@defined_when("variable", "index", "number", "pi", "e", whole=True)
+@defined_when("variable", "random", "index", "number", "pi", "e", whole=True)
 @defined_when("add", "sub", "neg", "mul", "min", "max")
 @defined_when("le", "lt", "eq", "ne", "not", "listed", "stack")
 @defined_when("transpose", "tr", "det", "norm", "opnorm", "inner", "diag", "pinv", "rank", "expm", "apply")

@@ -32,7 +32,7 @@ class Averaging:
         self.expand = Expansion()
         self.known_if: list[Term] = []
         self._closed_form, self._of_states = closed_form, of_states
-        self._poles: dict[Term, None] = {}
+        self._gaps: dict[Term, Term] = {}  # of the poles that averaging brings, and not of an inner mean's
         self._work = 0
 
     def mean_term(self, term: Term, *, may_diverge: bool = False) -> Term:
@@ -43,17 +43,15 @@ class Averaging:
         return guarded("provided", guarded("known_if", value, self.known_if), needed)
 
     def _with_poles(self, mean: Polynomial, sort: Sort, may_diverge: bool) -> Term:
-        poles = {monomial: [s for s in monomial.scalars if s.op == "pole"] for monomial in mean}
-        gaps = list(map(_gap, self._poles))
-        if not gaps:
-            return rendered(mean, sort)
-        if may_diverge and len(gaps) == 1 and all(len(found) <= 1 for found in poles.values()):
-            residue = collected((m.mapped(_without_pole), weight) for m, weight in mean.items() if poles[m])
-            regular = {monomial: weight for monomial, weight in mean.items() if not poles[monomial]}
-            singular = Term("pole", [rendered(residue, sort), gaps[0]])
+        orders = {monomial: sum(each in self._gaps for each in monomial.scalars) for monomial in mean}
+        if may_diverge and len(self._gaps) == 1 and all(order <= 1 for order in orders.values()):
+            ((pole, gap),) = self._gaps.items()
+            residue = _with_scalars({m: weight for m, weight in mean.items() if orders[m]}, {pole: ONE})
+            regular = {monomial: weight for monomial, weight in mean.items() if not orders[monomial]}
+            singular = Term("pole", [rendered(residue, sort), gap])
             return rendered(regular, sort) + singular if regular else singular
-        self.known_if += [gap > 0 for gap in gaps]
-        return rendered(collected((m.mapped(_pole_as_quotient), weight) for m, weight in mean.items()), sort)
+        self.known_if += [gap > 0 for gap in self._gaps.values()]
+        return rendered(_with_scalars(mean, {pole: 1 / gap for pole, gap in self._gaps.items()}), sort)
 
     def mean(self, polynomial: Polynomial) -> Polynomial:
         return collected(
@@ -75,7 +73,7 @@ class Averaging:
             needed = _even_if_empty(draws.known_if + draws.provided, group, monomial.ranges)
             self.known_if += [each for each in needed if each not in provided]
             self.expand.conditions += provided
-            self._poles.update(dict.fromkeys(draws.poles))
+            self._gaps |= draws.gaps
         self._work += math.prod(map(len, choices))
         if self._work > 2 * MAX_MONOMIALS:
             raise NoExactForm
@@ -122,17 +120,8 @@ def _computed(term: Term) -> set[Term]:
     return set().union(*map(_computed, term.args)) if is_strict else set()
 
 
-def _gap(pole: Term) -> Term:
-    _, gap = pole.args
-    return gap
-
-
-def _without_pole(factor: Term) -> Term:
-    return ONE if factor.op == "pole" else factor
-
-
-def _pole_as_quotient(factor: Term) -> Term:
-    return 1 / _gap(factor) if factor.op == "pole" else factor
+def _with_scalars(polynomial: Polynomial, table: dict[Term, Term]) -> Polynomial:
+    return collected((m.mapped(lambda part: table.get(part, part)), c) for m, c in polynomial.items())
 
 
 def _independent_groups(places: list[Place]) -> list[list[Place]]:

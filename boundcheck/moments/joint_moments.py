@@ -52,7 +52,7 @@ class JointMoments:
         self.network, self.unused = network, unused
         self.provided: list[Term] = []
         self.known_if: list[Term] = []
-        self.poles: list[Term] = []
+        self.gaps: dict[Term, Term] = {}  # of each pole
 
     def moments(self, group: list[Place]) -> list[Moment]:
         """For factors of one random variable, whose keys may or may not turn out equal."""
@@ -137,7 +137,7 @@ class JointMoments:
         found += [("X", place.ends[::-1] if is_turned else place.ends) for place in plain.values()]
         result, conditions = matrix_moments.with_inverse(found, rows(talls[0]), cols(talls[0]))
         self.known_if += conditions
-        self.poles += [scalar for moment in result for scalar in moment.scalars if scalar.op == "pole"]
+        self.gaps |= {s: s.args[1] for moment in result for s in moment.scalars if s.op == "pole"}
         return result
 
 

@@ -207,6 +207,18 @@ def test_an_inner_expectation_keeps_its_own_draws():
     assert _case("P(z[0] >= E(z[0]*z[0]*z[1]))").balls() == fmpq(1, 2)
 
 
+INNER = ["h + c*tr(inv(Y*Y.T)*A)", "h*s[k] + c*sum(s)^4", "h^2*r + abs(y)", "h*inner(a, u)^2 + 1/chi"]
+OUTER = ["1", "tr(W)", "tr(W*B)*x", "sum(z)^2/norm(z)^2", "abs(J)*sum(us)", "1/q"]
+
+
+@pytest.mark.parametrize("inner", INNER)
+@pytest.mark.parametrize("outer", OUTER)
+def test_a_mean_of_a_mean_is_the_mean_over_both(inner, outer):
+    laws, let = {**RANDOM, "chi": "chi2(n)"}, {**LET, "mean(h)": f"E({inner})", "body(h)": inner}
+    nested, flat = (Case(f"E({f}(x + 1)*{outer})", laws, let, **POINT) for f in ("mean", "body"))
+    assert float(nested.balls()) == pytest.approx(float(flat.balls()))
+
+
 def test_sizes_stay_symbolic():
     case = Case("P(norm(R*O*v)^2 <= 1e-9*norm(v)^2) + E(norm(z)^4)/d^2", {"O": "haar(2)", "z": "normal(d)"},
                 d=10**9, R=("projection(2)", [[0, 0], [0, 0]]), v=("vector(2)", [1, 1]))  # fmt: skip

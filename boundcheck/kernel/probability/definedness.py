@@ -22,11 +22,6 @@ _NO_FASTER = (
 )
 
 
-@defined_when("random", whole=True)
-def _draw(term: Term) -> list[Term]:
-    return []
-
-
 @defined_when("P", "E", whole=True)
 def _mean(mean: Term) -> list[Term]:
     """Its laws exist, and either its exact form applies or its body is defined and grows slowly enough."""
@@ -34,6 +29,8 @@ def _mean(mean: Term) -> list[Term]:
     for part in mean.walk():
         if part.op in MEANS:
             _require_distinct_draws(part.args[0])
+        if part.op == "basis":  # exact forms take it for one of their own, whose subscript is in range
+            raise Unprovable("a basis vector inside a mean")
     needed = [each for law in laws_in(body) for each in existence(law)]
     pointwise = conditions(body) if mean.op == "P" or math.isfinite(_growth(body)) else None
     is_plain = pointwise is not None and not any(map(is_random, pointwise))

@@ -63,6 +63,7 @@ def test_draws_whose_law_changes_with_an_index_share_no_outcome():
         total(draw("uniform", i, i + 1), n),
         draw("binomial_law", 1, 0.25) - draw("binomial_law", 1, 0.75),
         draw("wishart", 2, 2)[0, 0],
+        (Term("basis", [number(5), number(2)]).T * S("signs")) ** 2 * build("exp", z**2 / 8),
     ],
 )
 def test_a_mean_that_the_rules_would_misread_is_never_defined(body):
