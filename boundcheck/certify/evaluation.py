@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal
 
 from boundcheck.certify.examination import frame_at
-from boundcheck.certify.sides import shown_sides
+from boundcheck.certify.sides import shown_sides, why_no_value
 from boundcheck.claims.points import Point
 from boundcheck.claims.result import Evaluated
 from boundcheck.claims.statement import Statement
@@ -76,7 +76,7 @@ def _rows(
             left, right = shown_sides(part, frame)
             row = replace(row, left=left, right=right)
     except NoValue as failure:
-        row = replace(row, obstacle=str(failure))
+        row = replace(row, obstacle=why_no_value(failure))
     if not inside or part.op in ("or", "any"):
         yield row
     for link, inner, place in inside:

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from boundcheck.certify.outcomes import Holds, NotDefined, Outcome, Outside, Unknown
-from boundcheck.certify.sides import describe_failure
+from boundcheck.certify.sides import describe_failure, why_no_value
 from boundcheck.claims.evidence import Sampling
 from boundcheck.claims.points import Point, as_witness
 from boundcheck.claims.statement import Statement
@@ -96,7 +96,7 @@ def examine_in(numbers: Balls, statement: Statement, point: Point, sampling: Sam
                 return Holds()
             return describe_failure(statement.conclusion, frame, as_witness(point), sampling)
     except Undefined as failure:
-        return NotDefined(str(failure))
+        return NotDefined(why_no_value(failure))
     except Indeterminate as failure:
         return _TooWide(f"it meets {failure}", admissible)
     except NoValue as failure:

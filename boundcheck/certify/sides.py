@@ -11,11 +11,13 @@ from boundcheck.evaluate.confidence.enclosures import SampledBalls
 from boundcheck.evaluate.frame import Frame, instances
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.balls import Balls
+from boundcheck.evaluate.rigorous.means import Unmet
 from boundcheck.evaluate.rigorous.rationals import is_exact, sharpened
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.layout import ends_in_column
 from boundcheck.terms.rewriting import expand, unfold
 from boundcheck.terms.term import COMPARISONS, Term
+from boundcheck.terms.text import Place, excerpt
 
 _LONGEST_FRACTION = 24
 _DIGITS = 7
@@ -100,3 +102,20 @@ def shown(value: Value, digits: int = _DIGITS) -> Shown:
     if ball.rel_accuracy_bits() > 3.4 * digits:
         return f"≈{ball.str(digits, radius=False)}"
     return f"≈{ball.mid().str(5, radius=False)} ± {ball.rad().str(2, radius=False)}"
+
+
+def why_no_value(failure: NoValue) -> str:
+    """For an expectation whose condition fails, that is usually the one for it to converge."""
+    match failure, failure.place:
+        case Unmet(condition=condition), Place(term=Term("E") as mean):
+            # A way to converge that has no variable in it, such as -1 > -1, tells a reader nothing.
+            ways = [excerpt(way) for way in _alternatives(condition) if way.free or way.op == "le"]
+            unless = f" unless {' or '.join(ways)}" if ways else ""
+            return f"{excerpt(mean)} has no finite value{unless}"
+    return str(failure)
+
+
+def _alternatives(condition: Term) -> list[Term]:
+    if condition.op != "or":
+        return [condition]
+    return [way for part in condition.args for way in _alternatives(part)]

@@ -1,8 +1,10 @@
 """How probabilities and expectations without an exact law are sampled."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from boundcheck.support.signals import Unsupported
+from boundcheck.terms.term import MEANS, Term, randoms
 
 
 class NoTailBound(Unsupported):
@@ -27,3 +29,18 @@ class Draws:
     event_ratio: float | None = None  # in floats: the greatest small side / large side inside a P
     looks_infinite: bool = False  # in floats: a sample of what a mean averages had a clearly heavy tail
     refusal: str = ""  # in floats: what a sample met that left a point without an estimate
+
+
+def fixed_parts(term: Term) -> Iterator[Term]:
+    """The largest parts of a random term that depend on no draw and on no index bound inside it."""
+    outside = term.free.difference(randoms(term))
+    seen, stack = {term}, [term]
+    while stack:
+        part = stack.pop()
+        if part.free <= outside and part.op not in ("clauses", "clause", "each", "system"):
+            yield part
+            continue
+        inside = [] if part.op in ("random", "family", "variable", *MEANS) else list(part.args)
+        outside -= set(part.bound)
+        stack += [arg for arg in inside if arg not in seen]
+        seen.update(inside)

@@ -84,12 +84,8 @@ def _inverse(term: Term, level: Term) -> list[Term]:
             root = abs(level) ** (1 / other)
             return [root, -root, ZERO]
         case "pow" if other.op == "e" or (other.value or 0) > 0:
-            return [_log(level) / _log(other)]
+            return [Term("log", [level]) / Term("log", [other])]
     raise NoExactForm
-
-
-def _log(term: Term) -> Term:
-    return Term("log", [term])
 
 
 def _roots(term: Term, level: Term) -> tuple[Term, list[Term]]:

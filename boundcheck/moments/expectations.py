@@ -9,7 +9,7 @@ from boundcheck.moments.averaging import Averaging
 from boundcheck.moments.chains import Chain
 from boundcheck.moments.closed_forms import scalar_mean
 from boundcheck.moments.events import exact_chance
-from boundcheck.moments.randomness import ONE, ZERO, NoExactForm, fixed_parts, random_parts
+from boundcheck.moments.randomness import ONE, ZERO, NoExactForm, random_parts
 from boundcheck.moments.reduction import Reduction, reductions
 from boundcheck.moments.rendering import length, times
 from boundcheck.moments.statistics import typical_term
@@ -98,13 +98,20 @@ def _of_one_number(reduction: Reduction, value: Term) -> Term:
     body = reduction.at(value)
     with suppress(NoExactForm):
         scale, (value, conditions) = scalar_mean(body)
-        fixed = (part for part in fixed_parts(body) if isinstance(part.sort, Scalar) and not is_total(part))
+        fixed = (part for part in _constants(body) if not is_total(part))
         value = guarded("provided", value, map(is_defined, fixed))
         if scale == ONE or not conditions:
             return guarded("provided", value, conditions)
         exists = joined("and", conditions) | build("eq", scale, ZERO)
         return guarded("provided", guarded("known_if", value, conditions), [exists])
     return Averaging().mean_term(body)
+
+
+def _constants(term: Term) -> list[Term]:
+    """The largest parts of a function of one random number that do not depend on it."""
+    if term.op == "random":
+        return []
+    return [part for arg in reversed(term.args) for part in _constants(arg)] if is_random(term) else [term]
 
 
 def _as_product(exponent: Term, scale: Term = ONE) -> tuple[Term, Term] | None:

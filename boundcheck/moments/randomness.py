@@ -1,9 +1,8 @@
 """Which random variables a term depends on."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 
-from boundcheck.terms.term import MEANS, Term, is_random, number, randoms
+from boundcheck.terms.term import Term, is_random, number
 
 ZERO, ONE, HALF = number(0), number(1), number(Fraction(1, 2))
 
@@ -30,18 +29,3 @@ def random_parts(term: Term) -> list[Term]:
 
     visit(term)
     return list(found)
-
-
-def fixed_parts(term: Term) -> Iterator[Term]:
-    """The largest parts of a random term that depend on no draw and on no index bound inside it."""
-    outside = term.free.difference(randoms(term))
-    seen, stack = {term}, [term]
-    while stack:
-        part = stack.pop()
-        if part.free <= outside and part.op not in ("clauses", "clause", "each", "system"):
-            yield part
-            continue
-        inside = [] if part.op in ("random", "family", "variable", *MEANS) else list(part.args)
-        outside -= set(part.bound)
-        stack += [arg for arg in inside if arg not in seen]
-        seen.update(inside)

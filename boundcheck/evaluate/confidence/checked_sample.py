@@ -19,7 +19,7 @@ from boundcheck.evaluate.confidence.perturbed import (
     PerturbedFrame,
     short_fractions,
 )
-from boundcheck.evaluate.draws import Draws, NoTailBound
+from boundcheck.evaluate.draws import Draws, NoTailBound, fixed_parts
 from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.floats.outcomes import outcome_values, sample_frames
 from boundcheck.evaluate.floats.single_draws import at_draw, exactly, recomputed
@@ -27,7 +27,6 @@ from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.samplers import out_of_range
 from boundcheck.evaluate.rigorous.means import outcome_value
-from boundcheck.moments.randomness import fixed_parts
 from boundcheck.support.meter import require_room
 from boundcheck.support.signals import Indeterminate, NeedsSampling, TooLarge, Undefined, Unsupported
 from boundcheck.terms.domains import element_domain

@@ -10,12 +10,12 @@ import numpy as np
 from flint import arb
 
 from boundcheck.algebra.products import rows
-from boundcheck.evaluate.draws import NoTailBound
+from boundcheck.evaluate.draws import NoTailBound, fixed_parts
 from boundcheck.evaluate.floats.magnitude import size_of
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.rigorous.rationals import midpoint
-from boundcheck.moments.randomness import HALF, ONE, ZERO, fixed_parts
+from boundcheck.moments.randomness import HALF, ONE, ZERO
 from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.signals import Undefined

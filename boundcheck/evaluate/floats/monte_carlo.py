@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from boundcheck.evaluate.draws import Draws
+from boundcheck.evaluate.draws import Draws, fixed_parts
 from boundcheck.evaluate.floats.arrays import Batched, lifted
 from boundcheck.evaluate.floats.cutoffs import UncutFrame
 from boundcheck.evaluate.floats.finite_means import has_finite_mean
@@ -18,7 +18,6 @@ from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.divergence import DivergenceAwareBalls
 from boundcheck.evaluate.probability.samplers import out_of_range
-from boundcheck.moments.randomness import fixed_parts
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import Scalar, rank

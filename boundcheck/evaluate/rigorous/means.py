@@ -21,32 +21,18 @@ from boundcheck.terms.build import build
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term, is_random
-from boundcheck.terms.text import Place, excerpt
+from boundcheck.terms.text import excerpt
 
 MEANS = Evaluators()
 Edge = Fraction | float  # a float only if it is infinite
 
 
 class Unmet(Undefined):
-    """A value stands under a condition that fails. For a mean, that is usually the one for it to converge."""
+    """A value stands under a condition that fails."""
 
     def __init__(self, condition: Term) -> None:
         super().__init__(f"a value that exists only if {excerpt(condition)}")
         self.condition = condition
-
-    def __str__(self) -> str:
-        if not isinstance(self.place, Place) or self.place.term.op != "E":
-            return super().__str__()
-        # A way to converge that has no variable in it, such as -1 > -1, tells a reader nothing.
-        ways = [excerpt(way) for way in _alternatives(self.condition) if way.free or way.op == "le"]
-        unless = f" unless {' or '.join(ways)}" if ways else ""
-        return f"{excerpt(self.place.term)} has no finite value{unless}"
-
-
-def _alternatives(condition: Term) -> list[Term]:
-    if condition.op != "or":
-        return [condition]
-    return [way for part in condition.args for way in _alternatives(part)]
 
 
 def require(conditions: Iterable[Term], frame: Frame, *, failure: type[Unmet] | None = None) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from flint import arb
 
+from boundcheck.certify.sides import why_no_value
 from boundcheck.evaluate.confidence import checked_sample
 from boundcheck.evaluate.draws import Draws
 from boundcheck.evaluate.floats.batches import Floats
@@ -220,7 +221,7 @@ def test_a_mean_is_undefined_if_rare_draws_leave_a_domain(text):
 def test_the_reason_names_the_mean_that_diverges(text, reason):
     with pytest.raises(Undefined) as caught:
         Case(text, LAWS, a=-2.0).balls()
-    assert str(caught.value) == reason
+    assert why_no_value(caught.value) == reason
 
 
 @pytest.mark.parametrize(
