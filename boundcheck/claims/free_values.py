@@ -2,9 +2,10 @@
 
 from functools import reduce
 
+from boundcheck.terms.binders import index
 from boundcheck.terms.build import build
 from boundcheck.terms.domains import everything
-from boundcheck.terms.families import family_extent, family_named
+from boundcheck.terms.families import clauses, family_extent, family_named
 from boundcheck.terms.means import average
 from boundcheck.terms.rewriting import fresh, rewrite
 from boundcheck.terms.term import MEANS, SYMBOLS, Term, is_random, number, randoms
@@ -47,6 +48,16 @@ def _freed(term: Term, coin: Term | None = None) -> Term:
         return build("if", build("eq", coin, 1), heads, tails)
 
     return rewrite(term, free)
+
+
+def values_of(system: Term, name: str) -> Term:
+    """A family's members as a list, which is what its free variable stands for."""
+    axes = len(next(clause for clause in clauses(system) if clause.name == name).target)
+    keys = [index("i" + "'" * axis) for axis in range(axes)]
+    entries = Term("member", [system, *keys], name)
+    for axis in reversed(range(axes)):
+        entries = Term("tabulate", [entries, keys[axis], *family_extent(system, name, axis)])
+    return entries
 
 
 def _free_value(member: Term, name: str) -> Term:

@@ -94,6 +94,16 @@ class ProofGraph:
             waiting += new
         return sorted(found, key=self.order.__getitem__)
 
+    def left_to_prove(self, name: str) -> list[str]:
+        """The claims on which it rests in the end: were they proved, so would it be."""
+        found, waiting = dict[str, bool](), list(self.results[name].rests_on)
+        while waiting:
+            if (other := waiting.pop(0)) not in found:
+                further = self.results[other].rests_on if other in self.results else ()
+                found[other] = not further
+                waiting += further
+        return [other for other, is_last in found.items() if is_last]
+
     def diagnosis(self, names: Iterable[str]) -> Diagnosis:
         steps = sorted(names, key=self.order.__getitem__)
 

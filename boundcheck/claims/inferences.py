@@ -1,6 +1,6 @@
 """The statement that a claim follows from its premises."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from boundcheck.claims.claim import Reading
@@ -52,6 +52,17 @@ def inference(statement: Statement, premises: list[Reading]) -> tuple[Statement,
     given = [symbol for symbol in variables if symbol in given] if statement.constants else []
     inferred = Statement(tuple(variables), tuple(assumptions), conclusion, statement.constants, tuple(given))
     return inferred, lemmas
+
+
+def premise_constants(statement: Statement, premises: list[Reading]) -> Iterator[dict[str, str]]:
+    """For each premise, the names that its constants have in the inference."""
+    given: list[Term] = []
+    for other, reading in premises:
+        if isinstance(premise := other.readings[reading], Statement):
+            _, renamed = _with_own_constants(premise, statement, given)
+            given += renamed
+            own = sorted(premise.constants, key=lambda constant: constant.depth)
+            yield {old.name: new.name for old, new in zip(own, renamed, strict=True)}
 
 
 def _repeated(names: list[str]) -> str | None:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 
 from boundcheck.claims.claim import Claim
-from boundcheck.claims.reasoning import reasoning_claims
+from boundcheck.claims.reasoning import reasoning_of
 from boundcheck.claims.statement import Statement
 from boundcheck.support.errors import InputError, suggestion
+from boundcheck.terms.sorts import List, Matrix, Sort
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +40,7 @@ class Paper:
 
     def checks(self) -> list[Claim]:
         """Every claim, each followed by those that test its inference or its induction."""
-        by_id = {claim.id: claim for claim in self.claims}
-        return [
-            check
-            for claim in self.claims
-            for check in (claim, *reasoning_claims(claim, [by_id[other] for other in claim.follows_from]))
-        ]
+        return [check for claim in self.claims for check in (claim, *reasoning_of(claim))]
 
 
 def _linked(claims: Sequence[Claim]) -> tuple[Claim, ...]:
@@ -56,7 +52,9 @@ def _linked(claims: Sequence[Claim]) -> tuple[Claim, ...]:
         for other, lemma in claim.linked.items():
             if other in by_id and lemma.readings != originals[other].readings and other in claim.cited:
                 raise InputError(f"claim '{name}', by: the paper has another claim with the id '{other}'")
-        linked = {other: by_id.get(other) or claim.linked[other] for other in claim.cited}
+        linked = {
+            other: by_id.get(other) or claim.linked[other] for other in (*claim.cited, *claim.follows_from)
+        }
         if linked != claim.linked:
             by_id[name] = replace(claim, linked=linked)
         require_fitting_values(by_id[name])
@@ -75,6 +73,18 @@ def require_fitting_values(claim: Claim) -> None:
         if statements and (unknown := min(citation.values.keys() - names, default=None)):
             hint = suggestion(unknown, names) or f"; it has {', '.join(sorted(names)) or 'none'}"
             raise InputError(f"claim '{claim.id}', by: '{citation.id}' has no variable '{unknown}'{hint}")
+        for name, value in citation.values.items():
+            sorts = [
+                each.sort for statement in statements for each in statement.variables if each.name == name
+            ]
+            if sorts and not any(_may_fit(value.sort, sort) for sort in sorts):
+                problem = f"{name} of '{citation.id}' is {sorts[0]}, and its value is {value.sort}"
+                raise InputError(f"claim '{claim.id}', by: {problem}")
+
+
+def _may_fit(value: Sort, wanted: Sort) -> bool:
+    """Whatever the sizes are. A vector and a list of numbers may stand for each other."""
+    return type(value) is type(wanted) or {type(value), type(wanted)} == {List, Matrix}
 
 
 def _require_known(claim: Claim, key: str, others: Iterable[str], ids: set[str]) -> None:

@@ -1,8 +1,10 @@
 """Claims about a proof's reasoning: does a step follow from its premises, and does its induction work?"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, product
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from boundcheck.claims.claim import Claim, Reading
 from boundcheck.claims.free_values import recurrences_in
@@ -14,6 +16,27 @@ from boundcheck.terms.term import is_random
 
 _MOST_COMBINATIONS = 64  # of the premises' readings, for one reading of a claim
 Role = Literal["inference", "base", "step"]
+_REASONING: WeakKeyDictionary[Claim, tuple[Claim, ...]] = WeakKeyDictionary()
+
+
+def reasoning_of(claim: Claim) -> tuple[Claim, ...]:
+    """The claims about a linked claim's reasoning. They are the same each time, so each is checked once."""
+    if claim not in _REASONING:
+        found = list(reasoning_claims(claim, [claim.linked[name] for name in claim.follows_from]))
+        if claim.follows_from and claim.induction:  # the induction is then the way to show the inference
+            inferred, *cases = found
+            found[0] = replace(inferred, linked={**inferred.linked, **{each.id: each for each in cases}})
+        _REASONING[claim] = tuple(found)
+    return _REASONING[claim]
+
+
+def establishing(claim: Claim) -> tuple[Claim, ...]:
+    """Those from which it follows, given any premises: its inference, or else its base and step."""
+    if claim.at or not claim.provable or not claim.linked.keys() >= set(claim.follows_from):
+        return ()
+    if claim.role != "statement":
+        return tuple(other for name, other in claim.linked.items() if name not in claim.cited)
+    return reasoning_of(claim)[:1] if claim.follows_from else reasoning_of(claim)
 
 
 def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]:
@@ -24,10 +47,10 @@ def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]
     statements = [s for c in (claim, *premises) for s in c.readings.values() if isinstance(s, Statement)]
     # Freed values have two outcomes at most, so for random ones this tests a special case.
     systems = recurrences_in(*(part for statement in statements for part in statement.parts))
-    combinations, base = dict(_combinations(claim, premises)), None
+    combined, base = dict(combinations(claim, premises)), None
     for role in roles:
         readings, relies_on, lemmas = {}, {}, {}
-        for name, (own, taken) in combinations.items():
+        for name, (own, taken) in combined.items():
             readings[name], lemmas[name] = _reading(claim, own, taken, role)
             relied = [*(taken or ()), (base, name)] if base else taken or []
             relies_on[name] = tuple((other, read) for other, read in relied if len(other.readings) > 1)
@@ -41,12 +64,15 @@ def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]
             provable=not (premises and any(map(is_random, systems))),
             relies_on=relies_on,
             lemmas=lemmas,
+            by=claim.by,
+            citations={name: claim.citations.get(own, ()) for name, (own, _) in combined.items()},
+            linked={name: other for name, other in claim.linked.items() if name in claim.cited},
         )
         base = check if role == "base" else None
         yield check
 
 
-def _combinations(
+def combinations(
     claim: Claim, premises: Sequence[Claim]
 ) -> Iterator[tuple[str, tuple[str, list[Reading] | None]]]:
     """By name: a reading of the claim, with one of each premise, or None where there are too many ways.

@@ -10,7 +10,7 @@ from boundcheck.claims.audit import Audit
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.result import Finding, Result
 from boundcheck.engine.batch import Settings, check_all
-from boundcheck.engine.cache import Checkpoints, fingerprint, recalled
+from boundcheck.engine.cache import Checkpoints, fingerprint, is_current, recalled
 from boundcheck.engine.carrying import Earlier, confirmed_reports, problems
 from boundcheck.engine.selecting import Job, Source
 from boundcheck.engine.verify.files import entries
@@ -143,14 +143,16 @@ class Run:
                 yield self._keep(candidates[position])
 
     def _reusable(self, job: Job, claim: Claim) -> Earlier | None:
-        if claim.hangs_on_others or claim.by:  # they may have changed while it has not
-            return None
         checkpoint = self._checkpoints and self._checkpoints.load(job.id, claim)
-        if checkpoint and (result := recalled(claim, checkpoint)):
+        if checkpoint and (result := recalled(claim, checkpoint)) and is_current(result):
             return Earlier(result, (checkpoint, {}), self._settings.options())
         earlier = self._earlier.get(claim)
         # A report's `tested` has no evidence to check, so that search is run again.
-        if earlier and all(map(_can_be_replayed, earlier.result.findings.values())):
+        if (
+            earlier
+            and is_current(earlier.result)
+            and all(map(_can_be_replayed, earlier.result.findings.values()))
+        ):
             return earlier
         return None
 
@@ -202,7 +204,7 @@ class Run:
         """Keep the last report's other results. One whose evidence fails is checked again."""
         unchecked = self._earlier.keys() - self._results.keys()
         rest = [(job, claim) for job in self._jobs for claim in job.claims if claim in unchecked]
-        kept = [claim for _, claim in rest if not claim.hangs_on_others and not claim.by]
+        kept = [claim for _, claim in rest if is_current(self._earlier[claim].result)]
         stored = [self._earlier[claim].entry for claim in kept]
         for position, problem in sorted(dict(problems(stored, workers, self._settings.timeout)).items()):
             claim = kept[position]

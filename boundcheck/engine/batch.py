@@ -9,8 +9,8 @@ from numbers import Integral
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.privacy import without_paths
 from boundcheck.claims.result import Finding, Result
-from boundcheck.engine.check import check_given
-from boundcheck.engine.lemmas import with_lemmas_first
+from boundcheck.engine.check import perform
+from boundcheck.engine.schedule import Task, in_order
 from boundcheck.engine.verdict import InternalError
 from boundcheck.support.errors import InputError
 from boundcheck.support.parallel import Lost, Workers, spread
@@ -18,7 +18,6 @@ from boundcheck.support.parallel import Lost, Workers, spread
 INTERNAL_ERROR = "INTERNAL ERROR"
 _GRACE = 2.0  # seconds past the cap at which a worker is killed
 _REPLAY = 2.0  # more seconds for each lemma
-Task = tuple[Claim, Mapping[str, Result]]  # with the results of its lemmas
 
 
 @dataclass(frozen=True)
@@ -50,55 +49,46 @@ def check_all(
     claims: Sequence[Claim], settings: Settings, workers: Workers, known: Mapping[Claim, Result] | None = None
 ) -> Iterator[tuple[int, Result]]:
     """Each claim's position and result, as they finish. Lemmas that are not `known` go first."""
-    results, positions = dict(known or {}), {claim: position for position, claim in enumerate(claims)}
-    needed = with_lemmas_first(claims) if settings.prove else []
-    pending = [claim for claim in dict.fromkeys((*claims, *needed)) if claim not in results]
-    while pending:
-        ready = [
-            claim for claim in pending if not settings.prove or all(map(results.get, claim.linked.values()))
-        ]
-        for result in _check_together(ready, results, settings, workers):
-            results[result.claim] = result
-            if result.claim in positions:
-                yield positions[result.claim], result
-        pending = [claim for claim in pending if claim not in results]
+    positions = {claim: position for position, claim in enumerate(claims)}
+    for result in in_order(claims, partial(_run, settings, workers), known or {}, prove=settings.prove):
+        if result.claim in positions:
+            yield positions[result.claim], without_paths(result)
 
 
-def _check_together(
-    claims: Sequence[Claim], results: Mapping[Claim, Result], settings: Settings, workers: Workers
-) -> Iterator[Result]:
+def _run(
+    settings: Settings, workers: Workers, tasks: Sequence[Task]
+) -> Iterator[tuple[Task, dict[str, Finding]]]:
     # The longest go first, so that the workers finish together.
-    claims = sorted(claims, key=lambda claim: -len(claim.readings))
-    tasks = [_task(claim, results) for claim in claims]
-    # A worker may have to replay the proofs of the lemmas, and of theirs.
-    replays = max(sum(1 + len(each.finding.lemmas) for each in lemmas.values()) for _, lemmas in tasks)
-    limit = settings.timeout + _GRACE + _REPLAY * replays
-    for place, outcome in spread(partial(_findings, settings), tasks, workers, limit=limit):
+    tasks = sorted(tasks, key=lambda task: -len(task.claim.readings))
+    # A worker may have to replay the proofs of a claim's lemmas, and of theirs.
+    replays = (sum(1 + len(other.finding.lemmas) for other in task.others.values()) for task in tasks)
+    limit = settings.timeout + _GRACE + _REPLAY * max(replays, default=0)
+    for place, outcome in spread(partial(_findings, settings), map(_unlinked, tasks), workers, limit=limit):
         if isinstance(outcome, Lost):
             is_late, reason = outcome.cause == "time", f"the check was cut off: {outcome.reason}"
             remedy = "Raise --timeout, or bound the sizes." if is_late else "Bound the sizes and the numbers."
-            outcome = _undecided(claims[place], reason, remedy, capped=is_late)
-        yield without_paths(Result(claims[place], outcome))
+            outcome = _undecided(tasks[place].claim, reason, remedy, capped=is_late)
+        yield tasks[place], outcome
 
 
-def _task(claim: Claim, results: Mapping[Claim, Result]) -> Task:
+def _unlinked(task: Task) -> Task:
     """Without the links to further claims, which a worker would only have to unpickle."""
-    lemmas = {name: results[lemma] for name, lemma in claim.linked.items() if lemma in results}
-    alone = {name: Result(replace(each.claim, linked={}), each.findings) for name, each in lemmas.items()}
-    return replace(claim, linked={}), alone
+    others = {
+        name: Result(replace(each.claim, linked={}), each.findings) for name, each in task.others.items()
+    }
+    return replace(task, claim=replace(task.claim, linked={}), others=others)
 
 
 def _findings(settings: Settings, task: Task) -> dict[str, Finding]:
-    claim, lemmas = task
     try:
-        return dict(check_given(claim, lemmas, **vars(settings)).findings)
+        return dict(perform(task, **vars(settings)))
     except (MemoryError, RecursionError):
         reason, remedy = "it is too large or too deeply nested to check", "Split it, or bound the sizes."
     except Exception as error:
         cause = str(error) if isinstance(error, InternalError) else f"{type(error).__name__}: {error}"
         reason = f"{INTERNAL_ERROR}: {cause}"
         remedy = "This is a fault in boundcheck; please report it with the claim."
-    return _undecided(claim, reason, remedy)
+    return _undecided(task.claim, reason, remedy)
 
 
 def _undecided(claim: Claim, reason: str, remedy: str, *, capped: bool = False) -> dict[str, Finding]:

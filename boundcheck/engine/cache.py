@@ -11,8 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from boundcheck.claims.claim import Claim
+from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.privacy import without_paths
+from boundcheck.claims.reasoning import establishing
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
 from boundcheck.claims.storage import DAMAGE, result_from_json, result_to_json
@@ -37,6 +38,29 @@ def recalled(claim: Claim, stored: Stored | None) -> Result | None:
         if fingerprint(earlier.claim) == fingerprint(claim):
             return without_paths(Result(claim, earlier.findings))
     return None
+
+
+def is_current(result: Result) -> bool:
+    """Whether a recalled result owes nothing to another claim that may have changed since."""
+    claim, findings = result.claim, result.findings.values()
+    if claim.hangs_on_others or any(finding.rests_on for finding in findings):
+        return False
+    if claim.by and any(finding.verdict in (Verdict.TESTED, Verdict.UNDECIDED) for finding in findings):
+        return False  # a lemma may now give a proof
+    used = {(lemma.id, lemma.statement) for finding in findings for lemma in finding.lemmas}
+    return not used or used <= _within_reach(claim)
+
+
+def _within_reach(claim: Claim) -> set[tuple[str, Statement]]:
+    """All that its proof may use, or the proofs of those, under the ids by which they do."""
+    reached, waiting = set[tuple[str, Claim]](), [claim]
+    while waiting:
+        user = waiting.pop()
+        new = {*user.linked.items(), *((each.id, each) for each in establishing(user))} - reached
+        reached |= new
+        waiting += [other for _, other in new]
+    readings = ((name, each) for name, other in reached for each in other.readings.values())
+    return {(name, each.expanded) for name, each in readings if isinstance(each, Statement)}
 
 
 class Checkpoints:

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from boundcheck.claims.points import Witness, as_point
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.engine.inquiry import Inquiry
-from boundcheck.engine.lemmas import Usable, usable, with_lemmas_first
+from boundcheck.engine.lemmas import Usable, cited, from_reasoning
 from boundcheck.engine.narrowing import narrowed
+from boundcheck.engine.schedule import Task, in_order
 from boundcheck.support.errors import InputError
 from boundcheck.support.meter import Meter
 from boundcheck.terms.text import excerpt
@@ -46,29 +48,28 @@ def check(
         raise InputError(f"timeout={timeout!r} and effort={effort!r} must both be positive")
     if at is not None:
         claim = narrowed(claim, at)
-    results: dict[Claim, Result] = {}
-    for each in with_lemmas_first([claim]) if prove else [claim]:
-        lemmas = {name: results[lemma] for name, lemma in each.linked.items() if lemma in results}
-        results[each] = check_given(
-            each, lemmas, seed=seed, timeout=timeout, effort=effort, search=search, prove=prove
-        )
-    return results[claim]
+    work = partial(perform, seed=seed, timeout=timeout, effort=effort, search=search, prove=prove)
+
+    def run(tasks: Sequence[Task]) -> Iterator[tuple[Task, Mapping[str, Finding]]]:
+        return ((task, work(task)) for task in tasks)
+
+    return next(result for result in in_order([claim], run, {}, prove=prove) if result.claim is claim)
 
 
-def check_given(
-    claim: Claim,
-    lemmas: Mapping[str, Result],
-    *,
-    seed: int,
-    timeout: float,
-    effort: float,
-    search: bool,
-    prove: bool,
-) -> Result:
-    """With the results of its lemmas at hand. Replaying their proofs does not count against its time."""
-    offered = {name: usable(claim, name, lemmas) for name in claim.readings} if prove else {}
-    checker = _Checker(time.monotonic() + timeout, seed, effort if search else 0, prove, {claim: offered})
-    return checker.result(claim)
+def perform(
+    task: Task, *, seed: int, timeout: float, effort: float, search: bool, prove: bool
+) -> Mapping[str, Finding]:
+    """Replaying the proofs of the lemmas does not count against the claim's time."""
+    claim, others = task.claim, task.others
+    lemmas = {name: cited(claim, name, others) for name in claim.readings}
+    if task.is_second_try:
+        lemmas = {name: [*from_reasoning(claim, name, others), *lemmas[name]] for name in lemmas}
+        # The search has been made. It is run again only to go with a proof.
+        search = search and any(all(lemma.theorem for lemma in each) for each in lemmas.values())
+    checker = _Checker(
+        time.monotonic() + timeout, seed, effort if search else 0, prove, others, {claim: lemmas}
+    )
+    return checker.result(claim).findings
 
 
 class _Checker:
@@ -78,13 +79,16 @@ class _Checker:
         seed: int,
         effort: float,
         prove: bool,
+        others: Mapping[str, Result],
         lemmas: Mapping[Claim, Mapping[str, Sequence[Usable]]],
     ) -> None:
-        self._lemmas = lemmas
         self._deadline, self._seed, self._effort, self._prove = deadline, seed, effort, prove
+        self._others, self._lemmas = others, lemmas
         self._results: dict[Claim, Result] = {}
 
     def result(self, claim: Claim) -> Result:
+        if claim.id in self._others and claim not in self._lemmas:
+            return self._others[claim.id]
         if claim not in self._results:
             findings = self._findings(claim)
             if claim.at:
@@ -148,6 +152,7 @@ class _Checker:
             reason = f"it rests on the reading '{reading}' of {other.id}, which is {own}"
             if own.stands:
                 unproved = replace(finding, verdict=Verdict.TESTED, proof=None, proved_constants={})
+                unproved = unproved if finding.rests_on else replace(unproved, lemmas=())
                 finding = replace(unproved, reason=f"{reason}, not proved")
             else:
                 finding = Finding(Verdict.UNDECIDED, reason, f"Keep one reading of {other.id}.")

@@ -14,7 +14,7 @@ from boundcheck.claims.points import Witness, as_point, as_witness, show_witness
 from boundcheck.claims.result import Finding
 from boundcheck.claims.statement import Statement
 from boundcheck.engine.choices import Choice, corners, edge_values, formulas, near_best, usual_values
-from boundcheck.engine.lemmas import Usable
+from boundcheck.engine.lemmas import Usable, suggested_constants
 from boundcheck.engine.verdict import conclude, proved, with_lemmas
 from boundcheck.kernel.theorem import Derivation, ProofError, Theorem
 from boundcheck.search.constants import ConstantSearch
@@ -29,6 +29,7 @@ _AFTER_PROOF = 150_000
 _FULL_SEARCH = 2_200_000
 _LARGE_SIZE = 20
 _PROOF_SHARE = 0.4  # of the time that is left
+_SHARE_WITH_LEMMAS = 0.75
 _MOST_EDGES = 6
 
 
@@ -122,7 +123,8 @@ class Inquiry:
             if search.may_be_unbounded and (failure := self._defeat(search, work / 5)):
                 return failure
             candidates = near_best(search.best) or corners(self._statement)
-            choices = ({c: number(value) for c, value in each.items()} for each in candidates)
+            numbers = ({c: number(value) for c, value in each.items()} for each in candidates)
+            choices = (*numbers, *suggested_constants(self._statement, self._lemmas))
             finding = next(filter(None, map(self._proved_with, choices)), None)
             if finding is None and search.best.values:
                 if survivor := search.survivor(0.2 * work):
@@ -186,7 +188,16 @@ class Inquiry:
         """For all `given` there are constants. One value of those can refute it, and a formula prove it."""
         statement, findings = self._statement.expanded, dict[str, Finding]()
         with suppress(OutOfTime):
-            if found := next(filter(None, map(self._proved_with, formulas(statement))), None):
+            if found := next(
+                filter(
+                    None,
+                    map(
+                        self._proved_with,
+                        (*suggested_constants(statement, self._lemmas), *formulas(statement)),
+                    ),
+                ),
+                None,
+            ):
                 return found
         trials = list(islice(usual_values(statement), 3))
         edges = (
@@ -227,8 +238,8 @@ class Inquiry:
             return None
         from boundcheck.engine.proving import find_derivation, find_theorem
 
-        now = time.monotonic()
-        meter = Meter(now + (self._meter.deadline - now) * (_PROOF_SHARE if self._effort else 1))
+        now, share = time.monotonic(), _SHARE_WITH_LEMMAS if self._lemmas else _PROOF_SHARE
+        meter = Meter(now + (self._meter.deadline - now) * (share if self._effort else 1))
         try:
             found = find_derivation(self._statement, choice, meter, self._lemmas)
             if found is not None and not isinstance(found, Theorem):

@@ -31,7 +31,8 @@ def find_derivation(
     if (proof := _proof(statement.expanded, choice, meter, lemmas)) is None:
         return None
     theorems = tuple(lemma.theorem for lemma in lemmas if lemma.theorem)
-    if {use.statement for use in claims_used(proof)} <= {theorem.established for theorem in theorems}:
+    known = {(lemma.id, lemma.statement) for lemma in lemmas if lemma.theorem}
+    if all((use.claim, use.statement) in known for use in claims_used(proof)):
         return Theorem(statement, proof, theorems)
     return Derivation(statement, proof)
 
@@ -45,6 +46,7 @@ def _proof(
             each.statement,
             {v: substitute(value, choice) for v, value in each.values.items()},
             each.ranges,
+            each.is_step,
         )
         for each in lemmas
     ]

@@ -31,6 +31,11 @@ def replayed(lemmas: Sequence[ProvedLemma]) -> list[Theorem]:
     return theorems
 
 
+def established(lemmas: Sequence[ProvedLemma]) -> set[tuple[str, Statement]]:
+    """What each lets other proofs use, under its id. Raises `ProofError`."""
+    return {(lemma.id, theorem.established) for lemma, theorem in zip(lemmas, replayed(lemmas), strict=True)}
+
+
 def theorem_of(statement: Statement, proof: Proof, lemmas: Sequence[Theorem]) -> Theorem:
     known = _THEOREMS.get((statement, proof))
     # A file must hold all that its proofs need, whatever this process has seen before.

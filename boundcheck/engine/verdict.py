@@ -36,18 +36,17 @@ def proved(theorem: Theorem, coverage: Coverage | None = None) -> Finding:
 
 def with_lemmas(finding: Finding, found: Sequence[Derivation], lemmas: Sequence[Usable]) -> Finding:
     """With the lemmas that its proof uses. Without a proof, with any that rests on unproved claims."""
-    proved_lemmas = [lemma for lemma in lemmas if lemma.theorem]
-    if finding.verdict == Verdict.PROVED:
-        used = {(use.claim, use.statement) for use in found[-1].uses}
-        return replace(
-            finding, lemmas=evidence_of([each for each in proved_lemmas if (each.id, each.statement) in used])
-        )
-    conditional = next((each for each in found if not isinstance(each, Theorem)), None)
-    if conditional is None:
+    is_proved = finding.verdict == Verdict.PROVED
+    chosen = found[-1] if is_proved else next((each for each in found if not isinstance(each, Theorem)), None)
+    if chosen is None:
         return finding
-    known = {lemma.statement for lemma in proved_lemmas}
-    rests_on = tuple(dict.fromkeys(use.claim for use in conditional.uses if use.statement not in known))
-    return replace(finding, rests_on=rests_on, conditional_proof=worded(conditional))
+    used = [(use.claim, use.statement) for use in chosen.uses]
+    known = {(lemma.id, lemma.statement): lemma for lemma in lemmas if lemma.theorem}
+    finding = replace(finding, lemmas=evidence_of([known[each] for each in used if each in known]))
+    if is_proved:
+        return finding
+    rests_on = tuple(dict.fromkeys(name for name, statement in used if (name, statement) not in known))
+    return replace(finding, rests_on=rests_on, conditional_proof=worded(chosen))
 
 
 def conclude(search: Search, theorem: Theorem | None, *, capped: bool) -> Finding:

@@ -1,6 +1,10 @@
 """Every tactic, in the order in which they are tried."""
 
+from collections.abc import Callable, Sequence
+
 from boundcheck.prove import arithmetic
+from boundcheck.prove.citing.instances import Hint
+from boundcheck.prove.citing.tactic import Citing, Solver
 from boundcheck.prove.matrices import (
     averages,
     combinations,
@@ -31,6 +35,9 @@ from boundcheck.prove.tactics import (
     sums,
     termwise,
 )
+
+# Tried first on every goal of a claim that has lemmas. Each is made from them and from a way to search.
+WITH_HINTS: tuple[Callable[[Sequence[Hint], Solver], Tactic], ...] = (Citing,)
 
 # Tried on every goal.
 DIRECT: tuple[Tactic, ...] = (

@@ -12,10 +12,9 @@ from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rule import Proof, Rejected
 from boundcheck.kernel.rules.definedness import Opening, of_statement
 from boundcheck.prove.arithmetic import is_contradictory
-from boundcheck.prove.catalogue import DIRECT, GUESSES, LAST_RESORTS
+from boundcheck.prove.catalogue import DIRECT, GUESSES, LAST_RESORTS, WITH_HINTS
 from boundcheck.prove.citing.instances import Hint
 from boundcheck.prove.citing.pruning import Pruner
-from boundcheck.prove.citing.tactic import Citing
 from boundcheck.prove.plans import (
     Offer,
     Open,
@@ -82,7 +81,7 @@ def _from_hints(statement: Statement, meter: Meter, screen: bool, hints: Sequenc
         meter.charge(0)  # the allowance of whoever asked may have run out too
         return None
 
-    search = _Search(meter, screen, _WORK_WITH_HINTS, [Citing(hints, solve)])
+    search = _Search(meter, screen, _WORK_WITH_HINTS, [make(hints, solve) for make in WITH_HINTS])
     try:
         with meter.at_most(4 * _WORK_WITH_HINTS):
             opening = Opening(beyond_intervals(lambda is_apart: of_statement(statement, is_apart)))

@@ -12,7 +12,7 @@ from boundcheck.claims.points import Witness, show_value
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.report.coverage import coverage_facts
-from boundcheck.report.spans import Fact, Formula, Line, Value, counted, figure, percentage
+from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, figure, listed, percentage
 from boundcheck.report.values import as_shown, is_abridged
 from boundcheck.terms.latex import latex
 from boundcheck.terms.latex_names import latex_name
@@ -47,6 +47,12 @@ def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Ite
         yield Fact("worst seen", _worst(finding.worst, statement))
     if finding.mend:
         yield Fact("to mend", [_mend(finding.mend)])
+    if finding.rests_on:
+        which = "which is" if len(finding.rests_on) == 1 else "which are"
+        yield Fact(
+            "rests on",
+            [*listed(map(Ref, finding.rests_on)), f", {which} not proved; the rest of its proof is checked"],
+        )
     if finding.reason:
         yield Fact("remark" if finding.verdict.stands else "reason", [finding.reason])
     if finding.undefined_at:

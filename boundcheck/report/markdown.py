@@ -163,10 +163,12 @@ def _defined_name(key: str) -> str:
 
 
 def _proof(result: Result) -> Iterator[str]:
-    if result.finding.proof is None:
+    if (proof := result.finding.proof or result.finding.conditional_proof) is None:
         return
-    steps = list(outline(result.finding.proof))
-    lines = [f"**Proof:** {escaped(justification(steps[0][1]))}"]
+    steps = list(outline(proof))
+    lines = [
+        f"**{'Proof, given that' if result.rests_on else 'Proof'}:** {escaped(justification(steps[0][1]))}"
+    ]
     lines += [
         f"{'  ' * level}- {code(shortened(step.goal, 300))}: {escaped(justification(step))}"
         for level, step in steps[1:_MAX_STEPS]

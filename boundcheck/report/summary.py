@@ -106,6 +106,8 @@ def theorem_facts(graph: ProofGraph, name: str, *, most: int | None = None) -> I
     own_repairs = [repair.id for repair in graph.repairs(name) if repair.verdict.stands]
     if result.verdict.stands and (words := tightness(result.finding.coverage)):
         yield Fact("tightness", [words])
+    if result.rests_on:
+        yield Fact("left to prove", listed(map(Ref, graph.left_to_prove(name)), most=most))
     places = breaks(graph, diagnosis.root_causes)
     if places == [name] and graph.premises(name):
         yield Fact("first breaks", ["at the last step: the steps that it cites stand"])

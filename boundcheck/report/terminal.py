@@ -87,6 +87,8 @@ def _qualifications(result: Result, graph: ProofGraph) -> Iterator[str]:
     finding = result.finding
     if result.claim.at:
         yield f"at {summary.fixed_values(result)}"
+    if finding.rests_on:
+        yield f"rests on {', '.join(finding.rests_on)}"
     if result.verdict == Verdict.TESTED and finding.coverage:
         yield from _searched(finding.coverage)
     if finding.proved_constants:
@@ -198,6 +200,8 @@ def _claim(result: Result, graph: ProofGraph, *, with_proof: bool) -> Renderable
     rows += _rows(details(result))
     if with_proof and result.finding.proof:
         rows.append(("proof", _proof(result.finding.proof)))
+    if with_proof and result.finding.conditional_proof:
+        rows.append(("given that", _proof(result.finding.conditional_proof)))
     if len(result.findings) > 1:
         rows.append(("readings", Group(*_readings(result))))
     rows += _rows(summary.relations(graph, result.id))

@@ -195,7 +195,7 @@ def test_no_folder_of_the_users_is_named(tmp_path, monkeypatch):
     def fail(*_, **__):
         Path(tmp_path / "someone" / "missing file").read_text()
 
-    monkeypatch.setattr(batch, "check_given", fail)
+    monkeypatch.setattr(batch, "perform", fail)
     done = check(tmp_path / "someone" / "first", "--format", "latex", "--json")
     assert "No such file or directory: 'missing file'" in files()["first.json"]
     assert not any("someone" in text or tmp_path.name in text for text in (done.stdout, *files().values()))

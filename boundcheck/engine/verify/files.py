@@ -11,12 +11,13 @@ from boundcheck.claims.documents import read_document
 from boundcheck.claims.graph import ProofGraph
 from boundcheck.claims.records import Json
 from boundcheck.claims.storage import DAMAGE, result_from_json
+from boundcheck.engine.verify.lemmas import names_used, verify_against_file
 from boundcheck.engine.verify.outcomes import Remark, Verification, attempt, damaged, require
 from boundcheck.engine.verify.reasoning import verify_reasoning
 from boundcheck.engine.verify.results import evidence
 from boundcheck.support.errors import InputError
 
-Entry = tuple[Json, Mapping[str, Json]]  # a stored claim and, by id, those that its reasoning is about
+Entry = tuple[Json, Mapping[str, Json]]  # a stored claim and, by id, those that it uses or reasons about
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,9 @@ def entries(document: Json) -> list[Entry]:
             ]
             if isinstance(premises, list):
                 names += map(str, premises)
+        for reading in (stored, *(stored["readings"] if isinstance(stored.get("readings"), list) else ())):
+            if isinstance(reading, dict):
+                names += names_used(reading.get("proof") or reading.get("conditional_proof"))
         keys = [(str(stored.get("paper")), name) for name in names]
         found.append((stored, {key[1]: by_id[key] for key in keys if key in by_id}))
     return found
@@ -81,7 +85,10 @@ def verify_entry(entry: Entry) -> Verification:
     def remarks() -> Iterator[Remark]:
         yield from evidence(stored)
         if related:
-            yield from verify_reasoning(result_from_json(stored), related)
+            result = result_from_json(stored)
+            verify_against_file(result, related)
+            if "role" in stored:
+                yield from verify_reasoning(result, related)
 
     return attempt(stored, remarks)
 

@@ -13,6 +13,7 @@ from boundcheck.claims.result import Finding
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.claims.storage import checksum, result_from_json, stored_readings
 from boundcheck.engine.narrowing import fixed_entries
+from boundcheck.engine.verify.lemmas import verify_lemmas
 from boundcheck.engine.verify.outcomes import EvidenceError, Remark, Verification, attempt, require
 from boundcheck.engine.verify.points import Rechecker
 from boundcheck.engine.verify.proofs import verify_proof
@@ -78,6 +79,7 @@ def verify_finding(
         yield rechecker.undefined(finding, finding.undefined_at)
     if finding.proof is not None:
         yield verify_proof(statement, finding.proof, finding.proved_constants, finding.lemmas)
+    yield from verify_lemmas(statement, finding)
     if finding.coverage is not None:
         rechecker.coverage(finding.coverage)
     if finding.constants or finding.attained_at is not None:

@@ -78,7 +78,7 @@ class UseClaim(Rule, name="claim"):
             substitute(unprovided(each), table) for each in (*statement.assumptions, statement.conclusion)
         ]
         parts = [
-            respelled(with_tidy_indices(_looked_up(expand(part), self.values)), goal.parts) for part in parts
+            respelled(with_tidy_indices(expand(_looked_up(part, self.values))), goal.parts) for part in parts
         ]
         *hypotheses, conclusion = parts
         known = {*goal.symbols, *self.new_indices()}

@@ -35,6 +35,7 @@ class Hint:
     statement: Statement  # expanded, and without constants
     values: Mapping[Term, Term] = field(default_factory=dict)
     ranges: tuple[Range, ...] = ()
+    is_step: bool = False  # of an induction over the range of the conclusion
 
     @cached_property
     def needed(self) -> frozenset[Term]:
@@ -53,7 +54,11 @@ class Hint:
             closed = (
                 part for part in parts if part.op not in SYMBOLS and part.free and part.free <= variables
             )
-            return sorted(closed, key=lambda part: -part.size)[:_MOST_PATTERNS]
+            links = [link for each in statements for link in conjuncts(unprovided(each))]
+            outer = {*links, *(side for link in links for side in link.args)}
+            return sorted(closed, key=lambda part: (part not in outer, -part.size))[
+                : len(outer) + _MOST_PATTERNS
+            ]
 
         return [*telling(self.statement.conclusion), *telling(*self.statement.assumptions)]
 
@@ -69,11 +74,18 @@ class Instance:
 def instances(hint: Hint, goal: Goal, targets: list[Term], meter: Meter) -> Iterator[Instance]:
     """Those that the hint names, and then those in which some part is one of the targets."""
     seen: set[UseClaim] = set()
-    for narrowed in _at_indices(hint, goal, meter):
+    for narrowed in _at_indices(_within(hint, goal), goal, meter):
         for rule, is_asked_for in _rules(narrowed, goal, targets, meter):
             if rule not in seen and (found := _instance(rule, goal, is_asked_for, meter)):
                 yield found
             seen.add(rule)
+
+
+def _within(hint: Hint, goal: Goal) -> Hint:
+    """Without the values that this goal cannot speak of, such as random ones. Matching may find others."""
+    known = {*goal.symbols, *(counter for counter, _, _ in hint.ranges)}
+    values = {variable: value for variable, value in hint.values.items() if value.free <= known}
+    return hint if len(values) == len(hint.values) else replace(hint, values=values)
 
 
 def _instance(rule: UseClaim, goal: Goal, is_asked_for: bool, meter: Meter) -> Instance | None:
@@ -96,7 +108,11 @@ def _at_indices(hint: Hint, goal: Goal, meter: Meter) -> Iterator[Hint]:
         yield hint
         return
     (counter, start, stop), *inner = hint.ranges
-    keys = [symbol for symbol in goal.symbols if symbol.op == "index"]
+    keys = [
+        each
+        for each in goal.symbols
+        if each.op == "index" or (each.name, each.sort) == (counter.name, INTEGER)
+    ]
     keys.sort(key=lambda symbol: symbol.name.rstrip("'") != counter.name)
     entries = [each for each in subscripted(goal.conclusion) if each.free <= set(goal.symbols)]
     for value in hint.values.values() if keys else ():
@@ -117,7 +133,7 @@ def _with(hint: Hint, indices: Mapping[Term, Term]) -> Hint:
         (substitute(counter, indices), substitute(start, indices), substitute(stop, indices))
         for counter, start, stop in hint.ranges
     )
-    return Hint(hint.id, hint.statement, values, ranges)
+    return replace(hint, values=values, ranges=ranges)
 
 
 def _rules(hint: Hint, goal: Goal, targets: list[Term], meter: Meter) -> Iterator[tuple[UseClaim, bool]]:

@@ -9,6 +9,7 @@ from typing import Protocol
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rule import Proof
 from boundcheck.kernel.rules.claims import UseClaim
+from boundcheck.kernel.rules.induction import InductionOverRange
 from boundcheck.kernel.spelling import meaning
 from boundcheck.kernel.theorem import FAILURES, apply
 from boundcheck.prove.citing.abstraction import abstractions
@@ -55,6 +56,8 @@ class Citing:
     def __call__(self, goal: Goal, meter: Meter) -> Iterator[Offer]:
         if goal in self._exhausted:
             return
+        if goal.conclusion.op == "all" and not self._depth and any(hint.is_step for hint in self._hints):
+            yield Offer(InductionOverRange(), cost=0)
         steps: list[_Step] = []
         current, used, tried = goal, set[UseClaim](), set[tuple[UseClaim, Goal]]()
         for _ in range(_MOST_ROUNDS):
