@@ -16,14 +16,15 @@ TEXT = """\
 
 ## Rules
 
-A step's `method` is one of these. A goal says that wherever its facts hold, its conclusion is defined and true. The gap of a
-comparison is the side that should be the larger, less the other.
+A step's `method` is one of these. A goal says that wherever its facts hold, its conclusion is
+defined and true. The gap of a comparison is the side that should be the larger, less the other.
 
 | Rule | Certificate | Says |
 | --- | --- | --- |
 {rules}
 
-Beside facts and lemmas, `arithmetic` may give Z3 instances of these schemas, which follow from definitions: {schemas}.
+Beside facts and lemmas, `arithmetic` may give Z3 instances of these schemas, which follow from
+definitions: {schemas}.
 
 ## Lemmas
 

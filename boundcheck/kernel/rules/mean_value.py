@@ -24,7 +24,10 @@ Side = Literal["above", "below", "either"]
 
 @dataclass(frozen=True)
 class MeanValue(Rule, name="mean-value"):
-    """Only the conclusion varies. The facts stay as they are, about the variable's own value."""
+    """The conclusion holds at an anchor, and its gap grows from there to the variable's own value.
+
+    Only the conclusion varies. The facts stay as they are.
+    """
 
     variable: Term  # or any other number in the conclusion
     anchor: Term

@@ -28,7 +28,7 @@ _LAWS = ("normal", "rademacher", "binomial_law", "uniform")
 
 @dataclass(frozen=True)
 class SubGaussian(Rule, name="sub-gaussian"):
-    """The conclusion bounds a tail of such a sum, the mean of its exponential, or of a maximum of them."""
+    """The conclusion bounds a sub-Gaussian sum's tail, or the mean of its exponential or of a maximum."""
 
     def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
         require(goal.conclusion.op == "le" and not is_random(goal.conclusion), "it is no upper bound")
