@@ -7,7 +7,7 @@ Arithmetic, comparisons, `abs`, `.T` and subscripts are Python's own. Statements
 from collections.abc import Callable
 
 from boundcheck.language.functions import FUNCTIONS
-from boundcheck.terms import binders, definitions
+from boundcheck.terms import binders, definitions, quantifiers
 from boundcheck.terms.build import Operand, build
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.term import Term, as_term
@@ -17,7 +17,7 @@ __all__ = [  # noqa: RUF022
     "sqrt", "exp", "log", "sin", "cos", "tanh", "floor", "ceil", "factorial", "binomial", "minimum",
     "maximum", "clip", "I", "zeros", "diag", "tr", "det", "inv", "pinv", "rank", "inner",
     "norm", "opnorm", "eigmin", "eigmax", "sqrtm", "expm", "logm", "P", "E", "Sum", "Prod",
-    "Min", "Max", "All", "Any", "pi", "e", "eq", "where", "operator", "let", "define",
+    "Min", "Max", "All", "Any", "ForAll", "pi", "e", "eq", "where", "operator", "let", "define",
 ]
 # fmt: on
 
@@ -50,6 +50,13 @@ inner, norm, opnorm, eigmin, eigmax = map(_function, ("inner", "norm", "opnorm",
 sqrtm, expm, logm, P, E = map(_function, ("sqrtm", "expm", "logm", "P", "E"))
 Sum, Prod, Min, Max, All, Any = map(_fold, binders.FOLDS)
 pi, e = Term("pi"), Term("e")
+
+
+def ForAll(body: Callable[[Term], Term], like: Term) -> Term:
+    """The statement about every matrix in the domain of the variable `like`, such as `psd(d)`."""
+    if like.op != "variable" or like.args[0].op not in quantifiers.QUANTIFIED:
+        raise TypeError(f"ForAll needs a variable in {' or '.join(quantifiers.QUANTIFIED)}, not {like}")
+    return quantifiers.over_domain(body, like.args[0])
 
 
 def eq(left: Operand, right: Operand) -> Term:

@@ -188,7 +188,7 @@ def denominator(reciprocal: Term) -> Term:
 @lru_cache(maxsize=100_000)
 def canonical(term: Term) -> Term:
     """The same operation, on arguments in normal form and with a standard name for its index."""
-    if term.op in (*SYMBOLS, "system", "P", "E", "map") or not term.args:
+    if term.op in (*SYMBOLS, "system", "P", "E", "map", "forall") or not term.args:
         return term
     renamed = _with_standard_index(term) if term.bound else term
     try:

@@ -15,6 +15,7 @@ from boundcheck.terms.domains import is_infinite
 from boundcheck.terms.families import family_extent
 from boundcheck.terms.logic import both, equal, implies, negation, unequal, within
 from boundcheck.terms.parts import ZERO, is_scalar
+from boundcheck.terms.quantifiers import for_every
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sizes import extent
 from boundcheck.terms.sorts import INTEGER, Matrix, Operator
@@ -134,6 +135,13 @@ def _binder(term: Term) -> list[Term]:
     return ends + _for_each(term.args[1:], conditions(body))
 
 
+@defined_when("forall", whole=True)
+def _over_domain(term: Term) -> list[Term]:
+    body, variable, domain = term.args
+    inside = conditions(body)
+    return domain_conditions(domain) + ([for_every(variable, both(inside))] if inside else [])
+
+
 @defined_when("item", whole=True)
 def _item(term: Term) -> list[Term]:
     owner, key = term.args
@@ -161,24 +169,28 @@ def _member(term: Term) -> list[Term]:
     """That the clauses have values is shown once for a whole statement, from `system_conditions`."""
     if not (equations := equations_for(term)):
         raise Unprovable("a recurrence of this form")
-    key, (start, stop) = term.args[1], family_extent(term.args[0], term.name)
-    # A family's extent is a plain range only if its clauses join up.
-    joins_up = any(each.clause.ranges for each in equations) and start.op != "min" and stop.op != "max"
-    covered = [both(within(key, start, stop))] if joins_up else [each.covers(key) for each in equations]
-    return [*conditions(key), joined("or", covered)]
+    system, *keys = term.args
+    covered = [each.covers(*keys) for each in equations]
+    if len(keys) == 1 == sum(len(each.clause.ranges) for each in equations):
+        start, stop = family_extent(system, term.name)
+        if start.op != "min" and stop.op != "max":  # the clauses join up to one range
+            covered = [both(within(keys[0], start, stop))]
+    return [*conditions(*keys), joined("or", covered)]
 
 
 def system_conditions(system: Term) -> list[Term]:
-    """What makes every member of a recurrence defined, by induction on its subscript."""
+    """What makes every member of a recurrence defined, by induction on its subscripts."""
     if any(symbol.op == "index" for symbol in system.free):  # each value of it would give a new recurrence
         raise Unprovable("a recurrence that depends on an index")
     equations = layout(system)
     clauses = [equation.clause for equation in equations]
     places = [part for clause in clauses for ends in clause.ranges or [clause.target] for part in ends]
-    needed = conditions(*places, *(clause.target[0] for clause in clauses))
+    needed = conditions(*places, *(key for clause in clauses for key in clause.target))
     for equation in equations:
-        inside, ranges = conditions(equation.value), equation.clause.ranges
-        needed += _for_each(ranges[0], inside) if ranges else inside
+        inside = conditions(equation.value)
+        for index_range in reversed(equation.clause.ranges):
+            inside = _for_each(index_range, inside)
+        needed += inside
     return needed
 
 

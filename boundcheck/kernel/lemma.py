@@ -6,14 +6,14 @@ from functools import lru_cache
 from boundcheck.claims.statement import Statement
 from boundcheck.kernel.rule import require
 from boundcheck.operations.membership import membership
-from boundcheck.operations.symmetry import is_symmetric
+from boundcheck.operations.symmetry import is_symmetric, keeps_symmetry
 from boundcheck.support.registry import enter
 from boundcheck.terms.binders import index
 from boundcheck.terms.domains import unbounded
 from boundcheck.terms.logic import equal
 from boundcheck.terms.parts import SEALED, at, with_tidy_indices
 from boundcheck.terms.rewriting import fresh, substitute
-from boundcheck.terms.sorts import INTEGER, REAL, Domain, List, Sort
+from boundcheck.terms.sorts import INTEGER, REAL, Domain, List, Operator, Sort
 from boundcheck.terms.term import Term
 
 
@@ -92,6 +92,8 @@ def in_domain(value: Term, domain: Term) -> list[Term]:
     is_fitting = isinstance(domain.sort, Domain) and _fits(value.sort, domain.sort.element)
     require(is_fitting, "a value does not have the sort of its variable")
     conditions = membership(value, domain)
+    if isinstance(value.sort, Operator) and keeps_symmetry(value):
+        return []
     if is_symmetric(value):
         return [each for each in conditions if each != equal(value, value.T)]
     if value.sort == INTEGER:

@@ -1,17 +1,16 @@
-"""Recurrences whose form alone shows that each member has one clause and rests on earlier members only.
+"""Recurrences whose form alone shows that each member has one clause, and that none rests on itself.
 
-Such a family has one subscript, some first members, and at most one clause `f[t + c] for t in range(a, b)`.
+Each subscript of a clause is fixed, or runs up or down with an index of its own, so a clause defines a box.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from graphlib import CycleError, TopologicalSorter
-from itertools import combinations
+from itertools import combinations, product
 
 from boundcheck.terms.binders import FOLDS
-from boundcheck.terms.families import Clause, clauses
+from boundcheck.terms.families import Clause, clause_span, clauses
 from boundcheck.terms.logic import both, equal, within
 from boundcheck.terms.parts import with_tidy_indices
 from boundcheck.terms.rewriting import rewrite, substitute
@@ -27,24 +26,34 @@ class Equation:
     clause: Clause
     value: Term  # with members in place of the system's references to itself
 
-    def covers(self, key: Term) -> Term:
-        (target,) = self.clause.target
-        if not self.clause.ranges:
-            return equal(key, target)
-        ((index, start, stop),) = self.clause.ranges
-        return both(within(tidy(key - target + index), start, stop))
+    def covers(self, *keys: Term) -> Term:
+        indices = self._indices(keys)
+        pairs = zip(keys, self.clause.target, strict=True)
+        fixed = [equal(key, target) for key, target in pairs if target.free.isdisjoint(indices)]
+        ranged = (link for index, *ends in self.clause.ranges for link in within(indices[index], *ends))
+        return both([*fixed, *ranged])
 
-    def value_at(self, key: Term) -> Term:
-        if not self.clause.ranges:
-            return self.value
-        index = self.clause.ranges[0][0]
-        return with_tidy_indices(substitute(self.value, {index: tidy(key - self.clause.target[0] + index)}))
+    def value_at(self, *keys: Term) -> Term:
+        indices = self._indices(keys)
+        return with_tidy_indices(substitute(self.value, indices)) if indices else self.value
+
+    def _indices(self, keys: tuple[Term, ...]) -> dict[Term, Term]:
+        """The values of the clause's indices at which it has these subscripts."""
+        return {
+            index: tidy(_slope(target, index) * (key - target) + index)
+            for key, target in zip(keys, self.clause.target, strict=True)
+            for index, _, _ in self.clause.ranges
+            if index in target.free
+        }
 
 
 def equations_for(member: Term) -> list[Equation]:
     """The clauses of a member's family, or none if its system is not of the simple form."""
-    is_plain = len(member.args) == 2 and member.args[1].sort == INTEGER
-    return [each for each in layout(member.args[0]) if is_plain and each.clause.name == member.name]
+    system, *keys = member.args
+    if any(key.sort != INTEGER for key in keys):
+        return []
+    own = (each for each in layout(system) if each.clause.name == member.name)
+    return [each for each in own if len(each.clause.target) == len(keys)]
 
 
 @lru_cache(maxsize=1000)
@@ -54,7 +63,7 @@ def layout(system: Term) -> tuple[Equation, ...]:
         all(symbol.op == "variable" for symbol in system.free)
         and all(map(_is_plain, every))
         and all(_are_disjoint(*pair) for pair in combinations(every, 2))
-        and _is_well_founded(system, every)
+        and _is_well_founded([each for clause in every for each in _references(clause, system)])
     )
     if not is_simple:
         return ()
@@ -66,63 +75,99 @@ def layout(system: Term) -> tuple[Equation, ...]:
     return tuple(Equation(clause, rewrite(clause.value, from_outside)) for clause in every)
 
 
+def _slope(key: Term, index: Term) -> int:
+    """1 or -1 if a subscript is a constant plus or minus the index, and otherwise 0."""
+    return next((sign for sign in (1, -1) if index not in tidy(key - sign * index).free), 0)
+
+
 def _is_plain(clause: Clause) -> bool:
-    if len(clause.target) != 1 or len(clause.ranges) > 1:
-        return False
-    places = [*clause.target, *(end for ends in clause.ranges for end in ends)]
-    is_shift = all(index not in tidy(clause.target[0] - index).free for index, _, _ in clause.ranges)
-    is_nested = any(part.op == "system" and part.free & _families(clause) for part in clause.value.walk())
-    return is_shift and not is_nested and all(place.sort == INTEGER for place in places)
+    indices = [index for index, _, _ in clause.ranges]
+    ends = [end for _, *pair in clause.ranges for end in pair]
+    moving = [(key, index) for key in clause.target for index in indices if index in key.free]
+    is_box = (
+        all(index.op == "index" for index in indices)
+        and len(indices) == len(moving) == len(dict(moving)) == len({index for _, index in moving})
+        and all(_slope(key, index) for key, index in moving)
+        and all(end.free.isdisjoint(indices) for end in ends)
+    )
+    places = (*clause.target, *ends)
+    is_nested = any(part.op == "system" and _families(part) for part in clause.value.walk())
+    return is_box and not is_nested and all(key.sort == INTEGER and not _families(key) for key in places)
 
 
-def _families(clause: Clause) -> set[Term]:
-    return {symbol for symbol in clause.value.free if symbol.op == "family"}
-
-
-def _first(clause: Clause) -> Term:
-    return substitute(clause.target[0], {index: start for index, start, _ in clause.ranges})
+def _families(term: Term) -> set[Term]:
+    return {symbol for symbol in term.free if symbol.op == "family"}
 
 
 def _are_disjoint(one: Clause, other: Clause) -> bool:
+    """Whether along some axis one stops before the other starts."""
     if one.name != other.name:
         return True
-    gap = tidy(_first(other) - _first(one)).value
-    return gap is not None and gap != 0 and not (one if gap > 0 else other).ranges
+    axes = range(len(one.target) if len(one.target) == len(other.target) else 0)
+    gaps = (
+        tidy(clause_span(later, axis)[0] - clause_span(earlier, axis)[1]).value
+        for axis, (earlier, later) in product(axes, [(one, other), (other, one)])
+    )
+    return any(gap is not None and gap >= 0 for gap in gaps)
 
 
-def _is_well_founded(system: Term, every: list[Clause]) -> bool:
-    """Whether each reference is to a smaller subscript, or to the same one in a family that comes before."""
-    order = TopologicalSorter[str]()
-    for clause in every:
-        for name, latest in _references(clause.value, system):
-            lag: Fraction | None = None if latest is None else tidy(clause.target[0] - latest).value
-            if lag is None or lag < 0:
-                return False
-            if lag == 0:
-                order.add(clause.name, name)
-    try:
-        order.prepare()
-    except CycleError:
-        return False
-    return True
+@dataclass(frozen=True)
+class _Reference:
+    """A clause of one family uses a member of another, or of the same."""
+
+    user: str
+    used: str
+    lags: dict[tuple[int, int], Fraction]  # by axis and direction: how far back it is at least, where known
 
 
-def _references(term: Term, system: Term) -> Iterator[tuple[str, Term | None]]:
-    """Each family that a value refers to, with the greatest subscript if that can be told."""
+def _is_well_founded(references: list[_Reference]) -> bool:
+    """The members are finitely many, so it is enough that no chain of references comes back to its start.
+
+    If none in such a chain goes forward along some axis, then none goes back along it either.
+    """
+    reaches = {(each.user, each.used) for each in references}
+    for middle in {each.user for each in references}:
+        reaches |= {(a, d) for (a, b), (c, d) in product(reaches, repeat=2) if b == middle == c}
+    circular = [each for each in references if (each.used, each.user) in reaches]
+    if not circular:
+        return True
+    for way in circular[0].lags:
+        lags = [each.lags.get(way, -1) for each in circular]
+        if min(lags) >= 0 and max(lags) > 0:
+            return _is_well_founded([each for each in circular if each.lags[way] == 0])
+    return False
+
+
+def _references(clause: Clause, system: Term) -> Iterator[_Reference]:
+    for own, binders in _uses(clause.value, system, ()):
+        family, *keys = own.args
+        lags = {}
+        for (axis, (target, key)), sign in product(
+            enumerate(zip(clause.target, keys, strict=False)), (1, -1)
+        ):
+            latest = None if _families(key) else _greatest(sign * key, binders)
+            if latest is not None and (lag := tidy(sign * target - latest).value) is not None:
+                lags[axis, sign] = lag
+        yield _Reference(clause.name, family.name, lags)
+
+
+def _uses(term: Term, system: Term, binders: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Each reference of a system to itself, with the binders that it stands under, innermost first."""
     if term.free.isdisjoint(system.bound):
         return
     if term.op == "own":
-        is_plain = len(term.args) == 2 and term.args[1].free.isdisjoint(system.bound)
-        yield term.args[0].name, term.args[1] if is_plain else None
-    elif term.bound and term.op not in MEANS:
-        body, index, *ends = term.args
-        for name, latest in _references(body, system):
-            if latest is not None and index in latest.free:
-                is_shift = term.op in FOLDS and index not in tidy(latest - index).free
-                latest = substitute(latest, {index: ends[1] - 1}) if is_shift else None
-            yield name, latest
-        for end in ends:
-            yield from _references(end, system)
-    else:
-        for part in term.args:
-            yield from _references(part, system)
+        yield term, binders
+    for position, part in enumerate(term.args):
+        is_inside = position == 0 and term.bound and term.op not in MEANS
+        yield from _uses(part, system, (term, *binders) if is_inside else binders)
+
+
+def _greatest(key: Term, binders: tuple[Term, ...]) -> Term | None:
+    for binder in binders:
+        if key.free.isdisjoint(binder.bound):
+            continue
+        if binder.op not in FOLDS or not (slope := _slope(key, binder.args[1])):
+            return None
+        _, index, start, stop = binder.args
+        key = substitute(key, {index: stop - 1 if slope > 0 else start})
+    return key

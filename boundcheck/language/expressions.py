@@ -23,6 +23,7 @@ from boundcheck.terms.entrywise import acts_on_entries
 from boundcheck.terms.guards import Range, guarded, literal, whole
 from boundcheck.terms.indexing import subscript
 from boundcheck.terms.numbering import RENUMBERED, Renumbered, is_renumbered
+from boundcheck.terms.quantifiers import QUANTIFIED, for_every
 from boundcheck.terms.requirements import requirements, span
 from boundcheck.terms.rewriting import evaluated, expand, fresh, substitute
 from boundcheck.terms.sizes import tidy
@@ -165,6 +166,14 @@ class Builder:
     def _subscript(self, node: Node, *parts: Node) -> Term:
         return _subscripted(self, node)
 
+    def _application(self, node: Node, operator: Node, matrix: Node) -> Term:
+        function = self.term(operator)
+        if not isinstance(function.sort, Operator):
+            bracket = self.source.text.index("(", operator.meta.end_pos)
+            hint = hints.for_syntax(self.source.text, bracket, FUNCTIONS, may_multiply=True)
+            raise self.source.error(bracket, f"unexpected '('{hint}")
+        return function(self.term(matrix))
+
     def _call(self, node: Node, *arguments: Node) -> Term:
         name = tokens(node)[0]
         if arguments and arguments[0].data == "generator":
@@ -261,6 +270,13 @@ def _generated(builder: Builder, op: str, node: Node) -> Term:
 def _nested(builder: Builder, op: str, body: Node, clauses: list[Node]) -> Term:
     if not clauses:
         return builder.term(body)
+    if clauses[0].data == "loop" and (domain := _domain_of(builder, clauses[0])) is not None:
+        if op != "all":
+            raise builder.source.error(clauses[0], f"only all(...) can run over {domain}")
+        name = str(tokens(clauses[0])[0])
+        member = _new_variable(builder, name, domain)
+        inner = Builder(builder.source, builder.names, {**builder.local, name: member})
+        return for_every(member, _nested(inner, op, body, clauses[1:]))
     if clauses[0].data == "loop":
         inner, (counter, start, stop) = enter_loop(builder, clauses[0])
         term = _nested(inner, op, body, clauses[1:])
@@ -278,6 +294,23 @@ def _nested(builder: Builder, op: str, body: Node, clauses: list[Node]) -> Term:
         raise builder.source.error(clauses[0], "min and max take no 'if'; narrow the range instead")
     one = Term("I", [term.sort.rows]) if isinstance(term.sort, Matrix) else 1
     return build("if", condition, term, 0 if op == "sum" else one)
+
+
+def _domain_of(builder: Builder, loop: Node) -> Term | None:
+    """What `for S in psd(d)` runs over. A declared name hides a domain."""
+    (over,) = subtrees(loop)
+    if over.data != "call" or tokens(over)[0] not in QUANTIFIED or builder.meaning(over) is not None:
+        return None
+    builder.require_count(tokens(over)[0], range(1, 2), subtrees(over))
+    return Term(str(tokens(over)[0]), map(builder.term, subtrees(over)))
+
+
+def _new_variable(builder: Builder, name: str, domain: Term) -> Term:
+    """A definition may mention a declared variable of the same name, which must not be captured."""
+    taken = {*builder.names.known, *(symbol.name for term in builder.local.values() for symbol in term.free)}
+    while name in taken:
+        name += "_"
+    return Term("variable", [domain], name)
 
 
 def _subscripted(builder: Builder, node: Node) -> Term:

@@ -1,4 +1,4 @@
-"""The domains of vectors and matrices. Intervals and lists are in `terms.domains`.
+"""The domains of vectors, matrices and linear maps. Intervals and lists are in `terms.domains`.
 
 Verdicts rest on the fields. A field has a default only where that default asserts nothing.
 """
@@ -10,8 +10,10 @@ from typing import Literal
 from boundcheck.terms.algebra import scalars
 from boundcheck.terms.binders import over
 from boundcheck.terms.build import build
+from boundcheck.terms.operators import distribute
+from boundcheck.terms.quantifiers import over_domain
 from boundcheck.terms.sizes import as_size, extent
-from boundcheck.terms.sorts import Domain, Matrix, Sort
+from boundcheck.terms.sorts import Domain, Matrix, Operator, Sort
 from boundcheck.terms.term import Term, number, operation
 
 
@@ -19,7 +21,7 @@ from boundcheck.terms.term import Term, number, operation
 class MatrixDomain:
     name: str
     _: KW_ONLY
-    shape: Literal["vector", "square", "matrix"]  # the last takes two sizes, and the others one
+    shape: Literal["vector", "square", "operator", "matrix"]  # the last takes two sizes, and the others one
     conditions: Callable[..., list[Term]]  # of a value and the arguments, in an order that defines each
     least_size: int  # it has members at this size and at every larger one
     has_coupled_entries: bool  # an equation other than symmetry ties them, so one cannot move alone
@@ -39,6 +41,8 @@ class MatrixDomain:
     def sort(self, term: Term) -> Sort:
         scalars(term)
         rows = as_size(term.args[0])
+        if self.shape == "operator":
+            return Domain(Operator(rows))
         if self.shape == "vector":
             return Domain(Matrix(rows, number(1)))
         return Domain(Matrix(rows, rows if self.shape == "square" else as_size(term.args[1])))
@@ -81,6 +85,10 @@ def _is_projection(A: Term, size: Term, rank: Term | None = None) -> list[Term]:
     return conditions if rank is None else [*conditions, _equal(build("tr", A), rank)]
 
 
+def _keeps_symmetry(M: Term, size: Term) -> list[Term]:
+    return [over_domain(lambda S: _equal(distribute(M, S), distribute(M, S).T), Term("sym", [size]))]
+
+
 # fmt: off
 register(MatrixDomain(
     "matrix", shape="matrix", conditions=lambda A, rows, cols: [],
@@ -119,5 +127,9 @@ register(MatrixDomain(
 register(MatrixDomain(
     "projection", shape="square", conditions=_is_projection, takes_rank=True,
     least_size=0, has_coupled_entries=True, is_symmetric=True, is_semidefinite=True,
+))
+register(MatrixDomain(
+    "linear_map", shape="operator", conditions=_keeps_symmetry,
+    least_size=0, has_coupled_entries=True, latex=r"\mathcal{L}(\mathbb{S}^{#1})",
 ))
 # fmt: on

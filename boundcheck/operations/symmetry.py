@@ -9,7 +9,9 @@ from functools import lru_cache
 
 from boundcheck.operations.domains import holds_symmetric
 from boundcheck.terms.domains import element_domain
+from boundcheck.terms.families import clauses
 from boundcheck.terms.rewriting import fresh, substitute
+from boundcheck.terms.sizes import extent
 from boundcheck.terms.sorts import INTEGER, Matrix, Operator, Scalar
 from boundcheck.terms.term import Term
 
@@ -49,18 +51,43 @@ def is_symmetric(term: Term) -> bool:
                 return is_scaling and any(map(is_symmetric, parts))
             return _tally(words) == _tally([(sign, scale, _transposed(word)) for sign, scale, word in words])
         case Term("apply", (operator, matrix)):
-            return is_symmetric(matrix) and _keeps_symmetry(operator)
+            return is_symmetric(matrix) and keeps_symmetry(operator)
+        case Term("member", (system, *_)):
+            return term.name in _symmetric_families(system)
     return False
 
 
-def _keeps_symmetry(operator: Term) -> bool:
+@lru_cache(maxsize=1000)
+def _symmetric_families(system: Term) -> set[str]:
+    """By induction: the largest set whose clauses are symmetric if the members that they use are."""
+    squares = {each for each in system.bound if isinstance(each.sort, Matrix) and each.sort.is_square}
+    while True:
+        uses = (part for part in system.walk() if part.op == "own" and part.args[0] in squares)
+        letters = {use: _symmetric_letter(use) for use in uses}
+        lost = {each.name for each in clauses(system) if not is_symmetric(substitute(each.value, letters))}
+        if all(family.name not in lost for family in squares):
+            return {family.name for family in squares}
+        squares = {family for family in squares if family.name not in lost}
+
+
+def _symmetric_letter(matrix: Term) -> Term:
+    return Term("variable", [Term("sym", [extent(matrix)[1]])], f"#{matrix.digest.hex()}")
+
+
+def keeps_symmetry(operator: Term) -> bool:
     """True only if the operator takes symmetric matrices to symmetric ones."""
     if operator.op == "map" and isinstance(operator.sort, Operator):
         body, matrix = operator.args
         symmetric = Term("variable", [Term("sym", [operator.sort.size])], matrix.name)
         return is_symmetric(substitute(body, {matrix: fresh(symmetric, body.free)}))
+    if operator.op in ("variable", "item"):
+        while operator.op == "item":
+            operator = operator.args[0]
+        if operator.op == "tabulate":
+            return keeps_symmetry(operator.args[0])
+        return operator.op == "variable" and element_domain(operator.args[0]).op == "linear_map"
     parts = [part for part in operator.args if isinstance(part.sort, Operator)]
-    return operator.op in _OPERATOR_ALGEBRA and all(map(_keeps_symmetry, parts))
+    return operator.op in _OPERATOR_ALGEBRA and all(map(keeps_symmetry, parts))
 
 
 def _words(term: Term) -> list[tuple[int, tuple[Term, ...], tuple[Term, ...]]]:

@@ -16,7 +16,7 @@ from boundcheck.search.sample.proposals import ordinary, simple
 from boundcheck.support.meter import Meter
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.domains import element_domain
-from boundcheck.terms.parts import is_scalar
+from boundcheck.terms.parts import is_scalar, parts_of
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import COMPARISONS, Term
@@ -34,6 +34,8 @@ _CLEAR = 1e-6  # a relative violation that is not rounding
 def looks_false(goal: Goal, meter: Meter) -> bool:
     if any(part.op in ("P", "E", "random") for part in goal.parts):
         return False
+    if any(part.op == "forall" for part in parts_of(goal.conclusion)):
+        return False  # floats take it for false wherever they find no certificate
     numbers, rng = Floats(meter), np.random.default_rng(0)
     with suppress(NoValue, np.linalg.LinAlgError), numbers.active(), meter.at_most(_WORK):
         return any(_fails(goal, sizes, numbers, rng) for sizes in _integers(goal, numbers, rng))

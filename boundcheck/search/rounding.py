@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.positive_maps import choi
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.term import Term
 
@@ -154,6 +155,13 @@ def _simplex(column: Value, tolerance: float) -> Value:
     return weights / weights.sum()
 
 
+def _linear_map(matrix: Value, tolerance: float) -> Value:
+    """A completely positive map stays one."""
+    gram = (choi(matrix) + choi(matrix).T) / 2
+    is_positive = np.isfinite(gram).all() and np.linalg.eigvalsh(gram)[0] >= -1e-14 * np.abs(gram).max()
+    return choi((semidefinite if is_positive else _symmetric)(gram, tolerance))
+
+
 ROUNDINGS: dict[str, Callable[[Value, float], Value]] = {
     "vector": _entries,
     "matrix": _entries,
@@ -164,6 +172,7 @@ ROUNDINGS: dict[str, Callable[[Value, float], Value]] = {
     "unit": unit,
     "orthogonal": _orthogonal,
     "simplex": _simplex,
+    "linear_map": _linear_map,
 }
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 # Importing a module of rules registers its operations. Functions, domains and laws are in `operations`.
-from boundcheck.terms import build, indexing, mean_fields, operators, text  # noqa: F401
+from boundcheck.terms import build, indexing, mean_fields, operators, quantifiers, text  # noqa: F401
 from boundcheck.terms.term import Notation, Term
 
 

@@ -43,7 +43,7 @@ def _binder(term: Term) -> Sort:
     if any(index in size.free for size in sizes(body.sort)):
         raise ShapeError(f"the shape of {body} changes with {index}")
     match term.op, body.sort:
-        case "tabulate", Scalar() | Matrix() | List():
+        case "tabulate", Scalar() | Matrix() | Operator() | List():
             return List(body.sort, as_size(start), as_size(stop))
         case ("sum", Matrix()) | ("prod", Matrix(is_square=True)) | ("sum" | "prod", Operator()):
             return body.sort

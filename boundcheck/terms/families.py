@@ -59,7 +59,7 @@ def clauses(system: Term) -> Iterator[Clause]:
 
 def family_extent(system: Term, name: str, axis: int = 0) -> tuple[Term, Term]:
     """The least range that holds every subscript defined on one axis, as (start, stop)."""
-    spans = [_span(clause, axis) for clause in clauses(system) if clause.name == name]
+    spans = [clause_span(clause, axis) for clause in clauses(system) if clause.name == name]
     starts, stops = ({span[end] for span in spans} for end in (0, 1))
     # Where one clause takes over from another, their meeting point is no end of the family.
     outer = (starts - stops or starts, stops - starts or stops)
@@ -67,7 +67,8 @@ def family_extent(system: Term, name: str, axis: int = 0) -> tuple[Term, Term]:
     return low[0] if len(low) == 1 else Term("min", low), high[0] if len(high) == 1 else Term("max", high)
 
 
-def _span(clause: Clause, axis: int) -> tuple[Term, Term]:
+def clause_span(clause: Clause, axis: int) -> tuple[Term, Term]:
+    """The subscripts that one clause defines on one axis, as (start, stop)."""
     low = high = clause.target[axis]
     for index, start, stop in reversed(clause.ranges):
         first, last = {index: start}, {index: stop - 1}

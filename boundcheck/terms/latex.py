@@ -176,6 +176,8 @@ def _write(term: Term) -> tuple[str, int]:
             return r"\mathbf{1}" + bracketed(latex(condition), "[", "]"), ATOM
         case Term("if"):
             return _cases(term), IF
+        case Term("forall", (body, variable, domain)):
+            return rf"{latex(body, AND)} \quad \text{{for all }} {latex(variable)} \in {latex(domain)}", OR
         case Term("all" | "any" | "and" | "or" | "not"):
             return _logic(term)
     written = _atom(term)

@@ -45,8 +45,10 @@ def substitute(term: Term, replacements: Mapping[Term, Term], *, sealed: Set[str
         incoming = {symbol for new in inside.values() for symbol in new.free}
         # The domain of a bound symbol may mention what is replaced.
         renamed = [substitute(symbol, inside, sealed=sealed) for symbol in bound]
+        outside = {symbol.name for symbol in body.free.difference(bound) if symbol.op == "variable"}
         for position, symbol in enumerate(renamed):
-            if symbol in incoming:
+            # Two variables of one name would become one if their domains did.
+            if symbol in incoming or (symbol.op == "variable" and symbol.name in outside):
                 outgoing = [each for old in inside for each in old.free] if sealed else []
                 renamed[position] = fresh(symbol, [*incoming, *outgoing, *body.free, *renamed])
         renaming = {old: new for old, new in zip(bound, renamed, strict=True) if old != new}

@@ -192,7 +192,7 @@ class Term(SympyNode):
         raise TypeError(f"{self} is symbolic, so Python cannot loop over it; see boundcheck.to_sympy")
 
     def __bool__(self) -> bool:
-        if self.op in (*COMPARISONS, "and", "or", "not", "all", "any"):
+        if self.op in (*COMPARISONS, "and", "or", "not", "all", "any", "forall"):
             raise TypeError(f"`{self}` is a statement to check; join statements with &, | and ~")
         return True
 

@@ -172,6 +172,8 @@ def _atom(term: Term) -> str:
             return f"[{text(body)} {_loop(index, start, stop)}]"
         case Term("sum" | "prod" | "minimum" | "maximum" | "all" | "any", (body, index, start, stop)):
             return f"{_SPELLING.get(term.op, term.op)}({text(body)} {_loop(index, start, stop)})"
+        case Term("forall", (body, variable, domain)):
+            return f"all({text(body)} for {variable.name} in {text(domain)})"
         case Term("zeros", (rows, Term(value=1))):
             return f"zeros({text(rows)})"
         case Term("real" | "int", ends):

@@ -15,7 +15,10 @@ from boundcheck.evaluate.floats.magnitude import scale_of
 from boundcheck.evaluate.floats.matrices import frobenius, symmetric_eigenvalues
 from boundcheck.evaluate.frame import Evaluators, Frame
 from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.positive_maps import MIXTURES, gram_matrices, linear_gap, probes
 from boundcheck.operations.symmetry import is_symmetric
+from boundcheck.support.meter import require_room
+from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import rank
 from boundcheck.terms.term import Term
 
@@ -70,6 +73,31 @@ def _quantifier(term: Term, frame: Frame) -> Value:
     sign = 1 if term.op == "all" else -1
     total = fold_batch(term, frame, np.minimum, TIE, lambda each: np.nan_to_num(sign * each, nan=_UNDEFINED))
     return sign * np.where(total == _UNDEFINED, np.nan, total)
+
+
+@LOGIC.of("forall")
+def _over_domain(term: Term, frame: Frame) -> Value:
+    """The room in a certificate, for a linear inequality over PSD matrices. Otherwise, at a few members."""
+    body, variable, domain = term.args
+    size, margins = frame.size(domain.args[0]), []
+    require_room(*frame.batch, 3 * size**4)
+    for link in conjuncts(body):
+        if link.op == "le" and domain.op == "psd" and (gap := linear_gap(link, variable)) is not None:
+            margins.append(_room_in_certificate(gap, frame))
+        else:
+            members = probes(size, signed=domain.op == "sym").astype(float)
+            margins += [frame.bind({variable: member})(link) for member in members]
+    return reduce(np.minimum, margins)
+
+
+def _room_in_certificate(gap: Term, frame: Frame) -> Value:
+    (first, second), (difference, matrix) = gram_matrices(frame(gap)), gap.args
+    sides = difference.args if difference.op == "sub" else [difference]
+    scale = sum(frobenius(frame(gap.rebuilt(side, matrix))) for side in sides)
+    frame.numbers.meter.charge(200 + first.size)
+    spectra = (symmetric_eigenvalues(first + float(share) * (second - first), np.True_) for share in MIXTURES)
+    least = reduce(np.maximum, (spectrum.min(axis=-1, initial=np.inf) for spectrum in spectra)) / 2
+    return np.where(np.abs(least) <= TIE_WIDTH * scale, TIE, np.clip(least / scale, -1, 1))
 
 
 @LOGIC.of("if")

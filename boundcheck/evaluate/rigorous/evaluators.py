@@ -13,6 +13,7 @@ from boundcheck.evaluate.recurrences import Key, Members, family_name
 from boundcheck.evaluate.rigorous.matrices import nonnegative_root, require_symmetric
 from boundcheck.evaluate.rigorous.means import MEANS
 from boundcheck.evaluate.rigorous.pointwise import Pointwise, Truth
+from boundcheck.evaluate.rigorous.quantifiers import QUANTIFIERS
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.meter import require_room
 from boundcheck.support.signals import Indeterminate, Undefined
@@ -20,7 +21,7 @@ from boundcheck.terms.sizes import extent
 from boundcheck.terms.sorts import Matrix, Scalar
 from boundcheck.terms.term import Term
 
-POINTWISE = Evaluators(shared.SHARED, MEANS)
+POINTWISE = Evaluators(shared.SHARED, MEANS, QUANTIFIERS)
 POINTWISE.of("log", "binomial_chance")(shared.function_value)
 
 

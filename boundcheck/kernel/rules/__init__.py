@@ -19,6 +19,7 @@ from boundcheck.kernel.rules import (  # noqa: F401
     matrices,
     mean_value,
     probability,
+    rearranging,
     spectral,
     sub_gaussian,
     sums,

@@ -14,7 +14,9 @@ from boundcheck.terms.term import Term
 
 @dataclass(frozen=True)
 class InductionOverRange(Rule, name="range-induction"):
-    """The conclusion is an `all`, which holds at the start of its range and passes to each next index."""
+    """The conclusion is an `all`, which holds at one end of its range and passes to each next index."""
+
+    downwards: bool = False
 
     def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
         every = goal.conclusion
@@ -22,7 +24,8 @@ class InductionOverRange(Rule, name="range-induction"):
         _, counter, start, stop = every.args
         require(start.sort == stop.sort == INTEGER, "the ends of the range must be integers")
         occupied = goal.assuming(start < stop)
-        return _cases(occupied, lambda key: at(every, key), counter.name, start, tidy(stop - 1))
+        ends = start, tidy(stop - 1)
+        return _cases(occupied, lambda key: at(every, key), counter.name, *ends, downwards=self.downwards)
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,9 @@ class Induction(Rule, name="induction"):
 
 
 def _cases(
-    goal: Goal, claim: Callable[[Term], Term], name: str, first: Term, last: Term
+    goal: Goal, claim: Callable[[Term], Term], name: str, first: Term, last: Term, *, downwards: bool = False
 ) -> tuple[Goal, Goal]:
     key = goal.fresh_index(name)
-    base, before, after = (with_tidy_indices(claim(value)) for value in (first, key, key + 1))
+    places = (last, key + 1, key) if downwards else (first, key, key + 1)
+    base, before, after = (with_tidy_indices(claim(value)) for value in places)
     return goal.showing(base), goal.showing(after, first <= key, key < last, before)

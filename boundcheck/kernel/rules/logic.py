@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.lemma import in_domain
 from boundcheck.kernel.rule import Rule, require
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import negation, within
@@ -26,6 +27,9 @@ class TakeApart(Rule, name="logic"):
             case Term("if", (test, then, otherwise)):
                 cases = (then, test), (otherwise, negation(test))
                 return tuple(goal.showing(branch, taken, defined=True) for branch, taken in cases)
+            case Term("forall", (_, variable, domain)):
+                member = goal.fresh_variable(variable.name, domain)
+                return (goal.showing(at(goal.conclusion, member), defined=True),)
         require(goal.conclusion.op == "all", "the conclusion has no parts to take")
         _, counter, start, stop = goal.conclusion.args
         key = goal.fresh_index(counter.name)
@@ -81,16 +85,21 @@ class Forget(Rule, name="forget"):
 
 @dataclass(frozen=True)
 class Instances(Rule, name="instances"):
-    """Use facts about every index, each at one index of its range."""
+    """Use facts about every index, each at one index of its range, or likewise about a whole domain."""
 
     facts_at: tuple[tuple[Term, Term], ...]
 
     def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
-        in_range, found = [], []
+        in_range, members, found = [], [], []
         for fact, key in self.facts_at:
-            require(fact.op == "all" and fact in goal.facts, "it is no fact about every index")
-            require(key.sort == INTEGER, "an index must be an integer")
-            _, _, start, stop = fact.args
-            in_range += within(key, start, stop)
+            require(fact.op in ("all", "forall") and fact in goal.facts, "it is no fact about every index")
+            if fact.op == "forall":
+                _, _, domain = fact.args
+                in_range += in_domain(key, domain)
+                members.append(key)
+            else:
+                require(key.sort == INTEGER, "an index must be an integer")
+                _, _, start, stop = fact.args
+                in_range += within(key, start, stop)
             found.append(with_tidy_indices(at(fact, key)))
-        return *goal.needing(in_range), goal.assuming(*found)
+        return *goal.needing(in_range, values=members), goal.assuming(*found)

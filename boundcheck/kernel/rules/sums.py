@@ -69,8 +69,8 @@ class Unfold(Rule, name="unfold"):
         for member, position in self.members:
             equations = equations_for(member) if member.op == "member" else []
             require(position in range(len(equations)), "it has no such clause")
-            equation, key = equations[position], member.args[1]
-            covered.append(equation.covers(key))
-            values[member] = equation.value_at(key)
-        keys = [member.args[1] for member in values]
+            _, *keys = member.args
+            covered.append(equations[position].covers(*keys))
+            values[member] = equations[position].value_at(*keys)
+        keys = [key for member in values for key in member.args[1:]]
         return *goal.needing(covered, values=keys), goal.showing(replaced(goal.conclusion, values))

@@ -147,10 +147,10 @@ def equal_subscripts(ranges: Ranges, one: Term, other: Term) -> Term:
 def clause(ranges: Ranges, member: Term, covered: Term) -> Term:
     """The clause of a recurrence is named by the condition under which it gives this member."""
     require(member.op == "member", "it is no member of a recurrence")
-    key = member.args[-1]
+    _, *keys = member.args
     for equation in equations_for(member):
-        if equation.covers(key) == covered:
-            return implies([covered], equal(member, equation.value_at(key)))
+        if equation.covers(*keys) == covered:
+            return implies([covered], equal(member, equation.value_at(*keys)))
     raise Rejected("the recurrence has no such clause")
 
 

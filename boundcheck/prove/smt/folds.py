@@ -70,7 +70,7 @@ def _is_near(fold: Term, other: Term, shift: Term) -> bool:
 def unfolded(member: Term, ranges: Ranges, *, surely: bool) -> Iterator[SchemaAt]:
     """The clauses that may define a member of a recurrence, or with `surely` the one that is known to."""
     for equation in equations_for(member):
-        covered = equation.covers(member.args[-1])
+        covered = equation.covers(*member.args[1:])
         if ranges.holds(covered) or not (surely or ranges.holds(negation(covered))):
             yield schemas.clause(member, covered)
 

@@ -7,6 +7,7 @@ from boundcheck.kernel.rules.equality import AnySize
 from boundcheck.kernel.rules.evaluation import Evaluation, Intervals
 from boundcheck.kernel.rules.logic import Alternative, TakeApart
 from boundcheck.prove.plans import Offer, in_turn
+from boundcheck.prove.tactics.induction import jointly
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import negation
 from boundcheck.terms.sorts import Matrix, sizes
@@ -16,7 +17,8 @@ _LARGE = 32
 
 def connectives(goal: Goal, meter: Meter) -> Iterator[Offer]:
     conclusion = goal.conclusion
-    if conclusion.op in ("and", "if") or (
+    yield from jointly(goal, meter)
+    if conclusion.op in ("and", "if", "forall") or (
         conclusion.op == "not" and negation(conclusion.args[0]) != conclusion
     ):
         yield Offer(TakeApart(), cost=0, final=True)

@@ -12,6 +12,7 @@ from boundcheck.kernel.rules.logic import Forget, Have, Instances
 from boundcheck.kernel.rules.sums import Unfold
 from boundcheck.prove.arrangement import isolated
 from boundcheck.prove.plans import Offer, in_turn
+from boundcheck.prove.tactics.unfolding import counts_upwards
 from boundcheck.support.meter import Meter
 from boundcheck.terms.families import family_extent
 from boundcheck.terms.logic import both, compares_numbers, within
@@ -81,7 +82,7 @@ def one_index(goal: Goal, meter: Meter) -> Iterator[Offer]:
 
 def unfold(goal: Goal, meter: Meter) -> Iterator[Offer]:
     """Replace the latest members by the clauses that define them."""
-    members = [part for part in evaluated(goal.conclusion) if part.op == "member" and equations_for(part)]
+    members = [part for part in evaluated(goal.conclusion) if counts_upwards(part)]
     if not members or goal.conclusion.op not in COMPARISONS:
         return
     latest = max(map(_offset, members))
@@ -149,7 +150,7 @@ def invariant(goal: Goal, meter: Meter) -> Iterator[Offer]:
     members = [
         part
         for part in parts_of(goal.conclusion)
-        if part.op == "member" and is_scalar(part) and equations_for(part)
+        if part.op == "member" and is_scalar(part) and len(part.args) == 2 and equations_for(part)
     ]
     if goal.conclusion.op not in (*COMPARISONS, "all") or any(
         fact.op == "all" and fact.args[1].name == "τ" for fact in goal.facts

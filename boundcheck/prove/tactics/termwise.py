@@ -12,14 +12,18 @@ from itertools import product
 from boundcheck.algebra.calculus import balanced, cancelled, derivative, is_smooth_in
 from boundcheck.algebra.polynomials import simplified
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.matrices.kinds import is_comparison
 from boundcheck.kernel.rules.logic import Cases, Have
 from boundcheck.kernel.rules.sums import AddUp
-from boundcheck.prove.plans import Offer, then
+from boundcheck.kernel.smt.schemas import is_fold
+from boundcheck.prove.plans import Offer, in_turn, then
 from boundcheck.prove.smt.folds import of_vector
 from boundcheck.prove.tactics.adding import by_combination, is_about_a_term, sums_in
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import compares_numbers, gap_of, negation, unequal
-from boundcheck.terms.parts import ONE, ZERO, at
+from boundcheck.terms.parts import ONE, ZERO, at, replaced
+from boundcheck.terms.rewriting import evaluated
+from boundcheck.terms.sorts import sizes
 from boundcheck.terms.term import Term, number
 
 _MAX_CONSTRAINTS = 2
@@ -76,3 +80,35 @@ def _by_terms(
             return
         plan = then(Cases(start < stop), plan, None)
     yield Offer(plan, cost=1 + is_about_a_term(goal))
+
+
+def matrix_terms(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """For matrices: compare what the sums over one range contribute, or else add up the facts about it."""
+    wanted = goal.conclusion
+    if not is_comparison(wanted, ("le", "lt", "eq")) or compares_numbers(wanted):
+        return
+    sums, key = [part for part in evaluated(wanted) if is_fold(part, ["sum"])], goal.fresh_index("i")
+    for span in dict.fromkeys(total.args[2:] for total in sums):
+        bodies = {total: at(total, key) for total in sums if total.args[2:] == span}
+        one = Term("eq" if wanted.op == "eq" else "le", [_share(side, bodies) for side in wanted.args])
+        rules = [AddUp(Term("all", [one, key, *span]))]
+        rules += [
+            AddUp(fact, None if fact.args[2:] == span else span)
+            for fact in goal.facts
+            if is_fold(fact, ["all"])
+            and goal.ranges.holds((fact.args[2] <= span[0]) & (span[1] <= fact.args[3]))
+        ]
+        if any(each in goal.facts for rule in rules for each in rule.sums()):
+            continue
+        yield Offer(rules[0])
+        if useful := [rule for rule in rules[1:] if rule.sums()]:
+            yield Offer(in_turn(*useful))
+
+
+def _share(side: Term, bodies: dict[Term, Term]) -> Term:
+    """The summands that hold one of the sums, with a term of it in its place."""
+    if side.op in ("add", "sub"):
+        return side.rebuilt(*(_share(part, bodies) for part in side.args))
+    if bodies.keys().isdisjoint(evaluated(side)):
+        return Term("zeros", sizes(side.sort))
+    return replaced(side, bodies)

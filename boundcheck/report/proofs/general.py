@@ -11,6 +11,7 @@ from boundcheck.kernel.rules.induction import Induction, InductionOverRange
 from boundcheck.kernel.rules.lemma import UseLemma
 from boundcheck.kernel.rules.logic import Alternative, Cases, Forget, Have, Instances, TakeApart
 from boundcheck.report.proofs.sentences import cited, main_steps, sentence
+from boundcheck.terms.sizes import tidy
 from boundcheck.terms.term import Term
 
 
@@ -41,6 +42,8 @@ def _parts(rule: TakeApart, goal: Goal) -> str:
     match goal.conclusion:
         case Term("all", (_, counter, _, _)):
             return f"Take any {goal.fresh_index(counter.name)} in the range."
+        case Term("forall", (_, variable, domain)):
+            return f"Take any {goal.fresh_variable(variable.name, domain)} in {domain}."
         case Term("and"):
             return "Each part in turn, given those before it."
         case Term("if"):
@@ -95,7 +98,9 @@ def _induction(rule: Induction, goal: Goal) -> str:
 
 @sentence.register
 def _range_induction(rule: InductionOverRange, goal: Goal) -> str:
-    _, counter, start, _ = goal.conclusion.args
+    _, counter, start, stop = goal.conclusion.args
+    if rule.downwards:
+        return f"Induction on {counter}, down from {tidy(stop - 1)}."
     return f"Induction on {counter}, from {start}."
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from boundcheck.evaluate.floats.arrays import lifted
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
+from boundcheck.evaluate.positive_maps import choi
 from boundcheck.terms.domains import element_domain, is_infinite
 from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.term import Term
@@ -112,6 +113,14 @@ def _projection(domain: Term, frame: Frame, tilt: Value, diagonal: Value) -> Val
     return (rotation * kept) @ rotation.mT
 
 
+def _linear_map(
+    domain: Term, frame: Frame, tilt: Value, diagonal: Value, scale: Value, shift: Value
+) -> Value:
+    """By its Choi matrix. That is PSD at half of the points, which the usual assumptions need."""
+    lowered = np.maximum(_signed(lifted(shift, 2)), 0) * _scale(scale) * np.eye(tilt.shape[-1])
+    return choi(_semidefinite(domain, frame, tilt, diagonal, scale) - lowered)
+
+
 _ENTRIES = ((Kind.SIGNED, 2), (Kind.SCALE, 0))
 _SPECTRUM = ((Kind.TILT, 2), (Kind.POSITIVE, 1), (Kind.SCALE, 0))
 _ROTATION = ((Kind.TILT, 2), (Kind.SIGNED, 1))
@@ -125,6 +134,7 @@ CHARTS = {
     "pd": Chart(_SPECTRUM, _definite),
     "orthogonal": Chart(_ROTATION, _orthogonal),
     "projection": Chart(_ROTATION, _projection),
+    "linear_map": Chart((*_SPECTRUM, (Kind.SIGNED, 0)), _linear_map),
 }
 
 

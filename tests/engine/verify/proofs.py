@@ -20,6 +20,11 @@ from tests.known import DATA
 _LEAF = Step("intervals", "0 <= 0", rule="intervals")
 # These need the rules that the released proofs do not. Every constant is taken as 3.
 MORE = [
+    claim(
+        "reversed",
+        "sum(a[k]*(n - k) for k in range(n)) == sum(a[n - 1 - k]*(k + 1) for k in range(n))",
+        vars={"n": "int[1, inf)", "a": "list(real, n)"},
+    ),
     claim("constant", "3*x <= C", vars={"x": "real[0, 1]"}, exists={"C": "real(0, inf)"}),
     claim("any-size", "tr(A) <= tr(B)", vars={"A": "psd(64)", "B": "psd(64)"}, assume=["A <= B"]),
     claim("lipschitz", "abs(tanh(x) - tanh(y)) <= abs(x - y)", vars={"x": "real", "y": "real"}),
