@@ -17,10 +17,10 @@ from boundcheck.language.claim_files import paper_from
 from boundcheck.report.outline import outline
 
 REAL = {"x": "real"}
-WAVE = "sum(sin(k*{x})/k for k in range(1, n + 1))"
-SIZED = {"n": "int[1, 6]", "x": "real(0, 3)"}
-# True, by a theorem of Fejér and Jackson, and beyond the prover.
-POSITIVE = claim("positive", f"{WAVE.format(x='x')} >= 0", vars=SIZED)
+GAP = "tr(expm(A)*expm({B})) - tr(expm(A + {B}))"
+PAIR = {"A": "sym(2)", "B": "sym(2)", "x": "real(0, 3)"}
+# The Golden-Thompson inequality, which is beyond the prover.
+POSITIVE = claim("positive", f"{GAP.format(B='B')} >= 0", vars=PAIR)
 SQUARE = claim("square", "z^2 >= 2*z - 1", vars={"z": "real"})
 
 
@@ -42,7 +42,7 @@ def resealed(stored):
 
 @pytest.fixture(scope="module")
 def resting():
-    return checked(claim("user", f"{WAVE.format(x='(x/2)')} + 1 > 0", vars=SIZED, by=[POSITIVE]))
+    return checked(claim("user", f"{GAP.format(B='(B/2)')} + 1 > 0", vars=PAIR, by=[POSITIVE]))
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +110,7 @@ def test_a_lemma_does_not_serve_outside_its_domain(domain, assume, show, value):
 
 
 def test_an_unproved_lemma_that_is_not_needed_does_not_count():
-    result = checked(claim("user", "exp(x)^2 >= 2*exp(x) - 1", vars=SIZED, by=[POSITIVE, SQUARE]))
+    result = checked(claim("user", "exp(x)^2 >= 2*exp(x) - 1", vars=PAIR, by=[POSITIVE, SQUARE]))
     assert (result.verdict, [each.id for each in result.finding.lemmas]) == ("proved", ["square"])
 
 
@@ -131,9 +131,9 @@ def test_only_the_proved_reading_of_a_lemma_serves():
 
 
 def test_a_lemma_gives_the_constant_of_its_proof():
-    lemma = claim("lemma", "3*z <= C", vars={"z": "real[0, 1]"}, exists={"C": "real(0, inf)"})
-    result = checked(claim("user", "3*sin(x)^2 <= 3", vars=REAL, by=[lemma]))
-    assert (result.verdict, notes(result)[0]) == ("proved", "By lemma(z = sin(x)^2).")
+    lemma = claim("lemma", "z - z^2 <= C", vars={"z": "real"}, exists={"C": "real(0, inf)"})
+    result = checked(claim("user", "exp(x) - exp(x)^2 <= 1", vars=REAL, by=[lemma]))
+    assert (result.verdict, notes(result)[0]) == ("proved", "By lemma(z = exp(x)).")
 
 
 @pytest.mark.parametrize(
@@ -192,7 +192,7 @@ def test_each_claim_is_checked_once_and_reasoning_then_proves_it():
 
 
 def test_a_proved_inference_from_a_tested_premise_rests_on_it():
-    user = claim("user", f"{WAVE.format(x='x')} + x > 0", vars=SIZED, follows_from=["positive"])
+    user = claim("user", f"{GAP.format(B='B')} + x > 0", vars=PAIR, follows_from=["positive"])
     result = checked(Paper("paper", [POSITIVE, user]).claims[1])
     assert (result.verdict, result.rests_on) == ("tested", ("positive",))
 
@@ -240,12 +240,10 @@ def test_files_may_not_cite_each_other(tmp_path):
 
 
 def test_the_reports_say_and_draw_what_a_claim_rests_on(tmp_path):
-    entry = (
-        '[[claim]]\nid = "{}"\nvars = {{ n = "int[1, 6]", x = "real(0, 3)" }}\nshow = "{} >= {}"\nby = {}\n'
-    )
+    entry = '[[claim]]\nid = "{}"\nvars = {{ A = "sym(2)", B = "sym(2)" }}\nshow = "{} >= {}"\nby = {}\n'
     links = [("a", 0, []), ("b", -1, ["a"]), ("c", -2, ["b"])]
     paper = tmp_path / "paper.toml"
-    paper.write_text("".join(entry.format(name, WAVE.format(x="x"), low, by) for name, low, by in links))
+    paper.write_text("".join(entry.format(name, GAP.format(B="B"), low, by) for name, low, by in links))
     assert [each.get("rests_on") for each in audited(paper, tmp_path / "out").values()] == [
         None,
         ["a"],

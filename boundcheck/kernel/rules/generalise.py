@@ -15,13 +15,13 @@ from boundcheck.terms.term import SYMBOLS, Term, is_random
 class Generalise(Rule, name="generalise"):
     """The goal is an instance of one with a new variable for each of some values, and only these facts."""
 
-    values: tuple[tuple[Term, Term], ...]  # each with a domain in which it lies
+    values: tuple[tuple[str, Term, Term], ...]  # the new variable's name and domain, and the value
     facts: tuple[Term, ...]
 
     def variables(self, goal: Goal) -> dict[Term, Term]:
         taken, table = [part for part in goal.parts if part.op in SYMBOLS], {}
-        for position, (value, domain) in enumerate(self.values, 1):
-            table[value] = fresh(Term("variable", [domain], f"u{position}"), [*taken, *goal.symbols])
+        for name, domain, value in self.values:
+            table[value] = fresh(goal.fresh_variable(name, domain), [*taken, *goal.symbols, *table.values()])
         return table
 
     def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
@@ -32,5 +32,9 @@ class Generalise(Rule, name="generalise"):
             require(value.sort == variable.sort and not is_random(value), "a variable cannot stand for it")
             needs += goal.needing((), values=[value])
             needs += goal.needing(in_domain(value, variable.args[0]))
+        return *needs, self.general(goal)
+
+    def general(self, goal: Goal) -> Goal:
+        table = self.variables(goal)
         facts = tuple(dict.fromkeys(replaced(fact, table) for fact in self.facts))
-        return *needs, Goal(facts, replaced(goal.conclusion, table))
+        return Goal(facts, replaced(goal.conclusion, table))

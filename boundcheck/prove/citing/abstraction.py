@@ -37,7 +37,8 @@ def abstractions(goal: Goal, lemmas: Sequence[Term]) -> Iterator[Generalise]:
     for values in (_repeated(goal, statements), _operands(goal, statements)):
         if values and frozenset(values) not in seen:
             seen.add(frozenset(values))
-            yield Generalise(tuple((value, _domain(value, goal)) for value in values), tuple(related))
+            named = ((f"u{count}", _domain(value, goal), value) for count, value in enumerate(values, 1))
+            yield Generalise(tuple(named), tuple(related))
 
 
 def _is_large(term: Term) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rule import Proof, require
 from boundcheck.kernel.rules.claims import UseClaim, claims_used
+from boundcheck.kernel.rules.definedness import prepared
 from boundcheck.kernel.rules.generalise import Generalise
 from boundcheck.kernel.rules.logic import Forget
 from boundcheck.kernel.theorem import FAILURES, apply
@@ -24,6 +25,17 @@ class Pruner:
         steps = tuple(map(self.pruned, proof.steps, subgoals))
         goes_on = isinstance(proof.rule, UseClaim) and steps and subgoals[-1].conclusion == goal.conclusion
         return (self._refit(steps[-1], goal) if goes_on else None) or Proof(proof.rule, steps)
+
+    def leaner(self, rule: Generalise, rest: Proof, goal: Goal) -> tuple[Generalise, Proof]:
+        """Without the facts that the proof of the general goal does not need, and the values in those."""
+        for fact in reversed(rule.facts):
+            fewer = replace(rule, facts=tuple(other for other in rule.facts if other != fact))
+            general = fewer.general(goal)
+            if fitted := self._refit(rest, prepared(general)):
+                variables = fewer.variables(goal)
+                values = tuple(each for each in fewer.values if variables[each[-1]] in general.symbols)
+                rule, rest = replace(fewer, values=values), fitted
+        return rule, rest
 
     def _refit(self, proof: Proof, goal: Goal) -> Proof | None:
         """The same proof for a goal that has fewer facts, if it still holds."""

@@ -14,6 +14,7 @@ from boundcheck.kernel.spelling import meaning
 from boundcheck.kernel.theorem import FAILURES, apply
 from boundcheck.prove.citing.abstraction import abstractions
 from boundcheck.prove.citing.instances import Hint, Instance, instances
+from boundcheck.prove.citing.pruning import Pruner
 from boundcheck.prove.plans import Offer, Plan, Tactic, in_turn, then
 from boundcheck.support.meter import Meter
 from boundcheck.terms.parts import parts_of
@@ -143,12 +144,13 @@ class Citing:
         added = goal.facts[len(start.facts) :]
         for rule in abstractions(goal, added):
             try:
-                subgoals = apply(rule, goal, meter)
+                last = self._solve(apply(rule, goal, meter)[-1], _WORK_TO_COMBINE, ())
             except FAILURES:
                 meter.charge(0)
                 continue
-            if last := self._solve(subgoals[-1], _WORK_TO_COMBINE, ()):
-                sides = [self._solve(side, _WORK_FOR_GUESS, ()) for side in subgoals[:-1]]
+            if last:
+                rule, last = Pruner(meter).leaner(rule, last, goal)
+                sides = [self._solve(side, _WORK_FOR_GUESS, ()) for side in apply(rule, goal, meter)[:-1]]
                 if all(sides):
                     return Proof(rule, (*filter(None, sides), last))
         if added and len(goal.parts) <= _TOO_LARGE_TO_OPEN:

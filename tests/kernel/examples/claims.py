@@ -45,4 +45,4 @@ def _(rng):
     (like,) = variables(u=rng.choice(["real", "real[0, inf)", "real(0, inf)", "int", "int[0, inf)"]))
     wanted = goal(rng, rng.choice([f"{value} >= 0", f"({value})^2 >= {value}", comparison(rng)]))
     facts = rng.choice([wanted.facts, (), (wanted.conclusion,)])
-    return wanted, Generalise(((S(value), like.args[0]),), facts)
+    return wanted, Generalise((("u", like.args[0], S(value)),), facts)
