@@ -19,6 +19,7 @@ class Audit:
     seed: int = 0
     versions: Mapping[str, str] = field(default_factory=dict)
     figures: Sequence[str] = ()  # the names of the plots that the paper asks for
+    meanings: Mapping[str, str] = field(default_factory=dict)  # of the paper's symbols and readings
     # By id, for each result that comes from a run with other options than the command's: those options.
     earlier: Mapping[str, Sequence[str]] = field(default_factory=dict)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.migration import migrated
-from boundcheck.claims.records import Json
+from boundcheck.claims.records import Json, present
 from boundcheck.claims.storage import result_from_json, result_to_json
 from boundcheck.support.errors import InputError
 from boundcheck.support.files import read_text
@@ -19,9 +19,14 @@ _PAPER_FIELDS = ("title", "text", "notes", "command", "seed", "versions", "figur
 def audits_to_json(audits: Sequence[Audit]) -> Json:
     return {
         "schema": SCHEMA,
-        "papers": [{"id": a.paper, **{key: getattr(a, key) for key in _PAPER_FIELDS}} for a in audits],
+        "papers": list(map(_paper_to_json, audits)),
         "claims": [{"paper": a.paper, **result_to_json(result)} for a in audits for result in a.results],
     }
+
+
+def _paper_to_json(audit: Audit) -> Json:
+    fields = {key: getattr(audit, key) for key in _PAPER_FIELDS}
+    return {"id": audit.paper, **fields, **present({"meanings": dict(audit.meanings)})}
 
 
 def audits_from_json(document: Json) -> list[Audit]:
@@ -31,6 +36,7 @@ def audits_from_json(document: Json) -> list[Audit]:
             paper["id"],
             [result_from_json(claim) for claim in document["claims"] if claim["paper"] == paper["id"]],
             **{key: paper[key] for key in _PAPER_FIELDS},
+            meanings={name: str(words) for name, words in paper.get("meanings", {}).items()},
         )
         for paper in document["papers"]
     ]

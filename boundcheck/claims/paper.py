@@ -1,6 +1,6 @@
 """A paper: claims that refer to one another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 
@@ -21,6 +21,8 @@ class Paper:
     text: str = field(default="", kw_only=True)  # which version of the paper was audited
     notes: Sequence[str] = field(default=(), kw_only=True)  # conventions, and slips that were restored
     figures: Sequence[str] = field(default=(), kw_only=True)  # plots of the models, for its HTML report
+    # What a report says of a symbol, such as `eta` or `Phi(m)`, or of a reading or a part of its name.
+    meanings: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "claims", tuple(self.claims))

@@ -24,6 +24,8 @@ class Step:
     goal: str = ""
     latex: str = ""
     note: str = ""  # what was done
+    typeset: tuple[str, ...] = ()  # the note as words and LaTeX in turn, if it has formulas
+    definitions: tuple[str, ...] = ()  # in LaTeX, at the top: names for the parts of very long formulas
     lemmas: tuple[str, ...] = ()
     routine: bool = False  # no part of the argument, so reports fold it away
     unchecked: bool = False  # text from schema 1, which names no rule

@@ -178,6 +178,7 @@ class Run:
             seed=int(self._settings.seed),
             versions=self._versions,
             figures=paper.figures,
+            meanings=paper.meanings,
             earlier={c.id: self._options[c] for c in checked if self._options.get(c, options) != options},
         )
 

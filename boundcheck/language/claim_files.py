@@ -72,10 +72,11 @@ def paper_from(document: Mapping[str, Any], name: str, read: Callable[[str], Pap
         raise InputError("it holds no claim; begin each with [[claim]]")
     about = typed(document, "paper", Mapping, {})
     with located("[paper]"):
-        require_known_keys(about, ("title", "text", "notes"))
+        require_known_keys(about, ("title", "text", "notes", "meanings"))
         title, text = typed(about, "title", str, ""), typed(about, "text", str, "")
-        notes = ids(about, "notes")
-    return Paper(name, claims, title=title, text=text, notes=notes)
+        notes, table = ids(about, "notes"), typed(about, "meanings", Mapping, {})
+        meanings = {symbol: typed(table, symbol, str, "") for symbol in table}
+    return Paper(name, claims, title=title, text=text, notes=notes, meanings=meanings)
 
 
 def _tables(document: Mapping[str, Any], key: str) -> list[tuple[str, Mapping[str, Any]]]:

@@ -22,12 +22,11 @@ from boundcheck.terms.text import chain, excerpt
 
 MARKS = dict(zip(Verdict, "✓○?✗!", strict=True))
 _SHORT = 32  # characters of a side that can stand as its own name
-_MAX_NODES = 400
 _NUMERAL = re.compile(r"-?[\d.]+(/\d+)?")
 
 
 def formula(term: Term) -> Formula:
-    return Formula(excerpt(term), latex(term) if term.size <= _MAX_NODES else "")
+    return Formula(excerpt(term), latex(term))
 
 
 def is_statistical(finding: Finding) -> bool:

@@ -8,14 +8,15 @@ from boundcheck.claims.audit import Audit
 from boundcheck.claims.graph import ProofGraph
 from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Result
-from boundcheck.claims.statement import Statement
+from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.claims.typesetting import as_text
 from boundcheck.report import summary
 from boundcheck.report.details import details
 from boundcheck.report.facts import MARKS, readings_by_verdict
-from boundcheck.report.outline import justification, outline
+from boundcheck.report.lemmas import cited_lemmas
+from boundcheck.report.outline import idea, justification, outline
 from boundcheck.report.probes import LEDE, ProbeView
-from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
+from boundcheck.report.spans import Fact, Formula, LemmaRef, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
 from boundcheck.support.errors import printable
 from boundcheck.terms.text import shortened
@@ -40,7 +41,7 @@ def markdown(audit: Audit, probes: Sequence[ProbeView] = ()) -> str:
         _bullets(f"**{verdict}**: {summary.MEANINGS[verdict]}" for verdict in summary.counts(audit.results))
     ]
     blocks += ["## Claims", *(block for result in audit.results for block in _claim(result, graph, audit))]
-    blocks += _definitions(audit)
+    blocks += [*_definitions(audit), *_lemmas(audit)]
     blocks += ["## Reproducing this", escaped(summary.provenance(audit))]
     if audit.command:
         blocks.append(_fenced([summary.command(audit)]))
@@ -77,7 +78,7 @@ def _line(line: Line) -> str:
         match span:
             case Value():
                 written += (", " if isinstance(before, Value) else "") + code(value_text(span))
-            case Ref(text) | Formula(text):
+            case Ref(text) | LemmaRef(text) | Formula(text):
                 written += code(text)
             case str():
                 opening, closing = (" " if end == " " else "" for end in (span[:1], span[-1:]))
@@ -128,7 +129,7 @@ def _claim(result: Result, graph: ProofGraph, audit: Audit) -> Iterator[str]:
     yield _title(result)
     source = f"{claim.source}. " if claim.source else ""
     yield escaped(f"{source}{summary.sentence(summary.outcome(result))} {claim.note}")
-    yield _fenced(_statement(result))
+    yield _fenced(_statement(result.statement))
     items = [*map(_fact, details(result)), *_proof(result), *_readings(result)]
     if claim.premises:
         items.append(_fact(Fact("uses", listed(map(Ref, claim.premises)))))
@@ -138,11 +139,18 @@ def _claim(result: Result, graph: ProofGraph, audit: Audit) -> Iterator[str]:
     yield _bullets(items)
 
 
-def _statement(result: Result) -> Iterator[str]:
-    if not isinstance(result.statement, Statement):
-        yield result.statement.show
+def _lemmas(audit: Audit) -> Iterator[str]:
+    if lemmas := cited_lemmas(result.finding for result in audit.results):
+        yield from ("## Lemmas", "The elementary facts that the proofs cite.")
+    for name, statement in lemmas.items():
+        yield from (code(name), _fenced(_statement(statement)))
+
+
+def _statement(statement: Statement | Malformed) -> Iterator[str]:
+    if isinstance(statement, Malformed):
+        yield statement.show
         return
-    fields: dict[str, Any] = as_text(result.statement)
+    fields: dict[str, Any] = as_text(statement)
     for key, heading, sign in (
         ("exists", "for some", "in"),
         ("vars", "for all", "in"),
@@ -167,11 +175,11 @@ def _proof(result: Result) -> Iterator[str]:
         return
     steps = list(outline(proof))
     lines = [
-        f"**{'Proof, given that' if result.rests_on else 'Proof'}:** {escaped(justification(steps[0][1]))}"
+        f"**{'Proof, given that' if result.rests_on else 'Proof'}:** {_line(idea(proof))}",
     ]
     lines += [
-        f"{'  ' * level}- {code(shortened(step.goal, 300))}: {escaped(justification(step))}"
-        for level, step in steps[1:_MAX_STEPS]
+        f"{'  ' * (level + 1)}- {code(shortened(step.goal, 300))}: {escaped(justification(step))}"
+        for level, step in steps[:_MAX_STEPS]
     ]
     if len(steps) > _MAX_STEPS:
         lines.append(f"  - and {counted(len(steps) - _MAX_STEPS, 'more step')}, in the JSON result")

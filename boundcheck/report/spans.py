@@ -15,6 +15,13 @@ class Ref:
 
 
 @dataclass(frozen=True)
+class LemmaRef:
+    """A lemma of the kernel."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Formula:
     text: str
     latex: str = ""  # without it, the text is set as code
@@ -28,7 +35,7 @@ class Value:
     value: Shown
 
 
-Span: TypeAlias = str | Ref | Formula | Value
+Span: TypeAlias = str | Ref | LemmaRef | Formula | Value
 Line: TypeAlias = Sequence[Span]
 
 

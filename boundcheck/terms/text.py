@@ -27,6 +27,7 @@ _INFIX = {
 _SPELLING = {"minimum": "min", "maximum": "max"}
 _MAX_NODES = 20_000
 _RENAMING: ContextVar[Callable[[Term], Term] | None] = ContextVar("renaming", default=None)
+_MARK: ContextVar[Callable[[Term, str], str]] = ContextVar("mark", default=lambda term, written: written)
 
 
 def text(term: Term, level: int = IF) -> str:
@@ -45,6 +46,16 @@ def printing_through(rename: Callable[[Term], Term] | None) -> Iterator[None]:
         _RENAMING.reset(token)
 
 
+@contextmanager
+def marking(mark: Callable[[Term, str], str]) -> Iterator[None]:
+    """Meanwhile `str` and `excerpt` give what this makes of a term and its text."""
+    token = _MARK.set(mark)
+    try:
+        yield
+    finally:
+        _MARK.reset(token)
+
+
 def as_printed(term: Term) -> Term:
     if (rename := _RENAMING.get()) is None:
         return term
@@ -53,13 +64,14 @@ def as_printed(term: Term) -> Term:
 
 
 def printed(term: Term) -> str:
-    return text(as_printed(term))
+    return _MARK.get()(term, text(as_printed(term)))
 
 
 def excerpt(term: Term, length: int = 200) -> str:
     """Text of a length fit for a message."""
-    term = as_printed(term)
-    return shortened(text(term) if term.size < _MAX_NODES else f"{term.op}(...)", length)
+    named = as_printed(term)
+    written = text(named) if named.size < _MAX_NODES else f"{named.op}(...)"
+    return _MARK.get()(term, shortened(written, length))
 
 
 @dataclass(frozen=True)

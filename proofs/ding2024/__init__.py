@@ -19,6 +19,7 @@ from . import (
     variance_lower,
     variance_upper,
 )
+from .meanings import MEANINGS
 
 _SECTIONS = (
     theorems,
@@ -56,5 +57,6 @@ paper = Paper(
         "Statements that use β > 0 keep to the first two.",
         "The transcription and the notes on each slip are model-labelled.",
     ],
+    meanings=MEANINGS,
     figures=["forgetting-against-N"],
 )

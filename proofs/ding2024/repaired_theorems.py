@@ -36,8 +36,8 @@ claims = [
         assume=hypotheses,
         repairs="thm-3.1",
         uses=["repair-unroll", "repair-mean", "repair-spread", "repair-spread-cost"],
-        note="What each step adds is shrunk only by the steps after it, and Ψ takes the place of Φ. The "
-        "covariances need not commute, and ηR² may equal 1.",
+        note="An upper bound on forgetting in which SGD's own fluctuations fade only with the steps that "
+        "come after them. Ψ takes the place of Φ. The covariances need not commute, and ηR² may equal 1.",
     ),
     claim(
         "thm-3.2-repaired",
@@ -45,8 +45,8 @@ claims = [
         assume=hypotheses,
         repairs="thm-3.2",
         uses=["repair-unroll", "repair-mean", "repair-spread", "repair-spread-cost"],
-        note="Only the fluctuations that the mean error and the noise cause directly are kept, so Φ̂ goes. "
-        "The covariances need not commute, and β may be 0.",
+        note="A lower bound on forgetting that keeps only the fluctuations which the mean error and the "
+        "noise cause directly. So Φ̂ goes. The covariances need not commute, and β may be 0.",
     ),
     claim(
         "repair-unroll",

@@ -14,6 +14,7 @@ from . import (
     theorem_f11_expansion,
     theorem_f11_terms,
 )
+from .meanings import MEANINGS
 
 PARTS = (
     section_2,
@@ -45,5 +46,6 @@ paper = Paper(
         "Where p must be large, the data enter through their exact law, and no array has p entries.",
         "The notes on slips and repairs are model-labelled.",
     ),
+    meanings=MEANINGS,
     figures=["drop-against-p"],
 )

@@ -32,7 +32,7 @@ def finding(verdict, statement):
             violation = Violation({"x": 2}, statement.conclusion, "exact", 64, {}, "4", "2", "-2", 1 / 3)
             return Finding(Verdict.REFUTED, violation=violation)
         case Verdict.PROVED:
-            square = Step("square", "0 <= x^2", r"0 \le x^{2}", "a square", ("squares are not negative",))
+            square = Step("square", "0 <= x^2", r"0 \le x^{2}", "a square")
             return Finding(Verdict.PROVED, proof=Step("chain", "goal", "g", "link by link", steps=(square,)))
         case Verdict.TESTED:
             return Finding(Verdict.TESTED, coverage=Coverage(12345, {"d": (1, 8)}, 0.02, 0.96, 0.4))

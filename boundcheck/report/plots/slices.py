@@ -203,7 +203,8 @@ class _Slicer:
         both = both[np.isfinite(both)]
         log_y = bool(both.size and both.min() > 0 and both.max() > 200 * both.min())
         caption = (
-            f"Only {line.name} moves; all else stays at the witness, and every point meets the hypotheses."
+            f"The statement is false in the shaded part. Only {line.name} moves; all else stays at the"
+            " witness, and every point meets the hypotheses."
         )
         if self.numbers.draws and self.numbers.draws.used:
             caption += " Probabilities are estimated."

@@ -3,7 +3,7 @@
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rules.claims import UseClaim
 from boundcheck.kernel.rules.generalise import Generalise
-from boundcheck.report.proofs.sentences import sentence
+from boundcheck.report.proofs.sentences import applied, from_to, sentence
 from boundcheck.terms.text import excerpt
 
 
@@ -11,13 +11,9 @@ from boundcheck.terms.text import excerpt
 def _claim(rule: UseClaim, goal: Goal) -> str:
     statement = rule.statement
     spoken_of = statement.conclusion.free.union(*(each.free for each in statement.assumptions))
-    values = [
-        f"{variable} = {excerpt(value)}"
-        for variable, value in zip(statement.variables, rule.values, strict=True)
-        if variable in spoken_of and str(variable) != excerpt(value)
-    ]
-    loops = "".join(f" for {index} in range({start}, {stop})" for index, start, stop in rule.ranges)
-    return f"By {rule.claim}({', '.join(values)}){loops}." if values else f"By {rule.claim}."
+    values = zip(statement.variables, rule.values, strict=True)
+    citation = applied(rule.claim, ((variable, at) for variable, at in values if variable in spoken_of))
+    return f"By {' '.join([citation, *(from_to(*each) for each in rule.ranges)])}."
 
 
 @sentence.register

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.lemma import LEMMAS
 from boundcheck.kernel.rules.combination import Combination
 from boundcheck.kernel.rules.definedness import Defined, Opening
 from boundcheck.kernel.rules.equality import AnySize, Let, Rewrite
@@ -10,7 +11,7 @@ from boundcheck.kernel.rules.evaluation import Evaluation, Intervals
 from boundcheck.kernel.rules.induction import Induction, InductionOverRange
 from boundcheck.kernel.rules.lemma import UseLemma
 from boundcheck.kernel.rules.logic import Alternative, Cases, Forget, Have, Instances, TakeApart
-from boundcheck.report.proofs.sentences import cited, main_steps, sentence
+from boundcheck.report.proofs.sentences import applied, cited, main_steps, sentence
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.term import Term
 
@@ -123,7 +124,7 @@ def _its_lemma(rule: UseLemma) -> tuple[str, ...]:
 
 
 def lemma_at(name: str, values: Iterable[Term]) -> str:
-    return f"{name}({', '.join(map(str, values))})"
+    return applied(name, zip(LEMMAS[name].variables, values, strict=True))
 
 
 @main_steps.register

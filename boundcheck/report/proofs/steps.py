@@ -14,25 +14,27 @@ from boundcheck.kernel.rules.lemma import UseLemma
 from boundcheck.kernel.rules.logic import Forget, TakeApart
 from boundcheck.kernel.theorem import Derivation, Inference
 from boundcheck.report.names import own_names
+from boundcheck.report.proofs.formulas import Formulas
 from boundcheck.report.proofs.sentences import cited, main_steps, sentence
 from boundcheck.terms.latex import latex
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.term import Term
-from boundcheck.terms.text import as_printed, excerpt
+from boundcheck.terms.text import excerpt
 
 _LENGTH = 1000
-_MAX_TYPESET = 600  # parts
 
 
 def worded(theorem: Derivation) -> Step:
-    top, choice = theorem.inference, _choice(theorem)
+    top, choice, formulas = theorem.inference, _choice(theorem), Formulas()
     with own_names(theorem.statement, choice):
         if not choice:
-            return _step(top, top.goal, is_main=True)
-        steps = tuple(_step(step, step.goal, is_main=step is top.steps[-1]) for step in top.steps)
+            step = _step(top, top.goal, formulas, is_main=True)
+            return replace(step, definitions=tuple(formulas.definitions))
+        steps = tuple(_step(step, step.goal, formulas, is_main=step is top.steps[-1]) for step in top.steps)
     goal = ", ".join(f"{name} = {value}" for name, value in named_constants(theorem).items())
-    typeset = r",\quad ".join(f"{latex(constant)} = {latex(value)}" for constant, value in choice.items())
-    step = Step(top.rule.name, goal, typeset, f"Take {goal}.", steps=steps)
+    values = r",\quad ".join(f"{latex(constant)} = {latex(value)}" for constant, value in choice.items())
+    step = Step(top.rule.name, goal, values, f"Take {goal}.", ("Take ", values, "."), steps=steps)
+    step = replace(step, definitions=tuple(formulas.definitions))
     return replace(step, rule=top.rule.name, certificate=certificate_of(top.rule))
 
 
@@ -48,19 +50,19 @@ def _choice(theorem: Derivation) -> dict[Term, Term]:
     return rule.choice(theorem.statement.expanded) if isinstance(rule, ChooseConstants) else {}
 
 
-def _step(inference: Inference, above: Goal, *, is_main: bool) -> Step:
+def _step(inference: Inference, above: Goal, formulas: Formulas, *, is_main: bool) -> Step:
     """`above` is the goal of the nearest step that is shown. A main step is no mere side condition."""
     goal, rule = inference.goal, inference.rule
     is_routine = _only_passes_on(inference) or (not is_main and _is_immediate(inference))
     first_main = len(inference.steps) - main_steps(rule, len(inference.steps))
     steps = tuple(
-        _step(step, above, is_main=is_main and place >= first_main)
+        _step(step, above, formulas, is_main=is_main and place >= first_main)
         if is_routine
-        else _step(step, goal, is_main=place >= first_main and not _is_hypothesis(inference, step))
+        else _step(step, goal, formulas, is_main=place >= first_main and not _is_hypothesis(inference, step))
         for place, step in enumerate(inference.steps)
     )
-    note, lemmas = sentence(rule, goal), cited(rule)
-    step = Step(rule.name, *_shown(goal, above), note, lemmas, routine=is_routine, steps=steps)
+    shown, said = _shown(goal, above, formulas), formulas.sentence(lambda: sentence(rule, goal))
+    step = Step(rule.name, *shown, *said, lemmas=cited(rule), routine=is_routine, steps=steps)
     return replace(step, rule=rule.name, certificate=certificate_of(rule))
 
 
@@ -84,29 +86,12 @@ def _is_hypothesis(parent: Inference, step: Inference) -> bool:
     return not is_one_of_several and step.goal.conclusion in step.goal.facts
 
 
-def _shown(goal: Goal, above: Goal) -> tuple[str, str]:
+def _shown(goal: Goal, above: Goal, formulas: Formulas) -> tuple[str, str]:
     """As text and in LaTeX, with the facts that are new, but not the earlier links of a chain."""
     links = conjuncts(above.conclusion) if above.conclusion.op == "and" else ()
     new = [fact for fact in goal.facts if fact not in (*above.facts, *links)]
-    text, typeset = excerpt(goal.conclusion, _LENGTH), _typeset(goal.conclusion)
+    text, typeset = excerpt(goal.conclusion, _LENGTH), formulas.latex(goal.conclusion)
     if new:
         text = f"if {'; '.join(excerpt(fact, _LENGTH) for fact in new)}, then {text}"
-        typeset = r",\quad ".join(map(_typeset, new)) + rf" \;\Longrightarrow\; {typeset}"
+        typeset = r",\quad ".join(map(formulas.latex, new)) + rf" \;\Longrightarrow\; {typeset}"
     return text, typeset
-
-
-def _typeset(statement: Term) -> str:
-    named = as_printed(statement)
-    return latex(named) if _shown_size(named) <= _MAX_TYPESET else r"\ldots"
-
-
-def _shown_size(term: Term, budget: int = _MAX_TYPESET) -> int:
-    """How many parts are printed, counted no further than just past the budget."""
-    if term.op in ("variable", "random", "system", "define"):
-        return 1
-    total = 1
-    for part in term.parts:
-        if total > budget:
-            break
-        total += _shown_size(part, budget - total)
-    return total

@@ -3,14 +3,14 @@
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rules.rearranging import Rearrange
 from boundcheck.kernel.rules.sums import AddUp, Unfold
-from boundcheck.report.proofs.sentences import sentence
+from boundcheck.report.proofs.sentences import from_to, sentence
 
 
 @sentence.register
 def _add_up(rule: AddUp, goal: Goal) -> str:
     body, counter, *ends = rule.every.args
     start, stop = rule.over or ends
-    return f"Add up {body} for {counter} in range({start}, {stop})."
+    return f"Add up {body} {from_to(counter, start, stop)}."
 
 
 @sentence.register

@@ -22,11 +22,16 @@ def charts(seed: int) -> list[Chart]:
     noisy = Scenario(tasks, eta=0.01, N=10_000, w_star=1 / i, sigma=0.1)
     quiet = Scenario([Task(eigenvalues=[1, 0.005])], eta=0.25, N=100, w_star=[0, 0], w0=[1, 0])
     three = (
-        "Eigenvalues i⁻³, i⁻² and i⁻¹ in that order; d = 10, η = 0.01, σ = 0.1, w* = 1/i and w₀ = 0."
+        "Theorems 3.1 and 3.2 say that the exact value lies between the printed bounds. With noise the upper"
+        " bound holds, and the repaired bounds enclose the exact value more closely."
+        " Eigenvalues i⁻³, i⁻² and i⁻¹ in that order; d = 10, η = 0.01, σ = 0.1, w* = 1/i and w₀ = 0."
         " The paper's proofs bound twice the excess risk, so a printed lower bound that is up to twice"
         " the exact value fails only by that convention."
     )
-    one = "Eigenvalues 1 and 0.005; η = 0.25, w* = 0 and w₀ = (1, 0)."
+    one = (
+        "Theorem 3.1 fails here. See the printed upper bound fall below the exact value as N grows, while"
+        " the repaired bounds still enclose it. Eigenvalues 1 and 0.005; η = 0.25, w* = 0 and w₀ = (1, 0)."
+    )
     return [
         _chart(noisy, "Forgetting over three noisy tasks", three, runs=300, seed=seed),
         # Without noise, rare runs carry the mean.
@@ -41,8 +46,8 @@ def _chart(longest: Scenario, title: str, setting: str, *, runs: int, seed: int)
     lower, upper = with_gaps(b.lower for b in repaired), with_gaps(b.upper for b in repaired)
     series = [
         Series("repaired bounds", lower, "green", "band", upper),
-        Series("printed upper bound", with_gaps(b.upper for b in printed), "orange", "dashed"),
-        Series("printed lower bound", with_gaps(b.lower for b in printed), "orange", "dotted"),
+        Series("printed upper bound (Theorem 3.1)", with_gaps(b.upper for b in printed), "orange", "dashed"),
+        Series("printed lower bound (Theorem 3.2)", with_gaps(b.lower for b in printed), "orange", "dotted"),
         Series("exact", [exact_forgetting(scenario).excess for scenario in scenarios], "blue"),
         _simulated(scenarios, runs, seed),
     ]
