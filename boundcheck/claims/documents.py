@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import mode
 
 from boundcheck.claims.audit import Audit
 from boundcheck.claims.migration import migrated
@@ -46,10 +47,12 @@ def read_document(path: Path) -> Json:
     """A result file's JSON in the present schema, with its outline checked."""
     text = read_text(path, max_bytes=MAX_BYTES)
     try:
-        document = json.loads(text)
+        document = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         place = f"{path}, line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: is not JSON: {error.msg}") from None
+    except KeyError as error:
+        raise InputError(f"{path}: has the key {error} twice in one object") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: is nested or numbered past the limits") from None
     claims = document.get("claims") if isinstance(document, dict) else None
@@ -61,3 +64,10 @@ def read_document(path: Path) -> Json:
     if schema == 1:
         claims = list(map(migrated, claims))
     return {**document, "schema": SCHEMA, "claims": claims}
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> Json:
+    """A reader would see the first value of a repeated key, and a program the last."""
+    if len(found := dict(pairs)) < len(pairs):
+        raise KeyError(mode(key for key, _ in pairs))
+    return found

@@ -32,7 +32,7 @@ def verify(
 
     Nothing is searched for, unless a proof is from schema 1: then its statement is proved again.
 
-    Exit status: 2 if a result is damaged, else 1 if any evidence fails, else 0.
+    Exit status: 2 if a result is damaged, else 1 if any evidence fails, else 0, even with NOT VERIFIED.
     """
     require_positive(timeout=timeout)
     with start_workers(jobs, scheduler, "boundcheck.engine.verify.files") as workers:
@@ -43,11 +43,18 @@ def verify(
         verified = [_verified(document, workers, timeout) for document in documents]
     claims = [check for each in verified for check in each.claims]
     papers = [check for each in verified for check in each.papers]
+    unverified = [check for each in verified for check in each.unverified]
     if as_json:
         listed = {"claims": list(map(asdict, claims)), "papers": list(map(asdict, papers))}
-        options.print_json({"schema": 1, "ok": all(verified), **listed})
+        ids = [check.id for check in unverified]
+        options.print_json({"schema": 1, "ok": all(verified), "unverified": ids, **listed})
     else:
         _show(claims, papers)
+        for check in unverified:
+            warning = (
+                f"NOT VERIFIED: the file calls {check.id} {check.verdict}, and nothing here confirms it."
+            )
+            typer.secho(one_line(warning), fg="yellow", bold=True)
     for path, each in zip(files, verified, strict=True):
         require_whole(path, each)
     raise typer.Exit(0 if all(verified) else 1)

@@ -7,12 +7,13 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
+from boundcheck.claims.claim import Verdict
 from boundcheck.claims.documents import read_document
 from boundcheck.claims.graph import ProofGraph
 from boundcheck.claims.records import Json
 from boundcheck.claims.storage import DAMAGE, result_from_json
 from boundcheck.engine.verify.lemmas import names_used, verify_against_file
-from boundcheck.engine.verify.outcomes import Remark, Verification, attempt, damaged, require
+from boundcheck.engine.verify.outcomes import Outcome, Remark, Verification, attempt, damaged, require
 from boundcheck.engine.verify.reasoning import verify_reasoning
 from boundcheck.engine.verify.results import evidence
 from boundcheck.support.errors import InputError
@@ -34,6 +35,12 @@ class Verified:
     @property
     def damaged(self) -> list[Verification]:
         return [check for check in (*self.claims, *self.papers) if check.damaged]
+
+    @property
+    def unverified(self) -> list[Verification]:
+        """The results that are called proved, refuted or ill-posed on evidence that was not confirmed."""
+        opened = (check for check in self.claims if check.outcome == Outcome.OPENED)
+        return [check for check in opened if check.verdict not in (Verdict.TESTED, Verdict.UNDECIDED)]
 
     def __bool__(self) -> bool:
         return self.ok

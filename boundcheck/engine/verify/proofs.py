@@ -28,6 +28,7 @@ def verify_proof(
     expanded = statement.expanded
     require(constants.keys() == {constant.name for constant in expanded.constants}, _OTHER_CONSTANTS)
     if proof.unchecked:
+        require(not proof.rule, "its proof names a rule, so it is not the old text that it is marked as")
         return _prove_again(expanded, _values(expanded, constants))
     try:
         first = Theorem(statement, proof_of(proof), tuple(replayed(lemmas))).proof.rule

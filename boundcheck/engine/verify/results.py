@@ -36,7 +36,7 @@ def evidence(stored: Json) -> Iterator[Remark]:
         statement, finding = result.claim.readings[name], result.findings[name]
         try:
             if isinstance(statement, Statement):
-                verify_text(statement, finding, entry)
+                yield from verify_text(statement, finding, entry)
             yield from verify_finding(statement, finding, result.claim.at)
         except EvidenceError as error:
             place = f"reading '{name}': " if len(result.findings) > 1 else ""

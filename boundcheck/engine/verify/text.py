@@ -7,7 +7,8 @@ from boundcheck.claims.records import Json
 from boundcheck.claims.result import Finding
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.claims.typesetting import as_text
-from boundcheck.engine.verify.outcomes import EvidenceError, require
+from boundcheck.engine.verify.names import misleading_names
+from boundcheck.engine.verify.outcomes import EvidenceError, Unchecked, require
 from boundcheck.engine.verify.spelling import say_the_same
 from boundcheck.language.claims import claim
 from boundcheck.support.errors import InputError
@@ -15,9 +16,12 @@ from boundcheck.terms.numbering import RENUMBERED, is_renumbered
 from boundcheck.terms.term import Term
 
 
-def verify_text(statement: Statement, finding: Finding, entry: Json) -> None:
-    names = [symbol.name for symbol in (*statement.constants, *statement.variables)]
-    require(len(set(names)) == len(names), "two of its variables have one name, so the text misleads")
+def verify_text(statement: Statement, finding: Finding, entry: Json) -> Iterator[Unchecked]:
+    for name in misleading_names(statement):
+        problem = f"the name {name!r} has two meanings, so the text misleads"
+        # This happens without an edit too: `f(t) = t[-1]` is built anew for each length, and printed once.
+        require(any(part.op == "define" and part.name == name for part in statement.walk()), problem)
+        yield Unchecked(problem)
     printed = as_text(statement)
     require(say_the_same(entry["statement"], printed), "the statement shown is not the one that was checked")
     if finding.verdict != Verdict.UNDECIDED and any(map(is_renumbered, statement.walk())):
