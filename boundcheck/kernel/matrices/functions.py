@@ -154,8 +154,9 @@ def intertwine(reader: Reader) -> None:
     for _ in range(2):  # g(M) has to commute with M before f(M) can be seen to commute with it
         for (_, parameter, left, f_left), (_, _, right, f_right) in pairs:
             # A sum commutes with what its terms commute with only if that is one matrix for all of them.
-            index = parameter.bound[0] if isinstance(parameter, Term) else None
-            links = [letter for letter, matrix in algebra.letters.items() if index not in matrix.free]
+            own = parameter.bound if isinstance(parameter, Term) else ()
+            moving = set(own).union(*map(reader.signs.tied_to, own))
+            links = [letter for letter, matrix in algebra.letters.items() if moving.isdisjoint(matrix.free)]
             for link in [algebra.identity(left.rows), *map(algebra.word, links)]:
                 fits = (link.rows, link.cols) == (left.rows, right.rows)
                 if fits and (left @ link).equals(link @ right):

@@ -32,6 +32,14 @@ class Signs:
                 facts = known + facts
         return facts
 
+    def tied_to(self, index: Term) -> set[Term]:
+        """The indices whose ranges move with this one. Nothing that holds one is constant in its sum."""
+        tied: set[Term] = set()
+        for other, known in self.indices.items():
+            if other != index and any(fact.free & {index, *tied} for fact in known):
+                tied.add(other)
+        return tied
+
     def take_nonzero(self, ratio: Ratio) -> None:
         self._nonzero.update(_monic(factor) for factor, _ in ratio.factors()[1])
 

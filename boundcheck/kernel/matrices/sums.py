@@ -11,6 +11,7 @@ from boundcheck.algebra.word_rules import rank
 from boundcheck.algebra.words import UNIT, Form, shape
 from boundcheck.kernel.matrices.kinds import facts_within, has_matrices
 from boundcheck.kernel.matrices.reader import Applied, Reader, reads
+from boundcheck.support.signals import TooLarge
 from boundcheck.terms.binders import index
 from boundcheck.terms.logic import unequal
 from boundcheck.terms.parts import ZERO, at, parts_of
@@ -35,8 +36,11 @@ def _sum(reader: Reader, term: Term) -> Form | None:
     span = Span(reader, term, start, stop)
     if not span.can_read(body := at(term, span.index)):
         return None
-    for word, coefficient in reader.form(body).summands():
-        for outside, atoms, divisor in span.separated(reader.flattened(coefficient)):
+    each = reader.form(body)
+    each = each.having({word: reader.flattened(c) for word, c in each.words.items()})
+    span.require_closed(each.as_term())
+    for word, coefficient in each.summands():
+        for outside, atoms, divisor in span.separated(coefficient):
             result += span.summed(result.having({word: ONE}), word, atoms, divisor) * outside
     return result
 
@@ -192,7 +196,13 @@ class Span:
                 size = self.algebra.rows(turned)
                 self._letter(Form(self.algebra, size, size, {min(turned, self.algebra.flip(turned)): weight}))
 
+    def require_closed(self, body: Term) -> None:
+        """An equation that was learnt in an inner sum may have brought its index out."""
+        if body.free & self.reader.signs.tied_to(self.index):
+            raise TooLarge("an index outside its sum")
+
     def over(self, body: Term) -> Term:
+        self.require_closed(body)
         return Term("sum", [body, self.index, self.start, self.stop])
 
 
