@@ -1,0 +1,212 @@
+"""An author's macros: reading their definitions, and expanding them within limits. Nothing is run."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+from boundcheck.language.latex.tokens import Stream, Token, Tokens, Unreadable, spelled, tokenise
+
+MAX_STEPS = 100_000  # tokens that the macros of one formula may read and write
+MAX_DEPTH = 100  # macros that are being expanded inside one another
+
+# Commands of common packages, and abbreviations that mean the same in every paper. An author's own win.
+_CUSTOMARY = r"""
+\DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
+\DeclarePairedDelimiter\floor\lfloor\rfloor \DeclarePairedDelimiter\ceil\lceil\rceil
+\def\E{\mathbb{E}} \def\R{\mathbb{R}} \def\eps{\epsilon} \def\ensuremath#1{#1} \def\xspace{}
+\def\tr{\operatorname{tr}} \def\Tr{\operatorname{tr}} \def\rank{\operatorname{rank}}
+\def\diag{\operatorname{diag}} \def\sp{^} \def\sb{_} \def\bgroup{} \def\egroup{} \def\protect{} \def\relax{}
+\def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
+"""
+
+
+@dataclass(frozen=True)
+class Macro:
+    body: Tokens
+    delimiters: tuple[tuple[str, ...], ...] = ()  # for each parameter, the tokens that end it, if any do
+    prefix: tuple[str, ...] = ()  # what must stand before the first argument
+    default: Tokens | None = None  # of the first parameter, which is then optional
+    is_sized: bool = False  # a pair of delimiters, which takes a star or a size first
+    is_primitive: bool = False  # a copy of one of LaTeX's own commands, which later definitions do not reach
+
+
+class Macros:
+    """The definitions read so far. A later one replaces an earlier one."""
+
+    def __init__(self, definitions: str = "", file: str = "") -> None:
+        self._defined: dict[str, Macro] = {}
+        stream = Stream(tokenise(definitions, file))
+        while stream:
+            token = stream.pop()
+            with suppress(Unreadable):  # a strange definition costs only the formulas that use it
+                self.define(token, stream)
+
+    def __contains__(self, command: str) -> bool:
+        """Whether the author has defined the command."""
+        return command in self._defined
+
+    def copy(self) -> "Macros":
+        copied = Macros()
+        copied._defined = dict(self._defined)
+        return copied
+
+    def get(self, command: str) -> Macro | None:
+        return self._defined.get(command) or _customary().get(command)
+
+    def define(self, command: Token, stream: Stream) -> bool:
+        """If the token just read begins a definition, reads the rest of it. Raises `Unreadable`."""
+        if command.text == r"\let":
+            name = _name(stream)
+            stream.take("=")
+            stream.skip_spaces()
+            meaning = stream.pop()
+            self._defined[name] = self.get(meaning.text) or Macro([meaning], is_primitive=True)
+        elif read := _DEFINITIONS.get(command.text):
+            stream.take("*")
+            name = _name(stream)
+            macro = read(stream)
+            if command.text != r"\providecommand" or name not in self._defined:
+                self._defined[name] = macro
+        else:
+            return False
+        return True
+
+    def expand(self, tokens: Tokens) -> list[Token]:
+        """The tokens with no macro left. Definitions among them are read. Raises `Unreadable`."""
+        stream, expanded, steps = Stream(tokens), list[Token](), 0
+        open_calls: list[int] = []  # for each, how many tokens are left once its body is read
+        while stream:
+            while open_calls and len(stream) <= open_calls[-1]:
+                open_calls.pop()
+            token = stream.pop()
+            if self.define(token, stream):
+                continue
+            if (macro := self.get(token.text)) is None:
+                expanded.append(token)
+                continue
+            before = len(stream)
+            body = called(macro, token, stream)
+            steps += 1 + len(body) + before - len(stream)
+            if steps > MAX_STEPS:
+                raise Unreadable(f"{token.text} expands past the limit of {MAX_STEPS:,} steps", token)
+            if len(open_calls) >= MAX_DEPTH:
+                raise Unreadable(f"{token.text} expands past the limit of {MAX_DEPTH} levels", token)
+            if macro.is_primitive:
+                expanded += body
+            else:
+                open_calls.append(len(stream))
+                stream.push(body)
+        return expanded
+
+
+def called(macro: Macro, command: Token, stream: Stream) -> list[Token]:
+    """One step of expansion: the macro's body, with the arguments that come next in the stream."""
+    try:
+        arguments = _arguments(macro, stream)
+    except Unreadable as error:
+        raise Unreadable(f"{command.text}: {error}", command) from None
+    end = max(command.end, stream.last.end) if stream.last else command.end
+    body: list[Token] = []
+    for token in macro.body:
+        if token.text in arguments:
+            body += arguments[token.text]
+        else:
+            body.append(command._replace(text="#" if token.text == "##" else token.text, end=end))
+        if len(body) > MAX_STEPS:
+            raise Unreadable(f"{command.text} expands past the limit of {MAX_STEPS:,} steps", command)
+    return body
+
+
+def _arguments(macro: Macro, stream: Stream) -> dict[str, Tokens]:
+    if macro.is_sized and not stream.take("*"):
+        stream.optional()
+    for text in macro.prefix:
+        if not stream.take(text):
+            raise Unreadable(f"its definition wants a '{text}' here")
+    arguments: list[Tokens] = []
+    if macro.default is not None:
+        given = stream.optional()
+        arguments.append(macro.default if given is None else given)
+    for closing in macro.delimiters[len(arguments) :]:
+        arguments.append(stream.until(*closing) if closing else stream.argument())
+    return {f"#{position}": argument for position, argument in enumerate(arguments, 1)}
+
+
+def _name(stream: Stream) -> str:
+    name = [token for token in stream.argument() if not token.is_space]
+    if len(name) != 1 or not name[0].is_command or name[0].text == r"\csname":
+        raise Unreadable(f"'{spelled(name)}' is not the name of a macro", stream.last)
+    return name[0].text
+
+
+def _parameters(stream: Stream) -> tuple[tuple[str, ...], ...]:
+    count = spelled(stream.optional() or []) or "0"
+    if count not in list("0123456789"):
+        raise Unreadable(f"a macro cannot take '{count}' arguments", stream.last)
+    return ((),) * int(count)
+
+
+def _command(stream: Stream) -> Macro:
+    delimiters, default = _parameters(stream), stream.optional()
+    return Macro(stream.argument(), delimiters, default=default)
+
+
+def _def(stream: Stream) -> Macro:
+    parts: list[list[str]] = [[]]
+    stream.skip_spaces()
+    for token in stream.until("{"):
+        if token.text.startswith("#"):
+            parts.append([])
+        elif not token.is_space:
+            parts[-1].append(token.text)
+    prefix, *delimiters = map(tuple, parts)
+    return Macro(stream.until("}"), tuple(delimiters), prefix)
+
+
+def _operator(stream: Stream) -> Macro:
+    return Macro([Token(r"\operatorname"), Token("{"), *stream.argument(), Token("}")])
+
+
+def _delimited(opening: Tokens, inside: Tokens, closing: Tokens) -> list[Token]:
+    inside = [token for token in inside if token.text != r"\delimsize"]
+    return [
+        Token(r"\left"),
+        *(opening or [Token(".")]),
+        *inside,
+        Token(r"\right"),
+        *(closing or [Token(".")]),
+    ]
+
+
+def _pair(stream: Stream) -> Macro:
+    opening, closing = stream.argument(), stream.argument()
+    return Macro(_delimited(opening, [Token("#1")], closing), ((),), is_sized=True)
+
+
+def _pair_with_body(stream: Stream) -> Macro:
+    delimiters, opening, closing = _parameters(stream), stream.argument(), stream.argument()
+    return Macro(_delimited(opening, stream.argument(), closing), delimiters, is_sized=True)
+
+
+def _pair_with_ends(stream: Stream) -> Macro:
+    delimiters = _parameters(stream)
+    before, opening, closing, after, inside = (stream.argument() for _ in range(5))
+    return Macro([*before, *_delimited(opening, inside, closing), *after], delimiters, is_sized=True)
+
+
+_DEFINITIONS: dict[str, Callable[[Stream], Macro]] = {
+    **dict.fromkeys(
+        [r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"], _command
+    ),
+    **dict.fromkeys([r"\def", r"\gdef", r"\edef", r"\xdef"], _def),
+    r"\DeclareMathOperator": _operator,
+    r"\DeclarePairedDelimiter": _pair,
+    r"\DeclarePairedDelimiterX": _pair_with_body,
+    r"\DeclarePairedDelimiterXPP": _pair_with_ends,
+}
+
+
+@cache
+def _customary() -> dict[str, Macro]:
+    return Macros(_CUSTOMARY)._defined
