@@ -29,6 +29,16 @@ def unicode_name(name: str) -> str:
     return unicodedata.lookup(f"GREEK {case} LETTER {command.upper().replace('LAMBDA', 'LAMDA')}")
 
 
+def _split(name: str) -> list[str]:
+    plain = unicodedata.normalize("NFKC", name.rstrip("'"))
+    return [word for word in re.split(r"_|(?<=\D)(?=\d+$)", plain) if word] or ["x"]
+
+
+def name_words(name: str) -> list[str]:
+    """The letter, accents and subscripts of a name, with Greek letters spelled as their commands are."""
+    return [(greek_command(word) if len(word) == 1 else _GREEK.get(word)) or word for word in _split(name)]
+
+
 def _word(word: str, *, bold: bool = False) -> str:
     if command := greek_command(word) if len(word) == 1 else _GREEK.get(word):
         return rf"\boldsymbol{{\{command}}}" if bold else f"\\{command}"
@@ -42,8 +52,7 @@ def latex_name(
     name: str, *, bold: bool = False, script: bool = False, subscripts: tuple[str, ...] = ()
 ) -> str:
     """The name in LaTeX. It holds no markup from the name itself, whatever the name is."""
-    plain = unicodedata.normalize("NFKC", name.rstrip("'"))
-    head, *tail = [word for word in re.split(r"_|(?<=\D)(?=\d+$)", plain) if word] or ["x"]
+    head, *tail = _split(name)
     written = rf"\mathcal{{{head}}}" if script and re.fullmatch("[A-Z]", head) else _word(head, bold=bold)
     for word in tail:
         if word in _ACCENTS:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from boundcheck.language.latex.tokens import Stream, Token, Tokens, Unreadable, spelled, tokenise
+from boundcheck.language.latex.vocabulary import ACCENTS, FONTS, commands
 
 MAX_STEPS = 100_000  # tokens that the macros of one formula may read and write
 MAX_DEPTH = 100  # macros that are being expanded inside one another
@@ -19,6 +20,10 @@ _CUSTOMARY = r"""
 \def\diag{\operatorname{diag}} \def\sp{^} \def\sb{_} \def\bgroup{} \def\egroup{} \def\protect{} \def\relax{}
 \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
 """
+_ARGUMENTS = {
+    **dict.fromkeys(commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom"), 2),
+    **dict.fromkeys([r"\sqrt", *ACCENTS, *FONTS], 1),
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Macros:
 
     def __init__(self, definitions: str = "", file: str = "") -> None:
         self._defined: dict[str, Macro] = {}
+        self.steps = 0  # of all expansions so far, whether or not they ended
         stream = Stream(tokenise(definitions, file))
         while stream:
             token = stream.pop()
@@ -66,15 +72,20 @@ class Macros:
             stream.take("*")
             name = _name(stream)
             macro = read(stream)
-            if command.text != r"\providecommand" or name not in self._defined:
+            is_kept = command.text == r"\providecommand" and name in self._defined
+            if not is_kept and not self._needs_internals(macro):
                 self._defined[name] = macro
         else:
             return False
         return True
 
+    def _needs_internals(self, macro: Macro) -> bool:
+        """Whether it is written with LaTeX's own workings, as a style file's `\\label` is. It is then passed over."""
+        return any("@" in token.text[1:] and token.text not in self._defined for token in macro.body)
+
     def expand(self, tokens: Tokens) -> list[Token]:
         """The tokens with no macro left. Definitions among them are read. Raises `Unreadable`."""
-        stream, expanded, steps = Stream(tokens), list[Token](), 0
+        stream, expanded, limit = Stream(tokens), list[Token](), self.steps + MAX_STEPS
         open_calls: list[int] = []  # for each, how many tokens are left once its body is read
         while stream:
             while open_calls and len(stream) <= open_calls[-1]:
@@ -82,22 +93,38 @@ class Macros:
             token = stream.pop()
             if self.define(token, stream):
                 continue
-            if (macro := self.get(token.text)) is None:
-                expanded.append(token)
-                continue
-            before = len(stream)
-            body = called(macro, token, stream)
-            steps += 1 + len(body) + before - len(stream)
-            if steps > MAX_STEPS:
-                raise Unreadable(f"{token.text} expands past the limit of {MAX_STEPS:,} steps", token)
-            if len(open_calls) >= MAX_DEPTH:
-                raise Unreadable(f"{token.text} expands past the limit of {MAX_DEPTH} levels", token)
-            if macro.is_primitive:
+            before, macro = len(stream), self.get(token.text)
+            body = [token] if macro is None else called(macro, token, stream)
+            self.steps += 1 + len(body) + before - len(stream) if macro else 0
+            if macro is None or macro.is_primitive:
                 expanded += body
+                self.steps += _brace_arguments(body[0], stream)
             else:
                 open_calls.append(len(stream))
                 stream.push(body)
+            if self.steps > limit:
+                raise Unreadable(f"{token.text} expands past the limit of {MAX_STEPS:,} steps", token)
+            if len(open_calls) > MAX_DEPTH:
+                raise Unreadable(f"{token.text} expands past the limit of {MAX_DEPTH} levels", token)
         return expanded
+
+
+def _brace_arguments(command: Token, stream: Stream) -> int:
+    """In `\\frac\\one\\other`, all that each macro stands for is one argument. Gives the steps taken."""
+    braced: list[Token] = []
+    for _ in range(_ARGUMENTS.get(command.text, 0)):
+        stream.skip_spaces()
+        if stream.peek() in ("", "}", "["):
+            break
+        is_bare = stream.peek() != "{" and (not stream.peek().startswith("\\") or stream.peek() in _ARGUMENTS)
+        first = stream.pop()
+        if is_bare:
+            braced.append(first)
+        else:
+            inside = stream.until("}") if first.text == "{" else [first]
+            braced += [first._replace(text="{"), *inside, (stream.last or first)._replace(text="}")]
+    stream.push(braced)
+    return len(braced)
 
 
 def called(macro: Macro, command: Token, stream: Stream) -> list[Token]:

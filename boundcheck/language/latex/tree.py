@@ -2,14 +2,48 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from boundcheck.language.latex.tokens import Tokens, Unreadable
+from boundcheck.language.latex.tokens import Tokens, Unreadable, spelled
+
+MAX_NESTING = 40
 
 
 @dataclass(frozen=True)
 class Node:
     tokens: Tokens = field(kw_only=True, compare=False, repr=False)
+
+    def __str__(self) -> str:
+        """As LaTeX, cut short for a message."""
+        written = spelled(self.tokens[:80])
+        return written if len(written) <= 60 else written[:57] + "..."
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return ()
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        """The letters in it that no sum or the like binds."""
+        return frozenset().union(*(child.free for child in self.children))
+
+    @cached_property
+    def depth(self) -> int:
+        return 1 + max((child.depth for child in self.children), default=0)
+
+    def walk(self) -> Iterator[Node]:
+        stack = [self]
+        while stack:
+            yield (node := stack.pop())
+            stack += reversed(node.children)
+
+    def error(self, cause: str, needs: str = "") -> Unreadable:
+        return Unreadable(cause, self.tokens[0] if self.tokens else None, needs)
+
+    def lacks(self, concept: str) -> Unreadable:
+        return self.error(f"'{self}' needs {concept}, which the claim language lacks", concept)
 
 
 @dataclass(frozen=True)
@@ -19,11 +53,19 @@ class Number(Node):
 
 @dataclass(frozen=True)
 class Symbol(Node):
-    """A letter, or a word such as `log` or `\\mathrm{err}`. `marks` are its accents, from the inside out."""
+    """A letter, or a word such as `log` or `\\mathrm{err}`. `marks` are its accents, stars and primes."""
 
     letter: str
-    font: str = ""  # bold, cal, bb, frak, sf or upright
+    font: str = ""  # bold, cal, bb, frak, sf, upright or var
     marks: tuple[str, ...] = ()
+
+    @property
+    def stem(self) -> str:
+        return "_".join((self.letter, *self.marks))
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        return frozenset([self.stem])
 
 
 @dataclass(frozen=True)
@@ -39,12 +81,21 @@ class Scripted(Node):
     below: Node | None = None
     above: Node | None = None
 
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return tuple(part for part in (self.base, self.below, self.above) if part)
+
 
 @dataclass(frozen=True)
 class Run(Node):
     """Items side by side, with the signs of products and quotients among them."""
 
     items: tuple[Node, ...]
+    spaced: frozenset[int] = field(default=frozenset(), repr=False)  # the items that follow a thin space
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return self.items
 
 
 @dataclass(frozen=True)
@@ -54,6 +105,10 @@ class Sum(Node):
     signs: tuple[str, ...]
     terms: tuple[Node, ...]
 
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return self.terms
+
 
 @dataclass(frozen=True)
 class Chain(Node):
@@ -62,12 +117,20 @@ class Chain(Node):
     signs: tuple[str, ...]
     sides: tuple[Node, ...]
 
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return self.sides
+
 
 @dataclass(frozen=True)
 class Listed(Node):
     """Items between commas."""
 
     items: tuple[Node, ...]
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return self.items
 
 
 @dataclass(frozen=True)
@@ -78,13 +141,21 @@ class Fenced(Node):
     inside: Node
     closing: str
 
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return (self.inside,)
+
 
 @dataclass(frozen=True)
 class Command(Node):
-    """`\\frac`, `\\binom` or `\\sqrt` with its arguments. A root's degree comes last."""
+    """`\\frac`, `\\sqrt`, `!`, `\\bmod` and the like, with their arguments. A root's degree comes last."""
 
     name: str
     arguments: tuple[Node, ...]
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return self.arguments
 
 
 @dataclass(frozen=True)
@@ -94,13 +165,21 @@ class Table(Node):
     environment: str
     rows: tuple[tuple[Node, ...], ...]
 
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return tuple(cell for row in self.rows for cell in row)
+
 
 @dataclass(frozen=True)
 class Logic(Node):
-    """`and`, `or`, `not` or `implies` of statements, or `all` or `any` of a statement and its ranges."""
+    """`and`, `or`, `not`, `implies` or `iff` of statements; `all` or `any` of a statement and its ranges."""
 
     word: str
     parts: tuple[Node, ...]
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return self.parts
 
 
 @dataclass(frozen=True)
@@ -109,10 +188,62 @@ class Choice(Node):
 
     question: str
     options: tuple[Node, ...]
+    only_if_known: frozenset[str] = (
+        frozenset()
+    )  # if there are any, the first option is certain unless one is known
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return self.options[:1]
 
 
 @dataclass(frozen=True)
 class Unparsed(Node):
     """A script or the inside of brackets that is no formula. It can still be part of a name."""
 
-    error: Unreadable = field(compare=False)
+    written: str
+    cause: Unreadable = field(compare=False, repr=False)
+    atoms: tuple[Node, ...] = field(compare=False, repr=False)
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return self.atoms
+
+
+@dataclass(frozen=True)
+class Fold(Node):
+    """A sum, a product or an extreme with all that it may reach. `indices` are the letters that it binds."""
+
+    operator: str
+    below: Node | None
+    above: Node | None
+    body: Node
+    indices: frozenset[str]
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return tuple(part for part in (self.below, self.above, self.body) if part)
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        return frozenset().union(*(child.free for child in self.children)) - self.indices
+
+
+def scripts(node: Node) -> tuple[Node, Node | None, Node | None]:
+    """The base, the subscript and the superscript."""
+    return (node.base, node.below, node.above) if isinstance(node, Scripted) else (node, None, None)
+
+
+def items_of(node: Node | None) -> tuple[Node, ...]:
+    """What stands between its commas."""
+    if node is None:
+        return ()
+    return node.items if isinstance(node, Listed) else (node,)
+
+
+def sign_of(node: Node | None) -> str:
+    return node.text if isinstance(node, Sign) else ""
+
+
+def tokens_of(*nodes: Node) -> Tokens:
+    return [token for node in nodes for token in node.tokens]

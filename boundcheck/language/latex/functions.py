@@ -1,0 +1,111 @@
+"""Named functions, expectations and probabilities, once their arguments are known."""
+
+from dataclasses import replace
+
+from boundcheck.language.functions import FUNCTIONS, OF_EACH_ENTRY
+from boundcheck.language.latex.context import Context
+from boundcheck.language.latex.spelling import name_of
+from boundcheck.language.latex.tree import Chain, Node, Symbol, items_of, scripts
+from boundcheck.language.latex.values import Array, Level, Value, call, power, quotient, whole
+from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Scalar
+
+MEANS = ("E", "P", "Var")
+_SPELLINGS = {
+    "ln": "log",
+    "Tr": "tr",
+    "trace": "tr",
+    "Trace": "tr",
+    "sgn": "sign",
+    "Diag": "diag",
+    "Rank": "rank",
+}
+_SPELLINGS |= {"sup": "max", "inf": "min", "Pr": "P", "Prob": "P", "var": "Var", "Det": "det"}
+_RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh"}
+_EXTREMES = {"lambda_min": "eigmin", "lambda_max": "eigmax", "sigma_max": "opnorm"}
+_OF_MATRICES = {"exp": "expm", "log": "logm"}
+_NOT_WORDS = {"sum", "prod", "I", "eye", "zeros", "len", "dot"}
+
+
+def function_named(node: Node) -> str:
+    """The built-in function that a letter or a word with its subscript stands for, unless it is declared."""
+    base, below, _ = scripts(node)
+    if not isinstance(base, Symbol) or base.marks:
+        return ""
+    if base.letter in ("E", "P"):
+        return base.letter if base.font != "cal" else ""
+    if base.letter in ("1", "I") and base.font == "bb":
+        return "indicator"
+    name = _SPELLINGS.get(base.letter, base.letter)
+    if name in (*FUNCTIONS, *_RECIPROCALS, "Var") and name not in _NOT_WORDS:
+        return name
+    return _EXTREMES.get(name_of(base, below), "")
+
+
+def applied(context: Context, name: str, head: Node, arguments: list[Value]) -> Value:
+    below = scripts(head)[1] if name not in _EXTREMES.values() else None
+    first = arguments[0]
+    if name in _RECIPROCALS and len(arguments) == 1 and not below:
+        if name == "cot":
+            return quotient(call("cos", first.shape, first), call("sin", first.shape, first))
+        return quotient(whole(1), call(_RECIPROCALS[name], first.shape, first))
+    if name not in FUNCTIONS or len(arguments) not in FUNCTIONS[name][0]:
+        raise head.error(f"'{head}' does not take {len(arguments)} argument(s)")
+    if below and name == "log":
+        return _logarithm(context, first, below)
+    if below:
+        raise head.error(f"the subscript of '{head}' cannot be read")
+    if name in ("min", "max"):
+        if len(arguments) == 1 and first.is_number:
+            raise head.error(f"'{head}' has one number to choose from, and no index")
+        arrays = [each.array for each in arguments if each.array and len(arguments) > 1]
+        return call(
+            name,
+            arrays[0] if arrays else Scalar(all(each.shape == INTEGER for each in arguments)),
+            *arguments,
+        )
+    if name == "diag" and first.array:
+        size = first.array.rows
+        return call(name, Array(size, size) if first.is_vector else Array(size), first)
+    if first.is_matrix and name in _OF_MATRICES:
+        return call(_OF_MATRICES[name], first.shape, first)
+    keeps_shape = name in (*OF_EACH_ENTRY, "clip", "inv", "sqrtm", "expm", "logm")
+    return call(name, INTEGER if name == "rank" else (keeps_shape and first.array) or REAL, *arguments)
+
+
+def _logarithm(context: Context, argument: Value, below: Node) -> Value:
+    base, shape = context.value(below), argument.array or REAL
+    if base.text in ("2", "10", "e"):
+        return call("log" + base.text.strip("e"), shape, argument)
+    return quotient(call("log", shape, argument), call("log", REAL, base))
+
+
+def mean(context: Context, name: str, head: Node, body: Value) -> Value:
+    """Only the declared random variables can be averaged, and only all of them at once."""
+    if (body.shape == TRUTH) != (name == "P"):
+        raise head.error(f"'{head}' cannot be taken of {body.text}", "unspecified laws")
+    if not body.randoms and (context.allows_opaque or not _has_randoms(context)):
+        raise head.error(f"nothing under '{head}' is declared as random", "unspecified laws")
+    if below := scripts(head)[1]:
+        drawn = [
+            item.sides[0] if isinstance(item, Chain) else item for item in items_of(context.chosen(below))
+        ]
+        names = {
+            context.declared(name_of(*scripts(each)[:2])) or context.declared(name_of(scripts(each)[0]))
+            for each in drawn
+        }
+        is_partial = any(scripts(each)[1] and not context.declared(name_of(each)) for each in drawn)
+        if names != body.randoms or is_partial:
+            raise head.error(f"'{head}' averages only some of what is random", "conditioning")
+        if any(isinstance(item, Chain) for item in items_of(below)):
+            context.guess(f"the law under '{head}' is the declared one")
+    if name == "Var":
+        if not body.is_number:
+            raise head.lacks("covariance matrices")
+        body = power(context.sizes.added(body, "-", call("E", REAL, body)), whole(2))
+    value = call("P" if name == "P" else "E", body.array or REAL, body)
+    return replace(value, level=Level.ATOM, randoms=frozenset())
+
+
+def _has_randoms(context: Context) -> bool:
+    terms = (context.term(name, {}) for name in context.known)
+    return any(symbol.op == "random" for term in terms if term is not None for symbol in term.free)
