@@ -127,7 +127,7 @@ def _norm(context: Context, node: Fenced, below: Node | None, above: Node | None
     if value.is_number:
         if kind not in ("", "2") or (value.randoms and not context.means):
             raise node.lacks("norms of functions and of random variables")
-        return raised(context, call("abs", REAL, value), above)
+        return raised(context, call("norm", REAL, value), above)
     if value.array is None:
         raise node.error(f"'{node.inside}' is a list, and has no norm")
     if value.is_matrix:

@@ -35,7 +35,7 @@ Shape = Scalar | Array | Members | Truth | Operator
 def shape_of(sort: sorts.Sort) -> Shape:
     match sort:
         case sorts.Matrix(rows, cols):
-            return Array(str(rows), str(cols))
+            return REAL if rows.value == cols.value == 1 else Array(str(rows), str(cols))
         case sorts.List(element, start, stop):
             return Members(shape_of(element), str(start), str(stop))
         case Scalar() | Truth() | Operator():
