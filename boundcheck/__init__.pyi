@@ -15,6 +15,7 @@ from .language.citations import use as use
 from .language.claims import claim as claim
 from .language.claims import expression as expression
 from .language.claims import variables as variables
+from .language.latex.formulas import from_latex as from_latex
 from .language.loading import load as load
 from .operations import Term as Term
 from .support.errors import InputError as InputError

@@ -40,6 +40,8 @@ class Claim:
     readings: Mapping[str, Statement | Malformed]  # the first is the default
     source: str = ""
     note: str = ""
+    latex: str = ""  # the paper's own formula
+    conventions: tuple[str, ...] = ()  # those by which that formula was read
     theorem: bool = False  # a main result, which a report puts first
     uses: tuple[str, ...] = ()
     follows_from: tuple[str, ...] = ()

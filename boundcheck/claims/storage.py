@@ -17,7 +17,10 @@ from boundcheck.terms.storage import TermTable, read_terms
 from boundcheck.terms.term import Term
 
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, StopIteration, RecursionError)
-_CLAIM_FIELDS = ("source", "note", "theorem", "uses", "follows_from", "by", "induction", "repairs", "expect")
+_CLAIM_FIELDS = (
+    *("source", "note", "latex", "conventions", "theorem"),
+    *("uses", "follows_from", "by", "induction", "repairs", "expect"),
+)
 _CHECKSUMMED = (
     *("verdict", "statement", "tree", "terms", "at", "role", "search_only", "reading", "readings"),
     *("witness", "violation", "worst", "mend", "undefined_along", "proof", "evaluation", "reason", "remedy"),

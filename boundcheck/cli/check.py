@@ -9,7 +9,7 @@ import typer
 
 from boundcheck.cli.checks import print_results, require_positive, run_and_report, start_workers
 from boundcheck.support import options
-from boundcheck.support.errors import InputError
+from boundcheck.support.errors import InputError, one_line
 
 if TYPE_CHECKING:
     from boundcheck.claims.result import Result
@@ -32,6 +32,12 @@ def check(
     exists: Annotated[Texts, typer.Option(metavar='"c in DOMAIN"', help="An unnamed constant.")] = None,
     at: Annotated[
         Texts, typer.Option(metavar='"x = 1, v = [1, 2]"', help="Fix these variables, and search the rest.")
+    ] = None,
+    latex: Annotated[
+        bool, typer.Option("--latex", help="The statement is LaTeX, even with no backslash.")
+    ] = False,
+    macros: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A LaTeX file that defines the statement's macros.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write a report here.")] = None,
     only: options.Only = None,
@@ -64,7 +70,10 @@ def check(
         from boundcheck.engine.batch import Settings
         from boundcheck.engine.selecting import narrow, select
 
-        selected = select(_papers(targets, parts), only or [])
+        papers, reading = _papers(targets, parts, latex=latex, macros=macros)
+        for line in reading:
+            typer.echo(one_line(line), err=as_json or prints_latex)
+        selected = select(papers, only or [])
         if at:
             selected = narrow(selected, ", ".join(at))
         settings = Settings(seed, timeout, effort, search, prove)
@@ -80,25 +89,39 @@ def check(
     raise typer.Exit(_status([result for audit in audits for result in audit.results]))
 
 
-def _papers(targets: Sequence[str], parts: dict[str, list[str]]) -> "list[Source]":
+def _papers(
+    targets: Sequence[str], parts: dict[str, list[str]], *, latex: bool, macros: Path | None
+) -> "tuple[list[Source], list[str]]":
+    """What to check, and the lines that say how any LaTeX on the command line was read."""
     from boundcheck.claims.paper import Paper
     from boundcheck.claims.privacy import shown_path
     from boundcheck.engine.selecting import Source
     from boundcheck.language.claim_files import read_claim_file
-    from boundcheck.language.one_line import is_statement, one_line_claim
+    from boundcheck.language.latex.formulas import MAX_MACROS, is_latex
+    from boundcheck.language.one_line import is_statement, one_line_claim, pasted_claim
+    from boundcheck.support.files import read_text
 
-    if not any(parts.values()) and not any(map(is_statement, targets)):
+    options = ["--macros", shown_path(str(macros))] if macros else []
+    options += ["--latex"] if latex else []
+    if not any(parts.values()) and not options and not any(map(is_statement, targets)):
         return [
             Source(read_claim_file(Path(name)), ["boundcheck", "check", shown_path(name)], Path(name))
             for name in dict.fromkeys(targets)
-        ]
+        ], []
     if len(targets) > 1 or targets[0].endswith(".toml"):
         raise InputError(
             "give claim files, or one statement in quotes; --for and --assume go with a statement"
+            + (", as do --latex and --macros" if options else "")
         )
     words = [word for key, values in parts.items() for value in values for word in (f"--{key}", value)]
-    paper = Paper("statement", [one_line_claim(targets[0], parts)])
-    return [Source(paper, ["boundcheck", "check", targets[0], *words])]
+    if options or is_latex(targets[0]):
+        definitions = read_text(macros, max_bytes=MAX_MACROS, errors="replace") if macros else ""
+        claim, reading = pasted_claim(targets[0], parts, definitions)
+    else:
+        claim, reading = one_line_claim(targets[0], parts), []
+    return [
+        Source(Paper("statement", [claim]), ["boundcheck", "check", targets[0], *words, *options])
+    ], reading
 
 
 def _status(results: "list[Result]") -> int:

@@ -11,6 +11,7 @@ from boundcheck.claims.claim import Claim
 from boundcheck.claims.paper import Paper, require_acyclic
 from boundcheck.language.claims import KEYS, claim_from, ids, located, typed
 from boundcheck.language.drafts import TABLES, Draft, require_known_keys
+from boundcheck.language.latex.formulas import macros_from
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.support.files import read_toml
 
@@ -59,14 +60,15 @@ def _with_foreign_lemmas(claim: Claim, read: Callable[[str], Paper]) -> Claim:
 
 def paper_from(document: Mapping[str, Any], name: str, read: Callable[[str], Paper] | None = None) -> Paper:
     """`read` gives the paper in another file, by its path from this one."""
-    require_known_keys(document, ("claim", "context", "paper"))
+    require_known_keys(document, ("claim", "context", "paper", "macros"))
+    macros = macros_from(document.get("macros", ""))
     contexts = _contexts(_tables(document, "context"))
     claims = []
     for place, entries in _tables(document, "claim"):
         with located(place):
             require_known_keys(entries, (*KEYS, "given"))
             own = {key: value for key, value in entries.items() if key != "given"}
-            claim = claim_from(own, _given(entries, contexts))
+            claim = claim_from(own, _given(entries, contexts), macros)
             claims.append(_with_foreign_lemmas(claim, read) if read else claim)
     if not claims:
         raise InputError("it holds no claim; begin each with [[claim]]")

@@ -11,15 +11,18 @@ from boundcheck.language import drafts
 from boundcheck.language.citations import Use, citations, uses_in
 from boundcheck.language.drafts import Draft, require_known_keys
 from boundcheck.language.expressions import Builder
+from boundcheck.language.latex.formulas import alternatives
+from boundcheck.language.latex.macros import Macros
 from boundcheck.language.scope import Declarations, Scope
 from boundcheck.language.syntax import Source
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.terms.term import Term, as_term
 
 _LINKS = ("uses", "follows_from", "by", "induction", "repairs")
-KEYS = ("id", *drafts.KEYS, "source", "note", "theorem", "readings", *_LINKS, "expect")
+KEYS = ("id", *drafts.KEYS, "latex", "source", "note", "theorem", "readings", *_LINKS, "expect")
 MAX_READINGS = 500
 Text = str | Term
+Built = tuple[Statement | Malformed, Draft]  # a reading, and the draft that it was built from
 
 
 @contextmanager
@@ -49,7 +52,7 @@ def ids(entries: Mapping[str, Any], key: str) -> tuple[str, ...]:
     return tuple(listed)
 
 
-def claim_from(entries: Mapping[str, Any], context: Draft) -> Claim:
+def claim_from(entries: Mapping[str, Any], context: Draft, macros: Macros | None = None) -> Claim:
     require_known_keys(entries, KEYS)
     name, expect = typed(entries, "id", str, ""), typed(entries, "expect", str)
     if not name.strip() or name.endswith(("/inference", "/base", "/step")):
@@ -57,12 +60,15 @@ def claim_from(entries: Mapping[str, Any], context: Draft) -> Claim:
     if expect is not None and expect not in list(Verdict):
         hint = suggestion(expect, Verdict) or f"; use one of {', '.join(Verdict)}"
         raise InputError(f"expect: '{expect}' is not a verdict{hint}")
-    readings, cited = _readings(entries, context), uses_in(entries.get("by", ()))
+    readings, conventions = _readings(entries, context, macros or Macros())
+    cited = uses_in(entries.get("by", ()))
     return Claim(
         name,
         {reading: statement for reading, (statement, _) in readings.items()},
         source=typed(entries, "source", str, ""),
         note=typed(entries, "note", str, ""),
+        latex=typed(entries, "latex", str, ""),
+        conventions=conventions,
         theorem=typed(entries, "theorem", bool, False),
         uses=ids(entries, "uses"),
         follows_from=ids(entries, "follows_from"),
@@ -88,26 +94,38 @@ def claim_alone(entries: Mapping[str, Any]) -> Claim:
     return claim
 
 
-def _readings(entries: Mapping[str, Any], context: Draft) -> dict[str, tuple[Statement | Malformed, Draft]]:
-    """Each with the draft that it was built from."""
+def _readings(
+    entries: Mapping[str, Any], context: Draft, macros: Macros
+) -> tuple[dict[str, Built], tuple[str, ...]]:
+    """By name. Then the conventions by which any LaTeX in them was read."""
     own, variants = Draft.of(entries), typed(entries, "readings", Mapping, {})
+    formula, conventions = typed(entries, "latex", str), list[str]()
+
+    def built(name: str, draft: Draft) -> dict[str, Built]:
+        read, guesses = alternatives(context.then(draft), formula, macros)
+        conventions.extend(guesses)
+        names = (
+            [each.show if draft is own else f"{name}: {each.show}" for each in read] if read[1:] else [name]
+        )
+        return {key: (each.statement(), each) for key, each in zip(names, read, strict=True)}
+
     if len(variants) > MAX_READINGS:
         raise InputError(f"readings: there are more than the limit of {MAX_READINGS}")
-    readings = {}
+    readings: dict[str, Built] = {}
     for name in variants:
         with located(f"reading '{name}'"):
             changes = typed(variants, name, Mapping)
             require_known_keys(changes, drafts.KEYS)
-            changed = own.then(Draft.of(changes), keep_assumptions="assume" not in changes)
-            readings[name] = context.then(changed).statement(), context.then(changed)
+            readings |= built(name, own.then(Draft.of(changes), keep_assumptions="assume" not in changes))
     try:
-        written = context.then(own).statement()
+        written = built(AS_WRITTEN, own)
     except InputError:
-        if readings:  # the claim's own entries are only a frame that its readings fill in
-            return readings
-        raise
-    is_listed = any(written == statement for statement, _ in readings.values())
-    return readings if is_listed else {AS_WRITTEN: (written, context.then(own)), **readings}
+        if not readings:  # or else the claim's own entries are only a frame that its readings fill in
+            raise
+        written = {}
+    listed = [statement for statement, _ in readings.values()]
+    unlisted = {name: each for name, each in written.items() if each[0] not in listed}
+    return unlisted | readings, tuple(dict.fromkeys(conventions))
 
 
 def claim(
@@ -120,6 +138,7 @@ def claim(
     let: Mapping[str, Any] | None = None,
     assume: Sequence[Text] = (),
     readings: Mapping[str, Mapping[str, Any]] | None = None,
+    latex: str | None = None,
     source: str = "",
     note: str = "",
     theorem: bool = False,

@@ -3,10 +3,20 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from boundcheck.claims.claim import Claim
 from boundcheck.language.claims import claim_alone
 from boundcheck.language.declarations import DOMAINS, LAWS
+from boundcheck.language.drafts import Draft
+from boundcheck.language.latex.formulas import (
+    macros_from,
+    only_reading,
+    statement_text,
+    with_assumptions_read,
+)
+from boundcheck.language.syntax import Source
 from boundcheck.support.errors import InputError
 
 _DECLARATION = re.compile(r"\s*(?P<names>[^~∼∈]+?)\s*(?P<sign>\sin\s|[~∼∈])\s*(?P<domain>\S.*)", re.DOTALL)
@@ -17,7 +27,7 @@ _FIRST_WORD = re.compile(r"(?:list\s*\(\s*)*(\w*)")
 
 def is_statement(text: str) -> bool:
     """Whether an argument reads as a statement rather than as the name of a file."""
-    looks_like_one = bool(re.search(r"[<>=≤≥≠⪯⪰≺≻]", text)) and not text.endswith(".toml")
+    looks_like_one = bool(re.search(r"[<>=≤≥≠⪯⪰≺≻\\$]", text)) and not text.endswith(".toml")
     return looks_like_one and not os.path.exists(text)  # noqa: PTH110 (pathlib raises on a long name)
 
 
@@ -38,6 +48,22 @@ def _as_declaration(written: str) -> str:
 
 def one_line_claim(show: str, parts: Mapping[str, Sequence[str]]) -> Claim:
     """`parts` holds the values of --for, --exists, --let and --assume."""
+    return claim_alone({"show": show, **_entries(parts)})
+
+
+def pasted_claim(formula: str, parts: Mapping[str, Sequence[str]], macros: str) -> tuple[Claim, list[str]]:
+    """The same for a formula in LaTeX, with the lines that say how it was read."""
+    entries, defined = _entries(parts), macros_from(macros)
+    draft, guesses = with_assumptions_read(Draft.of(entries), defined)
+    reading = only_reading(Source(formula, "the formula"), draft, defined)
+    show, conventions = statement_text(reading, "the formula"), (*reading.guesses, *guesses)
+    claim = claim_alone(entries | {"latex": formula, "show": show, "assume": draft.assume})
+    lines = [f"Read as: {show}"]
+    lines += [f"  assuming {read}" for read in draft.assume if read not in parts["assume"]]
+    return replace(claim, conventions=conventions), lines + [f"  where {words}" for words in conventions]
+
+
+def _entries(parts: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     tables: dict[str, dict[str, str]] = {"vars": {}, "random": {}, "exists": {}, "let": {}}
 
     def add(table: str, name: str, value: str) -> None:
@@ -59,4 +85,4 @@ def one_line_claim(show: str, parts: Mapping[str, Sequence[str]]) -> Claim:
         if not sign:
             raise InputError(f'--let "{definition}": write it as "C = B - A"')
         add("let", name.strip(), value.strip())
-    return claim_alone({"id": "statement", "show": show, "assume": list(parts["assume"]), **tables})
+    return {"id": "statement", "assume": list(parts["assume"]), **tables}

@@ -232,6 +232,7 @@ _DEFINITIONS: dict[str, Callable[[Stream], Macro]] = {
     r"\DeclarePairedDelimiterX": _pair_with_body,
     r"\DeclarePairedDelimiterXPP": _pair_with_ends,
 }
+DEFINING = {r"\let", *_DEFINITIONS}
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from boundcheck.language.drafts import Draft
 from boundcheck.language.latex import statements
 from boundcheck.language.latex.context import Context, Opaque, Question
 from boundcheck.language.latex.entries import counts_from_one
@@ -13,7 +14,6 @@ from boundcheck.language.latex.tokens import Unreadable
 from boundcheck.language.latex.tree import Chain, Command, Listed, Logic, Node, Number, Sum, Table, Unparsed
 from boundcheck.language.latex.values import Level, Value, call, made, negative, power, quotient, whole
 from boundcheck.language.names import Names
-from boundcheck.language.scope import Declarations, Scope
 from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Scalar
 
 MAX_READINGS = 16
@@ -50,13 +50,7 @@ def declared(
     vars: Mapping[str, str], random: Mapping[str, str] | None = None, let: Mapping[str, str] | None = None
 ) -> Names:
     """Declarations as in a claim file. Each is built when it is first used, so one serves many formulas."""
-    declarations = Declarations()
-    for key, entries in (("vars", vars), ("random", random or {})):
-        for name, domain in entries.items():
-            declarations.declare(key, name, domain)
-    for key, value in (let or {}).items():
-        declarations.define(key, value)
-    return Scope(declarations)
+    return Draft.of({"vars": vars, "random": random, "let": let}).scope()
 
 
 def resolve(tree: Node, names: Names, *, opaque: bool = False) -> list[Reading]:

@@ -318,6 +318,8 @@ def raised(context: Context, base: Value, above: Node | None) -> Value:
                 return raised(context, raised(context, base, mark), rest[0])
             if base.is_vector:
                 return power(base, context.value(rest[0]))
+    if base.is_matrix and [token.text for token in above.tokens] in (["+", "/", "2"], [r"\dagger", "/", "2"]):
+        return call("sqrtm", base.shape, call("pinv", base.shape, base))
     if sign_of(above) in ("+", r"\dagger") and base.array:
         return call("pinv", Array(base.array.cols, base.array.rows), base)
     if sign_of(above) == r"\prime":

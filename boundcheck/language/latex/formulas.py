@@ -1,0 +1,143 @@
+"""One formula as a user gives it, to its readings or to a question."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from boundcheck.language.drafts import Draft
+from boundcheck.language.latex.macros import DEFINING, Macros
+from boundcheck.language.latex.parser import MAX_TOKENS, parse
+from boundcheck.language.latex.readings import Reading, Undeclared, resolve
+from boundcheck.language.latex.tokens import Unreadable, tokenise
+from boundcheck.language.latex.tree import Node
+from boundcheck.language.latex.uses import uses
+from boundcheck.language.syntax import Source
+from boundcheck.support.errors import InputError
+from boundcheck.terms.term import Term
+
+MAX_MACROS = 1_000_000  # characters
+_ESCAPED = re.compile(
+    r"[\a\b\f\v]|\t(heta|imes|op|ext|au|ilde|frac)|\r(ight|ho|angle|[vV]ert)|\n(abla|eq|orm)"
+)
+_OF_ANY_NUMBER = {"root", "log", "divisor", "exponent", "limit"}
+
+
+def is_latex(text: object) -> bool:
+    return isinstance(text, str) and ("\\" in text or "$" in text)
+
+
+def macros_from(text: object) -> Macros:
+    if not isinstance(text, str):
+        raise InputError(f"macros: must be the text of their definitions, not {text!r}")
+    if len(text) > MAX_MACROS:
+        raise InputError(f"macros: they are longer than the limit of {MAX_MACROS:,} characters")
+    _refuse_escapes(Source(text, "macros"))
+    return Macros(text)
+
+
+def _refuse_escapes(source: Source) -> None:
+    if escape := _ESCAPED.search(source.text):
+        cause = "a backslash was taken as an escape; put LaTeX in '...' in TOML, and in r'...' in Python"
+        raise source.error(escape.start(), cause)
+
+
+def _tree(source: Source, macros: Macros) -> Node:
+    if len(source.text) > MAX_TOKENS:
+        raise source.error(MAX_TOKENS, f"the formula is longer than the limit of {MAX_TOKENS:,} characters")
+    _refuse_escapes(source)
+    if percent := re.search(r"\d%[^\n]", source.text):
+        raise source.error(
+            percent.start() + 1, "a % begins a comment, which would drop the rest of this line"
+        )
+    tokens = tokenise(source.text)
+    has_own = any(token.text in DEFINING for token in tokens)
+    return parse((macros.copy() if has_own else macros).expand(tokens))
+
+
+@contextmanager
+def _placed(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except Undeclared as error:
+        raise InputError(f"{source.place}: {error}") from None
+    except Unreadable as error:
+        raise source.error(error.token.start if error.token else 0, str(error)) from None
+
+
+def readings_of(source: Source, draft: Draft, macros: Macros) -> list[Reading]:
+    """The readings of a formula under a claim's declarations. Raises `InputError`."""
+    with _placed(source):
+        return resolve(_tree(source, macros), draft.scope())
+
+
+def only_reading(source: Source, draft: Draft, macros: Macros) -> Reading:
+    """An ambiguous formula raises `InputError` with each of its readings."""
+    first, *others = readings = readings_of(source, draft, macros)
+    if others:
+        questions = "; ".join(dict.fromkeys(question for each in readings for question in each.questions))
+        options = "".join(f"\n    {reading.text}" for reading in readings)
+        raise InputError(
+            f"{source.place} is ambiguous: {questions}. Give one of these in its place:{options}"
+        )
+    return first
+
+
+def with_assumptions_read(draft: Draft, macros: Macros) -> tuple[Draft, list[str]]:
+    """The draft with its hypotheses in the claim language, and the conventions by which they were read."""
+    assume, guesses = list(draft.assume), list[str]()
+    for at, part in enumerate(assume):
+        if is_latex(part):
+            reading = only_reading(Source(part, f"assume[{at}]"), draft, macros)
+            assume[at] = reading.text
+            guesses += reading.guesses
+    return replace(draft, assume=tuple(assume)), guesses
+
+
+def alternatives(draft: Draft, formula: str | None, macros: Macros) -> tuple[list[Draft], list[str]]:
+    """A draft for each reading of a claim's `latex`, which is read only if it has no `show`. Then the guesses."""
+    draft, guesses = with_assumptions_read(draft, macros)
+    if formula is None or draft.show is not None:
+        return [draft], guesses
+    readings = readings_of(Source(formula, "latex"), draft, macros)
+    guesses += [guess for reading in readings for guess in reading.guesses]
+    return [replace(draft, show=statement_text(reading, "latex")) for reading in readings], guesses
+
+
+def statement_text(reading: Reading, place: str) -> str:
+    if not reading.is_statement:
+        raise InputError(f"{place}: {reading.text} is not a statement; it has no relation such as \\le")
+    return reading.text
+
+
+def from_latex(
+    text: str,
+    vars: Mapping[str, str] | Sequence[Term] = (),
+    random: Mapping[str, str] | Sequence[Term] = (),
+    macros: str = "",
+    *,
+    let: Mapping[str, str] | None = None,
+) -> str:
+    """A formula in LaTeX as text in the claim language. One that is ambiguous or unreadable raises `InputError`.
+
+    `macros` is the text of the author's definitions. With no declarations at all, letters are numbers.
+    """
+    if not isinstance(text, str):
+        raise InputError(f"the formula must be text, not {text!r}")
+    source, defined = Source(text, "the formula"), macros_from(macros)
+    draft = Draft.of({"vars": vars, "random": random, "let": let})
+    if not (vars or random or let):
+        draft = Draft.of({"vars": dict.fromkeys(_plain_numbers(source, defined), "real")})
+    return only_reading(source, draft, defined).text
+
+
+def _plain_numbers(source: Source, macros: Macros) -> list[str]:
+    """The letters whose reading no sort could change."""
+    with _placed(source):
+        found = uses(_tree(source, macros))
+    found = [use for use in found if "index" not in use.roles]
+    doubtful = {
+        use.name for use in found if use.font in ("bold", "bb", "upright") or use.roles - _OF_ANY_NUMBER
+    }
+    doubtful |= {use.name for use in found if any(index.is_bound for index in use.indices)}
+    return [use.name for use in found if use.name not in (*doubtful, "e", "pi", "I")]
