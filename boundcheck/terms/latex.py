@@ -6,12 +6,13 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 
+from boundcheck.terms.definitions import DERIVED
 from boundcheck.terms.domains import is_infinite
 from boundcheck.terms.families import Clause
 from boundcheck.terms.latex_names import latex_name
 from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.sizes import tidy
-from boundcheck.terms.sorts import INTEGER, List, Matrix, Operator, Sort
+from boundcheck.terms.sorts import INTEGER, REAL, List, Matrix, Operator, Sort
 from boundcheck.terms.term import MEANS, OPERATIONS, SYMBOLS, Term
 from boundcheck.terms.text import AND, ATOM, COMPARE, IF, NOT, OR, POWER, PRODUCT, SUM, chain, decimal
 
@@ -40,10 +41,9 @@ _TEMPLATES = {
     "e": r"\mathrm{e}",
     "inf": r"\infty",
     "binomial": r"\binom{#1}{#2}",
-    "I": r"\mathbf{I}",
-    "zeros": r"\mathbf{0}",
     "stack": "#1",
 }
+_SIZED = {"I": r"\mathbf{I}", "zeros": r"\mathbf{0}"}
 _MAX_DIGITS = 8
 _TALL = re.compile(r"\\(frac|sum|prod|binom|begin|left|Bigl)")
 _LONG = 45  # symbols, which is about the width of a phone
@@ -87,6 +87,45 @@ def _span(index: Term, start: Term, stop: Term) -> str:
     return rf"{latex(start)} \le {latex(index)} \le {latex(tidy(stop - 1))}"
 
 
+def _integers(body: Term, index: Term, start: Term, stop: Term) -> str:
+    """A range that cannot be taken for an interval of reals."""
+    if index.name[0] in "ijklmn" or any(_is_key(index, part) for part in body.walk()):
+        return _span(index, start, stop)
+    return rf"{latex(index)} = {latex(start)}, \ldots, {latex(tidy(stop - 1))}"
+
+
+def _is_key(index: Term, term: Term) -> bool:
+    return term.op in ("item", "entry", "member") and any(index in key.free for key in term.args[1:])
+
+
+def _reaching(body: Term, index: Term) -> str:
+    """The body of a product or an extreme, in brackets if its last factor could be read as outside it."""
+    last = body
+    while last.op == "mul":
+        last = last.args[1]
+    return latex(body, PRODUCT if index in last.free and not _ends_open(body) else POWER)
+
+
+def _beside(terms: Sequence[Term], levels: Sequence[int]) -> list[str]:
+    """Terms of one shape. An identity or a zero among them leaves its size to the others."""
+    written = [latex(term, level) for term, level in zip(terms, levels, strict=True)]
+    is_blank = [
+        (term.args[1] if term.op == "mul" and term.args[0].sort in (REAL, INTEGER) else term).op in _SIZED
+        for term in terms
+    ]
+    if all(is_blank):
+        return written
+    return [_without_size(text) if blank else text for text, blank in zip(written, is_blank, strict=True)]
+
+
+def _without_size(written: str) -> str:
+    before, sized, _ = max(
+        (written.rpartition(rf"{letter}_") for letter in _SIZED.values()),
+        key=lambda parts: len(parts[0] + parts[1]),
+    )
+    return before + sized[:-1]
+
+
 def _subscripted(name: str, sort: Sort, keys: Sequence[Term] = ()) -> str:
     while isinstance(sort, List):
         sort = sort.element
@@ -97,6 +136,12 @@ def _subscripted(name: str, sort: Sort, keys: Sequence[Term] = ()) -> str:
 def _ends_open(term: Term) -> bool:
     """Whether the term ends in a big operator, which would swallow a factor set after it."""
     return term.op in (*_BIG, "apply") or (term.op in ("mul", "neg") and _ends_open(term.args[-1]))
+
+
+def _would_reach(left: Term, right: Term) -> bool:
+    """Whether a big operator would seem to take in a later term, which uses the name of its index."""
+    names = {symbol.name for symbol in right.free if symbol.sort == INTEGER}
+    return bool(names) and any(part.op in _BIG and part.args[1].name in names for part in left.walk())
 
 
 def _product(left: Term, right: Term) -> tuple[str, int]:
@@ -116,7 +161,9 @@ def _product(left: Term, right: Term) -> tuple[str, int]:
 
 def _raised(base: Term, exponent: str) -> str:
     written, binding = _write(base)
-    return f"{bracketed(written) if binding < ATOM or ends_raised(written) else written}^{{{exponent}}}"
+    # The square of log(1 + x) must not look like the logarithm of a square.
+    is_unclear = ends_raised(written) or re.fullmatch(r"\\(operatorname\{)?(log|sin|cos|tan|tr)\b.*", written)
+    return f"{bracketed(written) if binding < ATOM or is_unclear else written}^{{{exponent}}}"
 
 
 def _exponent(term: Term) -> str:
@@ -144,10 +191,14 @@ def _write(term: Term) -> tuple[str, int]:
         return ("-" + written, SUM) if term.value < 0 else (written, binding)
     if links := chain(term):
         signs = _LOEWNER if any(isinstance(side.sort, Matrix) for _, side in links) else _SIGNS
-        return " ".join(f"{signs[sign]} {latex(side, SUM)}" for sign, side in links).strip(), COMPARE
+        sides = _beside([side for _, side in links], [SUM] * len(links))
+        return " ".join(
+            f"{signs[sign]} {side}" for (sign, _), side in zip(links, sides, strict=True)
+        ).strip(), COMPARE
     match term:
         case Term("add" | "sub", (left, right)):
-            return f"{latex(left, SUM)} {'+' if term.op == 'add' else '-'} {latex(right, PRODUCT)}", SUM
+            levels = [ATOM if _would_reach(left, right) else SUM, PRODUCT]
+            return (" + " if term.op == "add" else " - ").join(_beside([left, right], levels)), SUM
         case Term("neg", (operand,)):
             return "-" + latex(operand, PRODUCT), SUM
         case Term("mul", (left, right)):
@@ -157,7 +208,8 @@ def _write(term: Term) -> tuple[str, int]:
         case Term("mod", (left, right)):
             return rf"{latex(left, POWER)} \bmod {latex(right, POWER)}", COMPARE
         case Term("pow", (base, exponent)):
-            return _raised(base, _exponent(exponent)), POWER
+            is_like_transpose = isinstance(base.sort, Matrix) and _exponent(exponent) in ("T", "-T")
+            return _raised(base, _exponent(exponent) + (r" \cdot 1" if is_like_transpose else "")), POWER
         case Term("transpose" | "inv" | "pinv" | "sqrtm", (matrix,)):
             return _raised(matrix, _SUPERSCRIPTS[term.op]), POWER
         case Term("factorial", (operand,)):
@@ -169,9 +221,13 @@ def _write(term: Term) -> tuple[str, int]:
             return rf"{latex(matrix)} \mapsto {latex(body)}", IF
         case Term("sum" | "prod", (body, index, start, stop)):
             limits = f"_{{{latex(index)} = {latex(start)}}}^{{{latex(tidy(stop - 1))}}}"
-            return f"{_BIG[term.op]}{limits} {latex(body, PRODUCT)}", PRODUCT
-        case Term("minimum" | "maximum", (body, *span)):
-            return f"{_BIG[term.op]}_{{{_span(*span)}}} {latex(body, PRODUCT)}", PRODUCT
+            written = latex(body, PRODUCT) if term.op == "sum" else _reaching(body, index)
+            return f"{_BIG[term.op]}{limits} {written}", PRODUCT
+        case Term("minimum" | "maximum", (body, index, start, stop)):
+            return (
+                f"{_BIG[term.op]}_{{{_integers(body, index, start, stop)}}} {_reaching(body, index)}",
+                PRODUCT,
+            )
         case Term("if", (condition, Term(value=1), Term(value=0))):
             return r"\mathbf{1}" + bracketed(latex(condition), "[", "]"), ATOM
         case Term("if"):
@@ -204,7 +260,7 @@ def _logic(term: Term) -> tuple[str, int]:
         return rf" \quad \text{{{term.op}}} \quad ".join(latex(part, level + 1) for part in term.args), level
     body, spans = term, list[str]()
     while body.op == term.op:
-        spans.append(_span(*body.args[1:]))
+        spans.append(_integers(*body.args))
         body = body.args[0]
     ranges = r", \quad ".join(spans)
     return rf"{latex(body, AND)} \quad \text{{for {'all' if term.op == 'all' else 'some'} }} {ranges}", OR
@@ -215,8 +271,19 @@ def _atom(term: Term) -> str:
         return _subscripted(term.name, term.sort)
     if pair := OPERATIONS[term.op].brackets:
         return bracketed(_listed(term.args), *pair).rstrip()
+    if term.op in _SIZED:
+        sizes = term.args[:1] if isinstance(term.sort, Matrix) and term.sort.is_column else term.args
+        return f"{_SIZED[term.op]}_{{{_listed(sizes)}}}"
+    if rows := _rows(term):
+        return (
+            r"\begin{pmatrix} "
+            + r" \\ ".join(" & ".join(map(latex, row)) for row in rows)
+            + r" \end{pmatrix}"
+        )
     if term.op in _BRACKETED:
         before, opening, closing, after = _BRACKETED[term.op]
+        if term.op == "norm" and isinstance(sort := term.args[0].sort, Matrix) and not sort.is_column:
+            after = "_{F}"
         inside = _listed(term.parts)
         if term.op in MEANS and len(term.parts) > 1:
             inside = rf"{latex(term.parts[0])} \mid {_listed(term.parts[1:])}"
@@ -226,7 +293,9 @@ def _atom(term: Term) -> str:
     match term:
         case Term("call", (Term(data=(_, template)), *arguments)):
             return _filled(template, arguments)
-        case Term("call", (definition, *arguments)) if any(each.sort != INTEGER for each in arguments):
+        case Term("call", (definition, *arguments)) if definition.name in DERIVED or any(
+            each.sort != INTEGER for each in arguments
+        ):
             return _subscripted(definition.name, term.sort) + bracketed(_listed(arguments))
         case Term("call", (definition, *arguments)):
             return _subscripted(definition.name, term.sort, arguments)
@@ -240,7 +309,26 @@ def _atom(term: Term) -> str:
     return _domain(term) or rf"\operatorname{{{name}}}{bracketed(_listed(term.args))}"
 
 
+def _rows(term: Term) -> list[Sequence[Term]]:
+    """Those of a matrix that is written out, or of a list with one entry, which brackets would not show."""
+    match term:
+        case Term("listed", (entry,)):
+            return [[entry]]
+        case Term("stack", (Term("listed", rows),)) if all(
+            row.op == "stack" and row.args[0].op == "listed" for row in rows
+        ):
+            return [row.args[0].args for row in rows]
+    return []
+
+
 def _entry(term: Term) -> str:
+    array, *places = term.args
+    if isinstance(array.sort, Matrix) and not all(any(s.op == "index" for s in key.free) for key in places):
+        # A paper's subscripts count from 1. These count from 0, and no range beside them shows it.
+        written = latex(array, ATOM)
+        return (bracketed(written) if ends_raised(written) else written) + bracketed(
+            _listed(places), "[", "]"
+        )
     owner, keys = term, list[Term]()
     while owner.op in ("item", "entry"):
         owner, *last = owner.args

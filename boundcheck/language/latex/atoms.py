@@ -19,7 +19,7 @@ from boundcheck.language.latex.vocabulary import (
 Atoms = Sequence[Node]
 GAPS = {THIN, WIDE, ROW, "&"}
 PUNCTUATION = {",", ".", ";"}
-WORDS = {*commands("and or neg implies iff if otherwise forall exists")}
+WORDS = {*commands("and or neg implies iff if provided otherwise forall exists")}
 COMPARISONS = {*RELATIONS, *OTHER_RELATIONS}
 BREAKS = {*COMPARISONS, *WORDS, ",", ";", ":"}
 OPERATORS = {*BREAKS, *PRODUCTS, "+", "-", *commands("wedge vee bmod")}

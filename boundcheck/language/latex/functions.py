@@ -1,12 +1,14 @@
 """Named functions, expectations and probabilities, once their arguments are known."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from boundcheck.language.functions import FUNCTIONS, OF_EACH_ENTRY
 from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.spelling import name_of
-from boundcheck.language.latex.tree import Chain, Node, Symbol, items_of, scripts
-from boundcheck.language.latex.values import Array, Level, Value, call, power, quotient, whole
+from boundcheck.language.latex.tree import Chain, Command, Node, Symbol, items_of, scripts
+from boundcheck.language.latex.values import Array, Value, call, power, quotient, whole
 from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Scalar
 
 MEANS = ("E", "P", "Var")
@@ -79,31 +81,60 @@ def _logarithm(context: Context, argument: Value, below: Node) -> Value:
     return quotient(call("log", shape, argument), call("log", REAL, base))
 
 
-def mean(context: Context, name: str, head: Node, body: Value) -> Value:
-    """Only the declared random variables can be averaged, and only all of them at once."""
+def conditioned(inside: Node) -> tuple[Node, Sequence[Node]]:
+    """What is averaged, and what stands after its bar."""
+    match inside:
+        case Command("|", (body, given)):
+            return body, items_of(given)
+    return inside, ()
+
+
+def mean(context: Context, name: str, head: Node, body: Value, given: Sequence[Node]) -> Value:
+    """Only declared random variables can be averaged, or held fixed. They are independent."""
+    fixed = _random_names(context, head, given) & body.randoms
     if (body.shape == TRUTH) != (name == "P"):
         raise head.error(f"'{head}' cannot be taken of {body.text}", "unspecified laws")
     if not body.randoms and (context.allows_opaque or not _has_randoms(context)):
         raise head.error(f"nothing under '{head}' is declared as random", "unspecified laws")
     if below := scripts(head)[1]:
+        items = items_of(context.chosen(below))
         drawn = [
-            item.sides[0] if isinstance(item, Chain) else item for item in items_of(context.chosen(below))
+            item.sides[0] if isinstance(item, Chain) and item.signs == (r"\sim",) else item for item in items
         ]
-        names = {
-            context.declared(name_of(*scripts(each)[:2])) or context.declared(name_of(scripts(each)[0]))
-            for each in drawn
-        }
-        is_partial = any(scripts(each)[1] and not context.declared(name_of(each)) for each in drawn)
-        if names != body.randoms or is_partial:
+        if body.randoms - _random_names(context, head, drawn) - fixed:
             raise head.error(f"'{head}' averages only some of what is random", "conditioning")
-        if any(isinstance(item, Chain) for item in items_of(below)):
+        if drawn != list(items):
             context.guess(f"the law under '{head}' is the declared one")
     if name == "Var":
         if not body.is_number:
             raise head.lacks("covariance matrices")
         body = power(context.sizes.added(body, "-", call("E", REAL, body)), whole(2))
     value = call("P" if name == "P" else "E", body.array or REAL, body)
-    return replace(value, level=Level.ATOM, randoms=frozenset())
+    if fixed and any(
+        _is_defined_by(context, word, fixed) for word in set(re.findall(r"\w+", body.text)) - fixed
+    ):
+        raise head.lacks("conditioning")
+    # A mean holds the name of a loop fixed, and this loop has one value.
+    loops = "".join(f" for {each} in [{each} for _ in range(1)]" for each in sorted(fixed))
+    return replace(value, text=f"sum({value.text}{loops})" if fixed else value.text, randoms=frozenset(fixed))
+
+
+def _random_names(context: Context, head: Node, letters: Sequence[Node]) -> set[str]:
+    names = {context.declared(name_of(letter)) or "" for letter in letters}
+    terms = [context.term(name, {}) if name else None for name in names]
+    if not all(term is not None and term.op == "random" for term in terms):
+        raise head.error(
+            f"'{head}' is given, or averages, what is no declared random variable", "conditioning"
+        )
+    return names
+
+
+def _is_defined_by(context: Context, name: str, randoms: set[str]) -> bool:
+    """Whether a definition may bring one of these in, where a loop could not hold it fixed."""
+    if name not in context.known:
+        return False
+    term = context.term(name, {})
+    return term is None or any(symbol.name in randoms for symbol in term.free)
 
 
 def _has_randoms(context: Context) -> bool:

@@ -12,6 +12,7 @@ from boundcheck.language.latex.atoms import (
     joined,
     sign,
     split,
+    stripped,
     wants_operand,
 )
 from boundcheck.language.latex.bars import MAX_PAIRINGS, Bar, pairings
@@ -50,6 +51,16 @@ def structured(atoms: Atoms, forks: int = 0) -> Node:
     line = _doubled(joined(atoms))
     if not any(map(_bar, line)):
         return _statement(line)
+    bars = [at for at, atom in enumerate(line) if _bar(atom)]
+    if (
+        sum(_bar(line[at]) == "|" for at in bars) % 2
+        and sign_of(line[bars[-1]]) == "|"
+        and 0 < bars[-1] < len(line) - 1
+    ):
+        parts = line[: bars[-1]], line[bars[-1] + 1 :]
+        return Command(
+            "|", tuple(structured(stripped(part), forks) for part in parts), tokens=tokens_of(*line)
+        )
     first, *others = (_statement(_paired(line, opens)) for opens in _pairings(line))
     if not others:
         return first
@@ -151,6 +162,9 @@ def _quantified(line: Atoms) -> Node:
             raise line[0].error(f"'{line[0]}' has no statement after it")
         listed = [atom for part, comma in zip(ranges, commas, strict=True) for atom in (*part, comma)]
         line = [*body, line[0], *listed[:-1]]
+    parts, words = _parts(line, r"\provided")
+    if len(words) == 1:
+        return Logic("provided", tuple(map(_statement, parts)), tokens=tokens)
     (first, *ranges), words = _parts(line, r"\forall", r"\exists")
     if len({sign_of(word) for word in words}) > 1:
         raise words[0].error("the order of 'for all' and 'for some' is unclear; add brackets")

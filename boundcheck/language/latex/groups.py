@@ -122,7 +122,8 @@ def _opened(atom: Node, before: Node | None, after: Node | None) -> list[Node]:
         return _on_last(inside, below, above)
     if isinstance(atom, Scripted):
         grouped = replace(atom, base=grouped)
-    if is_argument or sign_of(before) == "/":
+    is_beside_word = sign_of(before) == r"\provided" or sign_of(after) == r"\provided"
+    if is_argument or sign_of(before) == "/" or is_beside_word:
         return [grouped]
     is_product = not any(sign_of(each) in (*BREAKS, "+", "-", "/") or fold_operator(each) for each in inside)
     is_term = (before is None or sign_of(before) in (*BREAKS, "+")) and (

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 
 from boundcheck.language.latex.context import Context, Opaque
-from boundcheck.language.latex.spelling import mentioned, name_of
+from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.symbols import declared_value
 from boundcheck.language.latex.tokens import spelled
 from boundcheck.language.latex.tree import Node, Run, tokens_of
@@ -20,7 +20,7 @@ def opaque(
 ) -> Value:
     """One that uses bound indices is a list over them. Inside a mean, only the whole mean can be opaque."""
     whole = Run(tuple(nodes), tokens=tokens_of(*nodes))
-    loops = [loop for loop in context.loops.values() if loop.name in mentioned(whole)]
+    loops = [loop for loop in context.loops.values() if loop.name in whole.free]
     ends = {word for loop in loops for word in re.findall(r"\w+", f"{loop.start} {loop.stop}")}
     has_fixed_ranges = all(loop.start and loop.stop for loop in loops) and ends.isdisjoint(context.loops)
     if not context.allows_opaque or context.means or not has_fixed_ranges:

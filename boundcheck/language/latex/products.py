@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.entries import axes, indexed
 from boundcheck.language.latex.fences import fenced
-from boundcheck.language.latex.functions import MEANS, applied, function_named, mean
+from boundcheck.language.latex.functions import MEANS, applied, conditioned, function_named, mean
 from boundcheck.language.latex.multiplying import Factor, multiplied
 from boundcheck.language.latex.opaque import opaque
 from boundcheck.language.latex.ranges import limits_of, looped
@@ -36,6 +36,7 @@ from boundcheck.language.latex.tree import (
     Sum,
     Symbol,
     Unparsed,
+    is_letter,
     items_of,
     scripts,
     sign_of,
@@ -44,7 +45,7 @@ from boundcheck.language.latex.tree import (
 from boundcheck.language.latex.values import Array, Members, Shape, Value, call, conditional, negative, whole
 from boundcheck.language.latex.vocabulary import CONCEPTS, NAMED, PRODUCTS
 from boundcheck.terms.guards import is_evident
-from boundcheck.terms.sorts import INTEGER, REAL, Operator
+from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Operator
 
 _ARGUMENT_BRACKETS = ("(", "[", r"\{", "{")
 _ORDERS = ("O", "o", "Omega", "Theta", "omega", "poly", "polylog")
@@ -95,7 +96,8 @@ class _Items:
             while sign_of(self.peek()) in ("+", "-") and len(self.items) > 1:
                 is_negative ^= sign_of(self.next()) == "-"
             first, *others = self._factors(is_argument=is_argument or sign == "/")
-            value = negative(first.value) if is_negative else first.value
+            value = first.value if others else self._entries(first.value)
+            value = negative(value) if is_negative else value
             factors += [replace(first, value=value, sign=sign, is_spaced=is_spaced), *others]
         return factors
 
@@ -104,7 +106,7 @@ class _Items:
         base, below, above = scripts(node)
         if isinstance(node, Fold):
             return _fold(context, node, is_argument=is_argument)
-        if is_indicator(node, self.peek()):
+        if is_indicator(node, self.peek()) or self._indicates_name(node):
             holder = below or self.next()
             value = conditional(event(context, _inside(holder)), whole(1), whole(0))
             return [
@@ -123,6 +125,15 @@ class _Items:
         if name := self._function(node, base):
             return self._mean(name, node) if name in MEANS else self._application(name, node)
         return [Factor(self._letter(node, base), node)]
+
+    def _indicates_name(self, node: Node) -> bool:
+        """`\\mathbf{1}[A]`, where `let` defines A as a statement."""
+        fence = brackets(self.peek()) if isinstance(node, Symbol) and node.letter == "1" else None
+        return (
+            fence is not None
+            and is_letter(fence.inside)
+            and _shape_if_readable(self.context, fence.inside) == TRUTH
+        )
 
     def _function(self, node: Node, base: Symbol) -> str:
         context, name = self.context, function_named(node)
@@ -190,10 +201,20 @@ class _Items:
             return False
         if isinstance(value.shape, Members) or isinstance(inside, Listed):
             return isinstance(value.shape, Members) or len(items_of(inside)) == len(axes(value.shape))
-        if len(axes(value.shape)) != 1 or value.text.endswith(".T") or not _is_integer(context, inside):
+        if len(axes(value.shape)) != 1 or (value.text.endswith(".T") and fence.opening == "("):
+            return False
+        if not _is_integer(context, inside):
             return False
         is_plain = isinstance(inside, Symbol | Number) or fence.opening == "["
         return is_plain or not context.ask(f"'{fence}' after a vector may be an index or a factor")
+
+    def _entries(self, value: Value) -> Value:
+        """With the indices in square brackets that come next, as in `(A x)[0]`."""
+        while (fence := brackets(self.peek())) and fence.opening == "[" and self._is_index(value, fence):
+            with self.context.deeper(fence):
+                keys = items_of(self.context.chosen(fence.inside))
+                value = self._scripted(indexed(self.context, value, keys, is_literal=True), self.next())
+        return value
 
     def _operated(self, value: Value) -> Value:
         """`M \\circ A`, where M is a linear map."""
@@ -259,15 +280,17 @@ class _Items:
             raise head.lacks("unspecified laws")
         holder = self.next() if is_closed else None
         read: list[Factor] = []
+        given: Sequence[Node] = ()
         try:
             with context.averaging(), context.deeper(head), context.on_trial():
                 if fence and holder:
-                    body = event(context, fence.inside) if name == "P" else context.value(fence.inside)
+                    inside, given = conditioned(context.chosen(fence.inside))
+                    body = event(context, inside) if name == "P" else context.value(inside)
                     read = [Factor(body, fence)]
                 else:
                     read = self.factors(is_argument=True)
                 count = max((at + 1 for at, factor in enumerate(read) if factor.value.randoms), default=1)
-                value = mean(context, name, head, multiplied(context, read[:count]))
+                value = mean(context, name, head, multiplied(context, read[:count]), given)
         except Unreadable as error:
             if not context.allows_opaque or context.means:
                 raise
@@ -323,8 +346,8 @@ def _is_matrix(context: Context, node: Node) -> bool:
 
 
 def _is_integer(context: Context, node: Node) -> bool:
-    is_simple = all(isinstance(part, Symbol | Number | Sum | Run | Scripted) for part in node.walk())
-    return is_simple and _shape_if_readable(context, node) == INTEGER
+    is_small = len(node.tokens) < 200 and node.depth < 12  # it is read twice, and so is each bracket in it
+    return is_small and _shape_if_readable(context, node) == INTEGER
 
 
 def _shape_if_readable(context: Context, node: Node) -> Shape:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from boundcheck.language.latex.context import Context, Loop
-from boundcheck.language.latex.reach import conditions_of, indices_of, is_letter
 from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.tree import (
     Chain,
@@ -15,6 +14,9 @@ from boundcheck.language.latex.tree import (
     Run,
     Symbol,
     Unparsed,
+    conditions_of,
+    indices_of,
+    is_letter,
     items_of,
     scripts,
     sign_of,
@@ -135,9 +137,8 @@ def limits_of(context: Context, below: Node | None, above: Node | None, body: No
 
 def _is_an_end(context: Context, name: str, conditions: list[Node]) -> bool:
     """Whether a known letter only bounds a new one, as `k` does in `k < j`."""
-    letters = {letter for condition in conditions for letter in condition.free}
-    has_new = any(not context.knows(letter) for letter in letters)
-    return context.knows(name) and name in letters and has_new
+    sides = [_name(side) for condition in conditions for side in condition.children if is_letter(side)]
+    return context.knows(name) and name in sides and not all(map(context.knows, sides))
 
 
 def _implicit_index(context: Context, body: Node) -> str:

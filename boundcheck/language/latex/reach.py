@@ -5,16 +5,13 @@ from collections.abc import Sequence
 from boundcheck.language.latex.atoms import Atoms, fold_operator, wants_operand
 from boundcheck.language.latex.tree import (
     MAX_NESTING,
-    Chain,
     Choice,
     Command,
     Fold,
-    Logic,
     Node,
     Run,
     Sum,
-    Symbol,
-    items_of,
+    bound_by,
     scripts,
     sign_of,
     tokens_of,
@@ -88,7 +85,7 @@ def _term(atoms: Atoms, later: Sequence[Term]) -> Node:
     cut = max((at + 1 for at, (_, node) in enumerate(later) if node.free & inner), default=0)
     body = _sum([([], _term(rest, later[:cut])), *later[cut:]])
     _, below, above = scripts(head)
-    fold = Fold(fold_operator(head), below, above, body, _bound_in([head]), tokens=tokens_of(head, body))
+    fold = Fold(fold_operator(head), below, above, body, tokens=tokens_of(head, body))
     return _run([*atoms[: heads[0]], fold])
 
 
@@ -108,37 +105,4 @@ def _run(atoms: Atoms) -> Node:
 
 
 def _bound_in(atoms: Atoms) -> frozenset[str]:
-    limits = [scripts(atom)[1] for atom in atoms if fold_operator(atom)]
-    bases = [scripts(index)[0] for below in limits for index in indices_of(below)]
-    return frozenset(base.stem for base in bases if isinstance(base, Symbol))
-
-
-def conditions_of(limits: Node | None) -> list[Node]:
-    """The parts of what stands under a `\\sum` or after a `\\forall`."""
-    match limits:
-        case Logic("and", parts) | Command(":", parts):
-            return [each for part in parts for each in conditions_of(part)]
-    return [each for item in items_of(limits) for each in ([item] if item is limits else conditions_of(item))]
-
-
-def is_letter(node: Node) -> bool:
-    base, _, above = scripts(node)
-    return isinstance(base, Symbol) and above is None
-
-
-def indices_of(limits: Node | None) -> list[Node]:
-    """The letters that some limits bind, as far as their form shows it."""
-    indices: list[Node] = []
-    has_dots = False
-    for condition in conditions_of(limits):
-        match condition:
-            case Chain(_, (_, *middle, _)) if middle:
-                indices += filter(is_letter, middle)
-            case Chain((relation,), (left, right)) if not indices or relation in ("=", r"\in"):
-                indices += [side for side in (left, right) if is_letter(side)][:1]
-            case Run(letters) if all(map(is_letter, letters)):
-                indices += letters
-            case _ if is_letter(condition) and not has_dots:
-                indices.append(condition)
-        has_dots = sign_of(condition) == r"\dots"
-    return indices
+    return frozenset().union(*(bound_by(scripts(atom)[1]) for atom in atoms if fold_operator(atom)))

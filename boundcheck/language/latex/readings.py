@@ -148,6 +148,8 @@ def _operand(context: Context, node: Node) -> Value:
 
 
 def _command(context: Context, node: Command) -> Value:
+    if node.name == "|":
+        raise node.error(f"the last bar of '{node}' has no partner", "conditioning")
     if node.name == ":":
         raise node.error(f"the colon in '{node}' cannot be read", "sets")
     if node.name == "!" and isinstance(inner := node.arguments[0], Command) and inner.name == "!":

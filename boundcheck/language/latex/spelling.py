@@ -28,15 +28,6 @@ def name_of(*parts: Node | None) -> str:
     return "_".join(filter(None, (_spelled(part) for part in parts if part)))
 
 
-def mentioned(node: Node) -> set[str]:
-    """The names that an index may have in it: its free letters, alone and with their subscripts."""
-    scripted = (part for part in node.walk() if isinstance(part, Scripted) and part.base.free <= node.free)
-    return {
-        *node.free,
-        *(name_of(part.base, part.below) for part in scripted if isinstance(part.base, Symbol)),
-    }
-
-
 def _spelled(node: Node) -> str:
     match node:
         case Symbol():

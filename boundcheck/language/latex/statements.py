@@ -4,7 +4,6 @@ from itertools import pairwise
 
 from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.ranges import integer_set, limits_of, looped
-from boundcheck.language.latex.reach import conditions_of, indices_of, is_letter
 from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.tree import (
     Chain,
@@ -14,11 +13,14 @@ from boundcheck.language.latex.tree import (
     Node,
     Sum,
     Symbol,
+    conditions_of,
+    indices_of,
+    is_letter,
     scripts,
     sign_of,
     tokens_of,
 )
-from boundcheck.language.latex.values import Level, Value, connected, denied, implied, made
+from boundcheck.language.latex.values import Level, Value, conditional, connected, denied, implied, made
 from boundcheck.language.latex.vocabulary import LOEWNER, OTHER_RELATIONS, RELATIONS
 from boundcheck.terms.sorts import INTEGER, TRUTH
 
@@ -126,6 +128,12 @@ def _membership(context: Context, node: Chain) -> Value:
 def logic(context: Context, node: Logic) -> Value:
     if node.word in ("all", "any"):
         return _quantified(context, node)
+    if node.word == "provided":
+        value, condition = context.value(node.parts[0]), event(context, node.parts[1])
+        if value.shape == TRUTH:
+            return implied(condition, value)
+        undefined = made(f"[{value.text}][1]", Level.ATOM, value.shape, value)
+        return conditional(condition, value, undefined)
     parts = [(event if node.word in ("implies", "iff") else statement)(context, part) for part in node.parts]
     if node.word == "not":
         return denied(parts[0])

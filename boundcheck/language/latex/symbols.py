@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.entries import axes, in_declared_order, indexed, keys_of
-from boundcheck.language.latex.spelling import mentioned, name_of
+from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.tree import (
     Fenced,
     Listed,
@@ -78,7 +78,7 @@ def matches(context: Context, node: Node) -> Iterator[Match]:
 
 
 def _bound_in(context: Context, script: Node | None) -> list[str]:
-    return sorted(mentioned(script) & context.loops.keys()) if script and context.loops else []
+    return sorted(script.free & context.loops.keys()) if script else []
 
 
 def _may_name(above: Node | None) -> bool:

@@ -85,6 +85,14 @@ class Scripted(Node):
     def children(self) -> tuple[Node, ...]:
         return tuple(part for part in (self.base, self.below, self.above) if part)
 
+    @cached_property
+    def free(self) -> frozenset[str]:
+        inside = frozenset().union(*(script.free for script in self.children[1:]))
+        if isinstance(self.base, Symbol):
+            return inside | {_free_name(self)}
+        is_family = isinstance(self.below, Chain)  # as in (x_i)_{1 <= i <= n}
+        return (inside | self.base.free) - bound_by(self.below if is_family else None)
+
 
 @dataclass(frozen=True)
 class Run(Node):
@@ -181,6 +189,11 @@ class Logic(Node):
     def children(self) -> tuple[Node, ...]:
         return self.parts
 
+    @cached_property
+    def free(self) -> frozenset[str]:
+        ranges = self.parts[1:] if self.word in ("all", "any") else ()
+        return frozenset().union(*(part.free for part in self.parts)).difference(*map(bound_by, ranges))
+
 
 @dataclass(frozen=True)
 class Choice(Node):
@@ -212,13 +225,12 @@ class Unparsed(Node):
 
 @dataclass(frozen=True)
 class Fold(Node):
-    """A sum, a product or an extreme with all that it may reach. `indices` are the letters that it binds."""
+    """A sum, a product or an extreme with all that it may reach."""
 
     operator: str
     below: Node | None
     above: Node | None
     body: Node
-    indices: frozenset[str]
 
     @property
     def children(self) -> tuple[Node, ...]:
@@ -226,7 +238,7 @@ class Fold(Node):
 
     @cached_property
     def free(self) -> frozenset[str]:
-        return frozenset().union(*(child.free for child in self.children)) - self.indices
+        return frozenset().union(*(child.free for child in self.children)) - bound_by(self.below)
 
 
 def scripts(node: Node) -> tuple[Node, Node | None, Node | None]:
@@ -247,3 +259,47 @@ def sign_of(node: Node | None) -> str:
 
 def tokens_of(*nodes: Node) -> Tokens:
     return [token for node in nodes for token in node.tokens]
+
+
+def conditions_of(limits: Node | None) -> list[Node]:
+    """The parts of what stands under a `\\sum` or after a `\\forall`."""
+    match limits:
+        case Logic("and", parts) | Command(":", parts):
+            return [each for part in parts for each in conditions_of(part)]
+    return [each for item in items_of(limits) for each in ([item] if item is limits else conditions_of(item))]
+
+
+def is_letter(node: Node) -> bool:
+    base, _, above = scripts(node)
+    return isinstance(base, Symbol) and above is None
+
+
+def indices_of(limits: Node | None) -> list[Node]:
+    """The letters that some limits bind, as far as their form shows it."""
+    indices: list[Node] = []
+    has_dots = False
+    for condition in conditions_of(limits):
+        match condition:
+            case Chain(_, (_, *middle, _)) if middle:
+                indices += filter(is_letter, middle)
+            case Chain((relation,), (left, right)) if not indices or relation in ("=", r"\in"):
+                indices += [side for side in (left, right) if is_letter(side)][:1]
+            case Run(letters) if all(map(is_letter, letters)):
+                indices += letters
+            case _ if is_letter(condition) and not has_dots:
+                indices.append(condition)
+        has_dots = sign_of(condition) == r"\dots"
+    return indices
+
+
+def bound_by(limits: Node | None) -> frozenset[str]:
+    return frozenset(map(_free_name, indices_of(limits)))
+
+
+def _free_name(letter: Node) -> str:
+    """`k_1` is not the index `k`. Only a plain subscript can be part of an index's name."""
+    base, below, _ = scripts(letter)
+    stem = base.stem if isinstance(base, Symbol) else ""
+    if below is None:
+        return stem
+    return f"{stem}_{below.stem if isinstance(below, Symbol) else below.digits if isinstance(below, Number) else ''}"

@@ -8,7 +8,6 @@ from typing import Literal
 from boundcheck.language.latex.functions import MEANS, function_named
 from boundcheck.language.latex.products import brackets, is_indicator
 from boundcheck.language.latex.ranges import written_ranges
-from boundcheck.language.latex.reach import conditions_of, indices_of
 from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.symbols import is_label, is_transpose
 from boundcheck.language.latex.tokens import Unreadable
@@ -26,6 +25,8 @@ from boundcheck.language.latex.tree import (
     Scripted,
     Sum,
     Symbol,
+    conditions_of,
+    indices_of,
     items_of,
     scripts,
     sign_of,

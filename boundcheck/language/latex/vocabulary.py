@@ -120,6 +120,7 @@ PHRASES = {
     **dict.fromkeys(["for", "for all", "for any", "for each", "for every"], r"\forall"),
     **dict.fromkeys(["if", "else if", "when", "whenever"], r"\if"),
     **dict.fromkeys(["otherwise", "else", "o.w", "o/w"], r"\otherwise"),
+    **dict.fromkeys(["provided", "provided that"], r"\provided"),
     "for some": r"\exists",
     "and": r"\and",
     "or": r"\or",
