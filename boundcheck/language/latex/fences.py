@@ -139,7 +139,10 @@ def _norm(context: Context, node: Fenced, below: Node | None, above: Node | None
         return raised(context, call("norm", REAL, value), above)
     if kind in ("1", "inf", "ell_1", "ell_inf"):
         return raised(context, call("norm", REAL, _column(value), Value(kind.removeprefix("ell_"))), above)
-    if kind in ("0", "star"):
+    if kind == "0":
+        count = made(f"sum(1 if _ != 0 else 0 for _ in {_column(value).text})", Level.ATOM, INTEGER, value)
+        return raised(context, count, above)
+    if kind == "star":
         raise node.lacks("this norm")
     weight = context.value(below)
     if weight.is_number:

@@ -140,4 +140,6 @@ def _plain_numbers(source: Source, macros: Macros) -> list[str]:
         use.name for use in found if use.font in ("bold", "bb", "upright") or use.roles - _OF_ANY_NUMBER
     }
     doubtful |= {use.name for use in found if any(index.is_bound for index in use.indices)}
+    if re.search(r"frac\s*\{\s*d", source.text):
+        doubtful.add("d")
     return [use.name for use in found if use.name not in (*doubtful, "e", "pi", "I")]

@@ -23,7 +23,7 @@ _SPELLINGS = {
 }
 _SPELLINGS |= {"sup": "max", "inf": "min", "Pr": "P", "Prob": "P", "var": "Var", "Det": "det"}
 _RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh"}
-_EXTREMES = {"lambda_min": "eigmin", "lambda_max": "eigmax", "sigma_max": "opnorm"}
+_EXTREMES = {"lambda_min": "eigmin", "lambda_max": "eigmax", "sigma_max": "opnorm", "sigma_min": "sigma_min"}
 _OF_MATRICES = {"exp": "expm", "log": "logm"}
 _NOT_WORDS = {"sum", "prod", "I", "eye", "zeros", "len", "dot"}
 
@@ -46,6 +46,8 @@ def function_named(node: Node) -> str:
 def applied(context: Context, name: str, head: Node, arguments: list[Value]) -> Value:
     below = scripts(head)[1] if name not in _EXTREMES.values() else None
     first = arguments[0]
+    if name == "sigma_min":
+        raise head.lacks("singular values")
     if name in _RECIPROCALS and len(arguments) == 1 and not below:
         if name == "cot":
             return quotient(call("cos", first.shape, first), call("sin", first.shape, first))
@@ -96,6 +98,8 @@ def mean(context: Context, name: str, head: Node, body: Value, given: Sequence[N
         raise head.error(f"'{head}' cannot be taken of {body.text}", "unspecified laws")
     if not body.randoms and (context.allows_opaque or not _has_randoms(context)):
         raise head.error(f"nothing under '{head}' is declared as random", "unspecified laws")
+    if not body.randoms:
+        context.guess(f"nothing is random in {name}({body.text})")
     if below := scripts(head)[1]:
         items = items_of(context.chosen(below))
         drawn = [

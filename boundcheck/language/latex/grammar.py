@@ -33,10 +33,9 @@ from boundcheck.language.latex.tree import (
     sign_of,
     tokens_of,
 )
-from boundcheck.language.latex.vocabulary import THIN
+from boundcheck.language.latex.vocabulary import BARS, THIN
 
 MAX_FORKS = 4
-_SIDES = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 
 
 def structured(atoms: Atoms, forks: int = 0) -> Node:
@@ -69,7 +68,7 @@ def structured(atoms: Atoms, forks: int = 0) -> Node:
 
 def _bar(atom: Node) -> str:
     text = sign_of(scripts(atom)[0])
-    return text if text in _SIDES else ""
+    return text if text in BARS else ""
 
 
 def _doubled(line: list[Node]) -> list[Node]:
@@ -129,7 +128,7 @@ def _paired(line: list[Node], opens: list[bool]) -> list[Node]:
             levels.append([atom])
         else:
             first, *inside = levels.pop()
-            tokens, (opening, closing) = tokens_of(first, *inside, atom), _SIDES[_bar(atom)]
+            tokens, (opening, closing) = tokens_of(first, *inside, atom), BARS[_bar(atom)]
             fenced = Fenced(opening, _statement(joined(inside)), closing, tokens=tokens)
             levels[-1].append(
                 replace(atom, base=fenced, tokens=tokens) if isinstance(atom, Scripted) else fenced

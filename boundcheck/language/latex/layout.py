@@ -1,10 +1,13 @@
 """Takes out what only sets a formula on the page, and gives each sign one spelling."""
 
 import re
+from collections import Counter
 from itertools import groupby
 
 from boundcheck.language.latex.tokens import Stream, Token, Tokens, Unreadable, spelled, tokenise
+from boundcheck.language.latex.tree import MAX_NESTING
 from boundcheck.language.latex.vocabulary import (
+    BARS,
     BRACKETS,
     DISPLAYS,
     LOOKS,
@@ -39,7 +42,16 @@ def cleaned(tokens: Tokens) -> list[Token]:
         token = stream.pop()
         for text in _read(token, stream):
             _append(kept, token._replace(text=text))
-    return _without_number(kept)
+    return _without_number(_evened(kept))
+
+
+def _evened(tokens: list[Token]) -> list[Token]:
+    """Writers use `\\lvert` for any bar. Where the two sides are not equally many, none says its side."""
+    counts = Counter(token.text for token in tokens)
+    plain = {
+        side: bar for bar, sides in BARS.items() if counts[sides[0]] != counts[sides[1]] for side in sides
+    }
+    return [token._replace(text=plain[token.text]) if token.text in plain else token for token in tokens]
 
 
 def _read(token: Token, stream: Stream) -> list[str]:
@@ -49,6 +61,10 @@ def _read(token: Token, stream: Stream) -> list[str]:
         return []
     if text in LOOKS_WITH_ARGUMENT:
         stream.take("*")
+        stream.argument()
+        return []
+    if text in (r"\addtocounter", r"\setcounter"):
+        stream.argument()
         stream.argument()
         return []
     if text in (r"\hspace", r"\mspace"):
@@ -106,13 +122,15 @@ def _environment(command: str, stream: Stream) -> list[str]:
         and re.match(r"\[[tbc]]", _ahead(stream))
     ):
         stream.optional()
-    if command == r"\begin" and name in ("array", "alignat", "alignedat"):
+    if command == r"\begin" and name in ("array", "subarray", "alignat", "alignedat"):
         stream.argument()
     return [WIDE] if name in DISPLAYS else [f"{command}{{{name}}}"]
 
 
 def _text(command: Token, inside: Tokens) -> list[Token]:
     """Text as a name, a word of logic or prose, with the mathematics in it left as it is."""
+    if sum(token.text in TEXTS for token in inside) > MAX_NESTING:
+        raise Unreadable(f"text is nested past the limit of {MAX_NESTING} levels", command)
     tokens: list[Token] = []
     is_math = False
     for is_dollar, group in groupby(inside, lambda token: token.text in ("$", r"\(", r"\)")):
@@ -127,8 +145,6 @@ def _text(command: Token, inside: Tokens) -> list[Token]:
 
 
 def _words(command: Token, part: Tokens) -> list[str]:
-    if any(token.text in TEXTS for token in part[1:]):
-        raise Unreadable("text inside text cannot be read", command)
     plain = [token for token in part if token.text not in (*TEXTS, *LOOKS, r"\rm", "{", "}")]
     words = " ".join("".join(" " if _canonical(t) in (THIN, WIDE) else t.text for t in plain).split())
     if not words.strip(".,;"):

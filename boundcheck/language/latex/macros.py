@@ -83,6 +83,25 @@ class Macros:
         """Whether it is written with LaTeX's own workings, as a style file's `\\label` is. It is then passed over."""
         return any("@" in token.text[1:] and token.text not in self._defined for token in macro.body)
 
+    def _branch(self, command: Token, stream: Stream) -> Macro | None:
+        """`\\ifthenelse` on two texts, which is how macros tell whether an optional argument was given."""
+        if command.text != r"\ifthenelse":
+            return None
+        test = Stream(stream.argument())
+        self.steps += len(test)
+        if test.take(r"\equal"):
+            first, second = test.argument(), test.argument()
+            holds = spelled(first) == spelled(second)
+            if first and second and not holds and any(self.get(token.text) for token in (*first, *second)):
+                raise Unreadable(r"\equal can be read only between plain texts", command)
+        elif test.take(r"\isempty"):
+            holds = not spelled(test.argument())
+        else:
+            raise Unreadable(r"\ifthenelse can be read only with \equal or \isempty", command)
+        if spelled(test.pop() for _ in range(len(test))):
+            raise Unreadable(r"\ifthenelse can be read only with one test", command)
+        return Macro([Token("#1" if holds else "#2")], ((), ()))
+
     def expand(self, tokens: Tokens) -> list[Token]:
         """The tokens with no macro left. Definitions among them are read. Raises `Unreadable`."""
         stream, expanded, limit = Stream(tokens), list[Token](), self.steps + MAX_STEPS
@@ -93,7 +112,7 @@ class Macros:
             token = stream.pop()
             if self.define(token, stream):
                 continue
-            before, macro = len(stream), self.get(token.text)
+            before, macro = len(stream), self.get(token.text) or self._branch(token, stream)
             body = [token] if macro is None else called(macro, token, stream)
             self.steps += 1 + len(body) + before - len(stream) if macro else 0
             if macro is None or macro.is_primitive:

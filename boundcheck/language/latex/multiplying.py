@@ -8,6 +8,8 @@ from boundcheck.language.latex.tree import Node
 from boundcheck.language.latex.values import Level, Value, call, made, quotient
 from boundcheck.terms.sorts import REAL, TRUTH
 
+_ENTRYWISE = (r"\odot", r"\circ")
+
 
 @dataclass(frozen=True)
 class Factor:
@@ -30,6 +32,10 @@ def multiplied(context: Context, factors: Sequence[Factor]) -> Value:
             if factor.sign == "/"
             else _number_length(value, factors, at)
         )
+        if value.is_vector and factor.sign in (r"\cdot", *_ENTRYWISE):
+            count = _vector_length(factors, at)
+        if factor.sign in _ENTRYWISE and any(each.value.is_matrix for each in factors[max(at - 20, 0) : at]):
+            raise factor.node.error(f"a matrix may act before {factor.sign} or after it; add brackets")
         operand = context.sizes.product(*(each.value for each in factors[at : at + count]))
         value, at = _combined(context, value, factor, operand), at + count
     return value
@@ -65,11 +71,22 @@ def _number_length(left: Value, factors: Sequence[Factor], at: int) -> int:
     return 1
 
 
+def _vector_length(factors: Sequence[Factor], at: int) -> int:
+    """In `x \\cdot A y`, the second vector is all that is juxtaposed up to a column."""
+    for count, factor in enumerate(factors[at : at + 20], 1):
+        array = factor.value.array
+        if (count > 1 and factor.sign) or (array and array.rows == "1"):
+            break
+        if factor.value.is_vector:
+            return count
+    return 1
+
+
 def _combined(context: Context, left: Value, factor: Factor, right: Value) -> Value:
     sign = factor.sign
     if sign == "/":
         return quotient(left, right)
-    if sign in (r"\odot", r"\circ"):
+    if sign in _ENTRYWISE:
         if not (left.is_vector and right.is_vector):
             raise factor.node.error(
                 f"{sign} can be read only between vectors", "compositions and entrywise products"

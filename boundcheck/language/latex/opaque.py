@@ -42,8 +42,8 @@ def opaque(
         for _ in loops:
             shape = shape.element if isinstance(shape, Members) else shape
     latex = spelled(whole.tokens)
-    context.opaque[name] = Opaque(name, domain, latex, needs)
-    context.guess(f"{latex} is the opaque {name}")
+    term = context.opaque.setdefault(name, Opaque(name, domain, latex, needs))
+    context.guess(f"{term.latex} is the opaque {name}")
     subscripts = "".join(f"[{loop.name}]" for loop in loops)
     shape = shape if isinstance(shape, Array) else REAL
     return Value(name + subscripts, Level.ATOM, shape, frozenset(loop.name for loop in loops))

@@ -42,6 +42,7 @@ from boundcheck.language.latex.vocabulary import (
     NAMED,
     ROW,
     THIN,
+    UNMARKED,
 )
 
 MAX_TOKENS = 20_000
@@ -75,10 +76,10 @@ def _tolerated(atoms: Atoms) -> Node:
 
 def _is_word(letters: str, font: str, *, is_subscript: bool) -> bool:
     """Whether letters with no space between them are one name, and not a product or several indices."""
-    if font in ("upright", "sf") or (letters in NAMED and len(letters) > 2) or letters == "ln":
+    if font in ("upright", "sf") or letters in UNMARKED:
         return True
     if font:
-        return letters in ("tr", "Tr", "Pr") or bool(re.fullmatch("[A-Za-z][a-z]{2,}", letters))
+        return letters == "tr" or bool(re.fullmatch("[A-Za-z][a-z]{2,}", letters))
     has_vowel = re.search("[aeou]", letters) or ("i" in letters[1:] and "j" not in letters)
     return is_subscript and len(letters) > 2 and bool(has_vowel)
 
@@ -112,6 +113,8 @@ class _Reader:
         while (text := self.peek()) and text not in _CLOSING and not text.startswith(r"\end{"):
             if text in FONT_SWITCHES:
                 font = FONT_SWITCHES[self.next().text]
+            elif text == "'" and all(sign_of(atom) == r"\prime" for atom in atoms):  # as in x^{''}
+                atoms.append(sign(r"\prime", [self.next()]))
             elif text in ("^", "_", "'"):
                 self._script(atoms)
             else:
@@ -272,7 +275,7 @@ class _Reader:
             return [Symbol(self.text(start), font, tokens=self.since(start))]
         letters = self._matched("[A-Za-z0-9]" if font == "upright" else "[A-Za-z]", start)
         if len(letters) > 1 and _is_word(letters, font, is_subscript=self.is_subscript):
-            return [Symbol(letters, "upright" if letters in NAMED else font, tokens=self.since(start))]
+            return [Symbol(letters, "upright" if letters in UNMARKED else font, tokens=self.since(start))]
         return [Symbol(token.text, font, tokens=[token]) for token in self.since(start)]
 
     def _in_font(self, command: Token, font: str) -> list[Node]:
@@ -331,7 +334,7 @@ class _Reader:
         self.at = at
         whole = Number(self._matched("[0-9.]", at).rstrip("."), tokens=self.since(at))
         self.at = at + len(whole.digits)
-        rest = Number(whole.digits[1:].lstrip("."), tokens=self.since(at + 1))
+        rest = Number(re.sub(r"^\.", "0.", whole.digits[1:]), tokens=self.since(at + 1))
         long = scripted([whole])
         question = f"TeX sets only the first digit of '{long}' as a script"
         atoms.append(Fork(question, ([short, rest], [long]), tokens=long.tokens))

@@ -43,12 +43,11 @@ from boundcheck.language.latex.tree import (
     tokens_of,
 )
 from boundcheck.language.latex.values import Array, Members, Shape, Value, call, conditional, negative, whole
-from boundcheck.language.latex.vocabulary import CONCEPTS, NAMED, PRODUCTS
+from boundcheck.language.latex.vocabulary import CONCEPTS, NAMED, ORDERS, PRODUCTS
 from boundcheck.terms.guards import is_evident
 from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Operator
 
 _ARGUMENT_BRACKETS = ("(", "[", r"\{", "{")
-_ORDERS = ("O", "o", "Omega", "Theta", "omega", "poly", "polylog")
 
 
 def product(context: Context, node: Node) -> Value:
@@ -178,7 +177,7 @@ class _Items:
             return self._scripted(value, self.next())
         is_constant = base.stem in ("e", "pi", "I", "1", "0") and not isinstance(fence.inside, Listed)
         is_known = bool(found) or is_constant or name_of(base, scripts(node)[1]) in context.loops
-        if not is_known and base.letter in _ORDERS:
+        if base.letter in ORDERS and (not is_known or (context.allows_opaque and base.letter == "O")):
             raise Run((), tokens=tokens_of(node, following)).lacks("asymptotic notation")
         is_round = fence.opening == "("
         if not is_known and (context.allows_opaque or base.font in ("upright", "bb")):
@@ -193,7 +192,22 @@ class _Items:
             return self._scripted(_operated(context, value, context.value(fence.inside)), self.next())
         if isinstance(fence.inside, Listed | Unparsed) and is_round and self.at not in self.spaced:
             return self._scripted(opaque(context, [node, fence], "unknown functions"), self.next())
+        if value.is_number and is_round and self._is_like_a_call(node, following):
+            if context.allows_opaque:
+                return opaque(context, [node, self.next()], "unknown functions")
+            context.guess(f"{node}{following} is a product")
         return value
+
+    def _is_like_a_call(self, node: Node, following: Node) -> bool:
+        """A factor that is one letter needs no brackets, so `L(h)` is seldom a product."""
+        if (
+            not isinstance(following, Fenced)
+            or self.at in self.spaced
+            or isinstance(scripts(node)[2], Number)
+        ):
+            return False
+        letter, _, above = scripts(following.inside)
+        return isinstance(letter, Symbol | Number) and not isinstance(above, Number | Sum | Run)
 
     def _is_index(self, value: Value, fence: Fenced) -> bool:
         context, inside = self.context, fence.inside

@@ -11,7 +11,20 @@ from boundcheck.language.latex.entries import counts_from_one
 from boundcheck.language.latex.fences import table
 from boundcheck.language.latex.products import product
 from boundcheck.language.latex.tokens import Unreadable
-from boundcheck.language.latex.tree import Chain, Command, Listed, Logic, Node, Number, Sum, Table, Unparsed
+from boundcheck.language.latex.tree import (
+    Chain,
+    Command,
+    Listed,
+    Logic,
+    Node,
+    Number,
+    Run,
+    Sum,
+    Symbol,
+    Table,
+    Unparsed,
+    scripts,
+)
 from boundcheck.language.latex.values import Level, Value, call, made, negative, power, quotient, whole
 from boundcheck.language.names import Names
 from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Scalar
@@ -147,6 +160,14 @@ def _operand(context: Context, node: Node) -> Value:
     return value
 
 
+def _is_like_a_derivative(top: Node, bottom: Node) -> bool:
+    d = Symbol("d", tokens=())
+    match bottom:
+        case Run((first, letter)) if first == d and isinstance(scripts(letter)[0], Symbol):
+            return scripts(top.items[0] if isinstance(top, Run) else top)[:2] == (d, None)
+    return False
+
+
 def _command(context: Context, node: Command) -> Value:
     if node.name == "|":
         raise node.error(f"the last bar of '{node}' has no partner", "conditioning")
@@ -154,11 +175,8 @@ def _command(context: Context, node: Command) -> Value:
         raise node.error(f"the colon in '{node}' cannot be read", "sets")
     if node.name == "!" and isinstance(inner := node.arguments[0], Command) and inner.name == "!":
         raise node.lacks("double factorials")
-    if (
-        node.name == r"\frac"
-        and not context.knows("d")
-        and all(str(part)[:1] == "d" for part in node.arguments)
-    ):
+    is_d_certain = context.knows("d") and not context.allows_opaque
+    if node.name == r"\frac" and not is_d_certain and _is_like_a_derivative(*node.arguments):
         raise node.lacks("derivatives")
     first, *others = arguments = [_operand(context, argument) for argument in node.arguments]
     if node.name == r"\frac":

@@ -20,9 +20,9 @@ from boundcheck.language.latex.tree import (
     sign_of,
     tokens_of,
 )
-from boundcheck.language.latex.values import Level, Value, conditional, connected, denied, implied, made
+from boundcheck.language.latex.values import Level, Value, call, conditional, connected, denied, implied, made
 from boundcheck.language.latex.vocabulary import LOEWNER, OTHER_RELATIONS, RELATIONS
-from boundcheck.terms.sorts import INTEGER, TRUTH
+from boundcheck.terms.sorts import INTEGER, REAL, TRUTH
 
 
 def statement(context: Context, node: Node) -> Value:
@@ -72,6 +72,14 @@ def chain(context: Context, node: Chain) -> Value:
                 f"{sign} needs {OTHER_RELATIONS[sign]}, which the claim language lacks", OTHER_RELATIONS[sign]
             )
     sides = [context.value(side) for side in node.sides]
+    if (
+        any(side.is_vector for side in sides)
+        and not {*node.signs} <= {"=", r"\ne"}
+        and not context.allows_opaque
+    ):
+        context.guess("vectors are compared entry by entry")
+        links = zip(node.signs, pairwise(sides), strict=True)
+        return connected("and", *(_by_entries(context, sign, *pair) for sign, pair in links))
     texts = [_side(sides[0])]
     for sign, (left, right) in zip(node.signs, pairwise(sides), strict=True):
         if TRUTH in (left.shape, right.shape):
@@ -81,6 +89,21 @@ def chain(context: Context, node: Chain) -> Value:
             _note_order(context, node, sign, left if left.array else right)
         texts += [RELATIONS[sign], _side(right)]
     return made(" ".join(texts), Level.COMPARE, TRUTH, *sides)
+
+
+def _by_entries(context: Context, sign: str, left: Value, right: Value) -> Value:
+    relation = RELATIONS[sign]
+    if relation in ("==", "!="):
+        context.sizes.common(left, right)
+    else:
+        if left.array and right.array:
+            left, right = context.sizes.added(left, "-", right), Value("0")
+        extremes = ("max", "min") if "<" in relation else ("min", "max")
+        left, right = (
+            call(name, REAL, side) if side.array else side
+            for name, side in zip(extremes, (left, right), strict=True)
+        )
+    return made(f"{_side(left)} {relation} {_side(right)}", Level.COMPARE, TRUTH, left, right)
 
 
 def _side(side: Value) -> str:

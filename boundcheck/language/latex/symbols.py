@@ -28,7 +28,7 @@ from boundcheck.language.latex.values import (
     shape_of,
     transposed,
 )
-from boundcheck.language.latex.vocabulary import NAMED
+from boundcheck.language.latex.vocabulary import MINIMISERS, NAMED
 from boundcheck.terms.binders import index
 from boundcheck.terms.numbering import Renumbered
 from boundcheck.terms.sorts import INTEGER, REAL, ShapeError
@@ -55,7 +55,7 @@ def is_transpose(node: Node | None) -> bool:
 def is_label(node: Node | None) -> bool:
     """Whether a superscript is a word, or is in round brackets: then it is no exponent of a letter."""
     is_word = isinstance(node, Symbol) and node.font in ("upright", "sf", "cal") and not is_transpose(node)
-    return is_word or (isinstance(node, Fenced) and node.opening == "(")
+    return is_word or sign_of(node) == "-" or (isinstance(node, Fenced) and node.opening == "(")
 
 
 def matches(context: Context, node: Node) -> Iterator[Match]:
@@ -113,6 +113,10 @@ def symbol(context: Context, node: Node) -> Value:
     if loop := context.loops.get(name_of(base, below)):
         loop.other_uses += 1
         return raised(context, Value(loop.name, shape=INTEGER, indices=frozenset([loop.name])), above)
+    if base == Symbol("d", "upright", tokens=()):
+        raise node.lacks("derivatives")
+    if isinstance(base, Symbol) and base.letter in MINIMISERS:
+        raise node.lacks("minimisers")
     if isinstance(base, Symbol) and base.stem == "e" and base.font == "upright" and not below:
         return _exponential(context, above)
     found = [match for match in matches(context, node) if _is_possible(context, match, node)]
@@ -122,8 +126,6 @@ def symbol(context: Context, node: Node) -> Value:
         return constant
     if isinstance(base, Symbol) and base.letter in NAMED:
         raise node.lacks(f"the function {base.letter}")
-    if isinstance(base, Symbol) and base.stem == "d" and base.font == "upright":
-        raise node.lacks("derivatives")
     label = above if is_label(above) else None
     if bound := _bound_in(context, below) or _bound_in(context, label):
         raise node.error(
@@ -216,7 +218,16 @@ def _matched(context: Context, match: Match, node: Node) -> Value:
         raised_keys = list(items_of(above.inside if isinstance(above, Fenced) else above))
         keys = in_declared_order(context, value.shape, keys, raised_keys, node) if keys else raised_keys
         above = None
-    return raised(context, indexed(context, value, keys), above)
+    value = indexed(context, value, keys)
+    if context.allows_opaque and above and _may_be_a_step(value, above):
+        raise node.error(f"the superscript of '{node}' may count steps; declare {match.name} as a list if so")
+    return raised(context, value, above)
+
+
+def _may_be_a_step(value: Value, above: Node) -> bool:
+    """Where sorts are only guessed, a power 0, or a vector's power by a letter, is likelier an iterate."""
+    is_lettered = bool(above.free - {"T"}) and value.is_vector
+    return is_lettered or above == Number("0", tokens=())
 
 
 def _is_index(context: Context, shape: Shape, above: Node) -> bool:
@@ -282,6 +293,8 @@ def _constant(context: Context, node: Node) -> Value | None:
     if len({*sizes}) > 1:
         raise node.error(f"'{node}' has two sizes")
     if base.letter == "1":
+        if below and not below.free <= {*"dkmnprDKMNT"}:
+            raise node.lacks("indicator vectors")
         return raised(context, Value(f"[1 for _ in range({size})]", shape=Array(size)), above)
     return raised(context, Value(f"I({size})", shape=Array(size, size)), above)
 
@@ -316,7 +329,7 @@ def raised(context: Context, base: Value, above: Node | None) -> Value:
         case Run((mark, *rest)) if sign_of(mark) in (r"\dagger", r"\odot", r"\circ") and len(rest) == 1:
             if sign_of(mark) == r"\dagger":
                 return raised(context, raised(context, base, mark), rest[0])
-            if base.is_vector:
+            if not base.is_matrix:
                 return power(base, context.value(rest[0]))
     if base.is_matrix and [token.text for token in above.tokens] in (["+", "/", "2"], [r"\dagger", "/", "2"]):
         return call("sqrtm", base.shape, call("pinv", base.shape, base))

@@ -283,9 +283,11 @@ def indices_of(limits: Node | None) -> list[Node]:
             case Chain(_, (_, *middle, _)) if middle:
                 indices += filter(is_letter, middle)
             case Chain((relation,), (left, right)) if not indices or relation in ("=", r"\in"):
-                indices += [side for side in (left, right) if is_letter(side)][:1]
-            case Run(letters) if all(map(is_letter, letters)):
-                indices += letters
+                letters = [side for side in (left, right) if is_letter(side)]
+                is_turned = relation not in ("=", r"\in") and _free_name(left) not in list("ijklrst")
+                indices += letters[-1:] if is_turned and _free_name(right) in list("ijkl") else letters[:1]
+            case Run(items) if all(map(is_letter, items)):
+                indices += items
             case _ if is_letter(condition) and not has_dots:
                 indices.append(condition)
         has_dots = sign_of(condition) == r"\dots"

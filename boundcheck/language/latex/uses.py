@@ -31,7 +31,7 @@ from boundcheck.language.latex.tree import (
     scripts,
     sign_of,
 )
-from boundcheck.language.latex.vocabulary import LOEWNER, NAMED
+from boundcheck.language.latex.vocabulary import LOEWNER, MINIMISERS, NAMED
 
 Role = Literal[
     "called",  # before round brackets
@@ -186,7 +186,9 @@ def _factors(items: tuple[Node, ...], roles: Roles) -> list[tuple[Node, Roles]]:
             own |= {"called"}
         if is_indicator(item, after):
             parts += [(below, averaged) for below in scripts(item)[1:2] if below]
-        elif not _function(item, after):
+        elif not _function(item, after) and not (
+            "called" in own and name_of(scripts(item)[0])[:2] in ("O", "O_")
+        ):
             parts.append((item, own | averaged))
     return parts
 
@@ -204,7 +206,7 @@ def _letter(node: Node, roles: Roles, bound: Bound) -> Iterator[Use]:
     if (
         isinstance(base, Symbol)
         and name_of(base, below) not in bound
-        and base.letter not in (*NAMED, "0", "1")
+        and base.letter not in (*NAMED, *MINIMISERS, "0", "1")
     ):
         indices = tuple(_index(key, bound) for key in keys)
         yield Use(

@@ -68,9 +68,11 @@ LOOKS = commands(
     mathpunct smash boxed mathclap mathllap mathrlap lefteqn shoveleft shoveright MoveEqLeft negthinspace
     negmedspace negthickspace small footnotesize scriptsize normalsize large Large normalfont"""
 )
-LOOKS_WITH_ARGUMENT = commands("label tag phantom hphantom vphantom vspace color textcolor")
+LOOKS_WITH_ARGUMENT = commands(
+    "label tag phantom hphantom vphantom vspace color textcolor stepcounter refstepcounter"
+)
 DISPLAYS = """equation align aligned alignat alignedat flalign gather gathered multline multlined split
-    eqnarray displaymath math subequations dmath""".split()
+    eqnarray displaymath math subequations dmath subarray""".split()
 MATRICES = _meaning(
     {"": "matrix smallmatrix array", "(": "pmatrix psmallmatrix", "[": "bmatrix bsmallmatrix"}
 )
@@ -79,7 +81,7 @@ GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu
     phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell""".split()
 FONTS = _meaning(
     {
-        "bold": r"\mathbf \boldsymbol \bm \pmb \vec \mathbold \bold \overrightarrow",
+        "bold": r"\mathbf \boldsymbol \bm \pmb \vec \mathbold \bold \overrightarrow \Vec",
         "upright": r"\mathrm \operatorname \mathtt",
         "cal": r"\mathcal \mathscr",
         "bb": r"\mathbb \mathbbm \mathds \Bbb",
@@ -133,6 +135,7 @@ RELATIONS = {
 }
 LOEWNER = commands("prec succ preceq succeq")
 PRODUCTS = ["*", "/", ".", *commands("cdot times odot circ bullet")]
+BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 BRACKETS = {
     **{"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lvert": r"\rvert", r"\lVert": r"\rVert"},
     **{r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"},
@@ -141,6 +144,14 @@ FOLDS = {"sum": "sum", "prod": "prod", "max": "max", "min": "min", "sup": "max",
 # Functions that LaTeX has a command for.
 NAMED = """log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det dim ker deg gcd
     min max sup inf Pr arg""".split()
+
+# Words that are one name even with no backslash and no font.
+UNMARKED = {
+    *(name for name in NAMED if len(name) > 2),
+    *"ln Pr Tr Var Cov diag rank sign sgn argmin argmax".split(),
+}
+ORDERS = ("O", "o", "Omega", "Theta", "poly", "polylog")
+MINIMISERS = ("arg", "argmin", "argmax", "Argmin", "Argmax", "argsup", "arginf")
 
 OTHER_RELATIONS = _meaning(
     {
