@@ -20,7 +20,7 @@ class Bar:
 
 
 def pairings(bars: Sequence[Bar]) -> list[list[bool]]:
-    """For each pairing, whether each bar opens. The flattest comes first. There is one past the limit at most."""
+    """For each pairing, whether each bar opens, the flattest first. At most one is past the limit."""
     layers: list[set[State]] = [{((), False)}]
     for bar in bars:
         layers.append({after for state in layers[-1] for after in _moves(state, bar)})

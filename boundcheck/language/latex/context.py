@@ -109,7 +109,7 @@ class Context:
 
     @contextmanager
     def on_trial(self) -> Iterator[None]:
-        """Where an opaque term can take the place of a part, what that part lacks is forgotten if it fails."""
+        """If a part fails and an opaque term can take its place, what it lacks is forgotten."""
         undeclared, guesses, entries = len(self.undeclared), len(self.guesses), len(self.entries)
         try:
             yield

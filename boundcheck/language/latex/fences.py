@@ -46,8 +46,9 @@ def fenced(context: Context, node: Node) -> Value:
     if isinstance(base, Fenced) and base.opening == "(" and isinstance(below, Chain):
         return raised(context, _tabulated(context, base.inside, below), above)
     value = _plain(context, base) if isinstance(base, Fenced) else context.value(base)
-    if isinstance(base, Fenced) and value.is_number and "+" in (sign_of(below), sign_of(above)):
-        value = call("max", REAL, value, whole(0))
+    is_positive_part = sign_of(below) == "+" or (sign_of(above) == "+" and value.is_number)
+    if isinstance(base, Fenced) and is_positive_part and (value.is_number or value.is_vector):
+        value = call("max", value.array or REAL, value, whole(0))
         below, above = (None, above) if sign_of(below) == "+" else (below, None)
     if below and isinstance(base, Fenced) and base.opening == r"\lvert":
         raise node.error(f"'{node}' has single bars; write a norm with \\|")
@@ -145,6 +146,8 @@ def _norm(context: Context, node: Fenced, below: Node | None, above: Node | None
     if kind == "star":
         raise node.lacks("this norm")
     weight = context.value(below)
+    if weight.is_number and not {letter[0] for letter in below.free} <= {*"pqr"}:
+        raise node.lacks("this norm")  # such as the empirical one, with the subscript n
     if weight.is_number:
         return raised(context, call("norm", REAL, _column(value), weight), above)
     square = context.sizes.product(transposed(value), weight, value)

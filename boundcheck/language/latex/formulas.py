@@ -95,7 +95,7 @@ def with_assumptions_read(draft: Draft, macros: Macros) -> tuple[Draft, list[str
 
 
 def alternatives(draft: Draft, formula: str | None, macros: Macros) -> tuple[list[Draft], list[str]]:
-    """A draft for each reading of a claim's `latex`, which is read only if it has no `show`. Then the guesses."""
+    """A draft for each reading of `latex`, which is read only where there is no `show`, and the guesses."""
     draft, guesses = with_assumptions_read(draft, macros)
     if formula is None or draft.show is not None:
         return [draft], guesses
@@ -118,9 +118,10 @@ def from_latex(
     *,
     let: Mapping[str, str] | None = None,
 ) -> str:
-    """A formula in LaTeX as text in the claim language. One that is ambiguous or unreadable raises `InputError`.
+    """A formula in LaTeX as text in the claim language.
 
-    `macros` is the text of the author's definitions. With no declarations at all, letters are numbers.
+    An ambiguous or unreadable one raises `InputError`. `macros` is the text of the author's definitions.
+    With no declarations at all, letters are numbers.
     """
     if not isinstance(text, str):
         raise InputError(f"the formula must be text, not {text!r}")

@@ -30,8 +30,13 @@ _SIDED = {
 _DELIMITERS = {*BRACKETS, *BRACKETS.values(), "|", r"\|"}
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*(pt|em|ex|mm|cm|in|mu)\s*")
 _COMPOUNDS = {
-    **{(":", "="): "=", ("=", ":"): "=", ("<", "="): r"\le", (">", "="): r"\ge", (r"\not", "="): r"\ne"},
-    **{(r"\not", r"\in"): r"\notin", (r"\vcentcolon", "="): "="},
+    (":", "="): "=",
+    ("=", ":"): "=",
+    ("<", "="): r"\le",
+    (">", "="): r"\ge",
+    (r"\not", "="): r"\ne",
+    (r"\not", r"\in"): r"\notin",
+    (r"\vcentcolon", "="): "=",
 }
 _CONNECTIVES = {"where", "since", "by", "then", "with", "as", "so", "because", "thus", "hence", "iff", "in"}
 

@@ -80,7 +80,7 @@ class Macros:
         return True
 
     def _needs_internals(self, macro: Macro) -> bool:
-        """Whether it is written with LaTeX's own workings, as a style file's `\\label` is. It is then passed over."""
+        """Whether it is written with LaTeX's own workings, as a style file's `\\label` is."""
         return any("@" in token.text[1:] and token.text not in self._defined for token in macro.body)
 
     def _branch(self, command: Token, stream: Stream) -> Macro | None:

@@ -1,4 +1,4 @@
-"""Calls and expectations that cannot be read, as new variables. What holds for all values holds for theirs."""
+"""Calls and expectations that cannot be read, as new variables: what holds for any value holds for them."""
 
 import re
 import zlib

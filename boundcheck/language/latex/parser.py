@@ -80,6 +80,8 @@ def _is_word(letters: str, font: str, *, is_subscript: bool) -> bool:
         return True
     if font:
         return letters == "tr" or bool(re.fullmatch("[A-Za-z][a-z]{2,}", letters))
+    if re.fullmatch("[A-Z][a-z]*[aeou][a-z]*", letters) and len(letters) > 4:  # as Regret is
+        return True
     has_vowel = re.search("[aeou]", letters) or ("i" in letters[1:] and "j" not in letters)
     return is_subscript and len(letters) > 2 and bool(has_vowel)
 

@@ -1,11 +1,17 @@
 """Items side by side. Only their sorts tell a product from a call or an index, and where an argument ends."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.entries import axes, indexed
+from boundcheck.language.latex.extents import (
+    argument_length,
+    brackets,
+    ends_early,
+    mean_ends_after,
+    script_is_inside,
+)
 from boundcheck.language.latex.fences import fenced
 from boundcheck.language.latex.functions import MEANS, applied, conditioned, function_named, mean
 from boundcheck.language.latex.multiplying import Factor, multiplied
@@ -15,7 +21,7 @@ from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.statements import event
 from boundcheck.language.latex.symbols import (
     declared_value,
-    is_transpose,
+    joined_name,
     matches,
     own_call,
     raised,
@@ -24,7 +30,6 @@ from boundcheck.language.latex.symbols import (
 from boundcheck.language.latex.tokens import Unreadable
 from boundcheck.language.latex.tree import (
     Chain,
-    Command,
     Fenced,
     Fold,
     Listed,
@@ -44,22 +49,13 @@ from boundcheck.language.latex.tree import (
 )
 from boundcheck.language.latex.values import Array, Members, Shape, Value, call, conditional, negative, whole
 from boundcheck.language.latex.vocabulary import CONCEPTS, NAMED, ORDERS, PRODUCTS
-from boundcheck.terms.guards import is_evident
 from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Operator
 
-_ARGUMENT_BRACKETS = ("(", "[", r"\{", "{")
+_WORD_LENGTH = 10
 
 
 def product(context: Context, node: Node) -> Value:
     return multiplied(context, _Items(context, node).factors())
-
-
-def brackets(node: Node | None) -> Fenced | None:
-    """The brackets of an argument, if the node is a pair of them with or without scripts."""
-    base = scripts(node)[0] if node else None
-    while isinstance(base, Fenced) and base.opening == "{" and isinstance(base.inside, Fenced):
-        base = base.inside if base.inside.opening in _ARGUMENT_BRACKETS else None
-    return base if isinstance(base, Fenced) and base.opening in _ARGUMENT_BRACKETS else None
 
 
 def is_indicator(node: Node, following: Node | None) -> bool:
@@ -86,8 +82,17 @@ class _Items:
         self.at += 1
         return self.items[self.at - 1]
 
+    def _next_word(self) -> Node:
+        """The next item, or the declared name that it and those after it spell."""
+        ends = [at for at in range(self.at + 1, self.at + _WORD_LENGTH) if at in self.spaced]
+        if word := joined_name(self.context, self.items[self.at : min(ends, default=self.at + _WORD_LENGTH)]):
+            node, count = word
+            self.at += count
+            return node
+        return self.next()
+
     def factors(self, *, is_argument: bool = False) -> list[Factor]:
-        """All that are left. A function with no brackets reads those after it, and gives back what it leaves."""
+        """All that are left. A function with no brackets reads the rest, and gives back what it leaves."""
         factors: list[Factor] = []
         while self.peek():
             sign = sign_of(self.next()) if factors and sign_of(self.peek()) in PRODUCTS else ""
@@ -101,7 +106,7 @@ class _Items:
         return factors
 
     def _factors(self, *, is_argument: bool) -> list[Factor]:
-        context, node = self.context, self.next()
+        context, node = self.context, self._next_word()
         base, below, above = scripts(node)
         if isinstance(node, Fold):
             return _fold(context, node, is_argument=is_argument)
@@ -272,12 +277,12 @@ class _Items:
         if fence is None or (fence.opening == "{" and not isinstance(fence.inside, Listed)):
             with context.deeper(head):
                 factors = self.factors(is_argument=True)
-            count = _argument_length(context, name, head, factors)
+            count = argument_length(context, name, head, factors)
             value = applied(context, name, head, [multiplied(context, factors[:count])])
             return [Factor(raised(context, value, above), head, is_function=True), *factors[count:]]
         holder, inside = self.next(), context.chosen(fence.inside)
         arguments = [context.value(item) for item in items_of(inside)]
-        if _script_is_inside(context, name, head, holder, arguments):
+        if script_is_inside(context, name, head, holder, arguments):
             value = raised(
                 context, applied(context, name, head, [self._scripted(arguments[0], holder)]), above
             )
@@ -289,7 +294,11 @@ class _Items:
         context, start, fence = self.context, self.at, brackets(self.peek())
         if self.peek() is None or sign_of(self.peek()) in PRODUCTS:
             raise head.error(f"'{head}' needs an argument", "unspecified laws")
-        is_closed = fence is not None and (name != "E" or fence.opening != "(" or self._ends_after_brackets())
+        is_closed = fence is not None and (
+            name != "E"
+            or fence.opening != "("
+            or mean_ends_after(context, self.items[start], self.items[start + 1 : start + 2])
+        )
         if name == "P" and not is_closed:
             raise head.lacks("unspecified laws")
         holder = self.next() if is_closed else None
@@ -319,19 +328,6 @@ class _Items:
         if holder:
             return [Factor(self._scripted(value, holder), head, is_function=True)]
         return [Factor(value, head, is_function=True), *read[count:]]
-
-    def _ends_after_brackets(self) -> bool:
-        """`E(X)^2` is the square of the mean, but `E(X - m)^2` may be the mean of a square."""
-        holder, rest = self.items[self.at], self.items[self.at + 1 : self.at + 2]
-        fence = brackets(holder)
-        if isinstance(holder, Scripted) and fence and not isinstance(scripts(fence.inside)[0], Symbol):
-            return bool(
-                self.context.ask(f"the script of '{holder}' may be inside its expectation or outside")
-            )
-        is_juxtaposed = bool(rest) and not sign_of(rest[0]) and not function_named(rest[0])
-        if is_juxtaposed and fence and isinstance(fence.inside, Sum) and brackets(rest[0]):
-            return bool(self.context.ask(f"the expectation of '{holder}' may take in '{rest[0]}' too"))
-        return True
 
 
 def _inside(node: Node) -> Node:
@@ -379,54 +375,6 @@ def _operated(context: Context, operator: Value, operand: Value) -> Value:
     return call(operator.text, operand.shape, operand)
 
 
-def _script_is_inside(context: Context, name: str, head: Node, holder: Node, arguments: list[Value]) -> bool:
-    """`\\log(x)^2` is the square of the logarithm, but `\\log(1 + x)^2` may be the logarithm of a square."""
-    fence, above = brackets(holder), scripts(holder)[2]
-    if fence is None or not isinstance(holder, Scripted) or len(arguments) > 1 or is_transpose(above):
-        return False
-    if holder.below:
-        return name not in ("diag", "exp", "sign", "clip")
-    is_one_item = isinstance(fence.inside, Symbol | Number | Scripted)
-    if is_one_item or name not in ("log", "sin", "cos", "tan", "tr") or scripts(head)[2]:
-        return False
-    return bool(context.ask(f"the power in '{head}{holder}' may be of the function or of its argument"))
-
-
-def _argument_length(context: Context, name: str, head: Node, factors: list[Factor]) -> int:
-    """How many factors a function with no brackets takes: those that are side by side, up to the next function."""
-    first, count, is_doubtful = factors[0], 1, False
-    sure = 1
-    for factor in factors[1:]:
-        is_of_another_sort = (
-            first.value.is_number and not factor.value.is_number and name not in ("tr", "det")
-        )
-        if factor.sign or factor.is_function or is_of_another_sort or first.is_function:
-            break
-        is_letter = (
-            isinstance(scripts(factor.node)[0], Symbol | Number)
-            or isinstance(factor.node, Command)
-            and factor.node.name == "!"
-        )
-        is_doubtful = (
-            is_doubtful
-            or factor.is_spaced
-            or not is_letter
-            or isinstance(scripts(first.node)[0], Command | Fenced)
-        )
-        count += 1
-        sure = sure if is_doubtful else count
-    written = Run((), tokens=tokens_of(head, *(factor.node for factor in factors[:count])))
-    if sure < count and not context.ask(f"in '{written}' the argument may end in two places"):
-        return sure
-    over = factors[count : count + 1]
-    if over and over[0].sign == "/" and not over[0].is_function and name != "tr" and not brackets(first.node):
-        rest = [factor.sign or factor.is_function for factor in factors[count + 1 :]]
-        length = next((at for at, ends in enumerate(rest) if ends), len(rest))
-        if context.ask(f"in '{written}/{over[0].node}' the function may end before the / or after it"):
-            return count + 1 + length
-    return count
-
-
 def _fold(context: Context, node: Fold, *, is_argument: bool) -> list[Factor]:
     """Factors after the last that uses the index are outside. For a sum that seldom matters."""
     limits, outside = limits_of(context, node.below, node.above, node.body), list[Factor]()
@@ -441,31 +389,9 @@ def _fold(context: Context, node: Fold, *, is_argument: bool) -> list[Factor]:
         count = max(
             (at + 1 for at, each in enumerate(factors) if each.value.indices & own), default=len(factors)
         )
-        if count < len(factors) and _ends_early(context, node, factors[count:]):
+        if count < len(factors) and ends_early(context, node, factors[count:]):
             outside.extend(factors[count:])
             return multiplied(context, factors[:count])
         return multiplied(context, factors)
 
     return [Factor(looped(context, node.operator, limits, node, body), node, is_function=True), *outside]
-
-
-def _ends_early(context: Context, node: Fold, rest: list[Factor]) -> bool:
-    if node.operator == "prod" and rest[0].sign != "/":
-        context.guess(f"the product in '{node}' ends before '{rest[0].node}', which lacks its index")
-        return True
-    if node.operator != "prod" and all(_is_nonnegative(context, factor.value) for factor in rest):
-        return True
-    return node.operator == "sum" or not context.ask(
-        f"'{node}' may end before '{rest[0].node}' or take it in"
-    )
-
-
-def _is_nonnegative(context: Context, value: Value) -> bool:
-    term = context.term(value.text) if value.is_number else None
-    if term is None:
-        return False
-    return (
-        term.op in ("norm", "opnorm", "abs", "sqrt", "exp")
-        or bool(re.fullmatch(r"norm\([^()]*\)(\^\d)?", value.text))
-        or is_evident(term >= 0)
-    )

@@ -166,7 +166,7 @@ def _end(context: Context, limits: Limits, node: Node, step: int) -> str:
 
 
 def _bound_by(context: Context, limits: Limits, at: int, condition: Node) -> bool:
-    """Takes an index's ends from a chain such as `1 \\le i < j \\le n`. Whether that says all the chain does."""
+    """Takes an index's ends from a chain such as `1 \\le i < j \\le n`. Whether that uses the chain up."""
     if not isinstance(condition, Chain) or not (
         {*condition.signs} <= _ASCENDING or {*condition.signs} <= _DESCENDING
     ):

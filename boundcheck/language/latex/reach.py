@@ -1,4 +1,4 @@
-"""Sums of terms, and how many of them a `\\sum` or the like takes in: those up to the last that uses its index."""
+"""Sums of terms. A `\\sum` or the like takes in those up to the last that uses its index."""
 
 from collections.abc import Sequence
 

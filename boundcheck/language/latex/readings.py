@@ -160,10 +160,13 @@ def _operand(context: Context, node: Node) -> Value:
     return value
 
 
-def _is_like_a_derivative(top: Node, bottom: Node) -> bool:
+def _is_derivative(context: Context, top: Node, bottom: Node) -> bool:
+    """A declared d is a factor, unless it is only guessed or is all that stands over `dx`."""
     d = Symbol("d", tokens=())
     match bottom:
-        case Run((first, letter)) if first == d and isinstance(scripts(letter)[0], Symbol):
+        case Run((first, letter), spaced) if first == d and isinstance(scripts(letter)[0], Symbol):
+            if context.knows("d") and not context.allows_opaque:
+                return not spaced and scripts(top)[:2] == (d, None)
             return scripts(top.items[0] if isinstance(top, Run) else top)[:2] == (d, None)
     return False
 
@@ -175,8 +178,7 @@ def _command(context: Context, node: Command) -> Value:
         raise node.error(f"the colon in '{node}' cannot be read", "sets")
     if node.name == "!" and isinstance(inner := node.arguments[0], Command) and inner.name == "!":
         raise node.lacks("double factorials")
-    is_d_certain = context.knows("d") and not context.allows_opaque
-    if node.name == r"\frac" and not is_d_certain and _is_like_a_derivative(*node.arguments):
+    if node.name == r"\frac" and _is_derivative(context, *node.arguments):
         raise node.lacks("derivatives")
     first, *others = arguments = [_operand(context, argument) for argument in node.arguments]
     if node.name == r"\frac":

@@ -1,22 +1,25 @@
 """A letter with its scripts: a name, a member of a list, a power, a transpose or an inverse."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.entries import axes, in_declared_order, indexed, keys_of
 from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.tree import (
+    Command,
     Fenced,
     Listed,
     Node,
     Number,
     Run,
+    Scripted,
     Sum,
     Symbol,
     items_of,
     scripts,
     sign_of,
+    tokens_of,
 )
 from boundcheck.language.latex.values import (
     Array,
@@ -28,7 +31,7 @@ from boundcheck.language.latex.values import (
     shape_of,
     transposed,
 )
-from boundcheck.language.latex.vocabulary import MINIMISERS, NAMED
+from boundcheck.language.latex.vocabulary import GREEK, MINIMISERS, NAMED
 from boundcheck.terms.binders import index
 from boundcheck.terms.numbering import Renumbered
 from boundcheck.terms.sorts import INTEGER, REAL, ShapeError
@@ -55,7 +58,15 @@ def is_transpose(node: Node | None) -> bool:
 def is_label(node: Node | None) -> bool:
     """Whether a superscript is a word, or is in round brackets: then it is no exponent of a letter."""
     is_word = isinstance(node, Symbol) and node.font in ("upright", "sf", "cal") and not is_transpose(node)
-    return is_word or sign_of(node) == "-" or (isinstance(node, Fenced) and node.opening == "(")
+    return is_word or sign_of(node) == "-" or (isinstance(node, Fenced) and _may_count(node))
+
+
+def _may_count(node: Fenced) -> bool:
+    """`(t + 1)` may count steps, but `(1 - \\alpha)` and `(n/2)` are exponents."""
+    is_fraction = any(sign_of(part) == "/" or isinstance(part, Command) for part in node.walk())
+    has_greek = not node.free.isdisjoint({*GREEK} - {"ell", "tau"})
+    is_arithmetic = isinstance(node.inside, Sum | Run | Command)
+    return node.opening == "(" and not (is_arithmetic and (is_fraction or has_greek))
 
 
 def matches(context: Context, node: Node) -> Iterator[Match]:
@@ -79,6 +90,29 @@ def matches(context: Context, node: Node) -> Iterator[Match]:
 
 def _bound_in(context: Context, script: Node | None) -> list[str]:
     return sorted(script.free & context.loops.keys()) if script else []
+
+
+def joined_name(context: Context, items: Sequence[Node]) -> tuple[Node, int] | None:
+    """A declared name that the first letters spell, as `gap_n` or `\\Delta x`, and how many they are."""
+    letters: list[Symbol] = []
+    for count, item in enumerate(items, 1):
+        base = scripts(item)[0]
+        if not isinstance(base, Symbol) or (letters and (letters[-1].marks or base.font != letters[0].font)):
+            break
+        letters.append(base)
+        joint = "_" if letters[0].letter == "Delta" else ""
+        word = replace(base, letter=joint.join(each.letter for each in letters))
+        node = replace(item, base=word) if isinstance(item, Scripted) else word
+        node = replace(node, tokens=tokens_of(*items[:count]))
+        if count > 1 and any(matches(context, node)):
+            are_declared = all(
+                any(matches(context, each)) or each.free <= context.loops.keys() for each in items[:count]
+            )
+            is_product = are_declared and context.ask(f"'{node}' may be one name or a product")
+            return None if is_product else (node, count)
+        if item is not base:
+            break
+    return None
 
 
 def _may_name(above: Node | None) -> bool:

@@ -304,4 +304,6 @@ def _free_name(letter: Node) -> str:
     stem = base.stem if isinstance(base, Symbol) else ""
     if below is None:
         return stem
-    return f"{stem}_{below.stem if isinstance(below, Symbol) else below.digits if isinstance(below, Number) else ''}"
+    if isinstance(below, Symbol):
+        return f"{stem}_{below.stem}"
+    return f"{stem}_{below.digits if isinstance(below, Number) else ''}"

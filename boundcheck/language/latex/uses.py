@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from boundcheck.language.latex.extents import brackets
 from boundcheck.language.latex.functions import MEANS, function_named
-from boundcheck.language.latex.products import brackets, is_indicator
+from boundcheck.language.latex.products import is_indicator
 from boundcheck.language.latex.ranges import written_ranges
 from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.symbols import is_label, is_transpose
@@ -157,7 +158,8 @@ def _scripted(base: Node, below: Node | None, above: Node | None, roles: Roles) 
         if name_of(below) in ("F", "op", "star"):
             parts = [(base.inside, lasting | {"matrix"})]
         elif not isinstance(below, Number) and name_of(below) not in ("ell_1", "ell_2", "ell_inf"):
-            parts.append((below, lasting | {"exponent" if name_of(below) in "pqr" else "matrix"}))
+            role: Role = "exponent" if name_of(below) in ("p", "q", "r") else "matrix"
+            parts.append((below, lasting | {role}))
     elif below:
         parts.append((below, frozenset(["index"])))
     if above and not _raised_roles(above):

@@ -1,8 +1,12 @@
 """The commands that the reader knows. Any other is refused."""
 
 
+def words(text: str) -> list[str]:
+    return text.split()
+
+
 def commands(names: str) -> list[str]:
-    return ["\\" + name for name in names.split()]
+    return ["\\" + name for name in words(names)]
 
 
 def _meaning(table: dict[str, str]) -> dict[str, str]:
@@ -64,21 +68,21 @@ SYNONYMS = {"\\ ": THIN} | _meaning(
 # These change how a formula looks, and nothing that it says.
 LOOKS = commands(
     """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere ! /
-    allowbreak nobreak displaybreak mathstrut strut mathop mathrel mathbin mathord mathopen mathclose mathinner
-    mathpunct smash boxed mathclap mathllap mathrlap lefteqn shoveleft shoveright MoveEqLeft negthinspace
-    negmedspace negthickspace small footnotesize scriptsize normalsize large Large normalfont"""
+    allowbreak nobreak displaybreak mathstrut strut mathop mathrel mathbin mathord mathopen mathclose
+    mathinner mathpunct smash boxed mathclap mathllap mathrlap lefteqn shoveleft shoveright MoveEqLeft
+    negthinspace negmedspace negthickspace small footnotesize scriptsize normalsize large Large normalfont"""
 )
 LOOKS_WITH_ARGUMENT = commands(
     "label tag phantom hphantom vphantom vspace color textcolor stepcounter refstepcounter"
 )
-DISPLAYS = """equation align aligned alignat alignedat flalign gather gathered multline multlined split
-    eqnarray displaymath math subequations dmath subarray""".split()
+DISPLAYS = words("""equation align aligned alignat alignedat flalign gather gathered multline multlined split
+    eqnarray displaymath math subequations dmath subarray""")
 MATRICES = _meaning(
     {"": "matrix smallmatrix array", "(": "pmatrix psmallmatrix", "[": "bmatrix bsmallmatrix"}
 )
 
-GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
-    phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell""".split()
+GREEK = words("""alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
+    phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell""")
 FONTS = _meaning(
     {
         "bold": r"\mathbf \boldsymbol \bm \pmb \vec \mathbold \bold \overrightarrow \Vec",
@@ -130,25 +134,39 @@ PHRASES = {
     "implies": r"\implies",
 }
 RELATIONS = {
-    **{"<": "<", ">": ">", "=": "==", r"\le": "<=", r"\ge": ">=", r"\ne": "!="},
-    **{r"\prec": "<", r"\succ": ">", r"\preceq": "<=", r"\succeq": ">="},
+    "<": "<",
+    ">": ">",
+    "=": "==",
+    r"\le": "<=",
+    r"\ge": ">=",
+    r"\ne": "!=",
+    r"\prec": "<",
+    r"\succ": ">",
+    r"\preceq": "<=",
+    r"\succeq": ">=",
 }
 LOEWNER = commands("prec succ preceq succeq")
 PRODUCTS = ["*", "/", ".", *commands("cdot times odot circ bullet")]
 BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 BRACKETS = {
-    **{"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lvert": r"\rvert", r"\lVert": r"\rVert"},
-    **{r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"},
+    "(": ")",
+    "[": "]",
+    r"\{": r"\}",
+    r"\langle": r"\rangle",
+    r"\lvert": r"\rvert",
+    r"\lVert": r"\rVert",
+    r"\lfloor": r"\rfloor",
+    r"\lceil": r"\rceil",
 }
 FOLDS = {"sum": "sum", "prod": "prod", "max": "max", "min": "min", "sup": "max", "inf": "min"}
 # Functions that LaTeX has a command for.
-NAMED = """log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det dim ker deg gcd
-    min max sup inf Pr arg""".split()
+NAMED = words("""log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det dim ker deg gcd
+    min max sup inf Pr arg""")
 
 # Words that are one name even with no backslash and no font.
 UNMARKED = {
     *(name for name in NAMED if len(name) > 2),
-    *"ln Pr Tr Var Cov diag rank sign sgn argmin argmax".split(),
+    *words("ln Pr Tr Var Cov diag rank sign sgn argmin argmax"),
 }
 ORDERS = ("O", "o", "Omega", "Theta", "poly", "polylog")
 MINIMISERS = ("arg", "argmin", "argmax", "Argmin", "Argmax", "argsup", "arginf")

@@ -9,7 +9,9 @@ from boundcheck.language.latex.tokens import tokenise
 VARS = {
     **dict.fromkeys(["d", "n", "m", "T"], "int[1, inf)"),
     "t": "int[1, T]",
-    **dict.fromkeys(["a", "b", "c", "s", "lambda_max", "r_hat_star", "s_prime_n", "t_0"], "real"),
+    **dict.fromkeys(
+        ["a", "b", "c", "s", "lambda_max", "r_hat_star", "s_prime_n", "t_0", "gap_n", "Delta_s"], "real"
+    ),
     **dict.fromkeys(["eta", "epsilon", "delta", "L_max", "G_N_lambda", "beta_hat_B"], "real(0, inf)"),
     "q": "real[1, inf)",
     **dict.fromkeys(["x", "y", "x_star"], "vector(d)"),

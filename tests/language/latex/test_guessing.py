@@ -10,8 +10,16 @@ from tests.language.latex.helpers import readings, tree
 def test_each_symbol_has_its_roles():
     found = uses(tree(r"\|Ax\| + y^\top z + \sqrt{a}/b + F(c) + \operatorname{tr}(B) + 2^k"))
     assert {use.name: set(use.roles) for use in found} == {
-        **{"A": {"applied"}, "x": {"normed"}, "y": {"transposed"}, "z": {"applied"}, "a": {"root"}},
-        **{"b": {"divisor"}, "F": {"called"}, "c": set(), "B": {"matrix"}, "k": {"exponent"}},
+        "A": {"applied"},
+        "x": {"normed"},
+        "y": {"transposed"},
+        "z": {"applied"},
+        "a": {"root"},
+        "b": {"divisor"},
+        "F": {"called"},
+        "c": set(),
+        "B": {"matrix"},
+        "k": {"exponent"},
     }
 
 

@@ -55,7 +55,9 @@ FUNCTIONS = r"""
 f(a + b)^2 + f(1) => f(a + b)^2 + f(1)
 """
 NAMES = r"""
-\hat{r}^* + {\hat r}^{\star} + s'_n + s_n^{\prime} + s^{'}_n => r_hat_star + r_hat_star + s_prime_n + s_prime_n + s_prime_n
+\hat{r}^* + {\hat r}^{\star} => r_hat_star + r_hat_star
+s'_n + s_n^{\prime} + s^{'}_n => s_prime_n + s_prime_n + s_prime_n
+2 gap_n + \Delta s + n^{(1 - \eta)} => 2*gap_n + Delta_s + n^(1 - eta)
 L_{\max} L_{max} L_\text{max} \hat\beta_B^2 => L_max*L_max*L_max*beta_hat_B^2
 G_N^\lambda \varepsilon => G_N_lambda*epsilon
 \lambda_{\max}(1 - a) + \lambda_{\min}(A) => lambda_max*(1 - a) + eigmin(A)
@@ -73,7 +75,9 @@ x \cdot A y + \langle x, y \rangle_A + A \bullet B => inner(x, A*y) + x.T*A*y + 
 (I - \eta A)^t x + X^+ X x => (I(d) - eta*A)^t*x + pinv(X)*X*x
 X X^\top + \eta I \succeq \mathbf{0} => X*X.T + eta*I(n) >= 0
 \mathbf{1}^\top x + \operatorname{tr} I_n => [1 for _ in range(d)].T*x + tr(I(n))
-\sqrt{A} + e^{A} + \log A + A^{-\top} + A^{\dagger/2} => sqrtm(A) + expm(A) + logm(A) + inv(A).T + sqrtm(pinv(A))
+\sqrt{A} + e^{A} + \log A => sqrtm(A) + expm(A) + logm(A)
+A^{-\top} + A^{\dagger/2} => inv(A).T + sqrtm(pinv(A))
+[x - y]_+ => max(x - y, 0)
 \operatorname{tr} AB + \mathrm{Tr}(A) \det B + \log\det A => tr(A*B) + tr(A)*det(B) + log(det(A))
 \|x\| + ||x||_1 + \lVert x \rVert_\infty^2 + \|x\|_q => norm(x) + norm(x, 1) + norm(x, inf)^2 + norm(x, q)
 \|x - x^*\|_A^2 + \|x\|_{A^{-1}} => (x - x_star).T*A*(x - x_star) + sqrt(x.T*inv(A)*x)
@@ -85,7 +89,7 @@ x \ge 0 => min(x) >= 0
 x < y => max(x - y) < 0
 """
 FOLDS = r"""
-\sum_{i \in [n]} u_i + t_0 + \sum_i v_i => sum(u[i] for i in range(1, n + 1)) + t_0 + sum(v[i] for i in range(1, n + 1))
+\sum_{i \in [n]} i + \sum_i v_i => sum(i for i in range(1, n + 1)) + sum(v[i] for i in range(1, n + 1))
 \sum_{t=1}^T a + t_0 + L_{max} => sum(a for t in range(1, T + 1)) + t_0 + L_max
 \sum u_i v_i => sum(u[i]*v[i] for i in range(1, n + 1))
 -\sum_{i=1}^n u_i - v_i + a => -sum(u[i] - v[i] for i in range(1, n + 1)) + a
@@ -94,7 +98,8 @@ FOLDS = r"""
 \sum_{i<j} u_i u_j => sum(u[i]*u[j] for i in range(1, n + 1) for j in range(i + 1, n + 1))
 \sum_{i,j=1}^n u_i v_j => sum(u[i]*v[j] for i in range(1, n + 1) for j in range(1, n + 1))
 \sum_{j \ne m} u_j => sum(u[j] for j in range(1, n + 1) if j != m)
-\sum_{m < j} u_j + \sum_{j \le m} u_j => sum(u[j] for j in range(m + 1, n + 1)) + sum(u[j] for j in range(1, m + 1))
+\sum_{m < j} u_j + m => sum(u[j] for j in range(m + 1, n + 1)) + m
+\sum_{j \le m} u_j => sum(u[j] for j in range(1, m + 1))
 \sum_{\substack{i=1 \\ i \ne m}}^n u_i => sum(u[i] for i in range(1, n + 1) if i != m)
 \sum_{i: u_i > 0} v_i => sum(v[i] for i in range(1, n + 1) if u[i] > 0)
 \sum_{0 \le k < a} k => sum(k for k in range(0, ceil(a)))

@@ -59,6 +59,7 @@ u_1 + \cdots + u_n => an ellipsis
 \int_0^1 a => integrals
 \nabla F(x) => gradients
 \frac{\mathrm{d} a}{\mathrm{d} b} => derivatives
+\frac{d}{da} a^2 => derivatives
 \sum_{k=0}^\infty a^k => infinite series
 \sum_{i \in S} u_i => sets
 \sum_{k=0,2,\dots,n} k => ranges with a step
@@ -71,6 +72,7 @@ u_{(1)} => order statistics
 \mathbb{P}(z > 0 \mid Y > a) => conditioning
 z \overset{d}{=} Y => unspecified laws
 \|z\|_2 => norms of functions and of random variables
+\|x\|_n => this norm
 \mathbf{1}_t^\top x => indicator vectors
 """
 
