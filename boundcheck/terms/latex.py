@@ -163,7 +163,8 @@ def _raised(base: Term, exponent: str) -> str:
     written, binding = _write(base)
     # The square of log(1 + x) must not look like the logarithm of a square.
     is_unclear = ends_raised(written) or re.fullmatch(r"\\(operatorname\{)?(log|sin|cos|tan|tr)\b.*", written)
-    return f"{bracketed(written) if binding < ATOM or is_unclear else written}^{{{exponent}}}"
+    is_tuple = base.op == "stack" and base.args[0].op == "listed"  # a paper transposes one to get a column
+    return f"{bracketed(written) if binding < ATOM or is_tuple or is_unclear else written}^{{{exponent}}}"
 
 
 def _exponent(term: Term) -> str:

@@ -107,7 +107,10 @@ def _is_nonnegative(context: Context, value: Value) -> bool:
 def mean_ends_after(context: Context, holder: Node, rest: Sequence[Node]) -> bool:
     """`E(X)^2` is the square of the mean, but `E(X - m)^2` may be the mean of a square."""
     fence = brackets(holder)
-    if isinstance(holder, Scripted) and fence and not isinstance(scripts(fence.inside)[0], Symbol):
+    is_of_one_letter = (
+        fence is not None and fence.opening == "(" and isinstance(scripts(fence.inside)[0], Symbol)
+    )
+    if isinstance(holder, Scripted) and not is_of_one_letter:
         return bool(context.ask(f"the script of '{holder}' may be inside its expectation or outside"))
     is_juxtaposed = bool(rest) and not sign_of(rest[0]) and not function_named(rest[0])
     if is_juxtaposed and fence and isinstance(fence.inside, Sum) and brackets(rest[0]):

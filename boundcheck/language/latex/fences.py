@@ -4,7 +4,7 @@ from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.entries import indexed, keys_of
 from boundcheck.language.latex.ranges import limits_of, looped
 from boundcheck.language.latex.spelling import name_of
-from boundcheck.language.latex.symbols import raised
+from boundcheck.language.latex.symbols import is_transpose, raised
 from boundcheck.language.latex.tree import (
     Chain,
     Fenced,
@@ -46,6 +46,9 @@ def fenced(context: Context, node: Node) -> Value:
     if isinstance(base, Fenced) and base.opening == "(" and isinstance(below, Chain):
         return raised(context, _tabulated(context, base.inside, below), above)
     value = _plain(context, base) if isinstance(base, Fenced) else context.value(base)
+    if isinstance(base, Fenced) and isinstance(base.inside, Listed) and not below and _is_t(above):
+        context.guess(f"{node} is a column")
+        return value
     is_positive_part = sign_of(below) == "+" or (sign_of(above) == "+" and value.is_number)
     if isinstance(base, Fenced) and is_positive_part and (value.is_number or value.is_vector):
         value = call("max", value.array or REAL, value, whole(0))
@@ -55,6 +58,10 @@ def fenced(context: Context, node: Node) -> Value:
     if below:
         value = indexed(context, value, keys_of(context, below, value.shape))
     return raised(context, value, above)
+
+
+def _is_t(above: Node | None) -> bool:
+    return is_transpose(above) or above == Symbol("T", tokens=())
 
 
 def _plain(context: Context, node: Fenced) -> Value:

@@ -105,6 +105,8 @@ def _append(kept: list[Token], token: Token) -> None:
     last = [each.text for each in kept[-2:]]
     if last and (compound := _COMPOUNDS.get((last[-1], token.text))):
         kept[-1] = token._replace(text=compound)
+    elif token.text == THIN and (last[-1:] == [THIN] or last == [THIN, " "]):
+        kept[-1] = token._replace(text=WIDE)
     elif token.text == "." and last == [".", "."]:
         kept[-2:] = [token._replace(text=r"\dots")]
     elif token.text == "}" and len(last) == 2 and last[0] == "{" and last[1] in _DELIMITERS:

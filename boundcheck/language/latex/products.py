@@ -177,6 +177,8 @@ class _Items:
             return self._operated(symbol(context, node))
         found = list(matches(context, node))
         if found and context.names.is_function(found[0].name) and not found[0].keys:
+            if found[0].above and not isinstance(found[0].above, Number):
+                raise node.lacks("inverse and iterated functions")
             arguments = [context.value(item) for item in items_of(context.chosen(fence.inside))]
             value = raised(context, own_call(context, found[0].name, arguments), found[0].above)
             return self._scripted(value, self.next())
@@ -296,7 +298,7 @@ class _Items:
             raise head.error(f"'{head}' needs an argument", "unspecified laws")
         is_closed = fence is not None and (
             name != "E"
-            or fence.opening != "("
+            or fence.opening not in "({"
             or mean_ends_after(context, self.items[start], self.items[start + 1 : start + 2])
         )
         if name == "P" and not is_closed:

@@ -22,6 +22,7 @@ from boundcheck.language.latex.tree import (
     sign_of,
 )
 from boundcheck.language.latex.values import Level, Value, made, shifted
+from boundcheck.terms.guards import is_evident
 from boundcheck.terms.sorts import INTEGER, TRUTH
 
 INDEX_LETTERS = (*"ijklmn", "ell")
@@ -222,7 +223,7 @@ def looped(context: Context, function: str, limits: Limits, node: Node, read: Ca
                 "extremes over real sets" if function in ("min", "max") else "quantifiers over real sets"
             )
         _complete(context, loop, node)
-    clauses = [f"for {loop.name} in range({loop.start}, {loop.stop})" for loop in limits.loops]
+    clauses = [f"for {loop.name} in {_range(context, loop, function)}" for loop in limits.loops]
     clauses += [f"if {condition.at(Level.OR)}" for condition in conditions]
     inner = made(
         f"{function}({body.text} {' '.join(clauses)})",
@@ -236,6 +237,18 @@ def looped(context: Context, function: str, limits: Limits, node: Node, read: Ca
     return replace(
         made(inner.text, Level.ATOM, inner.shape, inner, *limits.ends), indices=inner.indices - own | outer
     )
+
+
+def _range(context: Context, loop: Loop, function: str) -> str:
+    """A product of matrices from `T` to `1` counts down, and is not meant to be empty."""
+    last = shifted(loop.stop, -1)
+    is_reversed = (
+        context.term(f"{loop.start} >= {last}") if function == "prod" and loop.start != last else None
+    )
+    question = f"the product from {loop.start} to {last} may count down or be empty"
+    if is_reversed is not None and is_evident(is_reversed) and not context.ask(question):
+        return f"range({loop.start}, {shifted(last, -1)}, -1)"
+    return f"range({loop.start}, {loop.stop})"
 
 
 def _complete(context: Context, loop: Loop, node: Node) -> None:

@@ -130,6 +130,8 @@ def _whole(tree: Node, context: Context) -> Value:
 
 def _value(context: Context, node: Node) -> Value:
     match node:
+        case Number(digits) if digits.startswith("00"):
+            raise node.error(f"'{digits}' is no number; write a thousand as 1000 or 1{{,}}000")
         case Number(digits):
             return Value(digits, shape=Scalar(digits.isdigit()))
         case Sum(signs, terms):
@@ -186,6 +188,7 @@ def _command(context: Context, node: Command) -> Value:
     if node.name == "!":
         return call("factorial", INTEGER, first)
     if node.name == r"\sqrt" and others:
+        context.guess(f"{node} is undefined where its argument is negative")
         return power(first, quotient(whole(1), others[0]))
     if node.name == r"\sqrt":
         return call("sqrtm" if first.is_matrix else "sqrt", first.array or REAL, first)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.entries import axes, in_declared_order, indexed, keys_of
@@ -81,8 +82,9 @@ def matches(context: Context, node: Node) -> Iterator[Match]:
             parts = [*items[:count], label]
             if any(_bound_in(context, part) for part in parts):
                 continue
-            for font in fonts:
-                if name := context.declared("_".join(filter(None, [name_of(base) + font, name_of(*parts)]))):
+            tails = dict.fromkeys([name_of(*parts), name_of(label, *items[:count])])
+            for font, tail in product(fonts, tails):
+                if name := context.declared("_".join(filter(None, [name_of(base) + font, tail]))):
                     yield Match(name, items[count:], rest)
     if above == Number("2", tokens=()) and (name := context.declared(name_of(base, below) + "_squared")):
         yield Match(name, (), None)

@@ -85,6 +85,7 @@ A^{-\top} + A^{\dagger/2} => inv(A).T + sqrtm(pinv(A))
 \|x\| \sqrt{n} \|y\| => norm(x)*sqrt(n)*norm(y)
 \mathbf{Ax} + \vec{y} \odot \vec{y} + 1/2 \mathbf{x} => A*x + y ⊙ y + (1/2)*x
 \begin{pmatrix} a & b \\ b & c \end{pmatrix} \begin{bmatrix} 1 \\ s \end{bmatrix} => [[a, b], [b, c]]*[1, s]
+(a, b)^\top => [a, b]
 x \ge 0 => min(x) >= 0
 x < y => max(x - y) < 0
 """
@@ -130,6 +131,7 @@ a^3 > 0 \quad \text{if } a > 0 => not (a > 0) or a^3 > 0
 a b > 0, \quad \forall a, b > 0 => not (a > 0 and b > 0) or a*b > 0
 u_i \le 1 \text{ for all } i \in [n] => all(u[i] <= 1 for i in range(1, n + 1))
 a \in (0, 1] \text{ or } a \in [2, \infty) => 0 < a <= 1 or 2 <= a
+a \le b \;\; (3) => a <= b
 a \le b % a comment => a <= b
 """
 QUESTIONS = r"""
@@ -146,6 +148,8 @@ c {a + b} => c*(a + b) => c*a + b
 2\frac12 => 2 + 1/2 => 2*(1/2)
 1e-3 => 1e-3 => 1*e - 3
 a^0.5 => a^0*0.5 => a^0.5
+\mathbb{E}{z}^2 => E(z^2) => E(z)^2
+\prod_{k=T}^1 k => prod(k for k in range(T, 0, -1)) => prod(k for k in range(T, 2))
 |x| => norm(x) => abs(x)
 \lambda_{\max}(A) => eigmax(A) => lambda_max*A
 \max_i u_i a => max(u[i] for i in range(1, n + 1))*a => max(u[i]*a for i in range(1, n + 1))
