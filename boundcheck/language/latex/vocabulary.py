@@ -81,8 +81,8 @@ MATRICES = _meaning(
     {"": "matrix smallmatrix array", "(": "pmatrix psmallmatrix", "[": "bmatrix bsmallmatrix"}
 )
 
-GREEK = words("""alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
-    phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell""")
+GREEK = words("""alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
+    upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell""")
 FONTS = _meaning(
     {
         "bold": r"\mathbf \boldsymbol \bm \pmb \vec \mathbold \bold \overrightarrow \Vec",
@@ -160,8 +160,8 @@ BRACKETS = {
 }
 FOLDS = {"sum": "sum", "prod": "prod", "max": "max", "min": "min", "sup": "max", "inf": "min"}
 # Functions that LaTeX has a command for.
-NAMED = words("""log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det dim ker deg gcd
-    min max sup inf Pr arg""")
+NAMED = words("""log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth
+    arcsin arccos arctan det dim ker deg gcd min max sup inf Pr arg""")
 
 # Words that are one name even with no backslash and no font.
 UNMARKED = {
