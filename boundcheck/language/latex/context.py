@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 
 from boundcheck.language.expressions import Builder
 from boundcheck.language.latex.spelling import as_printed
@@ -63,6 +63,7 @@ class Context:
     answers: Mapping[Question, int]
     dispatch: Callable[[Context, Node], Value]
     allows_opaque: bool = False
+    allowance: int = 0  # of parts to read. Some are read twice, which nested deeply would never end
     first_entry: int = 0  # the subscript of a vector's first entry
 
     asked: dict[Question, None] = field(default_factory=dict)
@@ -76,6 +77,7 @@ class Context:
     loops: dict[str, Loop] = field(default_factory=dict)
     means: int = 0  # how many expectations and probabilities are open
     depth: int = 0
+    steps: Iterator[int] = field(default_factory=count)
 
     def value(self, node: Node) -> Value:
         with self.deeper(node):
@@ -83,8 +85,8 @@ class Context:
 
     @contextmanager
     def deeper(self, node: Node) -> Iterator[None]:
-        if self.depth > 3 * MAX_NESTING:
-            raise node.error(f"the formula is nested past the limit of {MAX_NESTING} levels")
+        if self.depth > 3 * MAX_NESTING or next(self.steps) > self.allowance:
+            raise node.error("the formula is nested too deeply to be read")
         self.depth += 1
         try:
             yield
@@ -120,10 +122,10 @@ class Context:
                 del self.entries[entries:]
             raise
 
-    def ask(self, question: str, count: int = 2) -> int:
+    def ask(self, question: str, answers: int = 2) -> int:
         """Which answer this pass takes. The same question has the same answer all through a formula."""
-        self.asked[question, count] = None
-        return self.answers.get((question, count), 0)
+        self.asked[question, answers] = None
+        return self.answers.get((question, answers), 0)
 
     def chosen(self, node: Node) -> Node:
         while isinstance(node, Choice):

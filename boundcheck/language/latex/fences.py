@@ -230,5 +230,7 @@ def _are_opposite(first: Node, second: Node) -> bool:
     if not (isinstance(first, Chain) and isinstance(second, Chain)):
         return False
     return (
-        len(first.signs) == 1 and first.sides == second.sides and {*first.signs, *second.signs} in _OPPOSITES
+        len(first.signs) == 1
+        and repr(first.sides) == repr(second.sides)
+        and {*first.signs, *second.signs} in _OPPOSITES
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from boundcheck.language.latex.atoms import OPERATORS
 from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.entries import axes, indexed
 from boundcheck.language.latex.extents import (
@@ -343,7 +344,7 @@ def _unknown(node: Node) -> Unreadable:
         return node.lacks(concept)
     if sign_of(node).startswith("\\text "):
         return node.error(f"the words '{sign_of(node)[6:]}' are not a formula")
-    if sign_of(node)[1:].isalpha():
+    if sign_of(node)[1:].isalpha() and sign_of(node) not in OPERATORS:
         return node.error(f"unknown command {sign_of(node)}; if it is a macro, give its definition")
     return node.error(f"'{node}' cannot be read here")
 

@@ -30,6 +30,7 @@ from boundcheck.language.names import Names
 from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Scalar
 
 MAX_READINGS = 16
+_READS_PER_TOKEN = 20
 _BINARY = {r"\binom": "binomial", r"\wedge": "min", r"\vee": "max"}
 
 __all__ = ["Opaque", "Reading", "Undeclared", "declared", "resolve"]
@@ -74,7 +75,7 @@ def resolve(tree: Node, names: Names, *, opaque: bool = False) -> list[Reading]:
     readings: dict[str, tuple[Reading, Context]] = {}
     waiting: list[dict[Question, int]] = [{}]
     for answers in waiting:
-        context = Context(names, answers, _value, opaque)
+        context = Context(names, answers, _value, opaque, _READS_PER_TOKEN * (len(tree.tokens) + 1))
         try:
             reading = _reading(tree, context)
             readings.setdefault(reading.text, (reading, context))
@@ -102,7 +103,9 @@ def resolve(tree: Node, names: Names, *, opaque: bool = False) -> list[Reading]:
 def _reading(tree: Node, context: Context) -> Reading:
     value = _whole(tree, context)
     if counts_from_one(context):
-        context = Context(context.names, context.answers, _value, context.allows_opaque, 1, context.asked)
+        context = Context(
+            context.names, context.answers, _value, context.allows_opaque, context.allowance, 1, context.asked
+        )
         value = _whole(tree, context)
         context.guess("the formula counts the entries of vectors and matrices from 1, and the reading from 0")
     elif any(not all(loop.counts_entries for loop in entry.loops[-1:]) for entry in context.entries):

@@ -75,6 +75,7 @@ class Stream:
     def __init__(self, tokens: Tokens) -> None:
         self._rest = list(reversed(tokens))
         self.last: Token | None = None
+        self._patience = 20 * len(tokens) + 10_000  # tokens to read in search of ends that are missing
 
     def __len__(self) -> int:
         return len(self._rest)
@@ -111,7 +112,8 @@ class Stream:
         """What comes before these tokens, outside all braces. They are read too."""
         opening, depth, tokens = self.last, 0, list[Token]()
         while depth or any(self.peek(ahead) != text for ahead, text in enumerate(closing)):
-            if not self._rest or (self.peek() == "}" and not depth):
+            if not self._rest or (self.peek() == "}" and not depth) or self._patience < 0:
+                self._patience -= len(tokens)
                 self.push(tokens)
                 raise Unreadable(f"a '{''.join(closing)}' is missing", opening)
             tokens.append(self.pop())

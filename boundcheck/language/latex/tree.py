@@ -209,6 +209,10 @@ class Choice(Node):
     def children(self) -> tuple[Node, ...]:
         return self.options[:1]
 
+    def __repr__(self) -> str:
+        """Options share their parts, so spelling out all of them could take for ever."""
+        return f"Choice({self.options[0]!r})"
+
 
 @dataclass(frozen=True)
 class Unparsed(Node):

@@ -73,7 +73,7 @@ def test_check_shows_the_reading_and_keeps_the_formula(tmp_path):
     (result,) = json.loads(done.stdout)["claims"]
     assert (done.returncode, result["latex"], result["statement"]["show"]) == (1, r"\sq x \ge x", "x^2 >= x")
     assert "Read as: x^2 >= x" in done.stderr
-    assert run("verify", "report", cwd=tmp_path).returncode == 0
+    assert run("verify", "report/statement.json", cwd=tmp_path).returncode == 0
 
 
 def test_latex_can_be_forced():

@@ -51,6 +51,10 @@ def test_a_macro_that_expands_for_ever_is_refused(macros):
     assert spelled(defined.expand(tokenise("a + b"))) == "a + b"
 
 
+def test_many_definitions_that_never_end_cost_only_themselves():
+    assert read(r"\k", r"\def\k{a}" + r"\def\j{" * 5000) == "a"
+
+
 def test_tokens_keep_their_place_through_a_macro():
     text = "a % one\n+ \\sq{b}\n"
     tokens = Macros(r"\def\sq#1{#1^2}").expand(tokenise(text, "main.tex"))

@@ -148,7 +148,7 @@ c {a + b} => c*(a + b) => c*a + b
 2\frac12 => 2 + 1/2 => 2*(1/2)
 1e-3 => 1e-3 => 1*e - 3
 a^0.5 => a^0*0.5 => a^0.5
-\mathbb{E}{z}^2 => E(z^2) => E(z)^2
+\mathbb{E}{z + Y}^2 => E((z + Y)^2) => E(z + Y)^2
 \prod_{k=T}^1 k => prod(k for k in range(T, 0, -1)) => prod(k for k in range(T, 2))
 |x| => norm(x) => abs(x)
 \lambda_{\max}(A) => eigmax(A) => lambda_max*A

@@ -121,6 +121,7 @@ def test_an_escape_that_swallowed_a_command_is_explained():
         r"\mathbb{E}" * 1500 + " z",
         r"\sum_{i=1}^n" * 1000 + " a",
         r"\text{$" * 1500 + "a" + "$}" * 1500,
+        "x^{n + " * 19 + "n" + "}" * 19,
         "n" + "!" * 5000,
         "s" + "'" * 5000,
         "|a|b" * 2000 + "|c|",
