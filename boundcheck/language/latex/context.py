@@ -75,6 +75,7 @@ class Context:
     entries: list[Entry] = field(default_factory=list)
     sizes: Sizes = field(default_factory=Sizes)
     loops: dict[str, Loop] = field(default_factory=dict)
+    matrices: dict[str, Value] = field(default_factory=dict)  # those that a quantifier binds
     means: int = 0  # how many expectations and probabilities are open
     depth: int = 0
     steps: Iterator[int] = field(default_factory=count)
@@ -155,7 +156,7 @@ class Context:
         return alike[0] if len(alike) == 1 else None
 
     def knows(self, name: str) -> bool:
-        return name in self.loops or self.declared(name) is not None
+        return name in self.loops or name in self.matrices or self.declared(name) is not None
 
     def term(self, text: str, local: Mapping[str, Term] | None = None) -> Term | None:
         """What some text of the reading builds, if it builds."""

@@ -1,5 +1,6 @@
 """Items side by side. Only their sorts tell a product from a call or an index, and where an argument ends."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -184,7 +185,12 @@ class _Items:
             value = raised(context, own_call(context, found[0].name, arguments), found[0].above)
             return self._scripted(value, self.next())
         is_constant = base.stem in ("e", "pi", "I", "1", "0") and not isinstance(fence.inside, Listed)
-        is_known = bool(found) or is_constant or name_of(base, scripts(node)[1]) in context.loops
+        is_known = (
+            bool(found)
+            or is_constant
+            or base.stem in context.matrices
+            or name_of(base, scripts(node)[1]) in context.loops
+        )
         if base.letter in ORDERS and (not is_known or (context.allows_opaque and base.letter == "O")):
             raise Run((), tokens=tokens_of(node, following)).lacks("asymptotic notation")
         is_round = fence.opening == "("
@@ -373,7 +379,7 @@ def _shape_if_readable(context: Context, node: Node) -> Shape:
 
 
 def _operated(context: Context, operator: Value, operand: Value) -> Value:
-    if not operator.text.isidentifier() or not operand.array:
+    if not re.fullmatch(r"\w+(\[.*])?", operator.text) or not operand.array:
         raise Unreadable(f"{operator.text} cannot be applied to {operand.text}", needs="sums of linear maps")
     return call(operator.text, operand.shape, operand)
 

@@ -11,6 +11,7 @@ from boundcheck.language.latex.tree import (
     Listed,
     Logic,
     Node,
+    Scripted,
     Sum,
     Symbol,
     conditions_of,
@@ -20,7 +21,17 @@ from boundcheck.language.latex.tree import (
     sign_of,
     tokens_of,
 )
-from boundcheck.language.latex.values import Level, Value, call, conditional, connected, denied, implied, made
+from boundcheck.language.latex.values import (
+    Array,
+    Level,
+    Value,
+    call,
+    conditional,
+    connected,
+    denied,
+    implied,
+    made,
+)
 from boundcheck.language.latex.vocabulary import LOEWNER, OTHER_RELATIONS, RELATIONS
 from boundcheck.terms.sorts import INTEGER, REAL, TRUTH
 
@@ -174,6 +185,8 @@ def _quantified(context: Context, node: Logic) -> Value:
     below = Listed(tuple(conditions), tokens=tokens_of(*ranges))
     letters = [name_of(*scripts(letter)[:2]) for letter in indices_of(below)]
     is_whole_formula = context.depth == 1
+    if node.word == "all" and (over_matrices := _for_all_matrices(context, body, conditions)):
+        return over_matrices
     if node.word == "any" or not is_whole_formula or not all(map(context.declared, letters)):
         return looped(
             context, node.word, limits_of(context, below, None, body), node, lambda: event(context, body)
@@ -199,6 +212,26 @@ def _quantified(context: Context, node: Logic) -> Value:
             waiting = []
     conclusion = event(context, body)
     return implied(connected("and", *hypotheses), conclusion) if hypotheses else conclusion
+
+
+def _for_all_matrices(context: Context, body: Node, conditions: list[Node]) -> Value | None:
+    """`\\forall S \\in \\mathbb{S}_+^d`, over the symmetric matrices or the semidefinite ones."""
+    match conditions:
+        case [Chain((r"\in",), (Symbol() as letter, Scripted(Symbol("S", "bb"), cone, Node() as above)))]:
+            domain = "sym" if cone is None else "psd" if sign_of(cone) == "+" else ""
+        case _:
+            return None
+    if not domain or context.knows(letter.stem):
+        return None
+    size = context.value(above)
+    context.matrices[letter.stem] = Value(letter.stem, shape=Array(size.text, size.text))
+    try:
+        holds = event(context, body)
+    finally:
+        del context.matrices[letter.stem]
+    return made(
+        f"all({holds.text} for {letter.stem} in {domain}({size.text}))", Level.ATOM, TRUTH, holds, size
+    )
 
 
 def _is_whole_space(condition: Node) -> bool:

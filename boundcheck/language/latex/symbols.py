@@ -149,6 +149,9 @@ def symbol(context: Context, node: Node) -> Value:
     if loop := context.loops.get(name_of(base, below)):
         loop.other_uses += 1
         return raised(context, Value(loop.name, shape=INTEGER, indices=frozenset([loop.name])), above)
+    if matrix := context.matrices.get(name_of(base)):
+        keys = keys_of(context, below, matrix.shape) if below else []
+        return raised(context, indexed(context, matrix, keys), above)
     if base == Symbol("d", "upright", tokens=()):
         raise node.lacks("derivatives")
     if isinstance(base, Symbol) and base.letter in MINIMISERS:

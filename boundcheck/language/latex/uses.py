@@ -84,6 +84,7 @@ Bound = Mapping[str, tuple[Node, Node] | None]
 _OF_ARRAYS: Roles = frozenset(["transposed", "inverted", "normed", "inner", "matrix", "applied"])
 _OF_ARGUMENT: dict[str, Role] = {"log": "log", **dict.fromkeys(MEANS, "averaged")}
 _OF_ARGUMENT |= dict.fromkeys(["tr", "det", "rank", "eigmin", "eigmax", "opnorm"], "matrix")
+_APPLIED: Roles = frozenset(["applied"])
 _T = Symbol("T", tokens=())
 
 
@@ -175,7 +176,7 @@ def _factors(items: tuple[Node, ...], roles: Roles) -> list[tuple[Node, Roles]]:
     averaged: Roles = frozenset()
     for at, item in enumerate(items):
         before, after = items[at - 1] if at else None, items[at + 1] if at + 1 < len(items) else None
-        own = roles if at == last or not roles & _OF_ARRAYS else roles - _OF_ARRAYS | {"applied"}
+        own: Roles = roles if at == last or not roles & _OF_ARRAYS else roles - _OF_ARRAYS | _APPLIED
         function = _function(before, item) if before else ""
         if function:
             own = roles & {"averaged"} | {_OF_ARGUMENT[name] for name in [function] if name in _OF_ARGUMENT}
@@ -183,7 +184,7 @@ def _factors(items: tuple[Node, ...], roles: Roles) -> list[tuple[Node, Roles]]:
         elif sign_of(before) == "/":
             own = roles - _OF_ARRAYS | {"divisor"}
         elif before and "transposed" in _raised_roles(scripts(before)[2]):
-            own |= {"applied"}
+            own |= _APPLIED
         if isinstance(scripts(item)[0], Symbol) and (fence := brackets(after)) and fence.opening == "(":
             own |= {"called"}
         if is_indicator(item, after):

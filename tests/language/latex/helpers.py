@@ -17,6 +17,7 @@ VARS = {
     **dict.fromkeys(["x", "y", "x_star"], "vector(d)"),
     **dict.fromkeys(["A", "B"], "pd(d)"),
     "X": "matrix(n, d)",
+    "M": "list(linear_map(d), T)",
     **dict.fromkeys(["u", "v"], "list(real, range(1, n + 1))"),
     "w": "list(vector(d), T + 1)",
     "g": "list(list(real, range(1, n + 1)), range(1, T + 1))",

@@ -71,6 +71,7 @@ def test_many_generated_claims_read_back():
         "prod(u[i]*a for i in range(1, n + 1)) == prod(u[i] for i in range(1, n + 1))*a",
         "max(r*a for r in range(n)) > sum(a for t in range(T)) + t",
         "[a, b].T*[b, c] > 0",
+        "all(M[k](S) >= S*M[0](A)*S for k in range(T) for S in psd(d))",
         "log2(n) + sign(n) > 0",
         "det([[a, b], [b, c]]) < inner([a], [b])",
         "E(z - a)^2 <= E((z - a)^2)*P(z > 0 and Y < a)",
