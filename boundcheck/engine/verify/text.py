@@ -12,6 +12,7 @@ from boundcheck.engine.verify.outcomes import EvidenceError, Unchecked, require
 from boundcheck.engine.verify.spelling import say_the_same
 from boundcheck.language.claims import claim
 from boundcheck.support.errors import InputError
+from boundcheck.terms.indexing import subscript
 from boundcheck.terms.numbering import RENUMBERED, is_renumbered
 from boundcheck.terms.term import Term
 
@@ -22,6 +23,8 @@ def verify_text(statement: Statement, finding: Finding, entry: Json) -> Iterator
         # This happens without an edit too: `f(t) = t[-1]` is built anew for each length, and printed once.
         require(any(part.op == "define" and part.name == name for part in statement.walk()), problem)
         yield Unchecked(problem)
+    if finding.verdict == Verdict.ILL_POSED and any(map(_reads_from_the_end, statement.walk())):
+        yield Unchecked("a subscript that is out of range prints as one that counts from the end")
     printed = as_text(statement)
     require(say_the_same(entry["statement"], printed), "the statement shown is not the one that was checked")
     if finding.verdict != Verdict.UNDECIDED and any(map(is_renumbered, statement.walk())):
@@ -33,6 +36,10 @@ def verify_text(statement: Statement, finding: Finding, entry: Json) -> Iterator
         )
     for stored, row in zip(entry.get("evaluation", ()), finding.evaluation, strict=True):
         require(_is_text_of(row.link, stored["part"], printed), "the parts shown are not those evaluated")
+
+
+def _reads_from_the_end(term: Term) -> bool:
+    return term.op in ("item", "entry") and subscript(*term.args) != term
 
 
 def _is_text_of(link: Term, shown: str, statement: Json) -> bool:

@@ -6,10 +6,11 @@ import pytest
 import typer
 
 from boundcheck import InputError, claim
+from boundcheck.claims.reasoning import reasoning_claims
 from boundcheck.claims.storage import checksum, result_from_json, result_to_json
 from boundcheck.claims.typesetting import as_text
 from boundcheck.cli import verify as command
-from boundcheck.engine.verify.files import verify
+from boundcheck.engine.verify.files import entries, verify, verify_entry
 from boundcheck.engine.verify.results import verify_stored
 from tests.known import search
 
@@ -90,3 +91,24 @@ def test_a_false_verdict_that_passes_for_an_old_one_is_not_called_verified(tmp_p
             assert json.loads(shown)["unverified"] == ["c"]
         else:
             assert shown.splitlines()[-1].startswith("NOT VERIFIED: the file calls c proved")
+
+
+def test_a_subscript_out_of_range_cannot_pass_for_the_last_entry():
+    stored = proved("a[7] == a[7]", vars={"a": "list(real, 2)"})
+    assert (stored["verdict"], verify_stored(stored).outcome) == ("ill-posed", "replayed")
+    forged = renamed(stored, "7", "-1")
+    assert forged["statement"]["show"] == "a[-1] == a[-1]"
+    assert verify_stored(forged).outcome == "opened, not re-checked"
+
+
+def test_an_idle_value_does_not_spare_an_inference_from_its_claim():
+    premise = claim("p", "x >= 0", vars={"x": "real[0, 1]"})
+    false = claim("q", "x >= 1/2", vars={"x": "real[0, 1]"}, follows_from=["p"])
+    *others, inference = (
+        result_to_json(search(each, effort=0.02))
+        for each in (premise, false, *reasoning_claims(false, [premise]))
+    )
+    forged = proved("1 <= 2") | {key: inference[key] for key in ("id", "role", "uses")}
+    claims = [each | {"at": {"z": 1}} for each in json.loads(json.dumps([*others, forged]))]
+    *_, entry = entries({"claims": [each | {"checksum": checksum(each)} for each in claims]})
+    assert "it is not the inference" in verify_entry(entry).problem
