@@ -38,7 +38,7 @@ ACCOUNT = (
     r".*/(coverage/.*|remedy|reading|name|mend/(growing/.*|suspected)|sampling/(seed|draws|error)|precision)"
     r"|(constant/constants/C|constant/attained_at/x|shapes/statement/.*|sample/violation/.*)"
     r"|(family|never-defined)/(witness/x|.*/x/(anchor|power))|.*/mend/witness/.*"
-    r"|.*/reason|.*/proof/(.*/)?(method|goal|latex|note|routine|lemmas/.*)"  # words for the reader
+    r"|.*/reason|.*/proof/(.*/)?(method|goal|latex|note|routine|(lemmas|typeset)/.*)"  # words for the reader
     r"|(sample|never-defined)/terms/9/1"  # any text marks a comparison as written from right to left
 )
 
