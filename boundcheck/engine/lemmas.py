@@ -26,6 +26,7 @@ class Usable:
     """One reading of a claim, with values for some of its variables."""
 
     id: str
+    written: Statement
     statement: Statement  # expanded, and with the values of its proof in place of any constants
     theorem: Theorem | None = None
     evidence: tuple[ProvedLemma, ...] = ()  # its proof last, after those of all that it uses
@@ -65,13 +66,13 @@ def _usable(name: str, result: Result, reading: str) -> Usable | None:
     if not isinstance(statement, Statement):
         return None
     if finding.verdict != Verdict.PROVED or finding.proof is None or finding.proof.unchecked:
-        return None if statement.constants else Usable(name, statement.expanded)
+        return None if statement.constants else Usable(name, statement, statement.expanded)
     evidence = (*finding.lemmas, as_lemma(name, statement, finding.proof))
     theorem = replayed(evidence)[-1]
     first = theorem.proof.rule
     choice = first.choice(statement.expanded) if isinstance(first, ChooseConstants) else {}
     constants = {constant.name: value for constant, value in choice.items()}
-    return Usable(name, theorem.established, theorem, evidence, constants)
+    return Usable(name, statement, theorem.established, theorem, evidence, constants)
 
 
 def from_reasoning(claim: Claim, reading: str, results: Mapping[str, Result]) -> list[Usable]:

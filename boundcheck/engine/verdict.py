@@ -43,10 +43,11 @@ def with_lemmas(finding: Finding, found: Sequence[Derivation], lemmas: Sequence[
     used = [(use.claim, use.statement) for use in chosen.uses]
     known = {(lemma.id, lemma.statement): lemma for lemma in lemmas if lemma.theorem}
     finding = replace(finding, lemmas=evidence_of([known[each] for each in used if each in known]))
+    written = [lemma.written for lemma in lemmas if (lemma.id, lemma.statement) in used]
     if is_proved:
-        return finding
+        return replace(finding, proof=worded(chosen, written)) if used else finding
     rests_on = tuple(dict.fromkeys(name for name, statement in used if (name, statement) not in known))
-    return replace(finding, rests_on=rests_on, conditional_proof=worded(chosen))
+    return replace(finding, rests_on=rests_on, conditional_proof=worded(chosen, written))
 
 
 def conclude(search: Search, theorem: Theorem | None, *, capped: bool) -> Finding:

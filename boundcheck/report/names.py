@@ -1,6 +1,6 @@
 """Printing terms in a user's `let` names. The kernel and the evaluators know only what those stand for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cache
 
@@ -14,10 +14,18 @@ _SMALL_CONSTANT = 4  # parts: a 1/2 in a proof is seldom the user's own 1/2
 
 
 def own_names(
-    statement: Statement, choice: Mapping[Term, Term] | None = None
+    statement: Statement, choice: Mapping[Term, Term] | None = None, lemmas: Sequence[Statement] = ()
 ) -> AbstractContextManager[None]:
-    """Meanwhile a part that a `let` stands for is printed as that name. `choice` gives the constants."""
+    """Meanwhile a part that a `let` stands for is printed as that name. `choice` gives the constants.
+
+    The names in its lemmas serve too, unless one is in use for something else.
+    """
     names = _names(statement, choice or {})
+    taken = {part.name for part in statement.walk() if part.op in (*SYMBOLS, "call")}
+    for lemma in lemmas:
+        new = {meaning: call for meaning, call in _names(lemma, {}).items() if call.name not in taken}
+        names = new | names
+        taken.update(call.name for call in new.values())
 
     @cache
     def named(term: Term) -> Term:

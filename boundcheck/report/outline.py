@@ -49,7 +49,8 @@ def outline(step: Step, level: int = 0) -> Iterator[tuple[int, Step]]:
     if not step.routine:
         yield level, step
     for part in step.steps:
-        yield from outline(part, level if step.routine else level + 1)
+        goes_on = level and step.rule == "claim" and part is step.steps[-1]  # one lemma after another
+        yield from outline(part, level if step.routine or goes_on else level + 1)
 
 
 def is_definedness(step: Step) -> bool:

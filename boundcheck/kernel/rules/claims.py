@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from boundcheck.claims.statement import Statement
 from boundcheck.kernel.goal import Goal
@@ -11,7 +11,7 @@ from boundcheck.kernel.rule import Proof, Rule, require
 from boundcheck.kernel.spelling import meaning, respelled
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import within
-from boundcheck.terms.parts import at, with_tidy_indices
+from boundcheck.terms.parts import at, is_scalar, with_tidy_indices
 from boundcheck.terms.rewriting import conjuncts, expand, substitute, unprovided
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import SYMBOLS, Term, is_random
@@ -62,24 +62,7 @@ class UseClaim(Rule, name="claim"):
 
     def instance(self, goal: Goal) -> tuple[list[Term], Term]:
         """The hypotheses and the conclusion at the values, in the goal's own spelling."""
-        statement = self.statement
-        require(not statement.constants, "a constant has no value")
-        require(all(symbol.op == "variable" for symbol in statement.variables), "it is no variable")
-        require(not any(map(is_random, self.values)), "a value is random")
-        table = dict(zip(statement.variables, self.values, strict=True))
-        randoms = {substitute(symbol, table) for symbol in statement.randoms}
-        require(len(randoms) == len(statement.randoms), "the values make two random variables into one")
-        parts = []
-        for variable in sorted(table, key=lambda symbol: symbol.depth):  # after those in its domain
-            value, domain = table[variable], substitute(variable.args[0], table)
-            if _declared_domain(value) != domain:
-                parts += in_domain(value, domain)
-        parts += [
-            substitute(unprovided(each), table) for each in (*statement.assumptions, statement.conclusion)
-        ]
-        parts = [
-            respelled(with_tidy_indices(expand(_looked_up(part, self.values))), goal.parts) for part in parts
-        ]
+        parts = [respelled(part, goal.parts) for part in _at_values(self.statement, self.values)]
         *hypotheses, conclusion = parts
         known = {*goal.symbols, *self.new_indices()}
         require(all(part.free <= known for part in parts), "it speaks of a variable that is not here")
@@ -87,6 +70,24 @@ class UseClaim(Rule, name="claim"):
             systems = {part for each in parts for part in each.walk() if part.op == "system"}
             require(all(map(goal.mentions, systems)), "it brings a new recurrence")
         return [link for each in hypotheses for link in conjuncts(each)], conclusion
+
+
+@lru_cache(maxsize=2000)
+def _at_values(statement: Statement, values: tuple[Term, ...]) -> tuple[Term, ...]:
+    """That the values lie in their domains, the assumptions, and last the conclusion."""
+    require(not statement.constants, "a constant has no value")
+    require(all(symbol.op == "variable" for symbol in statement.variables), "it is no variable")
+    require(not any(map(is_random, values)), "a value is random")
+    table = dict(zip(statement.variables, values, strict=True))
+    bound = [part for part in statement.walk() if part.op in SYMBOLS and part not in table]
+    require(len({substitute(each, table) for each in bound}) == len(bound), "the values make two symbols one")
+    parts = []
+    for variable in sorted(table, key=lambda symbol: symbol.depth):  # after those in its domain
+        value, domain = table[variable], substitute(variable.args[0], table)
+        if _declared_domain(value) != domain:
+            parts += in_domain(value, domain)
+    parts += [substitute(unprovided(each), table) for each in (*statement.assumptions, statement.conclusion)]
+    return tuple(with_tidy_indices(expand(_looked_up(part, values))) for part in parts)
 
 
 def _looked_up(statement: Term, values: tuple[Term, ...]) -> Term:
@@ -97,22 +98,22 @@ def _looked_up(statement: Term, values: tuple[Term, ...]) -> Term:
     def visit(part: Term) -> Term:
         if part.op in SYMBOLS or part in values:
             return part
-        match part := part.rebuilt(*map(visit, part.args)):
-            case Term(
-                "item", (Term("tabulate") as table, key) | (Term("stack", (Term("tabulate") as table,)), key)
-            ):
-                is_from_zero = part.args[0] == table or table.args[2].value == 0
-                if (
-                    part.args[0] in tables
-                    and key.sort == INTEGER
-                    and is_from_zero
-                    and table.args[0].sort == part.sort
-                ):
-                    part = with_tidy_indices(at(table, key))
-                    tables.add(part)
+        part = part.rebuilt(*map(visit, part.args))
+        if part.op == "item" and part.args[0] in tables and (entry := _entry(*part.args)) is not None:
+            tables.add(entry)
+            return entry
         return part
 
     return visit(statement)
+
+
+def _entry(entries: Term, key: Term) -> Term | None:
+    match entries:
+        case Term("tabulate") if key.sort == INTEGER:
+            return with_tidy_indices(at(entries, key))
+        case Term("stack", (Term("tabulate", (body, _, start, _)) as table,)):
+            return _entry(table, key) if is_scalar(body) and start.value == 0 else None
+    return None
 
 
 def _declared_domain(value: Term) -> Term | None:

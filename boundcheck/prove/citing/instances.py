@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -12,7 +11,7 @@ from boundcheck.claims.statement import Statement
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rule import Rejected
 from boundcheck.kernel.rules.claims import UseClaim
-from boundcheck.prove.citing.matching import Guess, as_value, matched, owner_in, size_pairs
+from boundcheck.prove.citing.matching import Guess, as_value, matched, may_match, owner_in, size_pairs
 from boundcheck.support.meter import Meter
 from boundcheck.terms.domains import brackets, is_infinite
 from boundcheck.terms.guards import Range
@@ -36,6 +35,9 @@ class Hint:
     values: Mapping[Term, Term] = field(default_factory=dict)
     ranges: tuple[Range, ...] = ()
     is_step: bool = False  # of an induction over the range of the conclusion
+    # What has been worked out, and paid for, in this search.
+    matches: dict[object, Guess | None] = field(default_factory=dict, repr=False)
+    built: set[UseClaim] = field(default_factory=set, repr=False)
 
     @cached_property
     def needed(self) -> frozenset[Term]:
@@ -76,9 +78,13 @@ def instances(hint: Hint, goal: Goal, targets: list[Term], meter: Meter) -> Iter
     seen: set[UseClaim] = set()
     for narrowed in _at_indices(_within(hint, goal), goal, meter):
         for rule, is_asked_for in _rules(narrowed, goal, targets, meter):
-            if rule not in seen and (found := _instance(rule, goal, is_asked_for, meter)):
-                yield found
+            if rule in seen:
+                continue
             seen.add(rule)
+            meter.charge(200 + (2 if rule in hint.built else 20) * _count(rule.statement))
+            hint.built.add(rule)
+            if found := _instance(rule, goal, is_asked_for):
+                yield found
 
 
 def _within(hint: Hint, goal: Goal) -> Hint:
@@ -88,8 +94,7 @@ def _within(hint: Hint, goal: Goal) -> Hint:
     return hint if len(values) == len(hint.values) else replace(hint, values=values)
 
 
-def _instance(rule: UseClaim, goal: Goal, is_asked_for: bool, meter: Meter) -> Instance | None:
-    meter.charge(200 + 20 * _count(rule.statement))
+def _instance(rule: UseClaim, goal: Goal, is_asked_for: bool) -> Instance | None:
     try:
         hypotheses, conclusion = rule.instance(goal)
     except (Rejected, ShapeError):
@@ -170,10 +175,7 @@ class _Guesses:
             if pattern in inside_a_match or all(map(guess.knows, pattern.free)):
                 continue
             for target in self._candidates(pattern):
-                found = None
-                with suppress(ShapeError):
-                    found = matched(pattern, target, self._hint.statement.variables, guess, self._meter)
-                if found is None:
+                if (found := self._matched(pattern, target, guess)) is None:
                     continue
                 if pattern.sort == TRUTH and pattern in conjuncts(self._hint.statement.conclusion):
                     inside_a_match.update(parts_of(*pattern.args)[2:])
@@ -181,9 +183,18 @@ class _Guesses:
                     self._seen.add(found.key())
                     yield found
 
+    def _matched(self, pattern: Term, target: Term, guess: Guess) -> Guess | None:
+        known, key = self._hint.matches, (pattern, target, guess.key())
+        if key not in known:
+            try:
+                known[key] = matched(pattern, target, self._hint.statement.variables, guess, self._meter)
+            except ShapeError:
+                known[key] = None
+        return known[key]
+
     def _candidates(self, pattern: Term) -> list[Term]:
         ops = ("item", "member") if pattern.op == "item" else (pattern.op,)
-        return [target for op in ops for target in self._targets.get(op, ())]
+        return [target for op in ops for target in self._targets.get(op, ()) if may_match(pattern, target)]
 
 
 def _with_sizes(hint: Hint, guess: Guess, meter: Meter) -> Guess:

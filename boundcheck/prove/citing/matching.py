@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from boundcheck.kernel.spelling import meaning
 from boundcheck.support.meter import Meter
@@ -56,6 +57,29 @@ def matched(
     return matcher.guess
 
 
+def may_match(pattern: Term, target: Term) -> bool:
+    """A quick test: the target must hold every operation and number that the pattern insists on."""
+    return _rigid(pattern) <= _features(target)
+
+
+@lru_cache(maxsize=100_000)
+def _features(term: Term) -> frozenset[object]:
+    own = term.op if term.value is None else term.value
+    return frozenset([own]).union(*map(_features, () if term.op in SYMBOLS else term.args))
+
+
+@lru_cache(maxsize=50_000)
+def _rigid(pattern: Term) -> frozenset[object]:
+    if pattern.op in (*SYMBOLS, "item") or _is_shift(pattern):
+        return frozenset()
+    own = pattern.op if pattern.value is None else pattern.value
+    return frozenset([own]).union(*map(_rigid, pattern.args))
+
+
+def _is_shift(pattern: Term) -> bool:
+    return pattern.sort == INTEGER and pattern.op in ("add", "sub")
+
+
 class _Matcher:
     def __init__(self, unknowns: frozenset[Term], guess: Guess) -> None:
         self.guess, self.steps = guess, 0
@@ -75,7 +99,7 @@ class _Matcher:
         elif pattern in self._unknowns:
             _require(target.free.isdisjoint(theirs for _, theirs in bound))
             self._assign(pattern, target)
-        elif self._is_entry(pattern) or (pattern.sort == INTEGER and pattern.op in ("add", "sub")):
+        elif self._is_entry(pattern) or _is_shift(pattern):
             self._later.append((pattern, target, bound))
         else:
             self._match_parts(pattern, target, bound)

@@ -61,9 +61,9 @@ class Citing:
             yield Offer(InductionOverRange(), cost=0)
         steps: list[_Step] = []
         current, used, tried = goal, set[UseClaim](), set[tuple[UseClaim, Goal]]()
-        for _ in range(_MOST_ROUNDS):
+        for turn in range(_MOST_ROUNDS):
             before = len(steps)
-            for found in self._candidates(current, goal, used, meter):
+            for found in self._candidates(current, goal, used, meter, widely=turn > 0):
                 if len(steps) >= _MOST_FACTS or (found.rule, current) in tried:
                     continue
                 tried.add((found.rule, current))
@@ -75,9 +75,9 @@ class Citing:
                     yield Offer(_joined(steps, None), cost=0)
                     return
                 current = step.rest
-            if len(steps) == before:
+            if turn and len(steps) == before:
                 break
-            if proof := self._combined(current, goal, meter):
+            if len(steps) > before and (proof := self._combined(current, goal, meter)):
                 yield Offer(_joined(steps, proof), cost=0)
                 return
         if not steps and (proof := self._combined(goal, goal, meter)):
@@ -87,11 +87,17 @@ class Citing:
             plans: list[Plan] = [then(step.rule, *step.sides, None) for step in steps]
             yield Offer(in_turn(*plans), cost=0)
 
-    def _candidates(self, goal: Goal, start: Goal, used: set[UseClaim], meter: Meter) -> list[Instance]:
-        """One that is the goal comes first. The others must speak of what the goal or its lemmas do."""
+    def _candidates(
+        self, goal: Goal, start: Goal, used: set[UseClaim], meter: Meter, *, widely: bool
+    ) -> list[Instance]:
+        """One that is the goal comes first. The others must speak of what the goal or its lemmas do.
+
+        Unless it looks `widely`, it matches only the conclusion itself, which is cheap and often enough.
+        """
         added = goal.facts[len(start.facts) :]
         symbols = set(goal.symbols)
         targets = [part for part in parts_of(goal.conclusion, *added, *start.facts) if part.free <= symbols]
+        targets = targets if widely else conjuncts(goal.conclusion)
         topics = {meaning(part) for part in parts_of(goal.conclusion, *added)}
         everything, known = {*map(meaning, goal.parts)}, {*map(meaning, goal.facts)}
         wanted = {*map(meaning, conjuncts(goal.conclusion))}

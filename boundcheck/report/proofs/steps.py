@@ -1,8 +1,10 @@
 """A theorem's steps, each with its goal and its sentence in the user's own names."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from boundcheck.claims.result import Constant, constant_from_text
+from boundcheck.claims.statement import Statement
 from boundcheck.claims.steps import Step
 from boundcheck.kernel.certificates import certificate_of
 from boundcheck.kernel.goal import Goal
@@ -24,9 +26,9 @@ from boundcheck.terms.text import excerpt
 _LENGTH = 1000
 
 
-def worded(theorem: Derivation) -> Step:
+def worded(theorem: Derivation, lemmas: Sequence[Statement] = ()) -> Step:
     top, choice, formulas = theorem.inference, _choice(theorem), Formulas()
-    with own_names(theorem.statement, choice):
+    with own_names(theorem.statement, choice, lemmas):
         if not choice:
             step = _step(top, top.goal, formulas, is_main=True)
             return replace(step, definitions=tuple(formulas.definitions))
