@@ -13,6 +13,7 @@ from boundcheck.kernel.rule import Rejected
 from boundcheck.kernel.rules.claims import UseClaim
 from boundcheck.prove.citing.matching import Guess, as_value, matched, may_match, owner_in, size_pairs
 from boundcheck.support.meter import Meter
+from boundcheck.terms.binders import index
 from boundcheck.terms.domains import brackets, is_infinite
 from boundcheck.terms.guards import Range
 from boundcheck.terms.matching import matching_keys
@@ -251,7 +252,10 @@ def member_of(domain: Term) -> Term:
         return low + 1 if is_infinite(high) or domain.op == "int" else (low + high) / 2
     if domain.op == "list":
         each, start, stop = domain.args
-        return Term("tabulate", [member_of(each), fresh(Term("index", (), "i"), domain.free), start, stop])
+        return Term("tabulate", [member_of(each), fresh(index("i"), domain.free), start, stop])
+    if domain.op == "simplex":
+        (size,) = domain.args
+        return Term("stack", [Term("tabulate", [1 / size, fresh(index("i"), size.free), ZERO, size])])
     symbol = Term("variable", [domain], "any")
     if isinstance(symbol.sort, Matrix) and not symbol.sort.is_square:
         return Term("zeros", sizes(symbol.sort))

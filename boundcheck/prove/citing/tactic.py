@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,6 +11,7 @@ from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rule import Proof
 from boundcheck.kernel.rules.claims import UseClaim
 from boundcheck.kernel.rules.induction import InductionOverRange
+from boundcheck.kernel.rules.logic import Forget
 from boundcheck.kernel.spelling import meaning
 from boundcheck.kernel.theorem import FAILURES, apply
 from boundcheck.prove.citing.abstraction import abstractions
@@ -20,7 +22,7 @@ from boundcheck.support.meter import Meter
 from boundcheck.terms.parts import parts_of
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import TRUTH
-from boundcheck.terms.term import SYMBOLS
+from boundcheck.terms.term import SYMBOLS, Term
 
 _MOST_ROUNDS = 10
 _MOST_FACTS = 40
@@ -29,6 +31,7 @@ _MOST_DEPTH = 3  # of lemmas that serve to show the hypotheses of others
 _WORK_FOR_HYPOTHESIS = 400_000
 _WORK_FOR_GUESS = 60_000
 _WORK_TO_COMBINE = 600_000
+_LEAST_WORK = 60_000
 _TOO_LARGE_TO_OPEN = 400  # parts
 
 
@@ -49,7 +52,10 @@ class _Step:
 class Citing:
     """The tactic that uses a claim's hints."""
 
-    def __init__(self, hints: Sequence[Hint], solve: Solver, depth: int = 0) -> None:
+    def __init__(
+        self, hints: Sequence[Hint], solve: Solver, depth: int = 0, failures: Counter[Term] | None = None
+    ) -> None:
+        self._failures = Counter[Term]() if failures is None else failures  # by conclusion
         self._hints, self._solve, self._depth = hints, solve, depth
         self._sides: dict[tuple[Goal, float], Proof | None] = {}
         self._exhausted: set[Goal] = set()  # goals that have all the facts that the hints give
@@ -107,7 +113,7 @@ class Citing:
             rated = []
             for found in instances(hint, goal, targets, meter):
                 links = {*map(meaning, conjuncts(found.conclusion))}
-                if found.rule in used or links <= known:
+                if found.rule in used or links <= known or _says_nothing(found.conclusion, wanted):
                     continue
                 if wanted <= links and not found.rule.ranges:
                     closing.append(found)
@@ -141,9 +147,20 @@ class Citing:
     def _side(self, goal: Goal, work: float, found: Instance) -> Proof | None:
         if (goal, work) not in self._sides:
             others = [hint for hint in self._hints if hint.id != found.rule.claim]
-            first = [Citing(others, self._solve, self._depth + 1)] if self._depth < _MOST_DEPTH else []
-            self._sides[goal, work] = self._solve(goal, work, first)
+            first = (
+                [Citing(others, self._solve, self._depth + 1, self._failures)]
+                if self._depth < _MOST_DEPTH
+                else []
+            )
+            self._sides[goal, work] = self._tried(goal, work, first)
         return self._sides[goal, work]
+
+    def _tried(self, goal: Goal, work: float, first: Sequence[Tactic]) -> Proof | None:
+        """A conclusion that has failed before gets less work: if a new fact helps, it mostly does at once."""
+        least = _LEAST_WORK + 100 * len(goal.parts)
+        proof = self._solve(goal, max(least, work / 4 ** self._failures[goal.conclusion]), first)
+        self._failures[goal.conclusion] += proof is None
+        return proof
 
     def _combined(self, goal: Goal, start: Goal, meter: Meter) -> Proof | None:
         """A proof from the facts, in which the large terms stay closed."""
@@ -156,16 +173,26 @@ class Citing:
                 continue
             if last:
                 rule, last = Pruner(meter).leaner(rule, last, goal)
+                if not rule.values:
+                    return Proof(
+                        Forget(tuple(fact for fact in goal.facts if fact not in rule.facts)), (last,)
+                    )
                 sides = [self._solve(side, _WORK_FOR_GUESS, ()) for side in apply(rule, goal, meter)[:-1]]
                 if all(sides):
                     return Proof(rule, (*filter(None, sides), last))
         if added and len(goal.parts) <= _TOO_LARGE_TO_OPEN:
-            return self._solve(goal, _WORK_TO_COMBINE / 2, ())
+            return self._tried(goal, _WORK_TO_COMBINE / 2, ())
         return None
 
 
 def _is_rest(last: Goal, found: Instance, goal: Goal) -> bool:
     return last.conclusion == goal.conclusion and goal.conclusion not in found.hypotheses
+
+
+def _says_nothing(conclusion: Term, wanted: set[bytes]) -> bool:
+    return (
+        conclusion.op in ("le", "eq") and len(set(conclusion.args)) == 1 and meaning(conclusion) not in wanted
+    )
 
 
 def _relevance(found: Instance, topics: set[bytes], everything: set[bytes]) -> float:
