@@ -106,6 +106,7 @@ def conjuncts(statement: Term) -> list[Term]:
     return [statement]
 
 
+@lru_cache(maxsize=5000)
 def unprovided(term: Term) -> Term:
     """The term without its conditions for being defined. It has the same value wherever they hold."""
     return rewrite(term, lambda part: part.args[0] if part.op == "provided" else part)

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 
 from boundcheck.claims.statement import Statement
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.lemma import in_domain
 from boundcheck.kernel.rule import Proof, Rule, require
-from boundcheck.kernel.spelling import meaning, respelled
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import within
 from boundcheck.terms.parts import at, is_scalar, with_tidy_indices
 from boundcheck.terms.rewriting import conjuncts, expand, substitute, unprovided
 from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.spelling import meaning, respelled
 from boundcheck.terms.term import SYMBOLS, Term, is_random
 
 
@@ -34,9 +35,7 @@ class UseClaim(Rule, name="claim"):
         return tuple(index for index, _, _ in self.ranges)
 
     def terms(self) -> Iterator[Term]:
-        yield from self.values
-        for each in self.ranges:
-            yield from each
+        return chain(self.values, *self.ranges)
 
     def subgoals(self, goal: Goal, meter: Meter) -> tuple[Goal, ...]:
         hypotheses, conclusion = self.instance(goal)
@@ -86,7 +85,10 @@ def _at_values(statement: Statement, values: tuple[Term, ...]) -> tuple[Term, ..
         value, domain = table[variable], substitute(variable.args[0], table)
         if _declared_domain(value) != domain:
             parts += in_domain(value, domain)
-    parts += [substitute(unprovided(each), table) for each in (*statement.assumptions, statement.conclusion)]
+    stated = list(map(unprovided, (*statement.assumptions, statement.conclusion)))
+    if all(table.get(symbol) == symbol for each in stated for symbol in each.free):
+        return *(_looked_up(part, values) for part in parts), *stated
+    parts += [substitute(each, table) for each in stated]
     return tuple(with_tidy_indices(expand(_looked_up(part, values))) for part in parts)
 
 

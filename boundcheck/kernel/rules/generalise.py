@@ -1,5 +1,6 @@
 """Forgetting what some terms are, so that no later step has to look inside them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from boundcheck.kernel.goal import Goal
@@ -17,6 +18,9 @@ class Generalise(Rule, name="generalise"):
 
     values: tuple[tuple[str, Term, Term], ...]  # the new variable's name and domain, and the value
     facts: tuple[Term, ...]
+
+    def terms(self) -> Iterator[Term]:
+        return (term for _, *terms in self.values for term in terms)  # the facts must be the goal's own
 
     def variables(self, goal: Goal) -> dict[Term, Term]:
         taken, table = [part for part in goal.parts if part.op in SYMBOLS], {}

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from boundcheck.kernel.spelling import meaning
 from boundcheck.support.meter import Meter
 from boundcheck.terms.binders import index
 from boundcheck.terms.families import family_named
@@ -14,6 +13,7 @@ from boundcheck.terms.parts import ZERO, is_scalar, replaced, with_tidy_indices
 from boundcheck.terms.rewriting import fresh, substitute
 from boundcheck.terms.sizes import polynomial, tidy
 from boundcheck.terms.sorts import INTEGER, List, Matrix, Scalar, sizes
+from boundcheck.terms.spelling import meaning
 from boundcheck.terms.term import SYMBOLS, Term
 
 Bound = tuple[tuple[Term, Term], ...]  # each symbol that the pattern binds, with the target's in its place

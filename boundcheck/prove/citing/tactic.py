@@ -12,7 +12,6 @@ from boundcheck.kernel.rule import Proof
 from boundcheck.kernel.rules.claims import UseClaim
 from boundcheck.kernel.rules.induction import InductionOverRange
 from boundcheck.kernel.rules.logic import Forget
-from boundcheck.kernel.spelling import meaning
 from boundcheck.kernel.theorem import FAILURES, apply
 from boundcheck.prove.citing.abstraction import abstractions
 from boundcheck.prove.citing.instances import Hint, Instance, instances
@@ -22,6 +21,7 @@ from boundcheck.support.meter import Meter
 from boundcheck.terms.parts import parts_of
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sorts import TRUTH
+from boundcheck.terms.spelling import meaning
 from boundcheck.terms.term import SYMBOLS, Term
 
 _MOST_ROUNDS = 10
