@@ -324,6 +324,10 @@ def _rows(term: Term) -> list[Sequence[Term]]:
 
 def _entry(term: Term) -> str:
     array, *places = term.args
+    if array.op == "stack" and isinstance(numbered := array.args[0].sort, List) and numbered.start.value != 0:
+        # As a vector, a list is counted from 0, but it is printed under its own name.
+        member = Term("item", [array.args[0], tidy(places[0] + numbered.start)])
+        return _entry(Term("item", [member, *places[1:]]) if places[1:] else member)
     if isinstance(array.sort, Matrix) and not all(any(s.op == "index" for s in key.free) for key in places):
         # A paper's subscripts count from 1. These count from 0, and no range beside them shows it.
         written = latex(array, ATOM)

@@ -9,6 +9,7 @@ from boundcheck.language.latex.tree import (
     Chain,
     Fenced,
     Listed,
+    Logic,
     Node,
     Number,
     Symbol,
@@ -105,6 +106,8 @@ def _bracketed(entries: list[Value], shape: Array) -> Value:
 
 def _tabulated(context: Context, body: Node, below: Node) -> Value:
     """`(x_i^2)_{1 \\le i \\le d}`. With two indices it is a matrix."""
+    if any(isinstance(part, Logic) for part in below.walk()):
+        raise below.lacks("lengths under a condition")
     limits = limits_of(context, below, None, body)
     if len(limits.loops) != 1 or limits.conditions:
         raise below.lacks("tuples")

@@ -8,9 +8,10 @@ from dataclasses import replace
 from boundcheck.language.drafts import Draft
 from boundcheck.language.latex.macros import DEFINING, Macros
 from boundcheck.language.latex.parser import MAX_TOKENS, parse
+from boundcheck.language.latex.ranges import INDEX_LETTERS
 from boundcheck.language.latex.readings import Reading, Undeclared, resolve
 from boundcheck.language.latex.tokens import Unreadable, tokenise
-from boundcheck.language.latex.tree import Node
+from boundcheck.language.latex.tree import Logic, Node, bound_by
 from boundcheck.language.latex.uses import uses
 from boundcheck.language.syntax import Source
 from boundcheck.support.errors import InputError
@@ -135,8 +136,10 @@ def from_latex(
 def _plain_numbers(source: Source, macros: Macros) -> list[str]:
     """The letters whose reading no sort could change."""
     with _placed(source):
-        found = uses(_tree(source, macros))
-    found = [use for use in found if "index" not in use.roles]
+        tree = _tree(source, macros)
+    quantifiers = [part for part in tree.walk() if isinstance(part, Logic) and part.word in ("all", "any")]
+    indices = {name for each in quantifiers for name in bound_by(each.parts[1]) if name in INDEX_LETTERS}
+    found = [use for use in uses(tree) if "index" not in use.roles and use.name not in indices]
     doubtful = {
         use.name for use in found if use.font in ("bold", "bb", "upright") or use.roles - _OF_ANY_NUMBER
     }

@@ -5,7 +5,7 @@ from itertools import zip_longest
 import numpy as np
 
 from boundcheck import lower
-from boundcheck.support.signals import Undefined
+from boundcheck.support.signals import Undefined, Unsupported
 from boundcheck.terms.text import chain
 from tests.generated.arithmetic import Listed
 
@@ -24,6 +24,8 @@ def _values(term, point):
         return [lower(term, draws=20)(**point)]
     except Undefined:
         return [np.nan]
+    except Unsupported:
+        return ["cannot be evaluated"]
 
 
 def _agree(first, second):

@@ -9,7 +9,7 @@ from boundcheck.claims.statement import Statement
 from boundcheck.language.drafts import TABLES
 from boundcheck.terms.latex import latex
 from tests.generated.claims import generate
-from tests.generated.interpreter import points
+from tests.generated.interpreter import Outcome, outcome, points
 from tests.language.latex.helpers import LET, RANDOM, VARS
 from tests.language.latex.same_values import differ
 
@@ -41,6 +41,7 @@ def compare(seeds):
             continue
         back = boundcheck.claim("read", text, **tables).default.conclusion
         some = points([*case.having("constant"), *case.having("variable")], {})[0][::-7][:4]
+        some = [point for point in some if outcome(case, point) != Outcome.EXCLUDED]
         assert back == statement.conclusion or differ(statement.conclusion, back, some) is None, (seed, text)
         read += 1
     return read, refused
@@ -82,6 +83,11 @@ def test_what_could_be_ambiguous_is_printed_so_that_it_is_not(show):
     tables = {"vars": VARS, "random": RANDOM, "let": LET}
     statement = boundcheck.claim("printed", show, **tables).default
     assert boundcheck.claim("read", read_back(statement, tables), **tables).default == statement
+
+
+def test_a_list_that_is_used_as_a_vector_is_printed_with_its_own_numbering():
+    statement = boundcheck.claim("printed", "norm(u, 1) >= 0", vars=VARS).default
+    assert read_back(statement, {"vars": VARS}) == "sum(abs(u[i + 1]) for i in range(0, n)) >= 0"
 
 
 def test_a_matrix_to_the_power_t_is_no_transpose():
