@@ -46,14 +46,11 @@ class Paper:
 
 
 def _linked(claims: Sequence[Claim]) -> tuple[Claim, ...]:
-    """Each claim with those that its proof may use. One that is given to it outright need not be here."""
-    by_id, originals = {claim.id: claim for claim in claims}, {claim.id: claim for claim in claims}
+    """Each claim with those that its proof may use. A lemma that it was given outright need not be here."""
+    by_id = {claim.id: claim for claim in claims}
     for name in TopologicalSorter({claim.id: claim.premises for claim in claims}).static_order():
         if (claim := by_id.get(name)) is None:
             continue
-        for other, lemma in claim.linked.items():
-            if other in by_id and lemma.readings != originals[other].readings and other in claim.cited:
-                raise InputError(f"claim '{name}', by: the paper has another claim with the id '{other}'")
         linked = {
             other: by_id.get(other) or claim.linked[other] for other in (*claim.cited, *claim.follows_from)
         }

@@ -2,10 +2,12 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -25,6 +27,10 @@ from boundcheck.support.meter import Meter
 from boundcheck.terms.text import excerpt
 
 _SPECIAL_CASE = "only a special case was searched, in which the random recurrences have one or two outcomes"
+# By settings, for as long as a claim lives, so that a lemma is not checked anew for each claim that uses it.
+_EARLIER: defaultdict[object, WeakKeyDictionary[Claim, Mapping[str, Finding]]] = defaultdict(
+    WeakKeyDictionary
+)
 
 
 def check(
@@ -41,6 +47,7 @@ def check(
 
     `effort` scales the work of the search, which is what normally ends it; `timeout` is a cap in seconds.
     `at` fixes variables, as in `at={"T": 3, "g": [1, -1, "1/2"]}`, and the result is about those values.
+    Its lemmas are checked first, each with a `timeout` of its own.
     """
     if not isinstance(claim, Claim):
         raise TypeError(f"claim={claim!r} is not a Claim; make one with boundcheck.claim(id, show, ...)")
@@ -53,7 +60,15 @@ def check(
     def run(tasks: Sequence[Task]) -> Iterator[tuple[Task, Mapping[str, Finding]]]:
         return ((task, work(task)) for task in tasks)
 
-    return next(result for result in in_order([claim], run, {}, prove=prove) if result.claim is claim)
+    earlier = _EARLIER[seed, timeout, effort, search, prove]
+    known = {
+        other: Result(other, findings) for other, findings in earlier.copy().items() if other is not claim
+    }
+    results = {result.claim: result for result in in_order([claim], run, known, prove=prove)}
+    for each, result in results.items():
+        if not any(finding.capped for finding in result.findings.values()):
+            earlier[each] = result.findings
+    return results[claim]
 
 
 def perform(

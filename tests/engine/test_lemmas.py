@@ -123,6 +123,17 @@ def test_values_may_be_terms():
         check(user)
 
 
+def test_a_lemma_is_checked_once_for_all_who_use_it(monkeypatch):
+    lemma, seen = claim("lemma", "z^2 >= 2*z - 1", vars={"z": "real"}), []
+    monkeypatch.setattr(
+        "boundcheck.engine.check.perform",
+        lambda task, **rest: seen.append(task.claim.id) or perform(task, **rest),
+    )
+    for name in ("first", "second"):
+        assert check(claim(name, "x^4 >= 2*x^2 - 1", vars=REAL, by=[lemma]), search=False).verdict == "proved"
+    assert seen == ["lemma", "first", "second"]
+
+
 def test_only_the_proved_reading_of_a_lemma_serves():
     lemma = claim("lemma", "z^2 >= z", vars={"z": "real"}, readings={"whole": {"vars": {"z": "int"}}})
     for domain, verdict in (("int", "proved"), ("real", "undecided")):

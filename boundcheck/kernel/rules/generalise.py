@@ -23,7 +23,7 @@ class Generalise(Rule, name="generalise"):
         return (term for _, *terms in self.values for term in terms)  # the facts must be the goal's own
 
     def variables(self, goal: Goal) -> dict[Term, Term]:
-        taken, table = [part for part in goal.parts if part.op in SYMBOLS], {}
+        taken, table = [part for part in goal.parts if part.op in SYMBOLS], dict[Term, Term]()
         for name, domain, value in self.values:
             table[value] = fresh(goal.fresh_variable(name, domain), [*taken, *goal.symbols, *table.values()])
         return table
