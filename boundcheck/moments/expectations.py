@@ -20,7 +20,7 @@ from boundcheck.terms.indexing import subscript
 from boundcheck.terms.parts import is_scalar
 from boundcheck.terms.rewriting import rewrite
 from boundcheck.terms.sorts import Scalar
-from boundcheck.terms.term import Term, is_random
+from boundcheck.terms.term import Term, is_random, randoms
 
 
 def exact_mean(body: Term) -> Term:
@@ -87,11 +87,18 @@ def _not_a_polynomial(body: Term) -> Term:
     for reduction in reductions(body):
         with suppress(NoExactForm):
             return reduction.guarded(reduction.law.by_cases(partial(_of_one_number, reduction)))
+    match body:
+        case Term("exp", (Term("add" | "sub" as op, (left, right)),)) if _are_independent(left, right):
+            return exact_mean(body.rebuilt(left)) * exact_mean(body.rebuilt(right if op == "add" else -right))
     if body.op == "exp" and (found := _as_product(body.args[0])):
         product, scale = found
         # An empty product would have a value even where the scale has none.
         return guarded("provided", _not_a_polynomial(product), [] if is_total(scale) else [is_defined(scale)])
     raise NoExactForm
+
+
+def _are_independent(left: Term, right: Term) -> bool:
+    return is_random(left) and is_random(right) and left.free.isdisjoint(randoms(right))
 
 
 def _of_one_number(reduction: Reduction, value: Term) -> Term:

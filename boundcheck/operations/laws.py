@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from boundcheck.support.signals import Unsupported
 from boundcheck.terms.algebra import integer_valued, real_valued
-from boundcheck.terms.domains import element_domain
-from boundcheck.terms.guards import whole
+from boundcheck.terms.domains import element_domain, unbounded
+from boundcheck.terms.guards import is_evident, whole
 from boundcheck.terms.sizes import as_size
 from boundcheck.terms.sorts import INTEGER, REAL, Law, Matrix, ShapeError, Sort
 from boundcheck.terms.term import ANY_NUMBER, Term, number, operation
@@ -30,6 +30,20 @@ class Outcomes:
     chance: Term
 
 
+@dataclass(frozen=True)
+class Construction:
+    """A law as that of a `value` made from independent `draws`. The value is defined almost surely.
+
+    Wherever the law's conditions hold, there are `choices` that meet the assumptions, and all give one law.
+    """
+
+    parameters: tuple[Term, ...]  # variables that stand for the law's
+    draws: tuple[Term, ...]
+    value: Term
+    choices: tuple[Term, ...] = ()
+    assuming: tuple[Term, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class ProbabilityLaw:
     """`conditions` and `ends` take the law's parameters."""
@@ -40,6 +54,8 @@ class ProbabilityLaw:
     conditions: Callable[..., list[Term]]  # for the law to exist
     ends: Callable[..., tuple[End, End]] = lambda *parameters: (None, None)  # between which each entry lies
     domain: str | None = None  # of vectors or matrices, that holds every draw
+    support: Callable[..., Term] | None = None  # a domain that holds almost every draw: of the parameters
+    definition: Construction | None = None  # which proofs unfold, and which its sampler is tested against
     degree: int | None = None  # its tails are no heavier than this power of a Gaussian's. 0 if it is bounded
     outcomes: Callable[..., Outcomes] | None = None  # if finitely many: of an index and the parameters
     has_density: bool = False  # its entries are independent, and each has a density
@@ -167,8 +183,24 @@ register(ProbabilityLaw(
     ends=lambda a, b: (0, 1), degree=0, has_density=True, tails=lambda x, a, b: ("beta", x, a, b),
     latex=r"\operatorname{Beta}\left(#1, #2\right)",
 ))
-# GGᵀ for an n × k standard Gaussian G. Only its sampler knows this law, and that gives NaN out of range.
-register(ProbabilityLaw(
-    "wishart", draw=_square_of_integers, conditions=lambda n, k: [], latex=r"\mathrm{Wishart}_{#1}(#2)",
-))
 # fmt: on
+
+
+def _gram_matrix() -> Construction:
+    """GGᵀ for an n × k standard Gaussian G."""
+    n, k = (Term("variable", [unbounded("int")], name) for name in "nk")
+    G = Term("random", [Term("normal", [n, k])], "G")
+    return Construction((n, k), (G,), G * G.T)
+
+
+register(
+    ProbabilityLaw(
+        "wishart",
+        draw=_square_of_integers,
+        conditions=_are_sizes,
+        support=lambda n, k: Term("pd" if is_evident(n <= k) else "psd", [n]),
+        degree=2,
+        definition=_gram_matrix(),
+        latex=r"\mathrm{Wishart}_{#1}(#2)",
+    )
+)

@@ -17,7 +17,17 @@ from boundcheck.prove.matrices import (
     spectral,
 )
 from boundcheck.prove.plans import Tactic
-from boundcheck.prove.probability import comparisons, exact, sub_gaussian, tails, upper_bounds
+from boundcheck.prove.probability import (
+    comparisons,
+    definitions,
+    dominance,
+    exact,
+    good_events,
+    ratios,
+    sub_gaussian,
+    tails,
+    upper_bounds,
+)
 from boundcheck.prove.tactics import (
     abel,
     bisection,
@@ -40,7 +50,10 @@ from boundcheck.prove.tactics import (
 )
 
 # Tried first on every goal of a claim that has lemmas. Each is made from them and from a way to search.
-WITH_HINTS: tuple[Callable[[Sequence[Hint], Solver], Tactic], ...] = (Citing,)
+WITH_HINTS: tuple[Callable[[Sequence[Hint], Solver], Tactic], ...] = (
+    good_events.FromEvents,
+    Citing,
+)
 
 # Tried on every goal.
 DIRECT: tuple[Tactic, ...] = (
@@ -53,6 +66,10 @@ DIRECT: tuple[Tactic, ...] = (
     identities.normal_form,
     exact.collapsed_law,
     upper_bounds.complement,
+    good_events.from_facts,
+    ratios.inverse_wishart,
+    dominance.dominance,
+    ratios.chernoff,
     exact.exact_forms,
     tails.tails,
     sub_gaussian.sub_gaussian,
@@ -90,6 +107,7 @@ DIRECT: tuple[Tactic, ...] = (
 # Tried only where the branch has cost left to spend.
 GUESSES: tuple[Tactic, ...] = (
     cases.branches,
+    definitions.unfold_law,
     chains.put_bound,
     coordinates.coordinates,
     rearranging.rearrange,

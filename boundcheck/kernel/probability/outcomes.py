@@ -21,7 +21,7 @@ def laws_in(term: Term) -> list[Term]:
     every_law = (part.args[0] for part in term.walk() if part.op == "random")
     if any(is_random(law) or not law.free.isdisjoint(bound) for law in every_law):
         raise Unprovable("a law that depends on a draw, or on an index inside the mean")
-    if any(record_of(law).degree is None for law in laws):
+    if any(record_of(law).degree is None and record_of(law).definition is None for law in laws):
         raise Unprovable("a law that proofs do not know")
     return laws
 
@@ -38,6 +38,14 @@ def existence(law: Term) -> list[Term]:
 
 def for_every_outcome(statement: Term, avoiding: Iterable[Term] = (), mark: str = "") -> Term:
     """The statement with a new variable for each random one. It is idle where a law does not exist."""
+    outcomes, limits = outcomes_of(statement, avoiding, mark)
+    return implies(limits, substitute(statement, outcomes))
+
+
+def outcomes_of(
+    statement: Term, avoiding: Iterable[Term] = (), mark: str = ""
+) -> tuple[dict[Term, Term], list[Term]]:
+    """A new variable for each random one, and what is known of these beyond their domains."""
     if any(part.op == "system" for part in random_parts(statement)):
         raise Unprovable("a random recurrence")
     outcomes: dict[Term, Term] = {}
@@ -47,7 +55,7 @@ def for_every_outcome(statement: Term, avoiding: Iterable[Term] = (), mark: str 
         taken = [*avoiding, *statement.free.difference([symbol]), *outcomes.values()]
         outcomes[symbol] = fresh(Term("variable", [_support(law)], symbol.name + mark), taken)
         limits += _limits(outcomes[symbol], law)
-    return implies(limits, substitute(statement, outcomes))
+    return outcomes, limits
 
 
 def surely(goal: Goal, statement: Term) -> tuple[Goal, ...]:
@@ -72,6 +80,8 @@ def _support(law: Term) -> Term:
     least = number(1 if record.domain else 0)
     if not all(_in_order(least, size, whole=True) for size in sizes(law.sort)):
         raise Unprovable("a size that may be too small")
+    if record.support:
+        return record.support(*law.args)
     if record.domain:
         return Term(record.domain, law.args)
     if law.sort == Law(INTEGER):

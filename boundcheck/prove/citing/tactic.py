@@ -10,6 +10,7 @@ from typing import Protocol
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rule import Proof
 from boundcheck.kernel.rules.claims import UseClaim
+from boundcheck.kernel.rules.definedness import prepared
 from boundcheck.kernel.rules.induction import InductionOverRange
 from boundcheck.kernel.rules.logic import Forget
 from boundcheck.kernel.theorem import FAILURES, apply
@@ -20,7 +21,7 @@ from boundcheck.prove.plans import Offer, Plan, Tactic, in_turn, then
 from boundcheck.support.meter import Meter
 from boundcheck.terms.parts import parts_of
 from boundcheck.terms.rewriting import conjuncts
-from boundcheck.terms.sorts import TRUTH
+from boundcheck.terms.sorts import INTEGER, TRUTH
 from boundcheck.terms.spelling import meaning
 from boundcheck.terms.term import SYMBOLS, Term
 
@@ -65,6 +66,8 @@ class Citing:
             return
         if goal.conclusion.op == "all" and not self._depth and any(hint.is_step for hint in self._hints):
             yield Offer(InductionOverRange(), cost=0)
+        if (self._depth or goal.conclusion.op == "ne") and (proof := self._without_lemmas(goal)):
+            yield Offer(proof, cost=0)
         steps: list[_Step] = []
         current, used, tried = goal, set[UseClaim](), set[tuple[UseClaim, Goal]]()
         for turn in range(_MOST_ROUNDS):
@@ -92,6 +95,15 @@ class Citing:
             self._exhausted.add(current)
             plans: list[Plan] = [then(step.rule, *step.sides, None) for step in steps]
             yield Offer(in_turn(*plans), cost=0)
+
+    def _without_lemmas(self, goal: Goal) -> Proof | None:
+        """Most side conditions need none, and one about sizes needs only the facts about sizes."""
+        idle = tuple(fact for fact in goal.facts if not _is_about_sizes(fact))
+        if not idle or not _is_about_sizes(goal.conclusion):
+            return self._solve(goal, _WORK_FOR_GUESS, ())
+        (rest,) = Forget(idle).subgoals(goal, Meter())
+        proof = self._solve(prepared(rest), _WORK_FOR_GUESS, ())
+        return proof and Proof(Forget(idle), (proof,))
 
     def _candidates(
         self, goal: Goal, start: Goal, used: set[UseClaim], meter: Meter, *, widely: bool
@@ -183,6 +195,10 @@ class Citing:
         if added and len(goal.parts) <= _TOO_LARGE_TO_OPEN:
             return self._tried(goal, _WORK_TO_COMBINE / 2, ())
         return None
+
+
+def _is_about_sizes(statement: Term) -> bool:
+    return all(symbol.sort == INTEGER for symbol in statement.free)
 
 
 def _is_rest(last: Goal, found: Instance, goal: Goal) -> bool:

@@ -49,7 +49,9 @@ def _by_lemmas(law: Term, *region: Tail) -> Iterator[Estimate]:
     """From each lemma that bounds the chance that a draw of this law lies in all of some half lines."""
     for lemma in LEMMAS.values():
         match lemma.conclusion:
-            case Term("le", (Term("P", (event, Term("random", (its_law,)))), _)) if its_law.op == law.op:
+            case Term("le", (Term("P", (event, Term("random", (its_law,)))), bound)):
+                if its_law.op != law.op or bound.op == "P":
+                    continue
                 its_region = [_as_tail(link) for link in conjuncts(event)]
             case _:
                 continue

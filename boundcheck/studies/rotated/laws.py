@@ -1,23 +1,27 @@
 """The law of one trial, whose draws cost the same at any p. Importing this module registers it."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from boundcheck.evaluate.frame import Frame
 from boundcheck.evaluate.numbers import Value
 from boundcheck.evaluate.probability.samplers import Shape, batch_of, sampler
-from boundcheck.operations.laws import ProbabilityLaw, register
+from boundcheck.operations.laws import Construction, ProbabilityLaw, register
 from boundcheck.studies.rotated.draws import MAX_D, MAX_P, MAX_SCALE
 from boundcheck.studies.rotated.sampler import draw
 from boundcheck.support.meter import require_room
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.algebra import scalars
+from boundcheck.terms.build import build
+from boundcheck.terms.domains import unbounded
 from boundcheck.terms.sorts import INTEGER, Matrix, ShapeError, Sort
 from boundcheck.terms.term import Term, number
 
 # Stored statements refer to these by position, so the order is fixed.
 OUTCOMES = ("drop", "risk_a", "norm_a", "norm_b_in_w", "norm_a_in_b")
+eq, identity, inv, norm, sqrt = (partial(build, op) for op in ("eq", "I", "inv", "norm", "sqrt"))
 
 
 def _rotated_tasks(term: Term) -> Sort:
@@ -30,12 +34,52 @@ def _rotated_tasks(term: Term) -> Sort:
     return Matrix(number(len(OUTCOMES)), number(1))
 
 
-# It states no conditions, since nothing but its sampler knows them, and that gives NaN out of range.
+def _definition() -> Construction:
+    """The latent space model of Section 2.1 and the tasks of (12) to (14), for any W and any unit θ.
+
+    The columns of V complete those of W/√(pγ) to an orthonormal basis, in which U₁ and U₂ are the coordinates
+    of the standard Gaussian noise U.
+    """
+    d, n, p = (Term("variable", [unbounded("int")], name) for name in "dnp")
+    gamma = Term("variable", [unbounded("real")], "gamma")
+    W, V = _symbol("variable", "W", "matrix", p, d), _symbol("variable", "V", "matrix", p, p - d)
+    theta = _symbol("variable", "theta", "unit", d)
+    Z, U_1 = _symbol("random", "Z", "normal", n, d), _symbol("random", "U_1", "normal", n, d)
+    U_2, O = _symbol("random", "U_2", "normal", n, p - d), _symbol("random", "O", "haar", p)
+
+    U = U_1 * W.T / sqrt(p * gamma) + U_2 * V.T
+    A, y = Z * W.T + U, Z * theta
+    B = A * O.T
+    P_B, P_W = B.T * inv(B * B.T) * B, W * inv(W.T * W) * W.T
+    beta_A, beta_B = A.T * inv(A * A.T) * y, B.T * inv(B * B.T) * y
+    beta_BA = beta_A + beta_B - P_B * beta_A
+
+    def risk(b: Term) -> Term:
+        """(15) to (18)."""
+        beta = W * inv(W.T * W + identity(d)) * theta
+        variance = theta.T * inv(W.T * W + identity(d)) * theta
+        return variance + (b - beta).T * (W * W.T + identity(p)) * (b - beta)
+
+    norms = map(norm, (beta_A, P_W * beta_B, P_B * beta_A))
+    return Construction(
+        parameters=(d, n, p, gamma),
+        draws=(Z, U_1, U_2, O),
+        value=Term("stack", [Term("listed", [risk(beta_BA) - risk(beta_A), risk(beta_A), *norms])]),
+        choices=(W, V, theta),
+        assuming=(eq(W.T * W, p * gamma * identity(d)), eq(V.T * V, identity(p - d)), eq(W.T * V, 0)),
+    )
+
+
+def _symbol(op: str, name: str, kind: str, *sizes: Term) -> Term:
+    return Term(op, [Term(kind, sizes)], name)
+
+
 register(
     ProbabilityLaw(
         "rotated_tasks",
         draw=_rotated_tasks,
-        conditions=lambda *parameters: [],
+        conditions=lambda d, n, p, gamma: [d >= 1, n >= 1, p > d, p > n, gamma > 0],
+        definition=_definition(),
         latex=r"\mathrm{RotatedTasks}(#1, #2, #3, #4), \quad \text{the drop, the risk and three norms}"
         r" \quad \text{at } \|\boldsymbol{\theta}\| = 1",
     )

@@ -2,6 +2,7 @@
 
 import pytest
 
+import boundcheck.rotated  # noqa: F401
 from boundcheck.kernel.definedness import Unprovable, conditions
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.rule import Rejected
@@ -62,7 +63,7 @@ def test_draws_whose_law_changes_with_an_index_share_no_outcome():
         draw("uniform", z, z + 1),
         total(draw("uniform", i, i + 1), n),
         draw("binomial_law", 1, 0.25) - draw("binomial_law", 1, 0.75),
-        draw("wishart", 2, 2)[0, 0],
+        draw("rotated_tasks", 1, 1, 2, 1)[0],
         (Term("basis", [number(5), number(2)]).T * S("signs")) ** 2 * build("exp", z**2 / 8),
     ],
 )

@@ -10,14 +10,18 @@ from boundcheck.terms.logic import both
 COUNT = 20_000
 
 
-@pytest.mark.parametrize(
-    "name", [name for name, lemma in LEMMAS.items() if any(part.op == "P" for part in lemma.conclusion.args)]
-)
+BOUNDS = [
+    name for name, lemma in LEMMAS.items() if [side.op for side in lemma.conclusion.args].count("P") == 1
+]
+
+
+@pytest.mark.parametrize("name", BOUNDS)
 def test_a_bound_holds_and_is_not_idle(name):
     lemma, rng = LEMMAS[name], np.random.default_rng(0)
     values = {letter: np.exp(rng.normal(0, 2, COUNT)) * rng.choice([-1, 1, 1], COUNT) for letter in "abkpst"}
     values["t"][::3] = np.round(values["t"][::3])
     values["n"] = rng.integers(0, 60, COUNT)
+    values["r"] = rng.uniform(0, 0.5, COUNT) / (1 + np.abs(values["a"]) / 500)  # or the bound would overflow
     point = {variable.name: values[variable.name] for variable in lemma.variables}
     hypotheses = both(lemma.at(lemma.variables).hypotheses)
     applies = boundcheck.lower(hypotheses)(**{each.name: point[each.name] for each in hypotheses.free})

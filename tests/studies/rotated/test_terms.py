@@ -4,14 +4,18 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from boundcheck import expression, variables
+from boundcheck import expression, lower, variables
 from boundcheck.evaluate.draws import Draws
 from boundcheck.evaluate.floats.batches import Floats
 from boundcheck.evaluate.floats.monte_carlo import sample_frames
 from boundcheck.evaluate.floats.outcomes import outcome_values
 from boundcheck.evaluate.frame import Frame
 from boundcheck.functions import E, eigmax, inv, tr
+from boundcheck.operations.laws import PROBABILITY_LAWS
 from boundcheck.rotated import two_tasks, wishart
+from boundcheck.studies.rotated.laws import OUTCOMES
+from boundcheck.studies.rotated.literal import simulate
+from boundcheck.studies.rotated.sampler import draw
 from boundcheck.support.signals import TooLarge
 from boundcheck.terms.latex import declaration, latex
 from boundcheck.terms.rewriting import expand
@@ -72,6 +76,27 @@ def test_two_tasks_have_the_law_of_the_matrices(model):
     point[W] = np.sqrt(point[p] * point[gamma]) * np.linalg.qr(rng.standard_normal((point[p], point[d]))).Q
     for fast, plain in zip(statistics(TASKS), statistics(plain_tasks()), strict=True):
         assert agree(sample(fast, point), sample(plain, point, seed=2)), fast
+
+
+@pytest.mark.parametrize("model", [(1, 1, 2, 1.0), (2, 3, 7, 0.2), (3, 2, 6, 50.0), (1, 2, 17, 0.06)])
+def test_both_simulators_have_the_law_that_proofs_unfold(model):
+    """Each model has its own W, V and θ, since the definition says that any will do."""
+    definition, rng = PROBABILITY_LAWS["rotated_tasks"].definition, np.random.default_rng(3)
+    size, _, width, strength = model
+    basis, direction = np.linalg.qr(rng.standard_normal((width, width))).Q, rng.standard_normal((size, 1))
+    choices = (
+        np.sqrt(width * strength) * basis[:, :size],
+        basis[:, size:],
+        direction / np.linalg.norm(direction),
+    )
+    point = dict(zip((*definition.parameters, *definition.choices), (*model, *choices), strict=True))
+    for left, right in (fact.args for fact in definition.assuming):
+        gap = lower(left - right)(**{symbol.name: point[symbol] for symbol in (left - right).free})
+        np.testing.assert_allclose(gap, 0, atol=1e-9)
+    defined = TASKS._make(sample(definition.value, point).reshape(-1, len(OUTCOMES)).T)
+    for draws in (draw(rng, *model, 4000), simulate(rng, *model, 1000)):
+        simulated = TASKS._make(getattr(draws, name) for name in OUTCOMES)
+        assert all(map(agree, statistics(simulated), statistics(defined)))
 
 
 def test_a_point_draws_the_same_in_any_batch_and_nan_outside_the_model():
