@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from boundcheck.claims.steps import Step
 from boundcheck.report.spans import Formula, LemmaRef, Line, Ref, Span, listed
@@ -16,7 +17,7 @@ _IDEAS = {
     "union-bound": "a comparison of events",
     "jensen": "Jensen's inequality",
     "pointwise": "a comparison at every outcome",
-    "exact-forms": "exact moments and laws",
+    "exact-forms": "the exact law of the draws",
     "diagonalise": "a reduction to eigenvalues",
     "over-eigenvalues": "a reduction to eigenvalues",
     "any-vector": "a comparison of quadratic forms",
@@ -39,7 +40,7 @@ def outline(step: Step, level: int = 0) -> Iterator[tuple[int, Step]]:
 
     That the parts of a goal are defined is shown after the goal itself.
     """
-    if step.method in _DEFINEDNESS and step.steps:
+    if is_definedness(step) and step.steps:
         *conditions, main = step.steps
         yield from outline(main, level)
         if not step.routine:
@@ -51,6 +52,19 @@ def outline(step: Step, level: int = 0) -> Iterator[tuple[int, Step]]:
     for part in step.steps:
         goes_on = level and step.rule == "claim" and part is step.steps[-1]  # one lemma after another
         yield from outline(part, level if step.routine or goes_on else level + 1)
+
+
+@dataclass(frozen=True)
+class Parts:
+    argument: list[tuple[int, Step]]
+    definedness: list[tuple[int, Step]]  # why the statement has a value, where that takes any steps
+
+
+def parts(proof: Step) -> Parts:
+    entries = list(outline(proof))
+    opening = (place for place, (_, step) in enumerate(entries) if step is proof and is_definedness(step))
+    end = next(opening, len(entries))
+    return Parts(entries[:end], entries[end + 1 :])
 
 
 def is_definedness(step: Step) -> bool:

@@ -67,6 +67,13 @@ def outcome(result: Result) -> str:
     return f"{words} (statistical)" if is_statistical(result.finding) else words
 
 
+def assurance(repair: Result) -> str:
+    """How far a repair that stands can be relied on."""
+    if repair.verdict == Verdict.PROVED:
+        return "A correction is proved:"
+    return "A correction is tested, not proved:"
+
+
 def fixed_values(result: Result) -> str:
     """Those to which a claim was narrowed."""
     values = (Value(Formula(name), as_shown(value)) for name, value in result.claim.at.items())
@@ -155,7 +162,10 @@ def place(graph: ProofGraph, name: str) -> Line:
         case Standing.UNSUPPORTED:
             causes = graph.diagnosis(graph.proof(name))
             places = map(Ref, (*breaks(graph, causes.root_causes), *causes.unplaced))
-            return ["it stands, although its proof breaks at ", *listed(places, most=4)]
+            return [
+                "it stands, although its proof breaks at ",
+                *listed(places, most=None if result.claim.theorem else 4),
+            ]
     return []
 
 
@@ -164,6 +174,10 @@ def relations(graph: ProofGraph, name: str) -> Iterator[Fact]:
     claim = graph.results[name].claim
     if name in graph.steps and (line := place(graph, name)):
         yield Fact("in the proof", line)
+    if claim.theorem and name in graph.steps and graph.standing[name] != Standing.UNSUPPORTED:
+        places = breaks(graph, graph.diagnosis(graph.proof(name)).root_causes)
+        if places and places != [name]:
+            yield Fact("its root causes", listed(map(Ref, places)))
     if claim.repairs:
         yield Fact("a repair of", [Ref(claim.repairs)])
     if repairs := graph.repairs(name):

@@ -258,7 +258,7 @@ def _logic(term: Term) -> tuple[str, int]:
         return rf"\text{{not }} {latex(term.args[0], ATOM)}", NOT
     if term.op in ("and", "or"):
         level = AND if term.op == "and" else OR
-        return rf" \quad \text{{{term.op}}} \quad ".join(latex(part, level + 1) for part in term.args), level
+        return rf" \quad \text{{{term.op}}} \quad ".join(latex(part, NOT) for part in term.args), level
     body, spans = term, list[str]()
     while body.op == term.op:
         spans.append(_integers(*body.args))

@@ -91,6 +91,29 @@ def paper():
     return Audit("squares", results, command=["boundcheck", "check", "my claims.toml"], **about)
 
 
+def with_proofs():
+    """Real proofs and a real counterexample, with symbols and readings that the paper explains."""
+    chain = {"vars": {"x": "real[0, 1]", "law": "int[0, 1]"}, "show": "0 <= x + law <= x^2 + law <= 2"}
+    strict = {"strict": {"show": "0 <= x + law < x^2 + law <= 2"}, "twice": {"show": "2*x <= x^2"}}
+    claims = [
+        boundcheck.claim("lem-F.8", "log(x) <= x - 1", vars={"x": "real(0, inf)"}, source="Lemma F.8"),
+        boundcheck.claim("eq-13", **chain, readings=strict, source="(13)"),
+    ]
+    powers = " + ".join(f"x^{{{k}}}" for k in range(200))
+    long = Step("have", "goal", "g", "First.", steps=(Step("intervals", "goal", rf"0 \le {powers}", "So."),))
+    slips = [f"slip-{k}" for k in range(7)]
+    results = [
+        step("thm-3.1", "refuted", source="Theorem 3.1", uses=slips, theorem=True),
+        step("better", "tested", repairs="thm-3.1", note="Ψ bounds it."),
+        *map(boundcheck.check, claims),
+        Result(step("long", "proved").claim, {"as written": Finding(Verdict.PROVED, proof=long)}),
+        *(step(name, "refuted") for name in slips),
+        *(step(f"eq-{k}", "tested", source=f"({k})", note="Like Lemma F.8.") for k in range(110, 150)),
+    ]
+    meanings = {"Psi(m)": "the spread", "law": "the law: 0 is Gaussian", "strict": "the sides may not meet"}
+    return Audit("proofs", results, meanings=meanings)
+
+
 def hostile():
     """Markup of every format, wherever a user's text can stand."""
     results = [

@@ -12,11 +12,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from boundcheck.claims.audit import Audit
-from boundcheck.report import details, facts, outline, probes, spans, statements, summary
+from boundcheck.report import chains, details, facts, outline, probes, spans, statements, summary
 from boundcheck.report.coverage import tightness
 from boundcheck.report.html import layout
 from boundcheck.report.html.mathml import mathml
 from boundcheck.report.html.views import PaperView, first_sentence
+from boundcheck.report.lemmas import cited_lemmas
 from boundcheck.report.plots import chart
 from boundcheck.report.plots.figures import Figures
 from boundcheck.support.errors import printable
@@ -26,9 +27,11 @@ _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"  # without a maths font, Chromiu
 
 def page(audits: Sequence[Audit], stems: Sequence[str], folder: Path, figures: Figures) -> str:
     """`stems` name the papers in links, and `folder` may hold experiments and probes to include."""
+    results = [result for audit in audits for result in audit.results]
     return _template().render(
         papers=[PaperView(audit, stem, folder, figures) for audit, stem in zip(audits, stems, strict=True)],
-        results=[result for audit in audits for result in audit.results],
+        results=results,
+        lemmas=cited_lemmas(finding for result in results for finding in result.findings.values()),
         probes_lede=probes.LEDE,
         font=_font(),
     )
@@ -46,6 +49,7 @@ def _template() -> Template:
     )
     environment.filters.update(mathml=mathml, first_sentence=first_sentence)
     environment.globals.update(
+        chains=chains,
         details=details,
         facts=facts,
         outline=outline,

@@ -9,18 +9,22 @@ from urllib.parse import quote
 from markupsafe import Markup, escape
 
 from boundcheck.claims.audit import Audit
-from boundcheck.claims.graph import ProofGraph
+from boundcheck.claims.graph import ProofGraph, subject
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
+from boundcheck.claims.steps import ProvedLemma
+from boundcheck.kernel.lemma import LEMMAS
 from boundcheck.report import summary
+from boundcheck.report.causes import Causes
 from boundcheck.report.html.experiments import experiments
 from boundcheck.report.html.layout import panels
 from boundcheck.report.html.mathml import mathml
+from boundcheck.report.meanings import Meanings
 from boundcheck.report.plots.chart import Chart
 from boundcheck.report.plots.figures import Figures, charts
 from boundcheck.report.plots.slices import crossing
 from boundcheck.report.probes import probes
-from boundcheck.report.spans import Formula, Line, Ref, Value
+from boundcheck.report.spans import Formula, LemmaRef, Line, Ref, Value
 from boundcheck.report.statements import Glossary
 from boundcheck.report.values import value_latex
 from boundcheck.support.errors import printable
@@ -43,6 +47,8 @@ class PaperView:
         deciding = [result.statement for result in audit.results]
         others = (s for r in audit.results for name, s in r.claim.readings.items() if name != r.reading)
         self.glossary = Glossary(deciding, others)
+        self.meanings = Meanings(audit.meanings, deciding)
+        self.causes = Causes(self.graph)
 
     @cached_property
     def slices(self) -> dict[str, Chart | None]:
@@ -61,6 +67,25 @@ class PaperView:
 
     def anchor(self, name: str) -> str:
         return f"{self.key}:{quote(name, errors='backslashreplace')}"
+
+    def names(self, result: Result) -> str:
+        """What a reader may call it, one to a line. A repair answers to the names of what it repairs too."""
+        claims = (
+            self.graph.results.get(name or "") for name in (result.id, subject(result), result.claim.repairs)
+        )
+        return "\n".join(
+            dict.fromkeys(name for each in claims if each for name in (each.id, each.claim.source))
+        )
+
+    def theorems_through(self, name: str) -> list[str]:
+        return [each for each in self.graph.theorems if each != name and name in self.graph.proof(each)]
+
+    def foreign_lemmas(self, result: Result) -> list[ProvedLemma]:
+        """The claims that its proof cites, and that the page would not otherwise state."""
+        cited = result.claim.cited
+        return [
+            each for each in result.finding.lemmas if each.id in cited and each.id not in self.graph.results
+        ]
 
     def search_text(self, result: Result) -> str:
         """What a search matches besides the heading: the note, and the statement as it would be typed."""
@@ -92,7 +117,9 @@ class PaperView:
                     written.append(Markup("<span class=value>{}</span> ").format(mathml(value_latex(span))))
                 case Ref(name):
                     written.append(self.link(name))
-                case Formula(text, ""):
+                case LemmaRef(name) if name in LEMMAS:
+                    written.append(Markup('<a href="#lemma/{0}">{0}</a>').format(name))
+                case LemmaRef(text) | Formula(text, ""):
                     written.append(Markup("<code>{}</code>").format(printable(text)))
                 case Formula(_, latex):
                     written.append(mathml(latex))

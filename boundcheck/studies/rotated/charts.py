@@ -22,7 +22,7 @@ def charts(seed: int) -> list[Chart]:
     caption = (
         "Theorem 2.3 bounds the drop, which is the rise in the risk on task A after a rotated task B. See"
         " that the mean drop lies far below the bound and falls as p grows, and that the bound says"
-        " something only at the far right, where it passes below the null risk."
+        " something only once p is so large that it passes below the null risk."
         f" Here d = {d}, n = {n}, γ = 1 and ‖θ‖ = 1."
         f" Each value is a mean of {_TRIALS:,} draws from the exact law. The bound is drawn where its"
         " hypotheses hold. The null risk is that of predicting zero."

@@ -22,8 +22,8 @@ def charts(seed: int) -> list[Chart]:
     noisy = Scenario(tasks, eta=0.01, N=10_000, w_star=1 / i, sigma=0.1)
     quiet = Scenario([Task(eigenvalues=[1, 0.005])], eta=0.25, N=100, w_star=[0, 0], w0=[1, 0])
     three = (
-        "Theorems 3.1 and 3.2 say that the exact value lies between the printed bounds. With noise the upper"
-        " bound holds, and the repaired bounds enclose the exact value more closely."
+        "Theorems 3.1 and 3.2 say that the exact value lies between the printed bounds. See that here, with"
+        " noise, the upper bound holds, while the lower one lies above the exact value until N nears 1,000."
         " Eigenvalues i⁻³, i⁻² and i⁻¹ in that order; d = 10, η = 0.01, σ = 0.1, w* = 1/i and w₀ = 0."
         " The paper's proofs bound twice the excess risk, so a printed lower bound that is up to twice"
         " the exact value fails only by that convention."

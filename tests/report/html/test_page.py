@@ -1,68 +1,16 @@
-"""The page in headless Chromium."""
+"""What the page shows, in a headless browser."""
 
-import shutil
-from dataclasses import replace
+import io
 
 import pytest
+from PIL import Image, ImageStat
 
-from tests.report.samples import (
-    SPELLED,
-    every_construct,
-    hostile,
-    paper,
-    with_shared_definitions,
-    write_reports,
-)
-
-playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium or Chrome is on the PATH")
+from tests.report.html.browsing import expect, unfold, visible_claims
+from tests.report.samples import SPELLED
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
-
-
-@pytest.fixture(scope="module")
-def reports(tmp_path_factory):
-    audits = {
-        "paper": [paper(), with_shared_definitions()],
-        "language": [every_construct(), replace(paper(), figures=["drop-against-p"])],
-        "hostile": [hostile()],
-    }
-    return {name: write_reports(each, tmp_path_factory.mktemp(name))[-1] for name, each in audits.items()}
-
-
-@pytest.fixture
-def opened(browser, reports):
-    """Opens a report, and afterwards requires that it fetched nothing and raised no error."""
-    page, problems = browser.new_page(), []
-    page.on(
-        "request", lambda r: r.url.startswith("data:") or r.is_navigation_request() or problems.append(r.url)
-    )
-    page.on("console", lambda message: message.type in ("error", "warning") and problems.append(message.text))
-    page.on("pageerror", problems.append)
-
-    def open_report(name, *, width=1280, fragment=""):
-        page.set_viewport_size({"width": width, "height": 800})
-        page.goto(reports[name].as_uri() + fragment)
-        page.evaluate("document.fonts.ready")
-        return page
-
-    yield open_report
-    page.close()
-    assert problems == []
-
-
-def unfold(page):
-    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
-    return page
-
-
-def visible_claims(page):
-    return page.locator(".claim:visible .name code").all_inner_texts()
+def is_dark(page):
+    return page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 100")
 
 
 def test_the_first_screen_answers_the_question(opened):
@@ -101,13 +49,14 @@ def test_a_node_leads_to_its_claim_even_past_a_filter(opened):
     page = opened("paper")
     page.click("#filters [data-verdict=proved]")
     page.click(".node[data-step=slip]")
-    playwright.expect(page.locator(".claim:target .note")).to_be_in_viewport()
+    expect(page.locator(".claim:target .note")).to_be_in_viewport()
     assert page.inner_text(".claim:target .name code") == "slip"
 
 
 def test_a_link_opens_one_claim_and_no_link_is_dead(opened):
     page = opened("paper", fragment="#squares:leap/inference")
-    playwright.expect(page.locator(".claim:target .statement")).to_be_in_viewport()
+    expect(page.locator(".claim:target .statement")).to_be_in_viewport()
+    unfold(page)
     targets = page.evaluate("[...document.querySelectorAll('a')].map(link => link.getAttribute('href'))")
     ids = page.evaluate("[...document.querySelectorAll('[id]')].map(part => '#' + part.id)")
     assert len(ids) == len(set(ids))
@@ -131,20 +80,31 @@ def test_markup_stays_text(opened):
     assert page.inner_text(".claim:target .name code") == SPELLED
 
 
-def test_dark_mode_follows_the_system_and_the_switch_but_print_is_light(opened):
-    page = opened("paper")
-
-    def is_dark():
-        return page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 100")
-
-    assert not is_dark()
+def test_the_theme_follows_the_system_until_it_is_chosen_and_print_is_light(opened):
+    page = opened("paper", emulating=True)
+    assert not is_dark(page)
     page.emulate_media(color_scheme="dark")
-    assert is_dark()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    assert is_dark(page)
     page.click("#theme")
-    assert not is_dark()
+    assert not is_dark(page)
     page.click("#theme")
     page.emulate_media(media="print")
-    assert not is_dark()
+    assert not is_dark(page)
+
+
+def test_the_dark_theme_is_remembered_and_pictures_follow_it(opened):
+    page = opened("proofs")
+
+    def brightness():
+        shot = Image.open(io.BytesIO(page.locator(".enlarge img").screenshot()))
+        return ImageStat.Stat(shot.convert("L")).mean[0]
+
+    assert brightness() > 200
+    page.click("#theme")
+    page.reload()
+    assert is_dark(page)
+    assert brightness() < 60
 
 
 def test_printing_opens_every_claim(opened):
@@ -152,3 +112,81 @@ def test_printing_opens_every_claim(opened):
     assert page.locator(".claim:not([open])").count() > 0
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.locator(".claim:not([open])").count() == 0
+    assert page.locator(".claim .body").count() == page.locator(".claim").count()
+
+
+def test_without_scripts_a_claim_can_still_be_read(opened):
+    page = opened("paper", emulating=True, scripts=False)
+    page.click('[id="squares:slip"] > summary .name')
+    expect(page.locator('[id="squares:slip"] .note')).to_be_visible()
+
+
+def test_a_proof_opens_with_its_idea_and_leads_to_each_lemma(opened):
+    page = opened("proofs", fragment="#proofs:lem-F.8")
+    proof = page.locator(".claim:target .proof")
+    assert proof.inner_text().startswith("By ")
+    assert "defined" not in proof.locator(".idea").inner_text()
+    assert proof.locator("code").count() == 0
+    link = proof.locator(".steps a").first
+    name = link.inner_text()
+    link.click()
+    expect(page.locator(".lemma:target dd.show math").first).to_be_in_viewport()
+    assert page.locator(".lemma h4").all_inner_texts().count(name) == 1
+    assert page.inner_text(".lemma:target h4") == name
+
+
+def test_a_long_formula_unfolds(opened):
+    page = opened("proofs", width=390, fragment="#proofs:long")
+    formula = page.locator(".claim:target .long").first
+    hidden_height = "part => part.scrollHeight - part.clientHeight"
+    assert formula.evaluate(hidden_height) > 50
+    page.locator(".claim:target .unfold").first.click()
+    assert formula.evaluate(hidden_height) == 0
+
+
+def test_a_refuted_chain_marks_its_failing_link_and_explains_its_symbols(opened):
+    page = opened("proofs", fragment="#proofs:eq-13")
+    links = page.locator(".claim:target > .body > .statement .link")
+    marks = links.evaluate_all("all => all.map(x => x.matches('.broken'))")
+    assert marks == [False, True, False]
+    expect(page.locator(".claim:target .broken").first).to_be_in_viewport()
+    words = page.inner_text(".claim:target")
+    assert "0 is Gaussian" in words
+    assert "the sides may not meet" in words
+
+
+def test_a_theorem_lists_all_its_root_causes_and_says_what_holds(opened):
+    row = opened("proofs").locator(".theorems tbody tr").first
+    assert row.locator("td").nth(1).locator(".ref").all_inner_texts() == [f"slip-{k}" for k in range(7)]
+    assert "tested, not proved: Ψ bounds it." in row.inner_text()
+    assert "Ψ is the spread" in row.inner_text()
+    expect(row).to_be_in_viewport(ratio=1)
+
+
+def test_no_word_breaks_in_the_first_table_of_a_tablet(opened):
+    broken = opened("paper", width=768).evaluate(
+        """() => {
+          const texts = document.createTreeWalker(document.querySelector(".theorems"), NodeFilter.SHOW_TEXT);
+          const range = new Range(), broken = [];
+          while (texts.nextNode()) {
+            for (const word of texts.currentNode.data.matchAll(/[A-Za-z]+/g)) {
+              range.setStart(texts.currentNode, word.index);
+              range.setEnd(texts.currentNode, word.index + word[0].length);
+              if (range.getClientRects().length > 1) broken.push(word[0]);
+            }
+          }
+          return broken;
+        }"""
+    )
+    assert broken == []
+
+
+def test_a_phone_can_enlarge_a_picture(opened):
+    page = opened("proofs", width=390)
+    assert page.locator(".enlarge img").bounding_box()["width"] < 390
+    page.click(".enlarge")
+    assert page.locator("#picture img").bounding_box()["width"] == 1200
+    before = page.evaluate("scrollY")
+    page.click("#picture button")
+    expect(page.locator("#picture")).to_be_hidden()
+    assert page.evaluate("scrollY") == before
