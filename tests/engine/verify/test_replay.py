@@ -25,7 +25,11 @@ from tests.known import DATA, search
 
 # Where a change may leave another valid proof: a solver may be given more than it needs, a cut may move, an
 # interval may be enclosed in two ways, either side of a matrix may do, and a step may have been needless.
-SLACK = r"arithmetic\..*|cover\..*|forget\.facts|rewrite\.in_facts|combination\.summands|.*\.side|.*: skipped"
+# A goal may also be generalised further, or under other names.
+SLACK = (
+    r"arithmetic\..*|cover\..*|forget\.facts|rewrite\.in_facts|combination\.summands|.*\.side|.*: skipped"
+    r"|generalise\.values"
+)
 UNIT = {"x": "real[0, 1]"}
 
 
