@@ -12,6 +12,7 @@ from .conversion import to_sympy as to_sympy
 from .engine.check import check as check
 from .evaluate.compiled import lower as lower
 from .language.citations import use as use
+from .language.citations import use_each as use_each
 from .language.claims import claim as claim
 from .language.claims import expression as expression
 from .language.claims import variables as variables

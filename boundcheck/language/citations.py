@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from boundcheck.claims.citations import Citation, split
@@ -13,6 +14,10 @@ from boundcheck.language.expressions import Builder, enter_loop
 from boundcheck.language.scope import Scope
 from boundcheck.language.syntax import Source, parse, subtrees, tokens
 from boundcheck.support.errors import InputError
+from boundcheck.terms.binders import index
+from boundcheck.terms.build import Operand
+from boundcheck.terms.guards import Range
+from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import ShapeError
 from boundcheck.terms.term import Term, as_term
 
@@ -26,6 +31,7 @@ class Use:
     text: str
     lemma: Claim | None = None
     terms: Mapping[str, Term] = field(default_factory=dict)  # values that the text does not give
+    ranges: tuple[Range, ...] = ()  # of the indices in those values
 
     @property
     def id(self) -> str:
@@ -51,6 +57,16 @@ def use(lemma: Claim | str, values: str = "", /, **terms: Any) -> Use:
     return Use(lemma + values, None, given)
 
 
+def use_each(entry: Callable[[Term], Use], first: Operand, last: Operand) -> Use:
+    """An entry of `by` for each index, ends included: `use_each(lambda k: use(lemma, x=a[k]), 1, K)`."""
+    (name,) = inspect.signature(entry).parameters
+    counter = index(name)
+    one = entry(counter)
+    if split(one.text)[1]:
+        raise InputError("use_each: give the values as terms, or write the range into the text")
+    return replace(one, ranges=((counter, as_term(first), tidy(as_term(last) + 1)), *one.ranges))
+
+
 def uses_in(entries: object) -> list[Use]:
     listed: Sequence[Any] = entries if isinstance(entries, list | tuple) else [entries]
     if not all(isinstance(entry, str | Claim | Use) for entry in listed):
@@ -69,7 +85,7 @@ def citations(uses: Sequence[Use], statement: Statement, scope: Scope) -> tuple[
 def _citation(entry: Use, scope: Scope) -> Citation:
     name, text = split(entry.text)
     if not text:
-        return Citation(entry.id, entry.terms)
+        return Citation(entry.id, entry.terms, entry.ranges)
     source = Source(" " * (len(entry.text) - len(text)) + text, f"by '{name}'")
     parts = subtrees(parse(source, "values"))
     builder, ranges, values = Builder(source, scope), [], {}

@@ -13,8 +13,10 @@ from boundcheck.kernel.rule import Proof, Rejected
 from boundcheck.kernel.rules.definedness import Opening, of_statement
 from boundcheck.prove.arithmetic import is_contradictory
 from boundcheck.prove.catalogue import DIRECT, GUESSES, LAST_RESORTS, WITH_HINTS
+from boundcheck.prove.citing.in_order import InOrder
 from boundcheck.prove.citing.instances import Hint
 from boundcheck.prove.citing.pruning import Pruner
+from boundcheck.prove.citing.tactic import Solver
 from boundcheck.prove.plans import (
     Offer,
     Open,
@@ -88,12 +90,25 @@ def _from_hints(statement: Statement, meter: Meter, screen: bool, hints: Sequenc
             if _has_contradictory_hypotheses(statement, meter):
                 return None
             goals = opening.goals(statement)
-            proof = search.prove_essential(
+            proof = _in_order(opening, goals, hints, solve, meter) or search.prove_essential(
                 Sketch(opening, tuple(outlined(None, goal, meter) for goal in goals))
             )
         return proof and Proof(opening, tuple(map(Pruner(meter).pruned, proof.steps, goals)))
     except (*_FAILURES, _Exhausted, RecursionError):
         return None
+
+
+def _in_order(
+    opening: Opening, goals: Sequence[Goal], hints: Sequence[Hint], solve: Solver, meter: Meter
+) -> Proof | None:
+    if not any(hint.values for hint in hints):
+        return None
+    *conditions, main = goals
+    reader = InOrder(solve, meter)
+    with suppress(*_FAILURES), meter.at_most(_WORK_WITH_HINTS):
+        last = reader.follow(main, hints)
+        return Proof(opening, (*(reader.follow(condition, ()) for condition in conditions), last))
+    return None
 
 
 def _has_contradictory_hypotheses(statement: Statement, meter: Meter) -> bool:

@@ -88,3 +88,11 @@ DIAGONAL_TRACE = Lemma("diagonal-trace", (d, p), eq(tr(diag(p)), total))
 DIAGONAL_PRODUCT = Lemma(
     "diagonal-product", (d, p, q), eq(diag(p) * diag(q), diag(_stack(lambda i: p[i] * q[i], d)))
 )
+TRACE = Lemma("trace", (d, M), eq(tr(M), over("sum", lambda i: diag(M)[i], ZERO, d)))
+FORM = Lemma("form", (d, u, M, v), eq(u.T * M * v, over("sum", lambda i: u[i] * (M * v)[i], ZERO, d)))
+DIAGONAL_ENTRY = Lemma("diagonal-entry", (d, j, M, u), eq(diag(M)[j], u.T * M * u), assuming=(eq(u, column),))
+DIAGONAL_QUOTIENT = Lemma(
+    "diagonal-quotient",
+    (d, j, p, q),
+    eq((Term("pinv", [diag(p)]) * q)[j], Term("if", [eq(p[j], 0), ZERO, q[j] / p[j]])),
+)

@@ -3,6 +3,7 @@
 from boundcheck.algebra.words import Form, outer_factors, shape
 from boundcheck.kernel.matrices.reader import Reader, reads
 from boundcheck.terms.operators import distribute
+from boundcheck.terms.sizes import polynomial, tidy
 from boundcheck.terms.sorts import INTEGER
 from boundcheck.terms.term import Term
 
@@ -22,8 +23,10 @@ def _apply(reader: Reader, term: Term) -> Form | None:
 
 
 def _unrolled(reader: Reader, term: Term) -> Term | None:
-    """The application of an operator's power as a plain matrix, where it can be written as one."""
+    """The application of an operator's power or empty product, in simpler terms if there are any."""
     operator, matrix = term.args
+    if operator.op == "prod" and tidy(operator.args[2]) == tidy(operator.args[3]):
+        return matrix
     if operator.op != "pow" or (times := operator.args[1]).sort != INTEGER:
         return None
     step = operator.args[0]
@@ -31,9 +34,12 @@ def _unrolled(reader: Reader, term: Term) -> Term | None:
         for _ in range(int(times.value)):
             matrix = distribute(step, matrix)
         return matrix
-    if not reader.signs.holds(times >= 0) or (pair := _sides(reader, step, shape(matrix).rows)) is None:
-        return None
-    return pair[0].as_term() ** times * matrix * pair[1].as_term() ** times
+    if reader.signs.holds(times >= 0) and (pair := _sides(reader, step, shape(matrix).rows)):
+        return pair[0].as_term() ** times * matrix * pair[1].as_term() ** times
+    # An exponent just past a symbol, as an induction has it.
+    if 0 < polynomial(times).get((), 0) <= _MAX_UNROLLED and reader.signs.holds(times >= 1):
+        return distribute(step, (step ** tidy(times - 1))(matrix))
+    return None
 
 
 def _sides(reader: Reader, step: Term, size: Term) -> tuple[Form, Form] | None:

@@ -21,6 +21,7 @@ from boundcheck.kernel.rules import (  # noqa: F401
     matrices,
     mean_value,
     probability,
+    products,
     rearranging,
     spectral,
     sub_gaussian,

@@ -95,6 +95,19 @@ def _within(hint: Hint, goal: Goal) -> Hint:
     return hint if len(values) == len(hint.values) else replace(hint, values=values)
 
 
+def as_given(hint: Hint, goal: Goal, meter: Meter) -> UseClaim | None:
+    """The use that a hint names outright, with the goal's own variables for those of the same name."""
+    if _within(hint, goal) is not hint:
+        return None
+    return _completed(hint, _with_sizes(hint, Guess(dict(hint.values)), meter), goal, meter)
+
+
+def at_index(hint: Hint, key: Term) -> Hint:
+    """At one index of its outermost range."""
+    (counter, _, _), *inner = hint.ranges
+    return _with(replace(hint, ranges=tuple(inner)), {counter: key})
+
+
 def _instance(rule: UseClaim, goal: Goal, is_asked_for: bool) -> Instance | None:
     try:
         hypotheses, conclusion = rule.instance(goal)
@@ -113,7 +126,7 @@ def _at_indices(hint: Hint, goal: Goal, meter: Meter) -> Iterator[Hint]:
     if not hint.ranges:
         yield hint
         return
-    (counter, start, stop), *inner = hint.ranges
+    counter, start, stop = hint.ranges[0]
     keys = [
         each
         for each in goal.symbols
@@ -128,7 +141,7 @@ def _at_indices(hint: Hint, goal: Goal, meter: Meter) -> Iterator[Hint]:
             else []
         )
     for key in list(dict.fromkeys(keys))[:4]:
-        yield from _at_indices(_with(replace(hint, ranges=tuple(inner)), {counter: key}), goal, meter)
+        yield from _at_indices(at_index(hint, key), goal, meter)
     taken = [*goal.symbols, *(each for each, _, _ in hint.ranges)]
     yield _with(hint, {each: fresh(each, taken) for each, _, _ in hint.ranges if each in goal.symbols})
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from boundcheck.algebra.products import rows
+from boundcheck.algebra.words import shape
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.lemma import lemma_named
 from boundcheck.kernel.lemmas import matrices as lemmas
@@ -24,7 +25,7 @@ from boundcheck.terms.rewriting import evaluated
 from boundcheck.terms.sorts import Matrix, sizes
 from boundcheck.terms.term import Term
 
-_AS_SUMS = (lemmas.DIAGONAL_FORM, lemmas.DIAGONAL_TRACE, *IN_COORDINATES)
+_AS_SUMS = (lemmas.DIAGONAL_FORM, lemmas.DIAGONAL_TRACE, *IN_COORDINATES, lemmas.TRACE, lemmas.FORM)
 _MAX_PRODUCTS = 4
 
 
@@ -42,6 +43,8 @@ def unit_vectors(goal: Goal, meter: Meter) -> Iterator[Offer]:
                 taken = goal.assuming(*axes.values()).symbols
                 axes.setdefault(place, lemmas.AXIS.at(place, avoiding=taken).conclusion)
             lemma = lemmas.ENTRY if part.op == "entry" else lemmas.COMPONENT
+            if part.op == "item" and matrix.op == "diag":
+                lemma, (matrix,) = lemmas.DIAGONAL_ENTRY, matrix.args
             vectors = (axes[place].args[0] for place in places)
             uses.append(UseLemma(lemma.name, (*(size for size, _ in places), *keys, matrix, *vectors)))
     if uses:
@@ -74,8 +77,23 @@ def diagonals(goal: Goal, meter: Meter) -> Iterator[Offer]:
     )
     measures = (part for part in parts_of(written) if part in reader.algebra.measures)
     uses = list(filter(None, map(_as_sum, measures)))
-    if uses and not mentions(replaced(written, _equations(uses)), "diag"):
-        yield Offer(in_turn(*steps, as_read(Restate(written), reader), _rewriting(uses)))
+    if uses and not any(map(_is_diagonal_matrix, parts_of(replaced(written, _equations(uses))))):
+        yield Offer(in_turn(*steps, as_read(Restate(written), reader), _rewriting(uses, in_facts=True)))
+
+
+def _is_diagonal_matrix(term: Term) -> bool:
+    return term.op == "diag" and shape(term).is_square
+
+
+def quotients(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """The pseudo-inverse of a diagonal matrix divides a vector entry by entry, where it can."""
+    uses = []
+    for part in evaluated(goal.conclusion):
+        match part:
+            case Term("item", (Term("mul", (Term("pinv", (Term("diag", (bottom,)),)), top)), key)):
+                uses.append(UseLemma(lemmas.DIAGONAL_QUOTIENT.name, (rows(top), key, bottom, top)))
+    if uses:
+        yield Offer(_rewriting(uses), cost=0)
 
 
 def _product_of_diagonals(reader: NormalForm) -> UseLemma | None:

@@ -11,7 +11,7 @@ from boundcheck.support.meter import Meter
 from boundcheck.terms.domains import brackets, is_infinite
 from boundcheck.terms.logic import compares_numbers, negation
 from boundcheck.terms.rewriting import evaluated
-from boundcheck.terms.sorts import INTEGER
+from boundcheck.terms.sorts import INTEGER, Matrix
 from boundcheck.terms.term import COMPARISONS, Term
 
 
@@ -29,6 +29,22 @@ def branches(goal: Goal, meter: Meter) -> Iterator[Offer]:
         yield Offer(second, cost=0)
     else:
         yield Offer(then(Cases(test), first, second))
+
+
+def table(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """Where an integer selects one of several matrices, taking them one by one is no guess."""
+    if goal.conclusion.op not in COMPARISONS:
+        return
+    choices = [part for part in evaluated(goal.conclusion) if part.op == "if"]
+    tests = (part.args[0] for part in choices if isinstance(part.sort, Matrix))
+    if (test := next(filter(_selects, tests), None)) is not None:
+        parts = [part for part in choices if part.args[0] == test]
+        cases = (in_turn(*(Branch(part, is_first) for part in parts)) for is_first in (True, False))
+        yield Offer(then(Cases(test), *cases), cost=0, final=True)
+
+
+def _selects(test: Term) -> bool:
+    return test.op == "eq" and test.args[0].sort == INTEGER and test.args[1].value is not None
 
 
 def sides(goal: Goal, meter: Meter) -> Iterator[Offer]:

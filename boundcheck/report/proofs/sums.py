@@ -1,9 +1,11 @@
 """Sentences for the rules on sums and recurrences."""
 
 from boundcheck.kernel.goal import Goal
+from boundcheck.kernel.rules.products import FirstFactor
 from boundcheck.kernel.rules.rearranging import Rearrange
 from boundcheck.kernel.rules.sums import AddUp, Unfold
 from boundcheck.report.proofs.sentences import from_to, sentence
+from boundcheck.terms.text import excerpt
 
 
 @sentence.register
@@ -28,3 +30,8 @@ def _rearrange(rule: Rearrange, goal: Goal) -> str:
         "swap": "Swap the two sums",
     }[rule.way]
     return f"{action}: {rule.total} is {rule.rearranged(goal)[0]}."
+
+
+@sentence.register
+def _first_factor(rule: FirstFactor, goal: Goal) -> str:
+    return f"Take the first factor out of {excerpt(rule.product)}."

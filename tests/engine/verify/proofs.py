@@ -38,6 +38,11 @@ MORE = [
         random={"x": "chi2(1)", "y": "chi2(2)"},
         assume=["P(x <= 2) >= 1 - t", "P(y > 2) <= t"],
     ),
+    claim(
+        "first-factor",
+        "prod(A[k] for k in range(n + 1)) == A[0]*prod(A[k + 1] for k in range(n))",
+        vars={"n": "int[0, inf)", "A": "list(matrix(2, 2), n + 1)"},
+    ),
     claim("constant", "3*x <= C", vars={"x": "real[0, 1]"}, exists={"C": "real(0, inf)"}),
     claim("any-size", "tr(A) <= tr(B)", vars={"A": "psd(64)", "B": "psd(64)"}, assume=["A <= B"]),
     claim("lipschitz", "abs(tanh(x) - tanh(y)) <= abs(x - y)", vars={"x": "real", "y": "real"}),
