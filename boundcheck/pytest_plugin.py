@@ -41,11 +41,19 @@ class ClaimItem(pytest.Item):
         self.claim = claim
 
     def runtest(self) -> None:
-        from boundcheck.testing import assert_holds
+        from boundcheck.engine.check import check
+        from boundcheck.report.drafts import guesses_text
+        from boundcheck.testing import require_passed
 
         names = ("seed", "timeout", "effort")
         settings = {name: self.config.getoption(f"boundcheck_{name}") for name in names}
-        self.user_properties.append(("verdict", str(assert_holds(self.claim, **settings).verdict)))
+        result = check(self.claim, **settings)
+        self.user_properties.append(("verdict", str(result.verdict)))
+        if not self.claim.may_fail:
+            self.user_properties.append(("guesses", guesses := guesses_text(result)))
+            if result.verdict == "undecided" and not result.passed:
+                pytest.skip(one_line(f"{self.claim.id}: {result.finding.reason}; {guesses}"))
+        require_passed(result)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         return str(excinfo.value) if excinfo.errisinstance(AssertionError) else super().repr_failure(excinfo)

@@ -15,8 +15,13 @@ def assert_holds(claim: Claim, *, seed: int = 0, timeout: float = 10, effort: fl
     """Fail, with the evidence, unless the claim is proved or tested, or has the verdict that it expects."""
     __tracebackhide__ = True
     result = check(claim, seed=seed, timeout=timeout, effort=effort)
+    require_passed(result)
+    return result
+
+
+def require_passed(result: Result) -> None:
+    __tracebackhide__ = True
     if not result.passed:
         text = io.StringIO()
-        show([Audit(claim.id, [result])], Console(file=text, width=110), detailed=True)
+        show([Audit(result.id, [result])], Console(file=text, width=110), detailed=True)
         raise AssertionError(text.getvalue().strip())
-    return result

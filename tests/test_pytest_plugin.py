@@ -46,3 +46,15 @@ def test_claims_and_results_typeset_themselves():
     claim = boundcheck.claim("false", "1/n <= 0", vars={"n": "int[2, inf)"})
     assert r"\frac{1}{n} \le 0" in claim._repr_latex_()
     assert "n = 2" in boundcheck.check(claim, timeout=600)._repr_latex_()
+
+
+def test_a_draft_that_needs_context_is_skipped_with_its_guesses(tmp_path):
+    guessed = CLAIMS.replace('"int[2, inf)"', '{ guess = "int[2, inf)", why = "by its letter" }')
+    (tmp_path / "mine.claims.toml").write_text(guessed)
+    words = ["-p", "no:cacheprovider", "-rs", "--boundcheck-effort", "0.05", "--boundcheck-timeout", "600"]
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", *words], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 0
+    assert "1 passed, 2 skipped" in done.stdout
+    assert "needs context: it fails under its guesses; n in int[2, inf): by its letter" in done.stdout

@@ -60,6 +60,17 @@ class Claim:
     citations: Mapping[str, tuple[Citation, ...]] = field(default_factory=dict)  # the same, for each reading
     # The claims that it names in `by` and `follows_from`, once they have been looked up.
     linked: Mapping[str, Claim] = field(default_factory=dict, repr=False)
+    place: str = ""  # the file and the line of the paper that it was imported from
+    draft: bool = False  # it rests on guesses, so it cannot be refuted
+    guessed: Mapping[str, str] = field(default_factory=dict)  # for a variable, why it was given its domain
+    guesses: tuple[str, ...] = ()  # the other guesses, a sentence each
+    opaque: Mapping[str, str] = field(default_factory=dict)  # for a variable, the LaTeX that it stands for
+    used: Mapping[str, Statement] = field(default_factory=dict)  # of `uses`, to retry a draft that fails
+
+    @property
+    def may_fail(self) -> bool:
+        """Whether a witness would count against it."""
+        return not self.draft and not self.opaque
 
     @property
     def cited(self) -> tuple[str, ...]:

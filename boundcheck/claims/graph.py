@@ -80,9 +80,14 @@ class ProofGraph:
 
     @property
     def theorems(self) -> list[str]:
-        """The claims marked as theorems, or else those that nothing uses and that repair none here."""
+        """The claims marked as theorems, or else those that nothing uses and that repair none here.
+
+        An imported link is a main result only if it is marked.
+        """
         marked = [name for name, result in self.steps.items() if result.claim.theorem]
-        unused = [name for name in self.steps if not self.users(name)]
+        unused = [
+            name for name, result in self.steps.items() if not self.users(name) and not result.claim.place
+        ]
         return marked or [name for name in unused if self.steps[name].claim.repairs not in self.steps]
 
     def proof(self, name: str) -> list[str]:

@@ -44,7 +44,8 @@ def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]
     roles += ["base", "step"] if claim.induction else []
     if not roles:
         return
-    statements = [s for c in (claim, *premises) for s in c.readings.values() if isinstance(s, Statement)]
+    involved = (claim, *premises)
+    statements = [s for c in involved for s in c.readings.values() if isinstance(s, Statement)]
     # Freed values have two outcomes at most, so for random ones this tests a special case.
     systems = recurrences_in(*(part for statement in statements for part in statement.parts))
     combined, base = dict(combinations(claim, premises)), None
@@ -67,6 +68,11 @@ def reasoning_claims(claim: Claim, premises: Sequence[Claim]) -> Iterator[Claim]
             by=claim.by,
             citations={name: claim.citations.get(own, ()) for name, (own, _) in combined.items()},
             linked={name: other for name, other in claim.linked.items() if name in claim.cited},
+            place=claim.place,
+            draft=any(each.draft for each in involved),
+            guessed={name: why for each in involved for name, why in each.guessed.items()},
+            guesses=tuple(dict.fromkeys(guess for each in involved for guess in each.guesses)),
+            opaque={name: latex for each in involved for name, latex in each.opaque.items()},
         )
         base = check if role == "base" else None
         yield check

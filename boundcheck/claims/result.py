@@ -20,6 +20,8 @@ from boundcheck.terms.term import Term
 
 Constant = TypeAliasType("Constant", int | Fraction | str)
 """The value that a proof takes. One that depends on a premise's constant is a formula, as text."""
+# How the reasons of two kinds of undecided draft begin.
+NEEDS_CONTEXT, UNREAD = "needs context", "could not be read"
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,19 @@ class Finding:
     lemmas: tuple[ProvedLemma, ...] = ()  # all that its proof uses, each after those that it uses in turn
     rests_on: tuple[str, ...] = ()  # the claims that `conditional_proof` uses and that are not proved
     conditional_proof: Step | None = None
+    holds_if: tuple[str, ...] = ()  # conditions under which no counterexample to a draft was found
+
+    @property
+    def witness(self) -> Witness | None:
+        return self.violation.witness if self.violation else self.undefined_at
+
+    @property
+    def needs_context(self) -> bool:
+        return self.verdict == Verdict.UNDECIDED and self.reason.startswith(NEEDS_CONTEXT)
+
+    @property
+    def is_unread(self) -> bool:
+        return self.verdict == Verdict.UNDECIDED and self.reason.startswith(UNREAD)
 
 
 def constant_from_text(text: str) -> Constant:
@@ -95,8 +110,8 @@ class Result:
 
     @property
     def witness(self) -> Witness | None:
-        """The counterexample of a refuted claim, or the point at which an ill-posed one is undefined."""
-        return self.finding.violation.witness if self.finding.violation else self.finding.undefined_at
+        """The point at which the statement is false or undefined. For a draft, that refutes nothing."""
+        return self.finding.witness
 
     @property
     def constants(self) -> Mapping[str, float]:

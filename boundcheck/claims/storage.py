@@ -18,22 +18,15 @@ from boundcheck.terms.term import Term
 
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, StopIteration, RecursionError)
 _CLAIM_FIELDS = (
-    *("source", "note", "latex", "conventions", "theorem"),
+    *("source", "place", "note", "latex", "conventions", "theorem"),
     *("uses", "follows_from", "by", "induction", "repairs", "expect"),
 )
+_DRAFT_FIELDS = ("draft", "guessed", "guesses", "opaque")
 _CHECKSUMMED = (
     *("verdict", "statement", "tree", "terms", "at", "role", "search_only", "reading", "readings"),
     *("witness", "violation", "worst", "mend", "undefined_along", "proof", "evaluation", "reason", "remedy"),
-    *(
-        "coverage",
-        "constants",
-        "proved_constants",
-        "attained_at",
-        "capped",
-        "lemmas",
-        "rests_on",
-        "conditional_proof",
-    ),
+    *("coverage", "constants", "proved_constants", "attained_at", "capped"),
+    *("lemmas", "rests_on", "conditional_proof", "holds_if", *_DRAFT_FIELDS),
 )
 
 
@@ -45,7 +38,7 @@ def result_to_json(result: Result) -> Json:
         {"name": name, **({"verdict": stored["verdict"]} if name == result.reading else stored)}
         for name, stored in findings.items()
     ]
-    about = {key: getattr(claim, key) for key in _CLAIM_FIELDS} | {
+    about = {key: getattr(claim, key) for key in (*_CLAIM_FIELDS, *_DRAFT_FIELDS)} | {
         "role": None if claim.role == "statement" else claim.role,
         "search_only": not claim.provable,
         "at": witness_to_json(claim.at),
@@ -78,7 +71,9 @@ def result_from_json(stored: Json) -> Result:
     terms, readings = read_terms(stored["terms"]), stored_readings(stored)
     statements = {name: _statement_from_json(entry, terms) for name, entry in readings.items()}
     findings = {name: _finding_from_json(entry, terms) for name, entry in readings.items()}
-    about = {key: stored[key] for key in (*_CLAIM_FIELDS, "id", "role", "at") if key in stored}
+    about = {
+        key: stored[key] for key in (*_CLAIM_FIELDS, *_DRAFT_FIELDS, "id", "role", "at") if key in stored
+    }
     claim = from_json(about | {"readings": {}}, Claim, terms)
     return Result(replace(claim, readings=statements, provable=not stored.get("search_only")), findings)
 

@@ -14,7 +14,7 @@ from typing import Any
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.privacy import without_paths
 from boundcheck.claims.reasoning import establishing
-from boundcheck.claims.result import Result
+from boundcheck.claims.result import NEEDS_CONTEXT, Result
 from boundcheck.claims.statement import Statement
 from boundcheck.claims.storage import DAMAGE, result_from_json, result_to_json
 from boundcheck.support.authorship import head
@@ -26,9 +26,12 @@ Stored = dict[str, Any]
 def fingerprint(claim: Claim) -> str:
     """A hash of all that a claim's verdict depends on."""
     readings = [
-        (name, s.digest if isinstance(s, Statement) else s.reason) for name, s in claim.readings.items()
+        (name, s.digest if isinstance(s, Statement) else s.reason.removeprefix(f"{NEEDS_CONTEXT}: "))
+        for name, s in claim.readings.items()
     ]
-    return hashlib.sha256(repr((readings, claim.provable)).encode()).hexdigest()[:32]
+    return hashlib.sha256(
+        repr((readings, claim.provable, claim.draft, sorted(claim.opaque))).encode()
+    ).hexdigest()[:32]
 
 
 def recalled(claim: Claim, stored: Stored | None) -> Result | None:

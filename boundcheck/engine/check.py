@@ -14,10 +14,12 @@ import numpy as np
 from boundcheck.certify.constants import is_undefined_for_every_value
 from boundcheck.certify.evaluation import evaluation, false_assumption
 from boundcheck.claims.claim import Claim, Reading, Verdict
+from boundcheck.claims.drafts import withheld
 from boundcheck.claims.evidence import Violation
 from boundcheck.claims.points import Witness, as_point
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Malformed, Statement
+from boundcheck.engine.conditions import holds_if
 from boundcheck.engine.inquiry import Inquiry
 from boundcheck.engine.lemmas import Usable, cited, from_reasoning
 from boundcheck.engine.narrowing import narrowed
@@ -110,8 +112,24 @@ class _Checker:
                 findings = {
                     name: _at_values(claim.readings[name], f, claim.at) for name, f in findings.items()
                 }
-            self._results[claim] = Result(claim, findings)
+            result = Result(claim, {name: withheld(claim, finding) for name, finding in findings.items()})
+            self._results[claim] = self._with_conditions(result)
         return self._results[claim]
+
+    def _with_conditions(self, result: Result) -> Result:
+        claim, statement, finding = result.claim, result.statement, result.finding
+        if not finding.needs_context or claim.at or isinstance(statement, Malformed):
+            return result
+
+        def search(narrower: Statement) -> Finding:
+            finding = Inquiry(
+                narrower, self._deadline, self._seed, self._effort / 4, may_prove=False
+            ).finding()
+            return Finding(Verdict.UNDECIDED) if finding.capped else finding
+
+        with np.errstate(all="ignore"):
+            finding = replace(finding, holds_if=holds_if(claim, statement, finding, search))
+        return Result(claim, {**result.findings, result.reading: finding})
 
     def _findings(self, claim: Claim) -> dict[str, Finding]:
         findings: dict[str, Finding] = {}

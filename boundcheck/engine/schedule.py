@@ -93,6 +93,7 @@ class _Schedule:
         if (
             not task.is_second_try
             and result.verdict in (Verdict.TESTED, Verdict.UNDECIDED)
+            and not result.finding.needs_context
             and establishing(claim)
         ):
             self._first_tries[claim] = result
@@ -110,9 +111,9 @@ def _needs(claim: Claim) -> dict[str, Claim]:
 
 def _better(first: Finding, second: Finding) -> Finding:
     """The first try had the longer search, so it stands unless the second has a proof or a witness."""
-    if first.verdict.fails:
+    if first.verdict.fails or first.needs_context:
         return first
-    if second.verdict == Verdict.PROVED or second.verdict.fails:
+    if second.verdict == Verdict.PROVED or second.verdict.fails or second.needs_context:
         return second
     if first.rests_on or not second.rests_on:
         return first

@@ -9,13 +9,15 @@ from typing import Any
 
 from boundcheck.claims.claim import Claim
 from boundcheck.claims.paper import Paper, require_acyclic
-from boundcheck.language.claims import KEYS, claim_from, ids, located, typed
-from boundcheck.language.drafts import TABLES, Draft, require_known_keys
+from boundcheck.language import guesses
+from boundcheck.language.claims import KEYS, ids, located, typed
+from boundcheck.language.contexts import Context
+from boundcheck.language.drafts import TABLES, require_known_keys
 from boundcheck.language.latex.formulas import macros_from
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.support.files import read_toml
 
-_CONTEXT_KEYS = ("id", "given", *TABLES, "assume")
+_CONTEXT_KEYS = ("id", "given", *TABLES, "assume", "as_needed", "guesses", "place", "latex")
 
 
 def read_claim_file(path: Path) -> Paper:
@@ -60,15 +62,15 @@ def _with_foreign_lemmas(claim: Claim, read: Callable[[str], Paper]) -> Claim:
 
 def paper_from(document: Mapping[str, Any], name: str, read: Callable[[str], Paper] | None = None) -> Paper:
     """`read` gives the paper in another file, by its path from this one."""
-    require_known_keys(document, ("claim", "context", "paper", "macros"))
+    require_known_keys(document, ("claim", "context", "paper", "macros", "imported"))
     macros = macros_from(document.get("macros", ""))
     contexts = _contexts(_tables(document, "context"))
     claims = []
     for place, entries in _tables(document, "claim"):
         with located(place):
-            require_known_keys(entries, (*KEYS, "given"))
+            require_known_keys(entries, (*KEYS, "given", *guesses.KEYS))
             own = {key: value for key, value in entries.items() if key != "given"}
-            claim = claim_from(own, _given(entries, contexts), macros)
+            claim = guesses.claim_given(own, _given(entries, contexts), macros)
             claims.append(_with_foreign_lemmas(claim, read) if read else claim)
     if not claims:
         raise InputError("it holds no claim; begin each with [[claim]]")
@@ -78,7 +80,7 @@ def paper_from(document: Mapping[str, Any], name: str, read: Callable[[str], Pap
         title, text = typed(about, "title", str, ""), typed(about, "text", str, "")
         notes, table = ids(about, "notes"), typed(about, "meanings", Mapping, {})
         meanings = {symbol: typed(table, symbol, str, "") for symbol in table}
-    return Paper(name, claims, title=title, text=text, notes=notes, meanings=meanings)
+    return Paper(name, guesses.with_used(claims), title=title, text=text, notes=notes, meanings=meanings)
 
 
 def _tables(document: Mapping[str, Any], key: str) -> list[tuple[str, Mapping[str, Any]]]:
@@ -92,7 +94,7 @@ def _tables(document: Mapping[str, Any], key: str) -> list[tuple[str, Mapping[st
     ]
 
 
-def _contexts(tables: list[tuple[str, Mapping[str, Any]]]) -> dict[str, Draft]:
+def _contexts(tables: list[tuple[str, Mapping[str, Any]]]) -> dict[str, Context]:
     by_id: dict[str, tuple[str, Mapping[str, Any]]] = {}
     parents: dict[str, tuple[str, ...]] = {}
     for place, entries in tables:
@@ -102,19 +104,19 @@ def _contexts(tables: list[tuple[str, Mapping[str, Any]]]) -> dict[str, Draft]:
                 raise InputError("id: an earlier context has the same id" if name else "it has no id")
             by_id[name], parents[name] = (place, entries), ids(entries, "given")
     require_acyclic(parents, "contexts are given each other")
-    contexts: dict[str, Draft] = {}
+    contexts: dict[str, Context] = {}
     for name in TopologicalSorter(parents).static_order():
         if name not in by_id:  # the context that is given it will say so
             continue
         place, entries = by_id[name]
         with located(place):
-            contexts[name] = _given(entries, contexts).then(Draft.of(entries))
-            contexts[name].scope()  # so that a slip of syntax is reported here, and not in a claim
+            contexts[name] = reduce(Context.then, (*_given(entries, contexts), Context.of(entries)))
+            contexts[name].parts.scope()  # so that a slip of syntax is reported here, and not in a claim
     return contexts
 
 
-def _given(entries: Mapping[str, Any], contexts: Mapping[str, Draft]) -> Draft:
+def _given(entries: Mapping[str, Any], contexts: Mapping[str, Context]) -> list[Context]:
     for name in ids(entries, "given"):
         if name not in contexts:
             raise InputError(f"given: no context has the id '{name}'{suggestion(name, contexts)}")
-    return reduce(Draft.then, (contexts[name] for name in ids(entries, "given")), Draft())
+    return [contexts[name] for name in ids(entries, "given")]

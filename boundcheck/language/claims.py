@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from boundcheck.claims.claim import AS_WRITTEN, Claim, Verdict
@@ -54,27 +55,11 @@ def ids(entries: Mapping[str, Any], key: str) -> tuple[str, ...]:
 
 def claim_from(entries: Mapping[str, Any], context: Draft, macros: Macros | None = None) -> Claim:
     require_known_keys(entries, KEYS)
-    name, expect = typed(entries, "id", str, ""), typed(entries, "expect", str)
-    if not name.strip() or name.endswith(("/inference", "/base", "/step")):
-        raise InputError("id: it needs one, which does not end in /inference, /base or /step")
-    if expect is not None and expect not in list(Verdict):
-        hint = suggestion(expect, Verdict) or f"; use one of {', '.join(Verdict)}"
-        raise InputError(f"expect: '{expect}' is not a verdict{hint}")
     readings, conventions = _readings(entries, context, macros or Macros())
     cited = uses_in(entries.get("by", ()))
-    return Claim(
-        name,
-        {reading: statement for reading, (statement, _) in readings.items()},
-        source=typed(entries, "source", str, ""),
-        note=typed(entries, "note", str, ""),
-        latex=typed(entries, "latex", str, ""),
+    return replace(
+        described(entries, {reading: statement for reading, (statement, _) in readings.items()}),
         conventions=conventions,
-        theorem=typed(entries, "theorem", bool, False),
-        uses=ids(entries, "uses"),
-        follows_from=ids(entries, "follows_from"),
-        induction=typed(entries, "induction", str),
-        repairs=typed(entries, "repairs", str),
-        expect=expect and Verdict(expect),
         by=tuple(map(str, cited)),
         citations={
             reading: citations(cited, statement, draft.scope())
@@ -82,6 +67,29 @@ def claim_from(entries: Mapping[str, Any], context: Draft, macros: Macros | None
             if cited and isinstance(statement, Statement)
         },
         linked={each.id: each.lemma for each in cited if each.lemma},
+    )
+
+
+def described(entries: Mapping[str, Any], readings: Mapping[str, Statement | Malformed]) -> Claim:
+    """The claim with these statements, and with what its entries say about them."""
+    name, expect = typed(entries, "id", str, ""), typed(entries, "expect", str)
+    if not name.strip() or name.endswith(("/inference", "/base", "/step")):
+        raise InputError("id: it needs one, which does not end in /inference, /base or /step")
+    if expect is not None and expect not in list(Verdict):
+        hint = suggestion(expect, Verdict) or f"; use one of {', '.join(Verdict)}"
+        raise InputError(f"expect: '{expect}' is not a verdict{hint}")
+    return Claim(
+        name,
+        readings,
+        source=typed(entries, "source", str, ""),
+        note=typed(entries, "note", str, ""),
+        latex=typed(entries, "latex", str, ""),
+        theorem=typed(entries, "theorem", bool, False),
+        uses=ids(entries, "uses"),
+        follows_from=ids(entries, "follows_from"),
+        induction=typed(entries, "induction", str),
+        repairs=typed(entries, "repairs", str),
+        expect=expect and Verdict(expect),
     )
 
 

@@ -1,7 +1,7 @@
 """Text to syntax trees, within stated limits, and errors that point into the text."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Literal, cast
 
@@ -61,6 +61,14 @@ def _parser() -> Lark:
     return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", start=starts, propagate_positions=True)
 
 
+@lru_cache(maxsize=2000)
+def _parsed(text: str, start: str) -> Node:
+    """The claims of a file repeat their context's names and domains. So no reader may change a tree."""
+    tree = _parser().parse(text, start=start)
+    _regroup(tree)
+    return tree
+
+
 def parse(source: Source, start: Literal["expression", "domain", "key", "values"]) -> Node:
     if len(source.text) > MAX_LENGTH:
         raise source.error(MAX_LENGTH, f"the text is longer than the limit of {MAX_LENGTH:,} characters")
@@ -68,14 +76,13 @@ def parse(source: Source, start: Literal["expression", "domain", "key", "values"
         if depth > MAX_BRACKETS:
             raise source.error(position, f"brackets are nested past the limit of {MAX_BRACKETS}")
     try:
-        tree = _parser().parse(source.text, start=start)
+        tree = _parsed(source.text, start)
     except UnexpectedCharacters as error:
         position = error.pos_in_stream or 0
         hint = hints.for_syntax(source.text, position, FUNCTIONS, may_multiply=False)
         raise source.error(position, f"unexpected {error.char!r}{hint}") from None
     except UnexpectedToken as error:
         raise _unexpected(source, error, start) from None
-    _regroup(tree)
     level = [tree]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from boundcheck.claims.result import Evaluated, Finding, Result
 from boundcheck.claims.statement import Malformed
+from boundcheck.report.drafts import guess_facts
 from boundcheck.report.facts import facts, formula
 from boundcheck.report.lets import let_values
 from boundcheck.report.spans import Fact, Formula, Span, Value
@@ -19,7 +20,7 @@ def details(result: Result) -> list[Fact]:
     if values := _lets(result, shown):
         after = max((place for place, fact in enumerate(shown, 1) if fact.label in _POINTS), default=0)
         shown.insert(after, Fact("where", values))
-    return [*_evaluation(result.finding), *shown]
+    return [*_evaluation(result.finding), *shown, *guess_facts(result)]
 
 
 def _lets(result: Result, shown: list[Fact]) -> list[Value]:

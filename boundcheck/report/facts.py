@@ -70,6 +70,11 @@ def _facts(finding: Finding, statement: Statement | Malformed, role: str) -> Ite
         yield Fact("attained at", _values(finding.attained_at, statement))
     if finding.coverage and not finding.verdict.fails and finding.verdict != Verdict.PROVED:
         yield from coverage_facts(finding.coverage, finding.verdict, statement)
+    if finding.holds_if:
+        yield Fact("holds if", listed(finding.holds_if))
+        yield Fact(
+            "", ["no counterexample was found then; confirm it in the paper, since it may hide a slip"]
+        )
     if finding.remedy:
         yield Fact("remedy", [finding.remedy])
     if finding.capped and not finding.remedy and finding.verdict in (Verdict.TESTED, Verdict.UNDECIDED):

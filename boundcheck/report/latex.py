@@ -7,7 +7,7 @@ from boundcheck.claims.graph import ProofGraph
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
 from boundcheck.claims.typesetting import HEADINGS
-from boundcheck.report import summary
+from boundcheck.report import drafts, summary
 from boundcheck.report.details import details
 from boundcheck.report.latex_text import escaped, formula
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, listed
@@ -15,6 +15,7 @@ from boundcheck.report.statements import Glossary
 from boundcheck.report.values import value_latex
 
 _PREAMBLE = "% Findings of boundcheck. The document needs \\usepackage{amsmath,amssymb}.\n"
+_MAX_LISTED = 20
 
 
 def section(audits: Sequence[Audit]) -> str:
@@ -33,7 +34,9 @@ def _audit(audit: Audit) -> Iterator[str]:
             for verdict in summary.counts(audit.results)
         )
     )
-    if summary.has_structure(graph):
+    yield escaped(drafts.inventory(audit.results))
+    yield _list(map(_fact, drafts.overview(audit.results, most=_MAX_LISTED)))
+    if summary.has_structure(graph) and graph.theorems:
         yield r"\subsection*{Main results}"
         for name in graph.theorems:
             yield f"{_title(graph.steps[name])} {escaped(summary.headline(graph, name))}"
@@ -47,6 +50,11 @@ def _audit(audit: Audit) -> Iterator[str]:
         "Counterexamples to the main results": [graph.steps[name] for name in fallen],
         "Where it first breaks": [result for name in causes for result in graph.faults(name)],
         "Repairs": repairs,
+        "Drafts that need context": [r for r in drafts.in_order(audit.results) if r.finding.needs_context],
+        "Drafts that hold under their guesses": [
+            r for r in audit.results if r.claim.draft and r.verdict.stands
+        ],
+        "Links that could not be read": [r for r in audit.results if r.finding.is_unread],
     }
     glossary = Glossary(result.statement for results in groups.values() for result in results)
     for heading, results in groups.items():
@@ -79,21 +87,23 @@ def _rest(graph: ProofGraph, described: set[str]) -> Iterator[str]:
 
 
 def _title(result: Result) -> str:
-    source = f"{escaped(result.claim.source)} " if result.claim.source else ""
+    source = f"{escaped(origin)} " if (origin := summary.origin(result.claim)) else ""
     return rf"\par\medskip\noindent\textbf{{{source}}}[{_code(result.id)}]."
 
 
 def _claim(result: Result, graph: ProofGraph, glossary: Glossary, audit: Audit) -> Iterator[str]:
     yield f"{_title(result)} {escaped(f'{summary.sentence(summary.outcome(result))} {result.claim.note}')}"
-    shown = [*details(result), *summary.relations(graph, result.id)]
+    shown = [*drafts.conventions(result), *details(result), *summary.relations(graph, result.id)]
     if audit.command and result.id in audit.earlier:
         shown.append(Fact("reproduce", [Formula(summary.command(audit, result.id))]))
     yield _list([*_statement(result, glossary), *map(_fact, shown)])
 
 
 def _statement(result: Result, glossary: Glossary) -> Iterator[str]:
+    if result.claim.latex:  # as text, since typesetting it would run it in the reader's document
+        yield rf"\emph{{In the paper:}} {_code(result.claim.latex)}"
     if not isinstance(result.statement, Statement):
-        yield _code(result.statement.show)
+        yield from map(_code, filter(None, [result.statement.show]))
         return
     rows = glossary.rows(result.statement)
     clauses = [

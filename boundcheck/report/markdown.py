@@ -10,7 +10,7 @@ from boundcheck.claims.points import show_witness
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.claims.typesetting import as_text
-from boundcheck.report import summary
+from boundcheck.report import drafts, summary
 from boundcheck.report.details import details
 from boundcheck.report.facts import MARKS, readings_by_verdict
 from boundcheck.report.lemmas import cited_lemmas
@@ -29,6 +29,7 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<>|~$&#!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:
 def markdown(audit: Audit, probes: Sequence[ProbeView] = ()) -> str:
     graph = ProofGraph(audit.results)
     blocks = [f"# {escaped(audit.title or audit.paper)}", f"{summary.tally(audit.results)}."]
+    blocks += [drafts.inventory(audit.results), _bullets(map(_fact, drafts.overview(audit.results)))]
     if summary.has_structure(graph):
         blocks += _findings(graph)
     if probes:
@@ -40,7 +41,8 @@ def markdown(audit: Audit, probes: Sequence[ProbeView] = ()) -> str:
     blocks += [
         _bullets(f"**{verdict}**: {summary.MEANINGS[verdict]}" for verdict in summary.counts(audit.results))
     ]
-    blocks += ["## Claims", *(block for result in audit.results for block in _claim(result, graph, audit))]
+    results = drafts.in_order(audit.results)
+    blocks += ["## Claims", *(block for result in results for block in _claim(result, graph, audit))]
     blocks += [*_definitions(audit), *_lemmas(audit)]
     blocks += ["## Reproducing this", escaped(summary.provenance(audit))]
     if audit.command:
@@ -95,7 +97,8 @@ def _title(result: Result) -> str:
 
 
 def _findings(graph: ProofGraph) -> Iterator[str]:
-    yield "## Main results"
+    if graph.theorems:
+        yield "## Main results"
     for name in graph.theorems:
         result = graph.steps[name]
         source = f"{escaped(result.claim.source)}. " if result.claim.source else ""
@@ -107,7 +110,7 @@ def _findings(graph: ProofGraph) -> Iterator[str]:
 
 
 def _cause(graph: ProofGraph, name: str) -> str:
-    source = graph.steps[name].claim.source
+    source = summary.origin(graph.steps[name].claim)
     repairs = [Ref(repair.id) for repair in graph.repairs(name) if repair.verdict.stands]
     mended = ["; repaired by ", *listed(repairs)] if repairs else []
     place = f" ({source})" if source else ""
@@ -127,10 +130,15 @@ def _probes(probes: Sequence[ProbeView]) -> Iterator[str]:
 def _claim(result: Result, graph: ProofGraph, audit: Audit) -> Iterator[str]:
     claim = result.claim
     yield _title(result)
-    source = f"{claim.source}. " if claim.source else ""
+    source = f"{origin}. " if (origin := summary.origin(claim)) else ""
     yield escaped(f"{source}{summary.sentence(summary.outcome(result))} {claim.note}")
-    yield _fenced(_statement(result.statement))
-    items = [*map(_fact, details(result)), *_proof(result), *_readings(result)]
+    quoted = [f"{'paper':<9}{claim.latex}"] if claim.latex else []
+    yield _fenced([*quoted, *filter(None, _statement(result.statement))])
+    items = [
+        *map(_fact, (*drafts.conventions(result), *details(result))),
+        *_proof(result),
+        *_readings(result),
+    ]
     if claim.premises:
         items.append(_fact(Fact("uses", listed(map(Ref, claim.premises)))))
     items += map(_fact, summary.relations(graph, result.id))

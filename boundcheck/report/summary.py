@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from boundcheck.claims.audit import Audit
-from boundcheck.claims.claim import Verdict
+from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.graph import ProofGraph, Standing
 from boundcheck.claims.points import show_witness
-from boundcheck.claims.result import Result
+from boundcheck.claims.result import NEEDS_CONTEXT, UNREAD, Result
+from boundcheck.report import drafts
 from boundcheck.report.coverage import tightness
 from boundcheck.report.facts import is_statistical, readings_by_verdict
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
@@ -49,6 +50,8 @@ def outcome(result: Result) -> str:
     """A verdict in a few words. Reasoning that fails is not called false: its conclusion may be true."""
     if result.claim.role in _REASONING and result.verdict in (Verdict.PROVED, Verdict.REFUTED):
         words = _REASONING[result.claim.role][result.verdict.fails]
+    elif result.finding.needs_context or result.finding.is_unread:
+        return NEEDS_CONTEXT if result.finding.needs_context else UNREAD
     else:
         words = {
             Verdict.PROVED: "true for every admissible value",
@@ -64,6 +67,8 @@ def outcome(result: Result) -> str:
     if (readings := len(result.findings)) > 1:
         agreeing = len(readings_by_verdict(result)[result.verdict])
         words += f", under {'each' if agreeing == readings else agreeing} of its {readings} readings"
+    if result.claim.draft and result.verdict.stands:
+        words += ", under these guesses"
     return f"{words} (statistical)" if is_statistical(result.finding) else words
 
 
@@ -82,6 +87,11 @@ def fixed_values(result: Result) -> str:
 
 def proved_constants(result: Result) -> str:
     return ", ".join(f"{name} = {value}" for name, value in result.finding.proved_constants.items())
+
+
+def origin(claim: Claim) -> str:
+    """Where a claim is from: its theorem or the like, and its file and line."""
+    return ", ".join(filter(None, (claim.source, claim.place)))
 
 
 def sentence(words: str) -> str:
@@ -214,7 +224,7 @@ def provenance(audit: Audit) -> str:
     return words
 
 
-def fairness(results: Iterable[Result], text: str = "") -> Iterator[str]:
+def fairness(results: Sequence[Result], text: str = "") -> Iterator[str]:
     """What a reader should bear in mind before holding a finding against the authors."""
     if text:
         yield f"The text audited: {text.rstrip('.')}."
@@ -230,7 +240,9 @@ def fairness(results: Iterable[Result], text: str = "") -> Iterator[str]:
         "Verdicts and root causes are computed. The notes, and any classification of a slip in them, are"
         " the transcriber's; in the papers bundled with boundcheck they are model-labelled."
     )
-    if statistical := sum(is_statistical(result.finding) for result in results):
+    if any(result.claim.draft for result in results):
+        yield drafts.MEANING
+    if statistical := sum(is_statistical(result.finding) and result.verdict.fails for result in results):
         yield (
             f"Refutations marked statistical ({statistical} here) rest on a fresh random sample, and each"
             " states its chance of error. All others are certified in exact or ball arithmetic."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.padding import Padding
@@ -16,7 +17,8 @@ from boundcheck.claims.graph import ProofGraph, Standing
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
 from boundcheck.claims.steps import Step
-from boundcheck.report import summary
+from boundcheck.claims.typesetting import as_text
+from boundcheck.report import drafts, summary
 from boundcheck.report.details import details
 from boundcheck.report.facts import MARKS, readings_by_verdict
 from boundcheck.report.grids import Values
@@ -47,10 +49,13 @@ def show(audits: Sequence[Audit], console: Console, *, detailed: bool, proofs: b
                 _claim(result, graph, with_proof=proofs)
                 if proofs or len(results) == 1 or _needs_evidence(result)
                 else _Brief(result, graph)
-                for result in audit.results
+                for result in drafts.in_order(audit.results)
             ]
         theorems = [name for name in graph.theorems if not detailed or _breaks_earlier(graph, name)]
         blocks += _proofs(graph, theorems) if theorems else []
+        if len(audit.results) > 1 and (inventory := drafts.inventory(audit.results)):
+            rows = _rows(drafts.overview(audit.results, most=_MAX_LISTED))
+            blocks.append(Group(_text(inventory, "bold"), _table(rows)))
     if detailed and len(results) > 1:
         has_more = not proofs and any(result.verdict.stands for result in results)
         blocks.append(_counts(results).append(". --proofs shows the evidence." if has_more else "", "dim"))
@@ -62,7 +67,8 @@ def show(audits: Sequence[Audit], console: Console, *, detailed: bool, proofs: b
 
 
 def _needs_evidence(result: Result) -> bool:
-    return not (result.verdict.stands and result.passed) or bool(result.finding.evaluation)
+    is_plain = result.verdict.stands and result.passed and not result.finding.evaluation
+    return not is_plain or drafts.is_imported(result)
 
 
 @dataclass(frozen=True)
@@ -172,7 +178,7 @@ def _verdict(verdict: Verdict, words: str = "") -> Text:
 
 
 def _heading(result: Result, title: str, remark: str = "") -> Text:
-    remarks = [_text(f"  {words}", "dim") for words in (result.claim.source, remark) if words]
+    remarks = [_text(f"  {words}", "dim") for words in (summary.origin(result.claim), remark) if words]
     return Text.assemble(_verdict(result.verdict), "  ", _text(title, "bold"), *remarks, overflow="fold")
 
 
@@ -191,12 +197,14 @@ def _counts(results: Sequence[Result]) -> Text:
 
 
 def _claim(result: Result, graph: ProofGraph, *, with_proof: bool) -> RenderableType:
-    remark = "" if result.claim.role == "statement" else summary.outcome(result)
+    remark = "" if result.claim.role == "statement" and result.claim.may_fail else summary.outcome(result)
     if result.claim.at and not remark:
         remark = f"at {summary.fixed_values(result)}"
     written = _written(result)
     is_unnamed = result.id == _UNNAMED and not result.claim.source
     rows: list[Row] = [("claim", _text(written))] if written and not is_unnamed else []
+    if result.claim.latex and not is_unnamed:
+        rows = [("paper", _text(result.claim.latex)), *_reading(result)]
     rows += _rows(details(result))
     if with_proof and result.finding.proof:
         rows.append(("proof", _proof(result.finding.proof)))
@@ -209,6 +217,18 @@ def _claim(result: Result, graph: ProofGraph, *, with_proof: bool) -> Renderable
         unmet = _text(f"{result.claim.expect}, but it is {result.verdict}", "bold red")
         rows.append(("expected", _text(f"{result.claim.expect}, so this passes") if result.passed else unmet))
     return Group(_heading(result, written if is_unnamed else result.id, remark), _table(rows))
+
+
+def _reading(result: Result) -> Iterator[Row]:
+    if written := _written(result):
+        yield "read as", _text(written)
+    if isinstance(result.statement, Statement):
+        fields: dict[str, Any] = as_text(result.statement)
+        yield from (
+            ("let", _text(shortened(f"{key} = {value}", 400))) for key, value in fields.get("let", {}).items()
+        )
+        yield from (("assuming", _text(excerpt(part, 400))) for part in result.statement.assumptions)
+    yield from _rows(drafts.conventions(result))
 
 
 def _written(result: Result) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from boundcheck.claims.claim import Claim, Verdict
+from boundcheck.claims.drafts import under_the_guesses
 from boundcheck.claims.points import Witness
 from boundcheck.claims.records import Json
 from boundcheck.claims.result import Finding
@@ -34,6 +35,12 @@ def evidence(stored: Json) -> Iterator[Remark]:
     )
     for name, entry in stored_readings(stored).items():
         statement, finding = result.claim.readings[name], result.findings[name]
+        if not result.claim.may_fail:
+            require(
+                not finding.verdict.fails,
+                f"it is called {finding.verdict}, but it rests on a guess or an opaque term",
+            )
+            finding = under_the_guesses(finding)
         try:
             if isinstance(statement, Statement):
                 yield from verify_text(statement, finding, entry)

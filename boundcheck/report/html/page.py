@@ -12,10 +12,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from boundcheck.claims.audit import Audit
-from boundcheck.report import chains, details, facts, outline, probes, spans, statements, summary
+from boundcheck.report import chains, details, drafts, facts, outline, probes, spans, statements, summary
 from boundcheck.report.coverage import tightness
 from boundcheck.report.html import layout
 from boundcheck.report.html.mathml import mathml
+from boundcheck.report.html.quoting import quoted
 from boundcheck.report.html.views import PaperView, first_sentence
 from boundcheck.report.lemmas import cited_lemmas
 from boundcheck.report.plots import chart
@@ -47,10 +48,11 @@ def _template() -> Template:
         lstrip_blocks=True,
         finalize=_as_text,
     )
-    environment.filters.update(mathml=mathml, first_sentence=first_sentence)
+    environment.filters.update(mathml=mathml, quoted=quoted, first_sentence=first_sentence)
     environment.globals.update(
         chains=chains,
         details=details,
+        drafts=drafts,
         facts=facts,
         outline=outline,
         tightness=tightness,

@@ -55,7 +55,7 @@ class PaperView:
         refuted = [
             (result.id, result.statement, result.finding.violation)
             for result in self.audit.results
-            if result.finding.violation and isinstance(result.statement, Statement)
+            if result.verdict.fails and result.finding.violation and isinstance(result.statement, Statement)
         ]
         return {name: crossing(statement, violation) for name, statement, violation in refuted[:_MAX_SLICES]}
 
@@ -91,7 +91,7 @@ class PaperView:
         """What a search matches besides the heading: the note, and the statement as it would be typed."""
         statement = result.statement
         typed = str(statement.conclusion)[:400] if isinstance(statement, Statement) else statement.show
-        return " ".join([self.audit.paper, result.claim.note, typed])
+        return " ".join([self.audit.paper, result.claim.note, result.claim.latex, typed])
 
     def repairs(self, name: str) -> Iterator[tuple[Result, str]]:
         """The repairs of a step that stand, each with the first sentence of its note."""
