@@ -8,6 +8,7 @@ import typer
 
 from boundcheck.cli.audit import audit
 from boundcheck.cli.check import check
+from boundcheck.cli.importing import import_
 from boundcheck.cli.probe import probe
 from boundcheck.cli.reproduce import reproduce
 from boundcheck.cli.verify import verify
@@ -39,6 +40,7 @@ def _describe(
 # A statement may begin with a minus sign.
 app.command(context_settings={"ignore_unknown_options": True})(check)
 app.command()(audit)
+app.command("import")(import_)
 app.command()(verify)
 app.command()(forgetting)
 app.command()(orthogonal)

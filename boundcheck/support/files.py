@@ -13,8 +13,11 @@ from boundcheck.support.errors import InputError
 MAX_TOML_BYTES = 4_000_000
 
 
-def read_text(path: Path, *, max_bytes: int, errors: str = "strict") -> str:
-    """A text file in UTF-8 or, as Windows saves "Unicode", UTF-16, with its line ends made `\\n`."""
+def read_text(path: Path, *, max_bytes: int, errors: str = "strict", fallback: str = "") -> str:
+    """A text file in UTF-8 or, as Windows saves "Unicode", UTF-16, with its line ends made `\\n`.
+
+    A file in neither is read in the encoding `fallback`, if one is given.
+    """
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -25,8 +28,10 @@ def read_text(path: Path, *, max_bytes: int, errors: str = "strict") -> str:
     try:
         text: str = webencodings.decode(data, "utf-8", errors)[0]
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: is not UTF-8 text; save the file as UTF-8") from None
+        if not fallback:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise InputError(f"{path}, line {line}: is not UTF-8 text; save the file as UTF-8") from None
+        text = webencodings.decode(data, fallback)[0]
     del data  # a large table should not be held three times
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

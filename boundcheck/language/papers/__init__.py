@@ -1,0 +1,1 @@
+"""A paper in LaTeX or Markdown to a claim file: its formulas, their links, and guesses at their symbols."""
