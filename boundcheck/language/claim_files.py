@@ -12,8 +12,8 @@ from boundcheck.claims.paper import Paper, require_acyclic
 from boundcheck.language import guesses
 from boundcheck.language.claims import KEYS, ids, located, typed
 from boundcheck.language.contexts import Context
-from boundcheck.language.drafts import TABLES, require_known_keys
 from boundcheck.language.latex.formulas import macros_from
+from boundcheck.language.transcripts import TABLES, require_known_keys
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.support.files import read_toml
 

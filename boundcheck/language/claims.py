@@ -8,22 +8,22 @@ from typing import Any
 from boundcheck.claims.claim import AS_WRITTEN, Claim, Verdict
 from boundcheck.claims.paper import require_fitting_values
 from boundcheck.claims.statement import Malformed, Statement
-from boundcheck.language import drafts
+from boundcheck.language import transcripts
 from boundcheck.language.citations import Use, citations, uses_in
-from boundcheck.language.drafts import Draft, require_known_keys
 from boundcheck.language.expressions import Builder
 from boundcheck.language.latex.formulas import alternatives
 from boundcheck.language.latex.macros import Macros
 from boundcheck.language.scope import Declarations, Scope
 from boundcheck.language.syntax import Source
+from boundcheck.language.transcripts import Transcript, require_known_keys
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.terms.term import Term, as_term
 
 _LINKS = ("uses", "follows_from", "by", "induction", "repairs")
-KEYS = ("id", *drafts.KEYS, "latex", "source", "note", "theorem", "readings", *_LINKS, "expect")
+KEYS = ("id", *transcripts.KEYS, "latex", "source", "note", "theorem", "readings", *_LINKS, "expect")
 MAX_READINGS = 500
 Text = str | Term
-Built = tuple[Statement | Malformed, Draft]  # a reading, and the draft that it was built from
+Built = tuple[Statement | Malformed, Transcript]  # a reading, and the transcript that it was built from
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def ids(entries: Mapping[str, Any], key: str) -> tuple[str, ...]:
     return tuple(listed)
 
 
-def claim_from(entries: Mapping[str, Any], context: Draft, macros: Macros | None = None) -> Claim:
+def claim_from(entries: Mapping[str, Any], context: Transcript, macros: Macros | None = None) -> Claim:
     require_known_keys(entries, KEYS)
     readings, conventions = _readings(entries, context, macros or Macros())
     cited = uses_in(entries.get("by", ()))
@@ -62,8 +62,8 @@ def claim_from(entries: Mapping[str, Any], context: Draft, macros: Macros | None
         conventions=conventions,
         by=tuple(map(str, cited)),
         citations={
-            reading: citations(cited, statement, draft.scope())
-            for reading, (statement, draft) in readings.items()
+            reading: citations(cited, statement, transcript.scope())
+            for reading, (statement, transcript) in readings.items()
             if cited and isinstance(statement, Statement)
         },
         linked={each.id: each.lemma for each in cited if each.lemma},
@@ -95,7 +95,7 @@ def described(entries: Mapping[str, Any], readings: Mapping[str, Statement | Mal
 
 def claim_alone(entries: Mapping[str, Any]) -> Claim:
     """Outside a file there are no other claims to go on with, so one that cannot be read is an error."""
-    claim = claim_from(entries, Draft())
+    claim = claim_from(entries, Transcript())
     for statement in claim.readings.values():
         if isinstance(statement, Malformed) and not statement.ill_posed:
             raise InputError(statement.reason)
@@ -103,17 +103,19 @@ def claim_alone(entries: Mapping[str, Any]) -> Claim:
 
 
 def _readings(
-    entries: Mapping[str, Any], context: Draft, macros: Macros
+    entries: Mapping[str, Any], context: Transcript, macros: Macros
 ) -> tuple[dict[str, Built], tuple[str, ...]]:
     """By name. Then the conventions by which any LaTeX in them was read."""
-    own, variants = Draft.of(entries), typed(entries, "readings", Mapping, {})
+    own, variants = Transcript.of(entries), typed(entries, "readings", Mapping, {})
     formula, conventions = typed(entries, "latex", str), list[str]()
 
-    def built(name: str, draft: Draft) -> dict[str, Built]:
-        read, guesses = alternatives(context.then(draft), formula, macros)
+    def built(name: str, transcript: Transcript) -> dict[str, Built]:
+        read, guesses = alternatives(context.then(transcript), formula, macros)
         conventions.extend(guesses)
         names = (
-            [each.show if draft is own else f"{name}: {each.show}" for each in read] if read[1:] else [name]
+            [each.show if transcript is own else f"{name}: {each.show}" for each in read]
+            if read[1:]
+            else [name]
         )
         return {key: (each.statement(), each) for key, each in zip(names, read, strict=True)}
 
@@ -123,8 +125,10 @@ def _readings(
     for name in variants:
         with located(f"reading '{name}'"):
             changes = typed(variants, name, Mapping)
-            require_known_keys(changes, drafts.KEYS)
-            readings |= built(name, own.then(Draft.of(changes), keep_assumptions="assume" not in changes))
+            require_known_keys(changes, transcripts.KEYS)
+            readings |= built(
+                name, own.then(Transcript.of(changes), keep_assumptions="assume" not in changes)
+            )
     try:
         written = built(AS_WRITTEN, own)
     except InputError:

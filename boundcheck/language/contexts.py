@@ -10,8 +10,8 @@ from functools import cached_property, reduce
 from typing import Any
 
 from boundcheck.language.claims import ids, located, typed
-from boundcheck.language.drafts import TABLES, Draft, require_known_keys
 from boundcheck.language.mentions import mentioned
+from boundcheck.language.transcripts import TABLES, Transcript, require_known_keys
 from boundcheck.support.errors import InputError
 
 
@@ -19,7 +19,7 @@ from boundcheck.support.errors import InputError
 class Context:
     """The parts that a `[[context]]` or a `[[claim]]` holds, with their marks."""
 
-    parts: Draft = field(default_factory=Draft)
+    parts: Transcript = field(default_factory=Transcript)
     guessed: Mapping[str, str] = field(default_factory=dict)  # for a variable, why it was given its domain
     opaque: Mapping[str, str] = field(default_factory=dict)  # for a variable, the LaTeX that it stands for
     guesses: tuple[str, ...] = ()
@@ -48,7 +48,7 @@ class Context:
                         )
                     else:
                         raise InputError('must be a domain in quotes, or { guess = "..." }')
-        parts = Draft.of({**entries, "vars": variables})
+        parts = Transcript.of({**entries, "vars": variables})
         return cls(parts, guessed, opaque, ids(entries, "guesses"), typed(entries, "as_needed", bool, False))
 
     def then(self, later: Context) -> Context:
@@ -108,7 +108,7 @@ def declared_name(key: str) -> str:
 
 
 def lent(
-    given: Sequence[Context], own: Context, readings: Sequence[Draft] = (), also: Iterable[str] = ()
+    given: Sequence[Context], own: Context, readings: Sequence[Transcript] = (), also: Iterable[str] = ()
 ) -> Context:
     """What the contexts give a claim. Its `readings` may mention names too, and it needs those in `also`."""
     if not any(context.as_needed for context in given):

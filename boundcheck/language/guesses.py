@@ -12,13 +12,13 @@ from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.language.citations import uses_in
 from boundcheck.language.claims import claim_from, described, located, typed
 from boundcheck.language.contexts import Context, lent
-from boundcheck.language.drafts import Draft
 from boundcheck.language.latex.formulas import is_latex
 from boundcheck.language.latex.macros import Macros
 from boundcheck.language.latex.parser import parse
 from boundcheck.language.latex.tokens import Unreadable, tokenise
 from boundcheck.language.latex.uses import uses
 from boundcheck.language.mentions import mentioned
+from boundcheck.language.transcripts import Transcript
 from boundcheck.support.errors import InputError
 
 KEYS = ("place", "draft", "guesses", "needs")
@@ -31,7 +31,7 @@ def claim_given(entries: Mapping[str, Any], given: Sequence[Context], macros: Ma
     readings = []
     for name in variants:
         with located(f"reading '{name}'"):
-            readings.append(Draft.of(typed(variants, name, Mapping)))
+            readings.append(Transcript.of(typed(variants, name, Mapping)))
     needs, formula = typed(entries, "needs", str), typed(entries, "latex", str)
     is_read_here = own.parts.show is None and not needs
     names = _symbols([formula] if is_read_here and formula else [], [*given, own], macros)

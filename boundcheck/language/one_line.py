@@ -9,7 +9,6 @@ from typing import Any
 from boundcheck.claims.claim import Claim
 from boundcheck.language.claims import claim_alone
 from boundcheck.language.declarations import DOMAINS, LAWS
-from boundcheck.language.drafts import Draft
 from boundcheck.language.latex.formulas import (
     macros_from,
     only_reading,
@@ -17,6 +16,7 @@ from boundcheck.language.latex.formulas import (
     with_assumptions_read,
 )
 from boundcheck.language.syntax import Source
+from boundcheck.language.transcripts import Transcript
 from boundcheck.support.errors import InputError
 
 _DECLARATION = re.compile(r"\s*(?P<names>[^~∼∈]+?)\s*(?P<sign>\sin\s|[~∼∈])\s*(?P<domain>\S.*)", re.DOTALL)
@@ -54,12 +54,12 @@ def one_line_claim(show: str, parts: Mapping[str, Sequence[str]]) -> Claim:
 def pasted_claim(formula: str, parts: Mapping[str, Sequence[str]], macros: str) -> tuple[Claim, list[str]]:
     """The same for a formula in LaTeX, with the lines that say how it was read."""
     entries, defined = _entries(parts), macros_from(macros)
-    draft, guesses = with_assumptions_read(Draft.of(entries), defined)
-    reading = only_reading(Source(formula, "the formula"), draft, defined)
+    transcript, guesses = with_assumptions_read(Transcript.of(entries), defined)
+    reading = only_reading(Source(formula, "the formula"), transcript, defined)
     show, conventions = statement_text(reading, "the formula"), (*reading.guesses, *guesses)
-    claim = claim_alone(entries | {"latex": formula, "show": show, "assume": draft.assume})
+    claim = claim_alone(entries | {"latex": formula, "show": show, "assume": transcript.assume})
     lines = [f"Read as: {show}"]
-    lines += [f"  assuming {read}" for read in draft.assume if read not in parts["assume"]]
+    lines += [f"  assuming {read}" for read in transcript.assume if read not in parts["assume"]]
     return replace(claim, conventions=conventions), lines + [f"  where {words}" for words in conventions]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from boundcheck.language.drafts import Draft
 from boundcheck.language.latex.macros import DEFINING, Macros
 from boundcheck.language.latex.parser import MAX_TOKENS, parse
 from boundcheck.language.latex.ranges import INDEX_LETTERS
@@ -14,6 +13,7 @@ from boundcheck.language.latex.tokens import Unreadable, tokenise
 from boundcheck.language.latex.tree import Logic, Node, bound_by
 from boundcheck.language.latex.uses import uses
 from boundcheck.language.syntax import Source
+from boundcheck.language.transcripts import Transcript
 from boundcheck.support.errors import InputError
 from boundcheck.terms.term import Term
 
@@ -66,15 +66,15 @@ def _placed(source: Source) -> Iterator[None]:
         raise source.error(error.token.start if error.token else 0, str(error)) from None
 
 
-def readings_of(source: Source, draft: Draft, macros: Macros) -> list[Reading]:
+def readings_of(source: Source, transcript: Transcript, macros: Macros) -> list[Reading]:
     """The readings of a formula under a claim's declarations. Raises `InputError`."""
     with _placed(source):
-        return resolve(_tree(source, macros), draft.scope())
+        return resolve(_tree(source, macros), transcript.scope())
 
 
-def only_reading(source: Source, draft: Draft, macros: Macros) -> Reading:
+def only_reading(source: Source, transcript: Transcript, macros: Macros) -> Reading:
     """An ambiguous formula raises `InputError` with each of its readings."""
-    first, *others = readings = readings_of(source, draft, macros)
+    first, *others = readings = readings_of(source, transcript, macros)
     if others:
         questions = "; ".join(dict.fromkeys(question for each in readings for question in each.questions))
         options = "".join(f"\n    {reading.text}" for reading in readings)
@@ -84,25 +84,27 @@ def only_reading(source: Source, draft: Draft, macros: Macros) -> Reading:
     return first
 
 
-def with_assumptions_read(draft: Draft, macros: Macros) -> tuple[Draft, list[str]]:
-    """The draft with its hypotheses in the claim language, and the conventions by which they were read."""
-    assume, guesses = list(draft.assume), list[str]()
+def with_assumptions_read(transcript: Transcript, macros: Macros) -> tuple[Transcript, list[str]]:
+    """With its hypotheses in the claim language. Then the conventions by which they were read."""
+    assume, guesses = list(transcript.assume), list[str]()
     for at, part in enumerate(assume):
         if is_latex(part):
-            reading = only_reading(Source(part, f"assume[{at}]"), draft, macros)
+            reading = only_reading(Source(part, f"assume[{at}]"), transcript, macros)
             assume[at] = reading.text
             guesses += reading.guesses
-    return replace(draft, assume=tuple(assume)), guesses
+    return replace(transcript, assume=tuple(assume)), guesses
 
 
-def alternatives(draft: Draft, formula: str | None, macros: Macros) -> tuple[list[Draft], list[str]]:
-    """A draft for each reading of `latex`, which is read only where there is no `show`, and the guesses."""
-    draft, guesses = with_assumptions_read(draft, macros)
-    if formula is None or draft.show is not None:
-        return [draft], guesses
-    readings = readings_of(Source(formula, "latex"), draft, macros)
+def alternatives(
+    transcript: Transcript, formula: str | None, macros: Macros
+) -> tuple[list[Transcript], list[str]]:
+    """One for each reading of `latex`, which is read only where there is no `show`, and the guesses."""
+    transcript, guesses = with_assumptions_read(transcript, macros)
+    if formula is None or transcript.show is not None:
+        return [transcript], guesses
+    readings = readings_of(Source(formula, "latex"), transcript, macros)
     guesses += [guess for reading in readings for guess in reading.guesses]
-    return [replace(draft, show=statement_text(reading, "latex")) for reading in readings], guesses
+    return [replace(transcript, show=statement_text(reading, "latex")) for reading in readings], guesses
 
 
 def statement_text(reading: Reading, place: str) -> str:
@@ -127,10 +129,10 @@ def from_latex(
     if not isinstance(text, str):
         raise InputError(f"the formula must be text, not {text!r}")
     source, defined = Source(text, "the formula"), macros_from(macros)
-    draft = Draft.of({"vars": vars, "random": random, "let": let})
+    transcript = Transcript.of({"vars": vars, "random": random, "let": let})
     if not (vars or random or let):
-        draft = Draft.of({"vars": dict.fromkeys(_plain_numbers(source, defined), "real")})
-    return only_reading(source, draft, defined).text
+        transcript = Transcript.of({"vars": dict.fromkeys(_plain_numbers(source, defined), "real")})
+    return only_reading(source, transcript, defined).text
 
 
 def _plain_numbers(source: Source, macros: Macros) -> list[str]:

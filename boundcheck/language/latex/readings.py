@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from boundcheck.language.drafts import Draft
 from boundcheck.language.latex import statements
 from boundcheck.language.latex.context import Context, Opaque, Question
 from boundcheck.language.latex.entries import counts_from_one
@@ -27,6 +26,7 @@ from boundcheck.language.latex.tree import (
 )
 from boundcheck.language.latex.values import Level, Value, call, made, negative, power, quotient, whole
 from boundcheck.language.names import Names
+from boundcheck.language.transcripts import Transcript
 from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Scalar
 
 MAX_READINGS = 16
@@ -64,7 +64,7 @@ def declared(
     vars: Mapping[str, str], random: Mapping[str, str] | None = None, let: Mapping[str, str] | None = None
 ) -> Names:
     """Declarations as in a claim file. Each is built when it is first used, so one serves many formulas."""
-    return Draft.of({"vars": vars, "random": random, "let": let}).scope()
+    return Transcript.of({"vars": vars, "random": random, "let": let}).scope()
 
 
 def resolve(tree: Node, names: Names, *, opaque: bool = False) -> list[Reading]:

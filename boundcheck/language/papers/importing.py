@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from boundcheck.language.claims import located
-from boundcheck.language.drafts import Draft
 from boundcheck.language.papers.blocks import blocks
 from boundcheck.language.papers.earlier import Earlier
 from boundcheck.language.papers.folder import Folder
@@ -16,6 +15,7 @@ from boundcheck.language.papers.merging import Merge
 from boundcheck.language.papers.scanning import scan
 from boundcheck.language.papers.tables import Question, Tables
 from boundcheck.language.papers.translation import translate
+from boundcheck.language.transcripts import Transcript
 from boundcheck.support.errors import InputError
 from boundcheck.support.files import MAX_TOML_BYTES, read_text, read_toml
 from boundcheck.support.writing import Outputs, encoded
@@ -62,7 +62,7 @@ def import_paper(paper: Path, out: Path, *, root: Path | None = None, force: boo
     target = outputs.file(out)
     with located(str(out)):
         earlier = Earlier(blocks(before) if before else ())
-        own = Draft.of(earlier.declarations())
+        own = Transcript.of(earlier.declarations())
         own.scope()  # a slip there would make every formula unreadable
     translated = translate(found, own)
     tables = Tables(translated, own.tables["vars"])
@@ -71,7 +71,7 @@ def import_paper(paper: Path, out: Path, *, root: Path | None = None, force: boo
             raise InputError(
                 f"{out}: was imported from {earlier.paper}; write elsewhere, or replace it with --force"
             )
-        earlier, translated = Earlier(), translate(found, Draft())
+        earlier, translated = Earlier(), translate(found, Transcript())
         tables = Tables(translated, {})
     about = {"title": document.title or paper.stem} | (
         {"notes": document.notices} if document.notices else {}

@@ -9,7 +9,6 @@ from itertools import chain
 
 from boundcheck.claims.statement import Malformed
 from boundcheck.language.contexts import Context, declared_name, lent
-from boundcheck.language.drafts import Draft
 from boundcheck.language.latex.parser import parse
 from boundcheck.language.latex.readings import Opaque, Reading, Undeclared, declared, resolve
 from boundcheck.language.latex.tokens import Tokens, Unreadable
@@ -20,6 +19,7 @@ from boundcheck.language.papers.document import Theorem
 from boundcheck.language.papers.links import Link
 from boundcheck.language.papers.pieces import DEFINED_BY
 from boundcheck.language.papers.sorts import Evidence, Guess
+from boundcheck.language.transcripts import Transcript
 from boundcheck.support.errors import InputError
 
 MAX_FACTS = 30  # definitions, and again hypotheses, that one link is given
@@ -63,7 +63,7 @@ class Translated:
     hypotheses: Mapping[Theorem, Sequence[Translation]]
 
 
-def translate(links: Sequence[Link], own: Draft) -> Translated:
+def translate(links: Sequence[Link], own: Transcript) -> Translated:
     """`own` holds the user's declarations, which come before every guess."""
     translator = _Translator(links, own)
     translations = [each for link in links if link.role != "mention" if (each := translator.read(link))]
@@ -75,7 +75,7 @@ class _Misfit(Unreadable):
 
 
 class _Translator:
-    def __init__(self, links: Sequence[Link], own: Draft) -> None:
+    def __init__(self, links: Sequence[Link], own: Transcript) -> None:
         self._own = {table: dict(own.tables.get(table, {})) for table in ("vars", "random", "let")}
         self._own_names = {declared_name(key) for key in (*self._own["random"], *self._own["let"])}
         self._trees = {link: _parsed(link) for link in links if link.is_counted}
@@ -204,11 +204,11 @@ class _Translator:
                 raise InputError("two of its opaque terms have one name")
             tables = {"vars": domains | {term.name: term.domain for term in opaque}, "let": let}
             assumed = tuple(fact.text for fact in attempt.facts if not fact.key)
-            context = Context(Draft(tables | {"random": self._own["random"]}, assumed), as_needed=True)
-            own = Draft(show=attempt.text)
+            context = Context(Transcript(tables | {"random": self._own["random"]}, assumed), as_needed=True)
+            own = Transcript(show=attempt.text)
             if attempt.key:
-                own = Draft({"let": {attempt.key: attempt.text}}, show=f"{attempt.key} == {attempt.key}")
-            others = [Draft(show=reading.text) for reading in readings[1:]]
+                own = Transcript({"let": {attempt.key: attempt.text}}, show=f"{attempt.key} == {attempt.key}")
+            others = [Transcript(show=reading.text) for reading in readings[1:]]
             parts = lent([context], Context(own), others).parts
             if isinstance(statement := parts.then(own).statement(), Malformed):
                 raise InputError(statement.reason)

@@ -6,7 +6,7 @@ import pytest
 
 import boundcheck
 from boundcheck.claims.statement import Statement
-from boundcheck.language.drafts import TABLES
+from boundcheck.language.transcripts import TABLES
 from boundcheck.terms.latex import latex
 from tests.generated.claims import generate
 from tests.generated.interpreter import Outcome, outcome, points

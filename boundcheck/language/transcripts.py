@@ -33,13 +33,13 @@ def require_known_keys(table: Mapping[str, Any], allowed: tuple[str, ...]) -> No
 
 
 @dataclass(frozen=True)
-class Draft:
+class Transcript:
     tables: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     assume: tuple[Any, ...] = ()
     show: Any = None
 
     @classmethod
-    def of(cls, entries: Mapping[str, Any]) -> Draft:
+    def of(cls, entries: Mapping[str, Any]) -> Transcript:
         assume = entries.get("assume", ())
         if not isinstance(assume, str | Term | list | tuple):
             raise InputError("assume: must be a list of statements")
@@ -47,12 +47,12 @@ class Draft:
         assumptions = (assume,) if isinstance(assume, str | Term) else tuple(assume)
         return cls(tables, assumptions, entries.get("show"))
 
-    def then(self, later: Draft, *, keep_assumptions: bool = True) -> Draft:
-        """This draft with a later one's entries added. Those win where both have a name."""
+    def then(self, later: Transcript, *, keep_assumptions: bool = True) -> Transcript:
+        """This transcript with a later one's entries added. Those win where both have a name."""
         tables = {key: {**self.tables.get(key, {}), **later.tables.get(key, {})} for key in TABLES}
         kept = self.assume if keep_assumptions else ()
         added = [part for part in later.assume if part not in kept]
-        return Draft(tables, (*kept, *added), self.show if later.show is None else later.show)
+        return Transcript(tables, (*kept, *added), self.show if later.show is None else later.show)
 
     def statement(self) -> Statement | Malformed:
         """Raises `InputError` for bad text. Shapes that disagree give `Malformed`."""
@@ -72,7 +72,7 @@ class Draft:
             suspects = {name: suspect for name, suspect in suspects.items() if name in single}
         if not suspects:
             return
-        as_numbers = Draft({"random": {name: suspect.as_number for name, suspect in suspects.items()}})
+        as_numbers = Transcript({"random": {name: suspect.as_number for name, suspect in suspects.items()}})
         try:
             is_meant = isinstance(self.then(as_numbers)._statement(), Statement)
         except InputError:
