@@ -86,7 +86,7 @@ DIRECT: tuple[Tactic, ...] = (
     recurrences.unfold,
     quantified.at_matrices,
     quantified.consequences,
-    quantified.inner_ranges,
+    quantified.telescoped_rows,
     relations.rescale,
     recurrences.one_index,
     identities.operator_powers,

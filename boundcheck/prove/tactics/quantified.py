@@ -1,25 +1,32 @@
 """Using facts about every matrix of a domain, facts about nested ranges, and implications."""
 
 from collections.abc import Iterator
+from itertools import product
 
+from boundcheck.algebra.polynomials import simplified
 from boundcheck.kernel.goal import Goal
-from boundcheck.kernel.matrices.kinds import has_matrices
-from boundcheck.kernel.rules.logic import Have, Instances
+from boundcheck.kernel.matrices.kinds import has_matrices, is_loewner, mentions
+from boundcheck.kernel.rules.logic import Forget, Have, Instances, TakeApart
+from boundcheck.kernel.rules.sums import AddUp
+from boundcheck.kernel.smt.schemas import is_fold
 from boundcheck.prove.arithmetic import arithmetic_with
 from boundcheck.prove.plans import Offer, Plan, in_turn, then
-from boundcheck.prove.tactics.recurrences import keys_for
 from boundcheck.support.meter import Meter
-from boundcheck.terms.logic import compares_numbers, negation
-from boundcheck.terms.parts import at, parts_of, with_tidy_indices
-from boundcheck.terms.rewriting import conjuncts, evaluated
+from boundcheck.terms.logic import compares_numbers, gap_of, negation
+from boundcheck.terms.parts import at, is_scalar, parts_of, subscripted, with_tidy_indices
+from boundcheck.terms.rewriting import conjuncts, evaluated, substitute
 from boundcheck.terms.term import COMPARISONS, Term
 
 _MAX_MEMBERS = 6
 _MAX_GAPS = 2
 
 
+def _links(fact: Term, key: Term) -> list[Term]:
+    return conjuncts(with_tidy_indices(at(fact, key)))
+
+
 def _is_new(goal: Goal, fact: Term, key: Term) -> bool:
-    return not set(conjuncts(with_tidy_indices(at(fact, key)))) <= set(goal.facts)
+    return not set(_links(fact, key)) <= set(goal.facts)
 
 
 def at_matrices(goal: Goal, meter: Meter) -> Iterator[Offer]:
@@ -49,16 +56,22 @@ def _arguments(goal: Goal, fact: Term) -> list[Term]:
 
 def _at_gaps(goal: Goal, found: list[tuple[Term, Term]]) -> Iterator[Plan]:
     """A positive map keeps V <= c*I because it is positive at c*I - V. The bound then needs an instance."""
-    arguments = {key for _, key in found}
-    facts = list(dict.fromkeys(fact for fact, _ in found))
-    orders = [fact for fact in goal.facts if fact.op in ("le", "lt") and arguments.intersection(fact.args)]
-    orders = [order for order in orders if not any(part.op == "apply" for part in parts_of(order))]
-    for smaller, larger in [order.args for order in orders if "zeros" not in (s.op for s in order.args)][
-        :_MAX_GAPS
-    ]:
-        pairs = [(fact, key) for fact in facts for key in (larger - smaller, smaller, larger)]
-        if new := tuple(pair for pair in pairs if _is_new(goal, *pair)):
+    arguments, facts = {key for _, key in found}, tuple(dict.fromkeys(fact for fact, _ in found))
+    earlier = tuple(link for pair in found for link in _links(*pair) if link in goal.facts)
+    for order in [fact for fact in goal.facts if _bounds_one_of(fact, arguments)][:_MAX_GAPS]:
+        smaller, larger = order.args
+        keys = larger - smaller, *(side for side in order.args if side not in arguments)
+        if new := tuple(pair for pair in product(facts, keys) if _is_new(goal, *pair)):
+            # A few orders more are enough to swamp the search for their combination.
+            yield in_turn(Instances(new), Forget((*facts, *earlier, order)))
             yield Instances(new)
+
+
+def _bounds_one_of(fact: Term, matrices: set[Term]) -> bool:
+    is_plain = (
+        is_loewner(fact) and not mentions(fact, "apply") and all(side.op != "zeros" for side in fact.args)
+    )
+    return is_plain and not matrices.isdisjoint(fact.args)
 
 
 def consequences(goal: Goal, meter: Meter) -> Iterator[Offer]:
@@ -78,10 +91,37 @@ def consequences(goal: Goal, meter: Meter) -> Iterator[Offer]:
             return
 
 
-def inner_ranges(goal: Goal, meter: Meter) -> Iterator[Offer]:
-    """One row of a fact about two indices is a fact about one, which can be added up."""
+def telescoped_rows(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """A fact about two indices may telescope in the inner one, which leaves a fact about the outer."""
     if not compares_numbers(goal.conclusion):
         return
-    nested = (fact for fact in goal.facts if fact.op == "all" and fact.args[0].op == "all")
-    if new := tuple(pair for pair in keys_for(goal, nested) if _is_new(goal, *pair)):
-        yield Offer(Instances(new))
+    for fact in (fact for fact in goal.facts if is_fold(fact, ["all"]) and is_fold(fact.args[0], ["all"])):
+        row, counter, *span = fact.args
+        key = goal.fresh_index(counter.name)
+        if (total := _telescoped(row)) is None or (
+            every := Term("all", [total, counter, *span])
+        ) in goal.facts:
+            continue
+        add_up = AddUp(with_tidy_indices(at(fact, key)))
+        proof = in_turn(TakeApart(), Instances(((fact, key),)), add_up)
+        yield Offer(then(Have(every), proof, None), cost=0)
+
+
+def _telescoped(row: Term) -> Term | None:
+    """The sum of a[t + 1] <= a[t] + b[t] over the range, with only the first and the last a left."""
+    body, counter, start, stop = row.args
+    if not compares_numbers(body, ("le", "lt", "eq")):
+        return None
+    entries = [entry for entry in subscripted(body) if is_scalar(entry) and counter in entry.free]
+    for earlier in entries:
+        later = with_tidy_indices(substitute(earlier, {counter: counter + 1}))
+        for sign in (1, -1):
+            rest = simplified(gap_of(body) - sign * (earlier - later))
+            if later in entries and not {earlier, later} & set(subscripted(rest)):
+                first, last = (
+                    with_tidy_indices(substitute(earlier, {counter: end})) for end in (start, stop)
+                )
+                smaller, larger = (last, first) if sign > 0 else (first, last)
+                total = larger + Term("sum", [rest, counter, start, stop])
+                return Term("eq" if body.op == "eq" else "le", [smaller, total])
+    return None

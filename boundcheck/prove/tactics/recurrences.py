@@ -67,10 +67,10 @@ def instances(goal: Goal, meter: Meter) -> Iterator[Offer]:
 
 
 def one_index(goal: Goal, meter: Meter) -> Iterator[Offer]:
-    """Beside exp and log, the solver has no room for instances at every subscript that it meets."""
+    """Beside exp, log or sums of powers, the solver has no room for instances at every subscript that it meets."""
     if not compares_numbers(goal.conclusion):
         return
-    if not any(part.op in ("exp", "log") for part in evaluated(goal.conclusion)):
+    if not any(part.op in ("exp", "log") or _is_unrolled(part) for part in evaluated(goal.conclusion)):
         return
     found = tuple(
         (fact, key) for fact, key in keys_for(goal, goal.facts) if any(s.op == "index" for s in key.free)
@@ -78,6 +78,12 @@ def one_index(goal: Goal, meter: Meter) -> Iterator[Offer]:
     if found:
         general = tuple(fact for fact in goal.facts if fact.op == "all")
         yield Offer(in_turn(Instances(found), Forget(general)), cost=0)
+
+
+def _is_unrolled(term: Term) -> bool:
+    """Whether it is a sum with a power whose exponent moves with the index and with the end of the range."""
+    exponents = [part.args[1] for part in parts_of(term) if part.op == "pow"] if term.op == "sum" else []
+    return any(term.args[1] in each.free and each.free & term.args[3].free for each in exponents)
 
 
 def unfold(goal: Goal, meter: Meter) -> Iterator[Offer]:
