@@ -38,6 +38,18 @@ class Evaluated:
 
 
 @dataclass(frozen=True)
+class OpenGoal:
+    """Where the search for a proof stopped, under the keys of a claim file. It is no evidence."""
+
+    show: str
+    vars: Mapping[str, str] = field(default_factory=dict)
+    random: Mapping[str, str] = field(default_factory=dict)
+    let: Mapping[str, str] = field(default_factory=dict)
+    assume: tuple[str, ...] = ()
+    suffices: bool = False  # the rest of that attempt went through
+
+
+@dataclass(frozen=True)
 class Finding:
     """The verdict on one reading, with its evidence."""
 
@@ -60,6 +72,7 @@ class Finding:
     rests_on: tuple[str, ...] = ()  # the claims that `conditional_proof` uses and that are not proved
     conditional_proof: Step | None = None
     holds_if: tuple[str, ...] = ()  # conditions under which no counterexample to a draft was found
+    open_goal: OpenGoal | None = None  # why a tested claim is not proved
 
     @property
     def witness(self) -> Witness | None:
@@ -125,6 +138,10 @@ class Result:
     def rests_on(self) -> tuple[str, ...]:
         """The claims that are not proved, and from which this one has been shown to follow."""
         return self.finding.rests_on
+
+    @property
+    def open_goal(self) -> OpenGoal | None:
+        return self.finding.open_goal
 
     @property
     def passed(self) -> bool:

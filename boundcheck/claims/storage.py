@@ -26,7 +26,7 @@ _CHECKSUMMED = (
     *("verdict", "statement", "tree", "terms", "at", "role", "search_only", "reading", "readings"),
     *("witness", "violation", "worst", "mend", "undefined_along", "proof", "evaluation", "reason", "remedy"),
     *("coverage", "constants", "proved_constants", "attained_at", "capped"),
-    *("lemmas", "rests_on", "conditional_proof", "holds_if", *_DRAFT_FIELDS),
+    *("lemmas", "rests_on", "conditional_proof", "holds_if", "open_goal", *_DRAFT_FIELDS),
 )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
+from typing import TYPE_CHECKING
 
 from boundcheck.certify.examination import examine
 from boundcheck.certify.existence import is_limiting, why_no_constant_defines_it, why_no_constant_works
@@ -22,6 +23,9 @@ from boundcheck.search.problem import Problem
 from boundcheck.search.run import Search
 from boundcheck.support.meter import Meter, OutOfTime
 from boundcheck.terms.term import number
+
+if TYPE_CHECKING:
+    from boundcheck.prove.leftovers import Attempt
 
 # Work, in the meter's units.
 _FIRST_LOOK = 200_000
@@ -57,6 +61,7 @@ class Inquiry:
         self._meter = Meter(deadline)
         self._capped = False
         self._remarks: list[str] = []
+        self._attempts: list[Attempt] = []
 
     def borrowed(self, earlier: list[Finding]) -> Finding | None:
         """A refutation by a witness that another reading has already found, or by one much like it."""
@@ -86,9 +91,19 @@ class Inquiry:
             finding = self._with_constants()
         if self._derivations and not finding.verdict.fails:
             finding = with_lemmas(finding, self._derivations, self._lemmas)
+        if finding.verdict == Verdict.TESTED and self._attempts and not self._derivations:
+            finding = self._with_open_goal(finding)
         if not finding.reason and not finding.verdict.fails:
             finding = replace(finding, reason="; ".join(dict.fromkeys(self._remarks)))
         return replace(finding, capped=self._capped or time.monotonic() > self._meter.deadline)
+
+    def _with_open_goal(self, finding: Finding) -> Finding:
+        from boundcheck.engine.open_goals import open_goal
+
+        leftovers = (each for attempt in self._attempts for each in attempt.leftovers(self._meter.deadline))
+        with suppress(OutOfTime):
+            return replace(finding, open_goal=open_goal(self._statement, leftovers, self._meter, self._seed))
+        return finding
 
     def _without_search(self) -> Finding:
         if not self._statement.constants and (theorem := self._theorem({})):
@@ -241,7 +256,7 @@ class Inquiry:
         now, share = time.monotonic(), _SHARE_WITH_LEMMAS if self._lemmas else _PROOF_SHARE
         meter = Meter(now + (self._meter.deadline - now) * (share if self._effort else 1))
         try:
-            found = find_derivation(self._statement, choice, meter, self._lemmas)
+            found = find_derivation(self._statement, choice, meter, self._lemmas, self._attempts)
             if found is not None and not isinstance(found, Theorem):
                 self._derivations.append(found)
                 found = find_theorem(self._statement, choice, meter, self._lemmas)

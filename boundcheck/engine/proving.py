@@ -9,6 +9,7 @@ from boundcheck.kernel.rules.choice import ChooseConstants
 from boundcheck.kernel.rules.claims import claims_used
 from boundcheck.kernel.theorem import FAILURES, Derivation, Theorem
 from boundcheck.prove.citing.instances import Hint
+from boundcheck.prove.leftovers import Attempt
 from boundcheck.prove.prover import prove
 from boundcheck.support.meter import Meter
 from boundcheck.terms.rewriting import substitute
@@ -25,10 +26,14 @@ def find_theorem(
 
 
 def find_derivation(
-    statement: Statement, choice: Mapping[Term, Term], meter: Meter, lemmas: Sequence[Usable]
+    statement: Statement,
+    choice: Mapping[Term, Term],
+    meter: Meter,
+    lemmas: Sequence[Usable],
+    record: list[Attempt] | None = None,
 ) -> Derivation | None:
     """The same, but lemmas that are not proved may serve too. It is a `Theorem` if none of those does."""
-    if (proof := _proof(statement.expanded, choice, meter, lemmas)) is None:
+    if (proof := _proof(statement.expanded, choice, meter, lemmas, record)) is None:
         return None
     theorems = tuple(lemma.theorem for lemma in lemmas if lemma.theorem)
     known = {(lemma.id, lemma.statement) for lemma in lemmas if lemma.theorem}
@@ -38,7 +43,11 @@ def find_derivation(
 
 
 def _proof(
-    statement: Statement, choice: Mapping[Term, Term], meter: Meter, lemmas: Sequence[Usable]
+    statement: Statement,
+    choice: Mapping[Term, Term],
+    meter: Meter,
+    lemmas: Sequence[Usable],
+    record: list[Attempt] | None = None,
 ) -> Proof | None:
     hints = [
         Hint(
@@ -51,7 +60,7 @@ def _proof(
         for each in lemmas
     ]
     if not statement.constants:
-        return prove(statement, meter, hints=hints)
+        return prove(statement, meter, hints=hints, record=record)
     rule, steps = ChooseConstants(tuple(choice[constant] for constant in statement.constants)), []
     try:
         needed = rule.statements(statement)

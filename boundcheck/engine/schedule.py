@@ -118,5 +118,9 @@ def _better(first: Finding, second: Finding) -> Finding:
     if first.rests_on or not second.rests_on:
         return first
     return replace(
-        first, rests_on=second.rests_on, conditional_proof=second.conditional_proof, lemmas=second.lemmas
+        first,
+        rests_on=second.rests_on,
+        conditional_proof=second.conditional_proof,
+        lemmas=second.lemmas,
+        open_goal=None,
     )

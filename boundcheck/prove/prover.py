@@ -17,6 +17,7 @@ from boundcheck.prove.citing.in_order import InOrder
 from boundcheck.prove.citing.instances import Hint
 from boundcheck.prove.citing.pruning import Pruner
 from boundcheck.prove.citing.tactic import Solver
+from boundcheck.prove.leftovers import Attempt
 from boundcheck.prove.plans import (
     Offer,
     Open,
@@ -41,6 +42,7 @@ from boundcheck.terms.sorts import ShapeError
 WORK_PER_GOAL = 2_500_000  # for each goal that the statement cannot do without
 TOTAL_WORK = 10 * WORK_PER_GOAL
 _WORK_WITH_HINTS = 4 * WORK_PER_GOAL
+_WORK_FOR_THE_REST = 400_000  # for a goal that a failed search never reached
 _MAX_COST = 5
 _MAX_HEIGHT = 40
 _ORDINARY_PARTS = 100
@@ -49,13 +51,20 @@ _FAILURES = (ArithmeticError, ShapeError, Unprovable, Rejected)  # the first inc
 
 
 def prove(
-    statement: Statement, meter: Meter, *, screen: bool = True, hints: Sequence[Hint] = ()
+    statement: Statement,
+    meter: Meter,
+    *,
+    screen: bool = True,
+    hints: Sequence[Hint] = (),
+    record: list[Attempt] | None = None,
 ) -> Proof | None:
     """A proof of an expanded statement, if one is found. Raises `OutOfTime` at the meter's deadline.
 
-    With `screen`, goals that fail at a few random points are not attempted.
+    With `screen`, goals that fail at a few random points are not attempted. Each search adds itself to
+    `record`, so that it can be asked later where it stopped.
     """
-    if hints and (proof := _from_hints(statement, meter, screen, hints)):
+    record = [] if record is None else record
+    if hints and (proof := _from_hints(statement, meter, screen, hints, record)):
         return proof
     parts = sum(1 for _ in statement.walk())
     if parts > _MAX_PARTS:
@@ -69,12 +78,15 @@ def prove(
             if _has_contradictory_hypotheses(statement, meter):
                 return None
             steps = tuple(outlined(None, goal, meter) for goal in opening.goals(statement))
-            return search.prove_essential(Sketch(opening, steps))
+            record.append(Attempt(search, Sketch(opening, steps), meter))
+            return search.prove_essential(record[-1].opening)
     except (*_FAILURES, _Exhausted, RecursionError):
         return None
 
 
-def _from_hints(statement: Statement, meter: Meter, screen: bool, hints: Sequence[Hint]) -> Proof | None:
+def _from_hints(
+    statement: Statement, meter: Meter, screen: bool, hints: Sequence[Hint], record: list[Attempt]
+) -> Proof | None:
     """However large the statement is, since lemmas may spare the search from looking inside it."""
 
     def solve(goal: Goal, work: float, first: Sequence[Tactic]) -> Proof | None:
@@ -90,9 +102,10 @@ def _from_hints(statement: Statement, meter: Meter, screen: bool, hints: Sequenc
             if _has_contradictory_hypotheses(statement, meter):
                 return None
             goals = opening.goals(statement)
-            proof = _in_order(opening, goals, hints, solve, meter) or search.prove_essential(
-                Sketch(opening, tuple(outlined(None, goal, meter) for goal in goals))
-            )
+            if (proof := _in_order(opening, goals, hints, solve, meter)) is None:
+                steps = tuple(outlined(None, goal, meter) for goal in goals)
+                record.append(Attempt(search, Sketch(opening, steps), meter))
+                proof = search.prove_essential(record[-1].opening)
         return proof and Proof(opening, tuple(map(Pruner(meter).pruned, proof.steps, goals)))
     except (*_FAILURES, _Exhausted, RecursionError):
         return None
@@ -150,9 +163,21 @@ class _Search:
         """Its open goals are all needed, so each has an allowance of its own."""
         return self._complete(outline, self._essential) if self._is_plausible(outline) else None
 
+    def tried(self, wanted: Open) -> list[Outlined]:
+        offers = self._nodes[wanted].offers.values() if wanted in self._nodes else ()
+        screened = {each for each, node in self._nodes.items() if not node.hopeless}
+        return [pair for known, _ in offers for pair in known if screened.issuperset(open_goals(pair[1]))]
+
+    def closes(self, wanted: Open) -> bool:
+        with suppress(*_FAILURES, _Exhausted, RecursionError), self._meter.at_most(_WORK_FOR_THE_REST):
+            if not (node := self._node(wanted)).offers and not node.hopeless:
+                self._essential(wanted)
+        return wanted in self._nodes and self._nodes[wanted].proof is not None
+
     def _essential(self, wanted: Open) -> Proof | None:
         for _, outline in self._offers(wanted, connectives if wanted.goal.defined else _defined):
-            return self.prove_essential(outline)
+            self._node(wanted).proof = self.prove_essential(outline)
+            return self._node(wanted).proof
         with self._meter.at_most(self._work_per_goal):
             return next(filter(None, (self._solve(wanted, cost, 0) for cost in range(_MAX_COST + 1))), None)
 

@@ -14,6 +14,7 @@ from boundcheck.report import drafts, summary
 from boundcheck.report.details import details
 from boundcheck.report.facts import MARKS, readings_by_verdict
 from boundcheck.report.lemmas import cited_lemmas
+from boundcheck.report.open_goals import advice, as_toml
 from boundcheck.report.outline import idea, justification, outline
 from boundcheck.report.probes import LEDE, ProbeView
 from boundcheck.report.spans import Fact, Formula, LemmaRef, Line, Ref, Value, counted, listed
@@ -145,6 +146,9 @@ def _claim(result: Result, graph: ProofGraph, audit: Audit) -> Iterator[str]:
     if audit.command:
         items.append(f"**Reproduce:** {code(summary.command(audit, result.id))}")
     yield _bullets(items)
+    if result.open_goal:
+        yield f"**Open goal:** {escaped(advice(result.id, result.open_goal))}"
+        yield _fenced(as_toml(result.id, result.open_goal))
 
 
 def _lemmas(audit: Audit) -> Iterator[str]:

@@ -22,6 +22,7 @@ from boundcheck.report import drafts, summary
 from boundcheck.report.details import details
 from boundcheck.report.facts import MARKS, readings_by_verdict
 from boundcheck.report.grids import Values
+from boundcheck.report.open_goals import advice, as_toml
 from boundcheck.report.outline import justification, outline
 from boundcheck.report.spans import Fact, Formula, Line, Ref, Value, counted, listed
 from boundcheck.report.values import value_text
@@ -68,7 +69,7 @@ def show(audits: Sequence[Audit], console: Console, *, detailed: bool, proofs: b
 
 def _needs_evidence(result: Result) -> bool:
     is_plain = result.verdict.stands and result.passed and not result.finding.evaluation
-    return not is_plain or drafts.is_imported(result)
+    return not is_plain or result.open_goal is not None or drafts.is_imported(result)
 
 
 @dataclass(frozen=True)
@@ -216,7 +217,14 @@ def _claim(result: Result, graph: ProofGraph, *, with_proof: bool) -> Renderable
     if result.claim.expect is not None:
         unmet = _text(f"{result.claim.expect}, but it is {result.verdict}", "bold red")
         rows.append(("expected", _text(f"{result.claim.expect}, so this passes") if result.passed else unmet))
-    return Group(_heading(result, written if is_unnamed else result.id, remark), _table(rows))
+    lemma = []
+    if result.open_goal:
+        rows.append(("open goal", _text(advice(result.id, result.open_goal))))
+        # Not wrapped, so that it can be pasted.
+        lemma = [Segment(f"    {one_line(line)}\n") for line in as_toml(result.id, result.open_goal)]
+    return Group(
+        _heading(result, written if is_unnamed else result.id, remark), _table(rows), Segments(lemma)
+    )
 
 
 def _reading(result: Result) -> Iterator[Row]:

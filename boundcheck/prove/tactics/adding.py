@@ -15,7 +15,7 @@ from boundcheck.prove.arithmetic import arithmetic
 from boundcheck.prove.plans import Offer, Tactic, then
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import compares_numbers, gap_of
-from boundcheck.terms.parts import ZERO, is_scalar
+from boundcheck.terms.parts import ZERO, is_scalar, parts_of
 from boundcheck.terms.rewriting import evaluated
 from boundcheck.terms.term import Term
 
@@ -60,3 +60,9 @@ def by_combination(summands: Sequence[tuple[Term, Term]], start: Term, stop: Ter
         yield from arithmetic(goal, meter)
 
     return tactic
+
+
+def is_unrolled(term: Term) -> bool:
+    """Whether it is a sum with a power whose exponent moves with the index and with the end of the range."""
+    exponents = [part.args[1] for part in parts_of(term) if part.op == "pow"] if term.op == "sum" else []
+    return any(term.args[1] in each.free and each.free & term.args[3].free for each in exponents)

@@ -7,6 +7,7 @@ from boundcheck.kernel.rule import Rule
 from boundcheck.kernel.rules.induction import Induction, InductionOverRange
 from boundcheck.kernel.rules.logic import Have, Instances, TakeApart
 from boundcheck.prove.plans import Offer, then
+from boundcheck.prove.tactics.adding import is_unrolled
 from boundcheck.prove.tactics.unfolding import runs_backwards
 from boundcheck.support.meter import Meter
 from boundcheck.terms.binders import FOLDS
@@ -25,13 +26,16 @@ def induction(goal: Goal, meter: Meter) -> Iterator[Offer]:
 
 
 def iterate_induction(goal: Goal, meter: Meter) -> Iterator[Offer]:
-    """For a recurrence of vectors or matrices, induction is no guess."""
+    """For a recurrence of vectors or matrices, or an unrolled one, induction is no guess."""
     if _is_about_iterates(goal):
         yield from (Offer(rule, cost=0) for rule in _inductions(goal))
 
 
 def _is_about_iterates(goal: Goal) -> bool:
-    return any(part.op == "member" and not is_scalar(part) for part in parts_of(goal.conclusion))
+    parts = parts_of(goal.conclusion)
+    if goal.conclusion.op == "all" and any(map(is_unrolled, parts)):
+        return True
+    return any(part.op == "member" and not is_scalar(part) for part in parts)
 
 
 def _inductions(goal: Goal) -> Iterator[Rule]:

@@ -6,11 +6,11 @@ from itertools import product
 from boundcheck.algebra.polynomials import simplified
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.matrices.kinds import has_matrices, is_loewner, mentions
-from boundcheck.kernel.rules.logic import Forget, Have, Instances, TakeApart
+from boundcheck.kernel.rules.logic import Have, Instances, TakeApart
 from boundcheck.kernel.rules.sums import AddUp
 from boundcheck.kernel.smt.schemas import is_fold
 from boundcheck.prove.arithmetic import arithmetic_with
-from boundcheck.prove.plans import Offer, Plan, in_turn, then
+from boundcheck.prove.plans import Offer, in_turn, then
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import compares_numbers, gap_of, negation
 from boundcheck.terms.parts import at, is_scalar, parts_of, subscripted, with_tidy_indices
@@ -21,12 +21,8 @@ _MAX_MEMBERS = 6
 _MAX_GAPS = 2
 
 
-def _links(fact: Term, key: Term) -> list[Term]:
-    return conjuncts(with_tidy_indices(at(fact, key)))
-
-
 def _is_new(goal: Goal, fact: Term, key: Term) -> bool:
-    return not set(_links(fact, key)) <= set(goal.facts)
+    return not set(conjuncts(with_tidy_indices(at(fact, key)))) <= set(goal.facts)
 
 
 def at_matrices(goal: Goal, meter: Meter) -> Iterator[Offer]:
@@ -41,7 +37,7 @@ def at_matrices(goal: Goal, meter: Meter) -> Iterator[Offer]:
     if len(new) > 1:  # one of them may not be in the domain
         yield from (Offer(Instances((pair,))) for pair in new)
     if not new:
-        yield from map(Offer, _at_gaps(goal, found))
+        yield from (Offer(rule, cost=0) for rule in _at_gaps(goal, found))
 
 
 def _arguments(goal: Goal, fact: Term) -> list[Term]:
@@ -54,16 +50,13 @@ def _arguments(goal: Goal, fact: Term) -> list[Term]:
     return [part for part in letters if part.sort == variable.sort and part not in fact.free]
 
 
-def _at_gaps(goal: Goal, found: list[tuple[Term, Term]]) -> Iterator[Plan]:
+def _at_gaps(goal: Goal, found: list[tuple[Term, Term]]) -> Iterator[Instances]:
     """A positive map keeps V <= c*I because it is positive at c*I - V. The bound then needs an instance."""
     arguments, facts = {key for _, key in found}, tuple(dict.fromkeys(fact for fact, _ in found))
-    earlier = tuple(link for pair in found for link in _links(*pair) if link in goal.facts)
     for order in [fact for fact in goal.facts if _bounds_one_of(fact, arguments)][:_MAX_GAPS]:
         smaller, larger = order.args
         keys = larger - smaller, *(side for side in order.args if side not in arguments)
         if new := tuple(pair for pair in product(facts, keys) if _is_new(goal, *pair)):
-            # A few orders more are enough to swamp the search for their combination.
-            yield in_turn(Instances(new), Forget((*facts, *earlier, order)))
             yield Instances(new)
 
 

@@ -12,6 +12,7 @@ from boundcheck.kernel.rules.logic import Forget, Have, Instances
 from boundcheck.kernel.rules.sums import Unfold
 from boundcheck.prove.arrangement import isolated
 from boundcheck.prove.plans import Offer, in_turn
+from boundcheck.prove.tactics.adding import is_unrolled
 from boundcheck.prove.tactics.unfolding import counts_upwards
 from boundcheck.support.meter import Meter
 from boundcheck.terms.families import family_extent
@@ -67,10 +68,10 @@ def instances(goal: Goal, meter: Meter) -> Iterator[Offer]:
 
 
 def one_index(goal: Goal, meter: Meter) -> Iterator[Offer]:
-    """Beside exp, log or sums of powers, the solver has no room for instances at every subscript that it meets."""
+    """Beside exp, log or sums of powers, the solver has no room for instances at every subscript."""
     if not compares_numbers(goal.conclusion):
         return
-    if not any(part.op in ("exp", "log") or _is_unrolled(part) for part in evaluated(goal.conclusion)):
+    if not any(part.op in ("exp", "log") or is_unrolled(part) for part in evaluated(goal.conclusion)):
         return
     found = tuple(
         (fact, key) for fact, key in keys_for(goal, goal.facts) if any(s.op == "index" for s in key.free)
@@ -78,12 +79,6 @@ def one_index(goal: Goal, meter: Meter) -> Iterator[Offer]:
     if found:
         general = tuple(fact for fact in goal.facts if fact.op == "all")
         yield Offer(in_turn(Instances(found), Forget(general)), cost=0)
-
-
-def _is_unrolled(term: Term) -> bool:
-    """Whether it is a sum with a power whose exponent moves with the index and with the end of the range."""
-    exponents = [part.args[1] for part in parts_of(term) if part.op == "pow"] if term.op == "sum" else []
-    return any(term.args[1] in each.free and each.free & term.args[3].free for each in exponents)
 
 
 def unfold(goal: Goal, meter: Meter) -> Iterator[Offer]:

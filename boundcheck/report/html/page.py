@@ -12,7 +12,18 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from boundcheck.claims.audit import Audit
-from boundcheck.report import chains, details, drafts, facts, outline, probes, spans, statements, summary
+from boundcheck.report import (
+    chains,
+    details,
+    drafts,
+    facts,
+    open_goals,
+    outline,
+    probes,
+    spans,
+    statements,
+    summary,
+)
 from boundcheck.report.coverage import tightness
 from boundcheck.report.html import layout
 from boundcheck.report.html.mathml import mathml
@@ -54,6 +65,7 @@ def _template() -> Template:
         details=details,
         drafts=drafts,
         facts=facts,
+        open_goals=open_goals,
         outline=outline,
         tightness=tightness,
         spans=spans,
