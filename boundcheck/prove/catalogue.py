@@ -67,6 +67,7 @@ DIRECT: tuple[Tactic, ...] = (
     identities.normal_form,
     cases.table,
     products.first_factor,
+    quantified.known_means,
     exact.collapsed_law,
     upper_bounds.complement,
     good_events.from_facts,

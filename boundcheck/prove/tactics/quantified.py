@@ -1,21 +1,24 @@
 """Using facts about every matrix of a domain, facts about nested ranges, and implications."""
 
 from collections.abc import Iterator
-from itertools import product
+from dataclasses import replace
+from itertools import islice, product
 
 from boundcheck.algebra.polynomials import simplified
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.matrices.kinds import has_matrices, is_loewner, mentions
-from boundcheck.kernel.rules.logic import Have, Instances, TakeApart
+from boundcheck.kernel.rules.logic import Forget, Have, Instances, TakeApart
 from boundcheck.kernel.rules.sums import AddUp
 from boundcheck.kernel.smt.schemas import is_fold
-from boundcheck.prove.arithmetic import arithmetic_with
+from boundcheck.prove.arithmetic import arithmetic, arithmetic_with
 from boundcheck.prove.plans import Offer, in_turn, then
+from boundcheck.prove.tactics.termwise import termwise
 from boundcheck.support.meter import Meter
-from boundcheck.terms.logic import compares_numbers, gap_of, negation
+from boundcheck.terms.logic import compares_numbers, gap_of, negation, within
+from boundcheck.terms.matching import matching_keys
 from boundcheck.terms.parts import at, is_scalar, parts_of, subscripted, with_tidy_indices
 from boundcheck.terms.rewriting import conjuncts, evaluated, substitute
-from boundcheck.terms.term import COMPARISONS, Term
+from boundcheck.terms.term import COMPARISONS, MEANS, Term
 
 _MAX_MEMBERS = 6
 _MAX_GAPS = 2
@@ -82,6 +85,32 @@ def consequences(goal: Goal, meter: Meter) -> Iterator[Offer]:
         yield Offer(in_turn(*steps), cost=1 if missing else 0)
         if not missing:
             return
+
+
+def known_means(goal: Goal, meter: Meter) -> Iterator[Offer]:
+    """What facts say of each mean in a family can spare the proof their exact forms."""
+    general = tuple(fact for fact in goal.facts if fact.op == "all" and mentions(fact, *MEANS))
+    if not general or not compares_numbers(goal.conclusion):
+        return
+    means = {part for part in evaluated(goal.conclusion) if part.op in MEANS}
+    paths = [path for fact in general for path in _paths(goal, fact, means)]
+    if steps := [Instances((pair,)) for pair in dict.fromkeys(pair for path in paths for pair in path)]:
+        rows = (with_tidy_indices(at(*pair)) for path in paths for pair in path[:-1])
+        yield Offer(in_turn(*steps, Forget(tuple(dict.fromkeys((*general, *rows)))), arithmetic), cost=0)
+    elif not means and mentions(goal.conclusion, *MEANS):
+        yield from (replace(offer, cost=0) for offer in islice(termwise(goal, meter), 1))
+
+
+def _paths(goal: Goal, fact: Term, means: set[Term]) -> Iterator[list[tuple[Term, Term]]]:
+    """Keys for its indices in turn, at which it speaks of one of these means."""
+    if fact.op != "all":
+        if not means.isdisjoint(evaluated(fact)):
+            yield []
+        return
+    for key in matching_keys(fact, subscripted(*sorted(means, key=str))):
+        if key.free <= set(goal.symbols) and all(map(goal.ranges.holds, within(key, *fact.args[2:]))):
+            inner = with_tidy_indices(at(fact, key))
+            yield from ([(fact, key), *path] for path in _paths(goal, inner, means))
 
 
 def telescoped_rows(goal: Goal, meter: Meter) -> Iterator[Offer]:
