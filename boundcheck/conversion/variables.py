@@ -24,7 +24,7 @@ from boundcheck.operations.domains import MATRIX_DOMAINS, holds_definite, holds_
 from boundcheck.support.errors import InputError
 from boundcheck.terms.domains import element_domain
 from boundcheck.terms.layout import axis_lengths, ends_in_column
-from boundcheck.terms.sorts import List, Matrix, Scalar, Sort, sizes
+from boundcheck.terms.sorts import List, Matrix, Operator, Scalar, Sort, sizes
 from boundcheck.terms.sympy_input import decimal_of
 from boundcheck.terms.sympy_symbols import assumptions_of
 from boundcheck.terms.term import Term
@@ -82,7 +82,7 @@ def _value(array: Any, sort: Sort, scope: Scope) -> Value | Entries:
         start = scope(sort.start)
         entries = [_value(array[k, ...], sort.element, scope) for k in range(len(array))]
         return Entries(start, start + len(entries), lambda key: entries[integer(key - start)])
-    return sympy.ImmutableMatrix(*array.shape, list(array.flat)) if isinstance(sort, Matrix) else array.item()
+    return array.item() if isinstance(sort, Scalar) else sympy.ImmutableMatrix(*array.shape, list(array.flat))
 
 
 @rule("variable", "random", "index")
@@ -98,6 +98,8 @@ def _symbols(variable: Term, sort: Sort, keys: tuple[Value, ...], scope: Scope) 
     if isinstance(sort, List):
         start, stop = scope(sort.start), scope(sort.stop)
         return Entries(start, stop, lambda key: _symbols(variable, sort.element, (*keys, key), scope))
+    if isinstance(sort, Operator):
+        return _linear_map(variable, size_of(sort.size, scope), keys, scope)
     if not isinstance(sort, Matrix):
         like_it = Term(variable.op, [domain], variable.name)
         return _entry(variable, keys, assumptions_of(like_it), scope)
@@ -117,6 +119,19 @@ def _symbols(variable: Term, sort: Sort, keys: tuple[Value, ...], scope: Scope) 
 
     require_room(int(rows * cols))
     return sympy.ImmutableMatrix(rows, cols, entry)
+
+
+def _linear_map(variable: Term, size: Value, keys: tuple[Value, ...], scope: Scope) -> Value:
+    """M_a_b_i_j is what M(S)[a, b] takes of S[i, j], and so what M(S)[b, a] takes of S[j, i]."""
+    if not size.is_Integer:
+        raise NoForm(size)
+
+    def entry(row: Value, col: Value) -> Value:
+        (a, b), (i, j) = divmod(row, size), divmod(col, size)
+        return _entry(variable, (*keys, *min((a, b, i, j), (b, a, j, i))), {"real": True}, scope)
+
+    require_room(int(size**4))
+    return sympy.ImmutableMatrix(size**2, size**2, entry)
 
 
 def _entry(variable: Term, keys: tuple[Value, ...], assumptions: dict[str, bool], scope: Scope) -> Value:

@@ -34,7 +34,7 @@ def open_goal(
     """The first that can be written in the claim language, and that a short search does not refute."""
     searches = 0
     for leftover in leftovers:
-        if (written := _written(leftover.goal, statement)) is None:
+        if (written := _written(_without_unrelated(leftover.goal), statement)) is None:
             continue
         lemma, fields = written
         search = Search(Problem(lemma), meter, seed)
@@ -43,6 +43,14 @@ def open_goal(
         if (searches := searches + 1) == _MOST_SEARCHES:
             break
     return None
+
+
+def _without_unrelated(goal: Goal) -> Goal:
+    """Without the facts that no chain of shared variables ties to the conclusion."""
+    related = goal.conclusion.free
+    for _ in goal.facts:
+        related = related.union(*(fact.free for fact in goal.facts if fact.free & related))
+    return Goal(tuple(fact for fact in goal.facts if fact.free & related), goal.conclusion)
 
 
 def _written(goal: Goal, original: Statement) -> tuple[Statement, dict[str, Any]] | None:

@@ -16,9 +16,11 @@ from boundcheck.language.functions import FOLD_OF, FUNCTIONS, MANY, OF_EACH_ENTR
 from boundcheck.language.limits import MAX_DIGITS, limit_passed
 from boundcheck.language.names import Family, Meaning, Names, reads_members
 from boundcheck.language.syntax import Node, PlacedShapeError, Source, Summands, subtrees, tokens
+from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.terms.binders import index
 from boundcheck.terms.build import as_vector, build, joined
 from boundcheck.terms.definitions import applied, parameter_like, range_of
+from boundcheck.terms.domains import element_domain
 from boundcheck.terms.entrywise import acts_on_entries
 from boundcheck.terms.guards import Range, guarded, literal, whole
 from boundcheck.terms.indexing import subscript
@@ -172,7 +174,19 @@ class Builder:
             bracket = self.source.text.index("(", operator.meta.end_pos)
             hint = hints.for_syntax(self.source.text, bracket, FUNCTIONS, may_multiply=True)
             raise self.source.error(bracket, f"unexpected '('{hint}")
-        return function(self.term(matrix))
+        return self._applied(function, self.term(matrix))
+
+    def _applied(self, operator: Term, matrix: Term) -> Term:
+        """A `linear_map` is one of symmetric matrices. What a parameter or a member will be is not known yet."""
+        image = operator(matrix)
+        is_declared = any(map(_is_linear_map, operator.free))
+        is_pending = reads_members(matrix) or any(each in matrix.free for each in self._parameters())
+        if not is_declared or is_pending or is_symmetric(expand(matrix)):
+            return image
+        return guarded("provided", image, [build("eq", matrix, matrix.T)])
+
+    def _parameters(self) -> list[Term]:
+        return [each for each in self.local.values() if each.op == "variable"]
 
     def _call(self, node: Node, *arguments: Node) -> Term:
         name = tokens(node)[0]
@@ -209,7 +223,7 @@ class Builder:
         name = str(tokens(node)[0])
         meaning = self.meaning(node) if name not in FUNCTIONS or self.names.is_function(name) else None
         if isinstance(meaning, Term) and isinstance(meaning.sort, Operator):
-            return range(1, 2), meaning
+            return range(1, 2), partial(self._applied, meaning)
         if callable(meaning) and not isinstance(meaning, Term):
             count = len(inspect.signature(meaning).parameters)
             return range(count, count + 1), partial(applied, meaning)
@@ -228,6 +242,10 @@ class Builder:
             wanted = f"at least {counts[0]}" if counts.stop == MANY else " or ".join(map(str, counts))
             noun = "argument" if counts[-1] == 1 else "arguments"
             raise self.source.error(name, f"{name} takes {wanted} {noun}, not {len(arguments)}")
+
+
+def _is_linear_map(symbol: Term) -> bool:
+    return symbol.op == "variable" and element_domain(symbol.args[0]).op == "linear_map"
 
 
 def enter_loop(builder: Builder, node: Node) -> tuple[Builder, Range]:

@@ -60,7 +60,11 @@ class Attempt:
 
 
 def _size(goal: Goal) -> int:
-    return len(parts_of(goal.conclusion))
+    """A goal is no smaller for being about one index rather than all."""
+    body = goal.conclusion
+    while body.op in ("all", "forall"):
+        body = body.args[0]
+    return len(parts_of(body))
 
 
 def _below(

@@ -2,7 +2,7 @@
 
 from boundcheck.terms.domains import brackets, is_infinite
 from boundcheck.terms.sizes import as_size, tidy
-from boundcheck.terms.sorts import INTEGER, List, Matrix, Sort, sizes
+from boundcheck.terms.sorts import INTEGER, List, Matrix, Operator, Sort, sizes
 from boundcheck.terms.term import Term
 
 
@@ -10,6 +10,8 @@ def axis_lengths(sort: Sort) -> list[Term]:
     """For each axis, the term that is its length."""
     if isinstance(sort, List):
         return [as_size(sort.stop - sort.start), *axis_lengths(sort.element)]
+    if isinstance(sort, Operator):
+        return [as_size(sort.size * sort.size)] * 2
     return list(sizes(sort))
 
 

@@ -18,6 +18,7 @@ from boundcheck.prove.citing.abstraction import abstractions
 from boundcheck.prove.citing.instances import Hint, Instance, instances
 from boundcheck.prove.citing.pruning import Pruner
 from boundcheck.prove.plans import Offer, Plan, Tactic, in_turn, then
+from boundcheck.prove.tactics.quantified import known_means
 from boundcheck.support.meter import Meter
 from boundcheck.terms.parts import parts_of
 from boundcheck.terms.rewriting import conjuncts
@@ -68,6 +69,7 @@ class Citing:
             yield Offer(InductionOverRange(), cost=0)
         if (self._depth or goal.conclusion.op == "ne") and (proof := self._without_lemmas(goal)):
             yield Offer(proof, cost=0)
+        yield from known_means(goal, meter)  # before the means are closed up, which would hide them
         steps: list[_Step] = []
         current, used, tried = goal, set[UseClaim](), set[tuple[UseClaim, Goal]]()
         for turn in range(_MOST_ROUNDS):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from boundcheck.algebra.polynomials import simplified
 from boundcheck.kernel.goal import Goal
@@ -92,13 +92,20 @@ def known_means(goal: Goal, meter: Meter) -> Iterator[Offer]:
     general = tuple(fact for fact in goal.facts if fact.op == "all" and mentions(fact, *MEANS))
     if not general or not compares_numbers(goal.conclusion):
         return
-    means = {part for part in evaluated(goal.conclusion) if part.op in MEANS}
-    paths = [path for fact in general for path in _paths(goal, fact, means)]
-    if steps := [Instances((pair,)) for pair in dict.fromkeys(pair for path in paths for pair in path)]:
+    means = _means(goal.conclusion)
+    if not means and mentions(goal.conclusion, *MEANS):
+        yield from (replace(offer, cost=0) for offer in islice(termwise(goal, meter), 1))
+    for _ in range(2):  # an instance may bring a mean of which another fact speaks
+        paths = [path for fact in general for path in _paths(goal, fact, means)]
+        if not (steps := [Instances((pair,)) for pair in dict.fromkeys(chain(*paths))]):
+            return
         rows = (with_tidy_indices(at(*pair)) for path in paths for pair in path[:-1])
         yield Offer(in_turn(*steps, Forget(tuple(dict.fromkeys((*general, *rows)))), arithmetic), cost=0)
-    elif not means and mentions(goal.conclusion, *MEANS):
-        yield from (replace(offer, cost=0) for offer in islice(termwise(goal, meter), 1))
+        means = means.union(*(_means(with_tidy_indices(at(*path[-1]))) for path in paths))
+
+
+def _means(statement: Term) -> set[Term]:
+    return {part for part in evaluated(statement) if part.op in MEANS}
 
 
 def _paths(goal: Goal, fact: Term, means: set[Term]) -> Iterator[list[tuple[Term, Term]]]:
