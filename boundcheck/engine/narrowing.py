@@ -4,7 +4,8 @@ Each fixed variable becomes a `let` of the same name, so the statement itself sh
 and its proof or witness is evidence about that statement like any other.
 """
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -22,12 +23,12 @@ from boundcheck.operations.membership import membership
 from boundcheck.operations.preconditions import preconditions
 from boundcheck.support.errors import InputError, suggestion
 from boundcheck.support.signals import NoValue
-from boundcheck.terms.binders import index
-from boundcheck.terms.definitions import named
+from boundcheck.terms.binders import index, over
+from boundcheck.terms.definitions import linear_map, named
 from boundcheck.terms.layout import axis_lengths, ends_in_column
 from boundcheck.terms.rewriting import expand, substitute
 from boundcheck.terms.sizes import tidy
-from boundcheck.terms.sorts import REAL, List, Matrix, Scalar, ShapeError, Sort, sizes
+from boundcheck.terms.sorts import REAL, List, Matrix, Operator, Scalar, ShapeError, Sort, sizes
 from boundcheck.terms.term import Term, number
 
 
@@ -55,7 +56,7 @@ def fixed_entries(statement: Statement, name: str) -> Iterator[list[Fraction | N
     """The numbers that each thing of this name stands for in a narrowed statement, in reading order."""
 
     def entries(term: Term) -> list[Fraction | None]:
-        if term.op in ("stack", "tabulate", "item", "define", "variable", "int"):
+        if term.op in ("stack", "tabulate", "item", "map", "inner", "define", "variable", "int"):
             return entries(term.args[0])
         return [e for part in term.args for e in entries(part)] if term.op == "listed" else [term.value]
 
@@ -202,6 +203,10 @@ def _term(value: Any, sort: Sort) -> Term:
     """A literal of exactly this sort."""
     if isinstance(sort, Scalar):
         return number(Fraction(value))
+    if (in_rows := _in_rows(sort)) is not None:
+        array = np.array(value, dtype=object)
+        side = math.isqrt(array.shape[-1])
+        return _from_rows(_term(array.reshape(*array.shape[:-1], side, side).tolist(), in_rows), sort)
     if isinstance(sort, Matrix):
         row = REAL if sort.is_column else Matrix(sort.cols, number(1))
         if sort.is_column:  # a matrix of one column is written as rows
@@ -226,3 +231,25 @@ def _term(value: Any, sort: Sort) -> Term:
     for counter, (start, stop) in reversed(list(zip(counters, ranges, strict=True))):
         term = Term("tabulate", [term, counter, start, stop])
     return term
+
+
+def _in_rows(sort: Sort) -> List | None:
+    """For an operator or a list of them: the sort with each row of its matrix as a square matrix."""
+    if isinstance(sort, Operator):
+        return List(Matrix(sort.size, sort.size), number(0), tidy(sort.size * sort.size))
+    if isinstance(sort, List) and (inner := _in_rows(sort.element)) is not None:
+        return List(inner, sort.start, sort.stop)
+    return None
+
+
+def _from_rows(rows: Term, sort: Sort) -> Term:
+    if isinstance(sort, List):
+        return over("tabulate", lambda n: _from_rows(rows[n], sort.element), sort.start, sort.stop)
+    (size,) = sizes(sort)
+
+    def stacked(entry: Callable[[Term], Term]) -> Term:
+        return Term("stack", [over("tabulate", entry, number(0), size)])
+
+    return linear_map(
+        lambda S: stacked(lambda a: stacked(lambda b: Term("inner", [rows[a * size + b], S]))), size
+    )

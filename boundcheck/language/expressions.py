@@ -177,7 +177,7 @@ class Builder:
         return self._applied(function, self.term(matrix))
 
     def _applied(self, operator: Term, matrix: Term) -> Term:
-        """A `linear_map` is one of symmetric matrices. What a parameter or a member will be is not known yet."""
+        """A `linear_map` is one of symmetric matrices. A parameter or a member has no form yet."""
         image = operator(matrix)
         is_declared = any(map(_is_linear_map, operator.free))
         is_pending = reads_members(matrix) or any(each in matrix.free for each in self._parameters())
