@@ -46,11 +46,12 @@ def open_goal(
 
 
 def _without_unrelated(goal: Goal) -> Goal:
-    """Without the facts that no chain of shared variables ties to the conclusion."""
+    """Without the facts that the domains imply, or that no shared variables tie to the conclusion."""
+    facts = [fact for fact in goal.facts if not Goal((), fact).ranges.holds(fact)]
     related = goal.conclusion.free
-    for _ in goal.facts:
-        related = related.union(*(fact.free for fact in goal.facts if fact.free & related))
-    return Goal(tuple(fact for fact in goal.facts if fact.free & related), goal.conclusion)
+    for _ in facts:
+        related = related.union(*(fact.free for fact in facts if fact.free & related))
+    return Goal(tuple(fact for fact in facts if fact.free & related), goal.conclusion)
 
 
 def _written(goal: Goal, original: Statement) -> tuple[Statement, dict[str, Any]] | None:

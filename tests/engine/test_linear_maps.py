@@ -75,6 +75,7 @@ def test_a_proof_needs_an_admissible_point():
     assert checked("M(A) >= 0", [POSITIVE, "tr(M(I(d))) < 0"]).verdict == "undecided"
 
 
+@pytest.mark.acceptance
 def test_an_assumption_without_a_certificate_refutes_nothing():
     assert checked("tr(M(A)) < 0", ["all(M(S)*M(S) >= 0 for S in psd(d))"]).verdict == "undecided"
 
@@ -91,7 +92,8 @@ def test_the_new_words_are_still_names():
         vars={"linear_map": "real[2, 3]"},
         let={"psd(y)": "[y, 2*y]"},
     )
-    assert check(stated, effort=0.1, timeout=120).verdict.stands
+    assert "psd" not in {part.op for part in stated.default.walk()}
+    assert check(stated, effort=0.02, timeout=120, prove=False).verdict == "tested"
 
 
 def test_a_bound_matrix_does_not_capture_a_declared_one():

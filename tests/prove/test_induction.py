@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from boundcheck.engine.check import perform
+from boundcheck.engine.schedule import in_order
 from boundcheck.kernel.theorem import Theorem
-from boundcheck.language.claim_files import paper_from
+from boundcheck.language.claim_files import paper_from, read_claim_file
 from boundcheck.prove.prover import prove
 from boundcheck.support.meter import Meter
 
@@ -26,6 +28,7 @@ def test_a_true_claim_is_proved(name):
     assert Theorem(TRUE[name], prove(TRUE[name].expanded, Meter()))
 
 
+@pytest.mark.acceptance
 @pytest.mark.parametrize(
     ("name", "true", "false"),
     [
@@ -43,3 +46,26 @@ def test_a_false_neighbour_is_not_proved_even_unscreened(name, true, false):
     statement = statements(TEXT.replace(true, false))[name]
     assert statement != TRUE[name]
     assert prove(statement.expanded, Meter(allowance=500_000), screen=False) is None
+
+
+def unproved_in(path, is_wanted):
+    def run(tasks):
+        options = {"seed": 0, "timeout": 300, "effort": 1, "search": False, "prove": True}
+        return ((task, perform(task, **options)) for task in tasks)
+
+    claims = list(filter(is_wanted, read_claim_file(path).claims))
+    results = {result.id: result.verdict for result in in_order(claims, run, {}, prove=True)}
+    assert claims
+    return [each.id for each in claims if results[each.id] != "proved"]
+
+
+@pytest.mark.acceptance
+def test_each_step_of_the_sandwich_is_proved():
+    assert not unproved_in(DATA / "sandwich-steps.toml", lambda each: each.id[0] in "LG")
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize("name", ["minimum-norm", "sgd-recursion"])
+def test_what_is_true_in_an_example_is_proved(name):
+    path = DATA.parents[1] / "examples" / f"{name}.claims.toml"
+    assert not unproved_in(path, lambda each: each.expect is None)

@@ -81,8 +81,8 @@ def consequences(goal: Goal, meter: Meter) -> Iterator[Offer]:
             continue
         premises = [link for denial in denials for link in conjuncts(negation(denial))]
         missing = [each for each in premises if each not in goal.facts and not goal.ranges.holds(each)]
-        steps = (*map(Have, missing), then(Have(consequence), arithmetic_with(), None))
-        yield Offer(in_turn(*steps), cost=1 if missing else 0)
+        detached = then(Have(consequence), arithmetic_with(), None)
+        yield Offer(in_turn(*map(Have, missing), detached), cost=1 if missing else 0)
         if not missing:
             return
 

@@ -93,7 +93,7 @@ def matrix_terms(goal: Goal, meter: Meter) -> Iterator[Offer]:
         one = Term("eq" if wanted.op == "eq" else "le", [_share(side, bodies) for side in wanted.args])
         rules = [AddUp(Term("all", [one, key, *span]))]
         rules += [
-            AddUp(fact, None if fact.args[2:] == span else span)
+            AddUp(fact, None if fact.args[2:] == span else (span[0], span[1]))
             for fact in goal.facts
             if is_fold(fact, ["all"])
             and goal.ranges.holds((fact.args[2] <= span[0]) & (span[1] <= fact.args[3]))
