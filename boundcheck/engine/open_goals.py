@@ -7,7 +7,6 @@ from typing import Any
 from boundcheck.claims.result import OpenGoal
 from boundcheck.claims.statement import Statement, in_dependency_order
 from boundcheck.claims.typesetting import as_text
-from boundcheck.engine.verify.spelling import plain
 from boundcheck.kernel.goal import Goal
 from boundcheck.language.claims import claim
 from boundcheck.prove.leftovers import Leftover
@@ -16,6 +15,7 @@ from boundcheck.search.problem import Problem
 from boundcheck.search.run import Search
 from boundcheck.support.errors import InputError
 from boundcheck.support.meter import Meter
+from boundcheck.terms.plain import plain
 from boundcheck.terms.rewriting import rewrite, substitute
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import INTEGER, ShapeError

@@ -10,12 +10,12 @@ from boundcheck.claims.statement import Statement
 from boundcheck.claims.steps import ProvedLemma, Step
 from boundcheck.engine.replaying import replayed
 from boundcheck.engine.verify.outcomes import EvidenceError, ProvedAgain, Remark, Unchecked, require
-from boundcheck.engine.verify.spelling import plain
 from boundcheck.kernel.certificates import proof_of
 from boundcheck.kernel.rules.choice import ChooseConstants
 from boundcheck.kernel.theorem import FAILURES, ProofError, Theorem
 from boundcheck.language.claims import expression
 from boundcheck.support.meter import Meter
+from boundcheck.terms.plain import plain
 from boundcheck.terms.term import Term, number
 
 _EFFORT = 0.3

@@ -11,8 +11,7 @@ from boundcheck.claims.statement import Statement
 from boundcheck.language.claims import claim
 from boundcheck.language.syntax import Node, Source, parse
 from boundcheck.support.errors import InputError
-from boundcheck.terms.rewriting import expand, rewrite
-from boundcheck.terms.term import Term, number
+from boundcheck.terms.plain import plain
 
 Start = Literal["expression", "domain", "key"]
 _TABLES: dict[str, Start] = {"vars": "domain", "random": "domain", "exists": "domain", "let": "expression"}
@@ -27,22 +26,6 @@ def say_the_same(first: Json, second: Json) -> bool:
         return True
     meaning = _meaning(first)
     return (meaning is not None and meaning == _meaning(second)) or _lines(first) == _lines(second)
-
-
-def plain(term: Term) -> Term:
-    """Without what only the spelling decides: names, 1/2 for 0.5, and b >= a for a <= b."""
-    return rewrite(expand(term), _plain_part)
-
-
-def _plain_part(term: Term) -> Term:
-    match term:
-        case Term("le" | "lt", sides):
-            return Term(term.op, sides)
-        case Term("neg", (operand,)) if operand.value is not None:
-            return number(-operand.value)
-        case Term("div", (top, bottom)) if top.value is not None and bottom.value:
-            return number(top.value / bottom.value)
-    return term
 
 
 def _meaning(written: Json) -> object:
