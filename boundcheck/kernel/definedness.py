@@ -138,6 +138,9 @@ def _binder(term: Term) -> list[Term]:
 @defined_when("forall", whole=True)
 def _over_domain(term: Term) -> list[Term]:
     body, variable, domain = term.args
+    # A recurrence is shown to have values once, under assumptions that need not hold of each member.
+    if any(part.op == "system" and variable in part.free for part in body.walk()):
+        raise Unprovable("a recurrence that depends on a quantified variable")
     inside = conditions(body)
     return domain_conditions(domain) + ([for_every(variable, both(inside))] if inside else [])
 

@@ -45,7 +45,7 @@ def substitute(term: Term, replacements: Mapping[Term, Term], *, sealed: Set[str
         incoming = {symbol for new in inside.values() for symbol in new.free}
         # The domain of a bound symbol may mention what is replaced.
         renamed = [substitute(symbol, inside, sealed=sealed) for symbol in bound]
-        outside = {symbol.name for symbol in body.free.difference(bound) if symbol.op == "variable"}
+        outside = {each.name for each in incoming | body.free.difference(bound) if each.op == "variable"}
         for position, symbol in enumerate(renamed):
             # Two variables of one name would become one if their domains did.
             if symbol in incoming or (symbol.op == "variable" and symbol.name in outside):

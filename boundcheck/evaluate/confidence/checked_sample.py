@@ -49,6 +49,8 @@ class _Draw:
 
 def checked_sample(average: Term, frame: Frame, draws: Draws) -> Value:
     """For a P or an E in a frame of balls: the value at each draw, or NaN where it stays in doubt."""
+    if any(part.op == "forall" for part in average.walk()):  # floats only try a few members
+        raise Unsupported("a statement about every matrix inside a sampled P or E")
     require_room(draws.count, *frame.shape(average.sort))
     runs, candidates, work = [], [], float(min(_RECOMPUTING_WORK, _RECOMPUTING_PER_DRAW * draws.count))
     fixed, numbers = _fixed_values(average, frame), Floats(frame.numbers.meter)

@@ -57,6 +57,13 @@ def test_the_binomial_sampler_is_right_for_many_trials(trials):
     assert abs(float(ball) - poisson) < float(ball.rad()) < 0.003
 
 
+def test_a_sample_does_not_decide_a_statement_about_every_matrix():
+    """The event is false at every draw, but only for matrices that floats never try."""
+    case = Case("P(all(tr(S) <= 100 + u*v for S in psd(2)))", LAWS)
+    with pytest.raises(Unsupported, match="every matrix"):
+        case.balls(Draws(0, 100, 1e-9))
+
+
 def test_the_parameters_of_a_law_are_rounded_only_once():
     case = Case("P(S + u/2 < 1)", {**LAWS, "S": "binomial(1, (1 + 1e-20 - 1)*1e19)"})
     assert abs(float(case.balls(Draws(0, 5000, 1e-9))) - 0.9) < 0.02

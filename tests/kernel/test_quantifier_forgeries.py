@@ -1,0 +1,52 @@
+"""Proofs of false statements that misuse a quantifier over a domain."""
+
+import pytest
+
+from boundcheck.claims.statement import Statement
+from boundcheck.kernel.rules.combination import Combination
+from boundcheck.kernel.rules.logic import Have, Instances, TakeApart
+from boundcheck.kernel.rules.products import FirstFactor
+from boundcheck.kernel.theorem import FAILURES, ProofError
+from boundcheck.prove.plans import in_turn, then
+from boundcheck.terms.domains import unbounded
+from boundcheck.terms.families import Clause
+from boundcheck.terms.logic import equal
+from boundcheck.terms.parts import at
+from boundcheck.terms.quantifiers import for_every
+from boundcheck.terms.term import Term
+from tests.kernel.test_forgeries import ONE, TWO, ZERO, interval, k, theorem, x
+
+
+def expanding_makes_two_variables_one():
+    S, identity = Term("variable", [Term("matrix", [TWO, TWO])], "S"), Term("I", [TWO])
+    ends = (1 + Term("norm", [matrix]) for matrix in (Term("map", [S, S])(identity), identity))
+    one, other = (Term("variable", [interval(ZERO, end)], "y") for end in ends)
+    every = for_every(one, for_every(other, one <= other))
+    expanding = FirstFactor(Term("prod", [x, k, ZERO, ONE]), Term("prod", [x, k, ZERO + 1, ONE]))
+    return Statement((x,), (x > 0,), ONE <= 0), in_turn(
+        *(then(Have(for_every(y, TWO >= 0)), TakeApart(), None) for y in (one, other)),
+        then(Have(every), in_turn(expanding, TakeApart(), TakeApart(), Combination()), None),
+        Instances(((every, ONE),)),
+        Instances(((at(every, ONE), ZERO),)),
+    )
+
+
+def a_recurrence_leaves_its_assumptions():
+    """It has a value only because x > 0, and the quantifier then gives x other values."""
+    clause = Clause("f", (ZERO,), 1 / x, ()).as_term()
+    system = Term("system", [Term("clauses", [clause]), Term("family", [unbounded("real")], "f")])
+    member = Term("member", [system, ZERO], "f")
+    assumptions = x > 0, for_every(x, equal(ZERO, ZERO))
+    return Statement((x,), assumptions, for_every(x, equal(member, member))), then(TakeApart(), Combination())
+
+
+@pytest.mark.parametrize(
+    ("forgery", "problem"),
+    [
+        (expanding_makes_two_variables_one, "two variables"),
+        (a_recurrence_leaves_its_assumptions, "depends on a quantified variable"),
+    ],
+)
+def test_a_forged_proof_is_rejected(forgery, problem):
+    with pytest.raises((*FAILURES, ProofError), match=problem):
+        theorem(*forgery())
