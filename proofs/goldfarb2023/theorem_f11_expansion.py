@@ -86,6 +86,7 @@ CLAIMS = [
         vars=THEOREM,
         let={"norm_a": tasks.norm_a} | BETA_NORM,
         uses=["lem-F.9", "lem-F.10"],
+        by=["norm-2beta-sharp"],
     ),
     claim(
         "step-86-87",
@@ -105,5 +106,6 @@ CLAIMS = [
         let=DISPLAYS,
         assume=[IN_ROW_SPACE, *SHORT_FITS],
         uses=["eq-86", "step-86-87", "norm-2beta"],
+        by=["eq-83", "eq-84", "eq-85", "eq-86-sharp", "step-86-87-repaired"],
     ),
 ]

@@ -31,9 +31,16 @@ def test_each_first_failure_has_a_note_and_a_repair():
         assert name in repaired
 
 
-def test_only_the_printed_proof_rests_on_false_steps():
+def test_the_printed_proof_rests_on_false_steps():
     assert premises("thm-2.3") & set(FALSE) == {"lem-F.8", "eq-75", "lem-F.9", "beta-norm", "step-86-87"}
-    assert not premises("thm-2.3-repaired") & set(FALSE)
+
+
+def test_the_repaired_theorem_is_proved_from_its_lemmas():
+    finding = check(CLAIMS["thm-2.3-repaired"], timeout=600, search=False).finding
+    assert finding.verdict == Verdict.PROVED
+    used = {lemma.id for lemma in finding.lemmas}
+    assert used >= {"noise-tail", "eq-87", "lem-F.5-sharp", "lem-F.6-sharp"}
+    assert used.isdisjoint(FALSE)
 
 
 @pytest.mark.parametrize("name", FALSE)

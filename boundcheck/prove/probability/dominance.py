@@ -41,7 +41,7 @@ def _couplings(goal: Goal, small: Term, large: Term) -> Iterator[list[Link]]:
         middle, links = _renamed(small, partners)
         orders = [(other, partners[own]), (partners[own], other)]
         evident = [(low, high) for low, high in orders if goal.ranges.holds(_degrees(low) <= _degrees(high))]
-        for lower, upper in evident[:1] or orders:
+        for lower, upper in evident or orders:
             yield [*links, (middle <= large, _in_order(lower, upper))]
 
 

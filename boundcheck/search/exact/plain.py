@@ -18,7 +18,7 @@ from boundcheck.search.sizes.choices import SizeChoices
 from boundcheck.support.signals import NoValue, TooLarge
 from boundcheck.terms.build import build
 from boundcheck.terms.domains import element_domain
-from boundcheck.terms.sorts import Scalar
+from boundcheck.terms.sorts import Matrix, Scalar
 from boundcheck.terms.term import Term
 
 _MOST_ENTRIES = 300_000
@@ -71,6 +71,14 @@ def plain_points(judge: Judge, choices: SizeChoices) -> Iterator[Point]:
                 for symbol, level in zip(problem.free, levels, strict=True):
                     point[symbol] = _plain(judge, symbol, point, Fraction(level))
                 yield judge.projector.projected(point, 0.1)
+                if len(set(levels)) == 1 and (turned := _with_last_turned(point)):
+                    yield judge.projector.projected(turned, 0.1)
+
+
+def _with_last_turned(point: Point) -> Point | None:
+    """With the last matrix moved to the last axes, where it can be orthogonal to another."""
+    matrices = [symbol for symbol in point if isinstance(symbol.sort, Matrix) and not symbol.sort.is_square]
+    return point | {matrices[-1]: point[matrices[-1]][::-1, ::-1]} if len(matrices) > 1 else None
 
 
 def _plain(judge: Judge, symbol: Term, earlier: Point, level: Fraction) -> Value:
