@@ -70,6 +70,12 @@ def index(name: str) -> Term:
     return Term("index", (), name)
 
 
+def require_own_name(variable: Term, body: Term) -> None:
+    """A bound variable would capture its namesake after any rewriting that made their domains alike."""
+    if any(each.op == "variable" and each.name == variable.name for each in body.free - {variable}):
+        raise ShapeError(f"{body} has two variables that are named {variable}")
+
+
 def abstract(function: Callable[..., Any], *prototypes: Term) -> tuple[Term, ...]:
     """A Python function's body and its parameters, named as it names them.
 

@@ -1,5 +1,6 @@
 """Linear operators on matrices. They add, compose, take powers and invert with the ordinary operations."""
 
+from boundcheck.terms.binders import require_own_name
 from boundcheck.terms.rewriting import expand, expands, fresh, substitute
 from boundcheck.terms.sorts import Matrix, Operator, Scalar, ShapeError, Sort
 from boundcheck.terms.term import Term, operation
@@ -13,6 +14,7 @@ def _map(term: Term) -> Sort:
     body, matrix = term.args
     if matrix.op != "variable":
         raise ShapeError(f"{matrix} is no variable, so it cannot be the argument of an operator")
+    require_own_name(matrix, body)
     if body.sort != matrix.sort or not isinstance(matrix.sort, Matrix) or not matrix.sort.is_square:
         raise ShapeError(f"an operator must keep a square shape, not take {matrix.sort} to {body.sort}")
     return Operator(matrix.sort.rows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from boundcheck.terms.binders import abstract
+from boundcheck.terms.binders import abstract, require_own_name
 from boundcheck.terms.sorts import TRUTH, ShapeError, Sort
 from boundcheck.terms.term import Term, operation
 
@@ -15,9 +15,7 @@ def _forall(term: Term) -> Sort:
     body, variable, domain = term.args
     if variable.op != "variable" or variable.args[0] != domain:
         raise ShapeError(f"{variable} is no variable in {domain}")
-    # Any rewriting that made their domains alike would capture the other.
-    if any(each.op == "variable" and each.name == variable.name for each in body.free - {variable}):
-        raise ShapeError(f"{body} has two variables that are named {variable}")
+    require_own_name(variable, body)
     if body.sort != TRUTH:
         raise ShapeError(f"cannot take the all of {body}, which is {body.sort}")
     return TRUTH
