@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from markdown_it import MarkdownIt
 
+import boundcheck
 from boundcheck.claims.documents import audits_from_json
 from boundcheck.claims.evidence import Mend
 from boundcheck.report.files import document, require_formats
@@ -80,3 +81,13 @@ def test_no_control_character_reaches_a_file(tmp_path):
     for path in write_reports([audit], tmp_path):
         assert set(path.read_text(encoding="utf-8")).isdisjoint(set(CONTROLS) - set("[31m")), path.name
     assert json.loads((tmp_path / "hostile.json").read_text(encoding="utf-8"))["papers"][0]["title"] == MARKUP
+
+
+def test_a_papers_meanings_reach_its_page_and_survive_storage(tmp_path):
+    file = tmp_path / "paper.toml"
+    file.write_text(
+        '[paper.meanings]\neta = "the step size"\n'
+        '[[claim]]\nid = "c"\nvars = { eta = "real" }\nshow = "eta^2 >= 0"\n'
+    )
+    (audit,) = audits_from_json(document([boundcheck.audit(file, jobs=1)]))
+    assert "the step size" in write_reports([audit], tmp_path / "out")[-1].read_text()

@@ -66,3 +66,13 @@ def test_the_values_at_a_witness():
         "v = [3, 1]",
         "half = 3/2",
     }
+
+
+def test_a_function_keeps_its_name_at_new_arguments_and_only_where_it_is_meant():
+    let = {"S(m)": "(x + m)^2 + m*x + 1"}
+    stated = statement("S(n) >= 0", let, {"x": "real", "n": "int"})
+    x, n = stated.variables
+    k = n + 1
+    with own_names(stated):
+        assert str(2 * ((x + k) ** 2 + k * x + 1)) == "2*S(n + 1)"
+        assert "S" not in str((x + k) ** 2 + n * x + 1)

@@ -17,6 +17,12 @@ def visible_claims(page):
     return page.locator(".claim:visible .name code").all_inner_texts()
 
 
+def click(locator):
+    """Where it now stands. Playwright's own click scrolls first in Firefox."""
+    box = locator.bounding_box()
+    locator.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
 def top(page, selector):
     return page.locator(selector).first.evaluate("part => part.getBoundingClientRect().top")
 

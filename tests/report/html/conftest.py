@@ -25,6 +25,7 @@ def browser(request):
             return
         try:
             firefox = driver.firefox.launch(executable_path=path, channel="moz-firefox")
+            firefox.new_page().close()  # each release of Playwright needs a Firefox that is new enough
         except playwright.Error as error:
             pytest.skip(f"Playwright cannot drive this Firefox: {error.message.splitlines()[0]}")
         yield firefox
@@ -66,13 +67,14 @@ def opened(browser, report):
     def open_report(name, *, width=1280, fragment="", emulating=False, scripts=True):
         if emulating and browser.browser_type.name != "chromium":
             pytest.skip("Playwright emulates media and settings only in Chromium")
-        page = browser.new_page(viewport={"width": width, "height": 800}, java_script_enabled=scripts)
+        size = {"width": width, "height": 800}
+        page = browser.new_page(viewport=size, java_script_enabled=scripts)
         pages.append(page)
         page.on(
             "request", lambda r: r.url.startswith(("data:", report(name).as_uri())) or problems.append(r.url)
         )
         page.on("console", lambda said: said.type in ("error", "warning") and problems.append(said.text))
-        page.on("pageerror", problems.append)
+        page.on("pageerror", lambda error: problems.append(error.message))
         page.goto(report(name).as_uri() + fragment)
         if scripts:
             page.evaluate("document.fonts.ready")

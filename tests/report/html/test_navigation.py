@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.report.html.browsing import expect, is_uncovered, top, visible_claims
+from tests.report.html.browsing import click, expect, is_uncovered, top, visible_claims
 
 FAR_DOWN = "#proofs:eq-140"
 
@@ -55,7 +55,7 @@ def test_back_from_a_lemma_returns_to_the_step(opened):
     page = opened("proofs", fragment="#proofs:lem-F.8")
     step = '[id="proofs:lem-F.8"] .steps a'
     before = top(page, step)
-    page.locator(step).first.click()
+    click(page.locator(step).first)
     assert top(page, step) < 0
     go(page, -1)
     assert top(page, step) == pytest.approx(before, abs=1)
@@ -75,7 +75,7 @@ def test_from_far_down_results_come_into_view_and_the_buttons_stay_still(opened,
     assert is_uncovered(page.locator(".claim:visible > summary").first)
     assert buttons() == before
     assert page.locator("#filters small").all_inner_texts() == ["0", "0", "7", "7"]
-    page.click("#filters [data-verdict=proved]")
+    click(page.locator("#filters [data-verdict=proved]"))
     expect(page.locator("#no-match")).to_be_in_viewport()
     assert buttons() == before
     page.click("#clear")
@@ -112,7 +112,7 @@ def test_the_link_control_copies_the_address_and_moves_nothing(opened, report):
     page = opened("proofs", fragment=FAR_DOWN)
     before = page.evaluate("scrollY")
     control = page.locator('[id="proofs:eq-142"] .permalink')
-    control.click()
+    click(control)
     expect(control).to_have_class("permalink copied")
     assert page.evaluate("scrollY") == before
     page.focus("#search")
