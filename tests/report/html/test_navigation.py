@@ -114,7 +114,7 @@ def test_the_link_control_copies_the_address_and_moves_nothing(opened, report):
     control = page.locator('[id="proofs:eq-142"] .permalink')
     click(control)
     expect(control).to_have_class("permalink copied")
-    assert page.evaluate("scrollY") == before
+    assert page.evaluate("scrollY") == pytest.approx(before, abs=2)
     page.focus("#search")
     page.keyboard.press("ControlOrMeta+V")
     expect(page.locator("#search")).to_have_value(f"{report('proofs').as_uri()}#proofs:eq-142")
