@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from boundcheck import Term, claim
+from boundcheck import Term, claim, rotated, variables
 
 from .lemma_f8 import SECTION_2_REGIME, SIZES, gram
 from .setting import ASSUMPTION_F1, COUNT, DATA, EQUAL_W, POSITIVE, RANK_N, RISK, THEOREM, VARIANCE
@@ -19,6 +19,7 @@ def noise_fit(declared: Mapping[str, str]) -> dict[str, str | Term]:
 
 
 EQ_73 = "P(fit_squared <= n*norm(theta)^2/(p*gamma*(sqrt(p - d) - 2*sqrt(n))^2)) >= 1 - 2*exp(-n)"
+n, k = variables(n=COUNT, k="int[4*n + 1, inf)")
 
 CLAIMS = [
     claim(
@@ -92,6 +93,24 @@ CLAIMS = [
         note="The theorem's hypotheses do not save the lemma: for large p its bound nears the mean of the "
         "left side.",
     ),
+    # By the inverse Wishart law and Chernoff's method, at the rate 2/5.
+    claim(
+        "noise-fit-tail",
+        """P(g.T*inv(G_2)*g > t) <= exp(-n/2*log(1 - 2*r) - (k - n + 1)/2*log(1 + 2*r*t))
+           <= 3*exp(-n)""",
+        source="Lemma F.9, without Lemma F.8",
+        vars={"n": COUNT, "k": "int[4*n + 1, inf)"},
+        random=NOISE,
+        let={"G_2": rotated.wishart("G_2", n, k), "t": "5*n/(k - 4*n)", "r": "2/5"},
+    ),
+    claim(
+        "noise-fit-bound",
+        "sigma_squared*g.T*inv((p*gamma + 1)*G_1 + G_2)*g <= 5*n*norm(theta)^2/(p*gamma*gap^2)",
+        source="Lemma F.9, without Lemma F.8",
+        vars=WIDE | {"g": "vector(n)", "G_1": "psd(n)", "G_2": "pd(n)"},
+        let=VARIANCE | {"gap": "sqrt(p - d) - 2*sqrt(n)"},
+        assume=["g.T*inv(G_2)*g <= 5*n/(p - d - 4*n)"],
+    ),
     claim(
         "lem-F.9-repaired",
         "P(fit_squared <= 5*n*norm(theta)^2/(p*gamma*(sqrt(p - d) - 2*sqrt(n))^2)) >= 1 - 3*exp(-n)",
@@ -100,6 +119,7 @@ CLAIMS = [
         random=NOISE,
         let=noise_fit(WIDE),
         uses=["eq-74", "eq-75-repaired", "lem-F.8-repaired"],
+        by=["noise-fit-tail(k = p - d)", "noise-fit-bound"],
         repairs="lem-F.9",
         note="It gains a factor 5 and the hypothesis p − d > 4n, and fails with probability at most 3e⁻ⁿ. "
         "The repaired theorem does without it.",

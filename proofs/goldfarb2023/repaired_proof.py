@@ -299,6 +299,14 @@ THE_THEOREM = [
         note="The printed bound stays, with c = (1 − ln 2)/2 named and 3 in place of 10. "
         "The probability is positive from d = 8.",
     ),
+    claim(
+        "printed-confidence",
+        "3*exp(-c_star*d) <= 10*exp(-c*d)",
+        source="from the repaired theorem to the printed one",
+        exists={"c": POSITIVE},
+        vars={"d": COUNT},
+        let=C_STAR,
+    ),
 ]
 
 CLAIMS = [*THE_FIT_IS_SHORT, *THREE_NORMS_BOUND_THE_DROP, *THE_PROJECTIONS_ARE_SMALL, *THE_THEOREM]

@@ -16,7 +16,7 @@ CLAIMS = [
         vars=THEOREM,
         let={"drop": tasks.drop, "bound": bound},
         uses=["eq-105"],
-        by=["thm-2.3-repaired"],
+        by=["thm-2.3-repaired", "printed-confidence"],
     ),
     # X has rank n, so y = Xb is any response and b is any point that meets the constraint of (6).
     claim(

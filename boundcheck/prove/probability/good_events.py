@@ -21,7 +21,7 @@ from boundcheck.support.meter import Meter
 from boundcheck.terms.domains import unbounded
 from boundcheck.terms.logic import compares_numbers
 from boundcheck.terms.parts import ONE, parts_of, replaced
-from boundcheck.terms.rewriting import evaluated, substitute
+from boundcheck.terms.rewriting import conjuncts, evaluated, substitute
 from boundcheck.terms.term import Term, is_random, randoms
 
 _WORK = 4_000_000  # for what is left once some draws are fixed or written out
@@ -59,7 +59,7 @@ class FromEvents:
 
     def _by_union(self, goal: Goal, wanted: Guarantee, meter: Meter) -> Iterator[Offer]:
         cited = _cited(self.hints, goal, meter)
-        if all(wanted.chance in each.conclusion.args for each in cited):
+        if all(wanted.chance in _bound_in(each).args for each in cited):
             return  # any that there are bound this very probability, which is for `Citing`
         informed = goal.assuming(*(each.conclusion for each in cited))
         facts = tuple(fact for fact in informed.facts if _bears_on(fact, wanted))
@@ -71,7 +71,7 @@ class FromEvents:
         further = tuple(draw.name for draw in wanted.chance.bound if draw not in fixed)
         if later and further:
             inner, outcomes = GoodEvents(facts, further, ONE).on_good_events(informed)
-            bounds = (each.conclusion for each in _cited(_at(later, outcomes), inner, meter))
+            bounds = map(_bound_in, _cited(_at(later, outcomes), inner, meter))
             if failures := [each.failure for each in map(guarantee, bounds) if each]:
                 rule = GoodEvents(facts, further, total(failures))
         _, outcomes = rule.on_good_events(informed)
@@ -122,7 +122,12 @@ def _cited(hints: Sequence[Hint], goal: Goal, meter: Meter) -> list[Instance]:
     targets = [part for part in parts_of(goal.conclusion, *goal.facts) if part.free <= set(goal.symbols)]
     usable = (hint for hint in hints if hint.statement.randoms and not hint.ranges)
     firsts = (next(instances(hint, goal, targets, meter), None) for hint in usable)
-    return [found for found in firsts if found and wanted and _bears_on(found.conclusion, wanted)]
+    return [found for found in firsts if found and wanted and _bears_on(_bound_in(found), wanted)]
+
+
+def _bound_in(found: Instance) -> Term:
+    """In a chain, the first link."""
+    return conjuncts(found.conclusion)[0]
 
 
 def _is_at_random_values(hint: Hint) -> bool:

@@ -24,6 +24,7 @@ from boundcheck.support.meter import Meter
 from boundcheck.terms.build import build
 from boundcheck.terms.logic import compares_numbers, equal, negation
 from boundcheck.terms.means import average
+from boundcheck.terms.parts import parts_of
 from boundcheck.terms.rewriting import fresh, substitute
 from boundcheck.terms.term import Term, is_random, randoms
 
@@ -47,16 +48,23 @@ def _is_ratio(term: Term) -> bool:
 
 
 def _at_each_rate(goal: Goal, chance: Term, top: Term, bottom: Term, level: Term) -> Iterator[Offer]:
-    """The best rate for large degrees is often a plain number, and so goes before the very best."""
     degrees = (*top.args[0].args, *bottom.args[0].args)
-    leading = tuple(map(_without_constant, degrees))
-    for a, b in dict.fromkeys([leading, degrees]):
-        rate = cancelled((b * level - a) / (2 * level * (a + b)))
+    for rate in dict.fromkeys(_rates(goal, degrees, level)):
         lemma = UseLemma(RATIO.name, (*degrees, level, rate))
         tail, bound = RATIO.at(lemma.values).conclusion.args
         own_top, own_bottom = tail.args[0].args[1].args
         inclusion = UnionBound(((own_top.name, top.name), (own_bottom.name, bottom.name)))
         yield Offer(by_bound(goal, chance, bound, [(chance <= tail, inclusion), (tail <= bound, lemma)]))
+
+
+def _rates(goal: Goal, degrees: tuple[Term, ...], level: Term) -> Iterator[Term]:
+    """Any that the claim names, the best for large degrees, which is often a plain number, and the best."""
+    for part in parts_of(goal.conclusion):
+        match part:
+            case Term("log", (Term("sub", (Term(value=1), Term("mul", (Term(value=2), rate)))),)):
+                yield rate
+    for a, b in (map(_without_constant, degrees), degrees):
+        yield cancelled((b * level - a) / (2 * level * (a + b)))
 
 
 def _without_constant(degrees: Term) -> Term:
