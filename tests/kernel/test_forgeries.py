@@ -5,9 +5,11 @@ from fractions import Fraction
 import pytest
 
 from boundcheck.claims.statement import Statement
+from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.lemma import LEMMAS
 from boundcheck.kernel.rule import Proof, Rejected
 from boundcheck.kernel.rules.arithmetic import Arithmetic, LemmaAt
+from boundcheck.kernel.rules.claims import UseClaim
 from boundcheck.kernel.rules.combination import Combination
 from boundcheck.kernel.rules.definedness import Opening, of_statement
 from boundcheck.kernel.rules.equality import Let, Rewrite
@@ -37,7 +39,7 @@ k, m = index("k"), index("m")
 FALSE = Statement((), (), ONE <= 0)
 
 
-def theorem(statement, plan):
+def theorem(statement, plan, *lemmas):
     """The plan is for the conclusion, and intervals must show whatever it leaves open."""
     opening = Opening(beyond_intervals(lambda is_apart: of_statement(statement, is_apart)))
     *conditions, goal = opening.goals(statement)
@@ -45,7 +47,7 @@ def theorem(statement, plan):
     left = [each.goal.conclusion for outline in outlines for each in open_goals(outline)]
     if left:
         raise Rejected(f"it leaves {left}")
-    return Theorem(statement, Proof(opening, tuple(completed(outline, {}) for outline in outlines)))
+    return Theorem(statement, Proof(opening, tuple(completed(each, {}) for each in outlines)), lemmas)
 
 
 def table(body, stop=TWO):
@@ -176,3 +178,19 @@ def an_identity_is_not_square():
 def test_a_forged_proof_is_rejected(forgery, problem):
     with pytest.raises((*FAILURES, ProofError), match=problem):
         theorem(*forgery())
+
+
+def test_the_domains_of_a_claim_are_met_in_its_own_order():
+    """That of c has a value only since that of b, which is the deeper term, is not empty."""
+    setting = Setting(a="int[-1, 0]", b="int[0, a*1*1*1]", d="real[0, 1/(b + 1)]", c="real[0, 1/(a + 1)]")
+    a, b, *_ = setting.variables
+    from_domain = Proof(Arithmetic(schemas=(schemas.domain(b),)))
+    opening = Opening((unequal(b + 1, ZERO), unequal(a + 1, ZERO)))
+    lemma = Theorem(Statement(tuple(setting.variables), (), b <= a), Proof(opening, (from_domain,) * 3))
+    use = UseClaim("lemma", lemma.established, (a, ZERO, ZERO, ZERO))
+    otherwise = Arithmetic((unequal(a + 1, ZERO),), (schemas.domain(a),))
+    by_a_quotient = in_turn(Let("u", unbounded("real"), 1 / (a + 1)), by_dividing(a + 1, otherwise))
+    needs = use.subgoals(Goal((), ZERO <= a, defined=True), Meter())
+    plans = (by_a_quotient if a in need.conclusion.free else None for need in needs)
+    with pytest.raises(Rejected, match="it leaves"):
+        theorem(Statement((a,), (), ZERO <= a), then(use, *plans), lemma)

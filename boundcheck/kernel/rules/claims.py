@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain
 
-from boundcheck.claims.statement import Statement
+from boundcheck.claims.statement import Statement, in_dependency_order
 from boundcheck.kernel.goal import Goal
 from boundcheck.kernel.lemma import in_domain
 from boundcheck.kernel.rule import Proof, Rule, require
@@ -81,7 +81,7 @@ def _at_values(statement: Statement, values: tuple[Term, ...]) -> tuple[Term, ..
     bound = [part for part in statement.walk() if part.op in SYMBOLS and part not in table]
     require(len({substitute(each, table) for each in bound}) == len(bound), "the values make two symbols one")
     parts = []
-    for variable in sorted(table, key=lambda symbol: symbol.depth):  # after those in its domain
+    for variable in in_dependency_order(table):  # a domain may be defined only if those before are met
         value, domain = table[variable], substitute(variable.args[0], table)
         if _declared_domain(value) != domain:
             parts += in_domain(value, domain)
