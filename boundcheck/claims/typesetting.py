@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import count
 
 from boundcheck.claims.points import Exact, Witness
 from boundcheck.claims.statement import Malformed, Statement
 from boundcheck.terms.families import Clause, clauses
 from boundcheck.terms.latex import clause_latex, declaration, latex
 from boundcheck.terms.latex_names import latex_name
-from boundcheck.terms.term import Term
+from boundcheck.terms.rewriting import rewrite
+from boundcheck.terms.term import SYMBOLS, Term
 from boundcheck.terms.text import clause_key, text
 
 HEADINGS = {
@@ -21,8 +23,32 @@ HEADINGS = {
 }
 
 
+def with_distinct_lets(statement: Statement) -> Statement:
+    """A name is printed with one meaning, so any other gets a number.
+
+    `f(t) = t[-1]` has a body for each length, and an inference has the names of several claims.
+    """
+    parts = list(statement.walk())
+    declared = (*statement.constants, *statement.variables, *statement.randoms)
+    taken = {part.name for part in parts if part.op in (*SYMBOLS, "define")}
+    given = {symbol.name for symbol in declared} | {part.name for part in parts if part.op == "family"}
+    names: dict[tuple[str, ...], str] = {}
+
+    def renamed(part: Term) -> Term:
+        if part.op != "define":
+            return part
+        if (meaning := (part.name, *map(text, part.args))) not in names:
+            numbered = (name for k in count(2) if (name := f"{part.name}_{k}") not in taken | given)
+            names[meaning] = next(numbered) if part.name in given else part.name
+            given.add(names[meaning])
+        return part if names[meaning] == part.name else Term("define", part.args, (names[meaning],))
+
+    return statement.mapped(lambda part: rewrite(part, renamed))
+
+
 def as_text(statement: Statement) -> dict[str, object]:
     """The statement under the keys of a claim file."""
+    statement = with_distinct_lets(statement)
     definitions = [
         (clause_key(entry), entry.value) if isinstance(entry, Clause) else (text(entry[0]), entry[1])
         for entry in _definitions(statement)
@@ -41,6 +67,7 @@ def as_text(statement: Statement) -> dict[str, object]:
 
 def statement_lines(statement: Statement) -> dict[str, list[str]]:
     """Under the keys of a claim file."""
+    statement = with_distinct_lets(statement)
     definitions = (
         clause_latex(entry) if isinstance(entry, Clause) else rf"{latex(entry[0])} = {latex(entry[1])}"
         for entry in _definitions(statement)

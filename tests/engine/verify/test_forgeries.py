@@ -31,7 +31,6 @@ def renamed(stored, old, new):
 @pytest.mark.parametrize(
     ("show", "declarations", "old", "new"),
     [
-        ("f <= g - 1", {"let": {"f": "1", "g": "2"}}, "g", "f"),
         ("all(x >= 1 for k in range(1))", {"vars": {"x": "real[1, 2]"}}, "k", "x"),
         ("g(2) <= 1", {"vars": {"x": "real[0, 1]"}, "let": {"g(t)": "x"}}, "t", "x"),
         ("all(f >= 1 for k in range(1))", {"let": {"f": "1"}}, "k", "f"),
@@ -48,10 +47,27 @@ def test_a_name_cannot_make_a_true_statement_print_as_a_false_one(show, declarat
     assert f"the name {new!r} has two meanings, so the text misleads" in (found.problem, *found.unchecked)
 
 
-def test_a_function_of_two_shapes_is_not_called_wrong():
-    stored = proved("f(u)^2 + f(v)^2 >= 0", vars={"u": "vector(2)", "v": "vector(3)"}, let={"f(t)": "t[-1]"})
-    found = verify_stored(stored)
-    assert (found.ok, found.outcome, found.checked) == (True, "opened, not re-checked", ("proof",))
+def test_a_function_of_two_shapes_is_printed_with_both_bodies():
+    lets = {"f(t)": "t[-1]", "g(t)": "f(t)^2", "f_2": "0"}
+    stored = proved("g(u) + g(v) >= f_2", vars={"u": "vector(2)", "v": "vector(3)"}, let=lets)
+    assert verify_stored(stored).outcome == "replayed"
+    written = claim("c", "g(u) + g(v) >= f_2", vars=stored["statement"]["vars"], let=lets).default
+    assert claim("c", **stored["statement"]).default.expanded == written.expanded
+
+
+def test_two_lets_of_one_name_cannot_be_shown_as_one():
+    forged = renamed(proved("f <= g - 1", let={"f": "1", "g": "2"}), "g", "f")
+    assert forged["statement"] == {"let": {"f": "1", "f_2": "2"}, "show": "f <= f_2 - 1"}
+    forged["statement"] = {"let": {"f": "1"}, "show": "f <= f - 1"}
+    assert "not the one that was checked" in verify_stored(forged | {"checksum": checksum(forged)}).problem
+
+
+@pytest.mark.parametrize("name", ["f", "y"])
+def test_an_inference_keeps_apart_the_names_of_its_claims(name):
+    premise = claim("p", f"{name} >= 1", vars={"x": "real"}, let={name: "x^2 + 1"})
+    user = claim("q", "f + y^2 >= 2", vars={"x": "real", "y": "real"}, let={"f": "x^2 + 2"})
+    (inference,) = reasoning_claims(user, [premise])
+    assert verify_stored(result_to_json(search(inference, prove=True, effort=0.02))).outcome == "replayed"
 
 
 def test_a_name_may_be_used_again_where_its_other_meaning_does_not_show():
