@@ -14,9 +14,11 @@ from typing import Any
 from boundcheck.claims.claim import Claim, Verdict
 from boundcheck.claims.privacy import without_paths
 from boundcheck.claims.reasoning import establishing
-from boundcheck.claims.result import NEEDS_CONTEXT, Result
+from boundcheck.claims.result import NEEDS_CONTEXT, Finding, Result
 from boundcheck.claims.statement import Statement
 from boundcheck.claims.storage import DAMAGE, result_from_json, result_to_json
+from boundcheck.engine.verify.lemmas import uses_in
+from boundcheck.kernel.theorem import ProofError
 from boundcheck.support.authorship import head
 from boundcheck.support.writing import replace_together
 
@@ -50,20 +52,35 @@ def is_current(result: Result) -> bool:
         return False
     if claim.by and any(finding.verdict in (Verdict.TESTED, Verdict.UNDECIDED) for finding in findings):
         return False  # a lemma may now give a proof
-    used = {(lemma.id, lemma.statement) for finding in findings for lemma in finding.lemmas}
-    return not used or used <= _within_reach(claim)
+    try:
+        return all(_has_current_lemmas(claim, finding) for finding in findings)
+    except ProofError:
+        return False
 
 
-def _within_reach(claim: Claim) -> set[tuple[str, Statement]]:
-    """All that its proof may use, or the proofs of those, under the ids by which they do."""
-    reached, waiting = set[tuple[str, Claim]](), [claim]
+def _has_current_lemmas(claim: Claim, finding: Finding) -> bool:
+    """Each id is looked up from the claim whose proof uses it, since two files may have the same one."""
+    waiting, seen = [(claim, finding.proof)], set[tuple[Claim, int]]()
     while waiting:
-        user = waiting.pop()
-        new = {*user.linked.items(), *((each.id, each) for each in establishing(user))} - reached
-        reached |= new
-        waiting += [other for _, other in new]
-    readings = ((name, each) for name, other in reached for each in other.readings.values())
-    return {(name, each.expanded) for name, each in readings if isinstance(each, Statement)}
+        user, proof = waiting.pop()
+        usable = {**user.linked, **{each.id: each for each in establishing(user)}}
+        for use in uses_in(proof):
+            if (other := usable.get(use.claim)) is None:
+                return False
+            now = {each.expanded for each in other.readings.values() if isinstance(each, Statement)}
+            # A lemma with constants is used with values in their place.
+            found = {
+                (other, position)
+                for position, lemma in enumerate(finding.lemmas)
+                if lemma.id == use.claim
+                and lemma.statement in now
+                and (lemma.statement.constants or lemma.statement == use.statement)
+            }
+            if not found:
+                return False
+            waiting += [(other, finding.lemmas[position].proof) for _, position in found - seen]
+            seen |= found
+    return True
 
 
 class Checkpoints:

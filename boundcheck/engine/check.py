@@ -81,12 +81,18 @@ def perform(
     lemmas = {name: cited(claim, name, others) for name in claim.readings}
     if task.is_second_try:
         lemmas = {name: [*from_reasoning(claim, name, others), *lemmas[name]] for name in lemmas}
-        # The search has been made. It is run again only to go with a proof.
-        search = search and any(all(lemma.theorem for lemma in each) for each in lemmas.values())
-    checker = _Checker(
-        time.monotonic() + timeout, seed, effort if search else 0, prove, others, {claim: lemmas}
-    )
-    return checker.result(claim).findings
+    deadline = time.monotonic() + timeout
+
+    def checked(effort: float) -> Result:
+        return _Checker(deadline, seed, effort, prove, others, {claim: lemmas}).result(claim)
+
+    if not search:
+        return checked(0).findings
+    is_conditional = task.is_second_try and not any(all(x.theorem for x in each) for each in lemmas.values())
+    # The search has been made. It is run again only to go with a proof, which may be about no point.
+    if is_conditional and (result := checked(0)).verdict != Verdict.PROVED:
+        return result.findings
+    return checked(effort).findings
 
 
 class _Checker:

@@ -52,6 +52,12 @@ def narrowed(claim: Claim, at: Mapping[str, Any] | str) -> Claim:
     return replace(claim, readings=readings, at={**claim.at, **fixed}, expect=None, repairs=None)
 
 
+def is_narrowed(claim: Claim) -> bool:
+    """By its statements, since anyone can add to `at` a value for a variable that it does not have."""
+    statements = [each for each in claim.readings.values() if isinstance(each, Statement)]
+    return any(list(fixed_entries(each, name)) for each in statements for name in claim.at)
+
+
 def fixed_entries(statement: Statement, name: str) -> Iterator[list[Fraction | None]]:
     """The numbers that each thing of this name stands for in a narrowed statement, in reading order."""
 

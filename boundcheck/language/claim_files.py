@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import reduce
 from graphlib import TopologicalSorter
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from boundcheck.claims.claim import Claim
@@ -53,6 +53,8 @@ def _with_foreign_lemmas(claim: Claim, read: Callable[[str], Paper]) -> Claim:
         stem, is_foreign, name = cited.partition(".toml:")
         if is_foreign:
             with located(f"by '{cited}'"):
+                if PureWindowsPath(stem).anchor:  # which would go into reports, with the user's folders
+                    raise InputError("name the file by its path from this one")
                 claims = {each.id: each for each in read(f"{stem}.toml").claims}
                 if name not in claims:
                     raise InputError(f"no claim there has the id '{name}'{suggestion(name, claims)}")

@@ -23,6 +23,8 @@ def read_text(path: Path, *, max_bytes: int, errors: str = "strict", fallback: s
             data = file.read(max_bytes + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except ValueError as error:  # a name that no file can have
+        raise InputError(f"{str(path)!r}: cannot be read: {error}") from None
     if len(data) > max_bytes:
         raise InputError(f"{path}: is larger than the limit of {max_bytes:,} bytes")
     try:

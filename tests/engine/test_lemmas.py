@@ -2,14 +2,18 @@
 
 import json
 import tomllib
+from dataclasses import replace
 
 import pytest
 
 import boundcheck
 from boundcheck import InputError, Paper, check, claim, use
+from boundcheck.claims.result import Result
 from boundcheck.claims.storage import checksum, result_to_json
 from boundcheck.engine.check import perform
+from boundcheck.engine.replaying import as_lemma
 from boundcheck.engine.schedule import Task, in_order
+from boundcheck.engine.verify.files import entries, verify_entry
 from boundcheck.engine.verify.results import verify_stored
 from boundcheck.kernel.certificates import proof_of
 from boundcheck.kernel.theorem import Derivation, ProofError, Theorem
@@ -263,3 +267,53 @@ def test_the_reports_say_and_draw_what_a_claim_rests_on(tmp_path):
     assert (tmp_path / "out/index.html").read_text().count('class="edge plain rests"') == 2
     text = (tmp_path / "out/paper.md").read_text()
     assert "**Left to prove:** [`a`]" in text or "**Left to prove:** `a`" in text
+
+
+def test_a_second_try_does_not_prove_a_claim_about_nothing():
+    doubling = {"u[0]": "1", "u[t + 1] for t in range(n)": "2*u[t]"}
+    tested = replace(claim("premise", "n >= 1", vars={"n": "int[1, 5]"}), provable=False)
+    user = claim(
+        "user", "n > 0", vars={"n": "int[1, 5]"}, let=doubling, assume=["u[n] < 0"], follows_from=["premise"]
+    )
+    assert checked(Paper("paper", [tested, user]).claims[1]).verdict == "undecided"
+
+
+def test_a_lemma_of_the_same_id_in_another_file_does_not_hide_a_change(tmp_path):
+    paper, out = tmp_path / "paper.toml", tmp_path / "out"
+    (tmp_path / "other.toml").write_text(LEMMA.format(1) + USER.format("middle", "square"))
+    user = USER.format("user", 'square", "other.toml:middle')
+    paper.write_text(LEMMA.format(1) + user)
+    assert [each["id"] for each in audited(paper, out)["user"]["lemmas"]] == ["square"]
+    paper.write_text(LEMMA.format(0) + user)
+    assert audited(paper, out)["square"]["verdict"] == "refuted"
+    assert boundcheck.verify(out / "paper.json").ok
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [("/home/someone/lemmas.toml", "by its path from this one"), ("a\\u0000.toml", "cannot be read")],
+)
+def test_a_path_that_will_not_do_is_named(tmp_path, path, message):
+    (tmp_path / "paper.toml").write_text(USER.format("user", f"{path}:square"))
+    with pytest.raises(InputError, match=message):
+        boundcheck.load(tmp_path / "paper.toml")
+
+
+def problem_beside(user, lemma):
+    claims = [resealed(each) for each in json.loads(json.dumps([user, lemma]))]
+    return verify_entry(entries({"claims": claims})[0]).problem
+
+
+def test_a_lemma_cannot_be_shown_as_one_claim_and_used_as_another(proved):
+    user, other = result_to_json(proved), checked(claim("square", "z^2 >= 0", vars={"z": "real"}))
+    decoy = as_lemma("square", other.statement, other.finding.proof)
+    finding = replace(proved.finding, lemmas=(*proved.finding.lemmas, decoy))
+    with_decoy = result_to_json(Result(proved.claim, {proved.reading: finding}))
+    assert "says something else" in problem_beside(with_decoy, result_to_json(other))
+    assert "says something else" in problem_beside(user, result_to_json(other) | {"at": {"idle": 1}})
+
+
+def test_a_proof_cannot_use_a_claim_that_the_graph_does_not_show(resting):
+    user, lemma = result_to_json(resting), result_to_json(checked(POSITIVE))
+    assert not problem_beside(user, lemma)
+    assert "which it does not cite" in problem_beside(user | {"by": []}, lemma)

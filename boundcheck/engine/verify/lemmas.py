@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
+from boundcheck.claims.graph import subject
 from boundcheck.claims.records import Json
 from boundcheck.claims.result import Finding, Result
 from boundcheck.claims.statement import Statement
 from boundcheck.claims.steps import Step
 from boundcheck.claims.storage import DAMAGE, result_from_json
-from boundcheck.engine.replaying import established
+from boundcheck.engine.narrowing import is_narrowed
+from boundcheck.engine.replaying import established, replayed
 from boundcheck.engine.verify.outcomes import EvidenceError, require
 from boundcheck.kernel.certificates import proof_of
 from boundcheck.kernel.rules.claims import UseClaim, claims_used
@@ -18,7 +20,7 @@ def verify_lemmas(statement: Statement, finding: Finding) -> Iterator[str]:
     """Each claim that its proof uses has a proof of its own here, or else is one on which it rests."""
     require(not (finding.proof and finding.rests_on), "it is called proved, but rests on unproved claims")
     try:
-        uses = _uses(finding.proof or finding.conditional_proof)
+        uses = uses_in(finding.proof or finding.conditional_proof)
         known = established(finding.lemmas)
         if finding.conditional_proof is not None:
             require(finding.rests_on, "it has a conditional proof, but no condition")
@@ -46,14 +48,17 @@ def names_used(step: object) -> Iterator[str]:
 def verify_against_file(result: Result, related: Mapping[str, Json]) -> None:
     """A lemma that was narrowed to some values is another claim, and one that is damaged fails by itself."""
     for finding in result.findings.values():
-        for use in _uses(finding.proof or finding.conditional_proof):
+        for use in uses_in(finding.proof or finding.conditional_proof):
+            require(_may_use(result, use.claim), f"its proof uses {use.claim}, which it does not cite")
             try:
                 other = result_from_json(related[use.claim])
             except DAMAGE:
                 continue
-            if other.claim.at:
+            if is_narrowed(other.claim):
                 continue
-            used = {use.statement, *(lemma.statement for lemma in finding.lemmas if lemma.id == use.claim)}
+            proofs = zip(finding.lemmas, replayed(finding.lemmas), strict=True)
+            used = {use.statement}  # and the same before its constants had values
+            used |= {lemma.statement for lemma, theorem in proofs if theorem.established == use.statement}
             verdicts = [
                 other.findings[name].verdict
                 for name, each in other.claim.readings.items()
@@ -64,5 +69,10 @@ def verify_against_file(result: Result, related: Mapping[str, Json]) -> None:
             require(is_sound, f"its proof uses {use.claim}, which is {verdicts[0]}")
 
 
-def _uses(step: Step | None) -> list[UseClaim]:
+def _may_use(result: Result, name: str) -> bool:
+    is_reasoning = name.rpartition("/")[0] == subject(result)
+    return name != result.id and (is_reasoning or name in result.claim.premises)
+
+
+def uses_in(step: Step | None) -> list[UseClaim]:
     return list(claims_used(proof_of(step))) if step and not step.unchecked else []

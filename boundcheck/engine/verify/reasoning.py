@@ -9,7 +9,7 @@ from boundcheck.claims.records import Json
 from boundcheck.claims.result import Result
 from boundcheck.claims.statement import Statement
 from boundcheck.claims.storage import DAMAGE, result_from_json
-from boundcheck.engine.narrowing import fixed_entries
+from boundcheck.engine.narrowing import is_narrowed
 from boundcheck.engine.verify.outcomes import EvidenceError, ProvedAgain, Remark, Unchecked, require
 from boundcheck.engine.verify.proofs import checked_anew, is_installed
 
@@ -21,7 +21,7 @@ def verify_reasoning(result: Result, related: Mapping[str, Json]) -> Iterator[Re
     except DAMAGE:
         return  # it is reported as that result's own fault
     about = others.get(subject(result))
-    if about is None or any(_is_narrowed(each.claim) for each in others.values()):
+    if about is None or any(is_narrowed(each.claim) for each in others.values()):
         return
     require(about.claim.follows_from == result.claim.uses, "its premises are not those of its claim")
     if not others.keys() >= set(about.claim.follows_from):
@@ -37,12 +37,6 @@ def verify_reasoning(result: Result, related: Mapping[str, Json]) -> Iterator[Re
         require(readings, _mixing(claim, result.reading, others))
     if result.verdict in (Verdict.PROVED, Verdict.REFUTED):
         yield from _as_now_stated(result, claim, readings)
-
-
-def _is_narrowed(claim: Claim) -> bool:
-    """Anyone can add a value for a variable that the claim does not have."""
-    statements = [each for each in claim.readings.values() if isinstance(each, Statement)]
-    return any(list(fixed_entries(each, name)) for each in statements for name in claim.at)
 
 
 def _mixing(expected: Claim, reading: str, others: Mapping[str, Result]) -> str:
