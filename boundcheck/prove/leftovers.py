@@ -81,7 +81,9 @@ def _below(
     if depth == _MAX_DEPTH:
         return
     for offer, inner in memory.tried(wanted):
-        if here.cost + offer.cost <= _MAX_COST:
+        # Induction on the end of a range leaves the same statement about another range.
+        restates = isinstance(offer.plan, Induction) and wanted.goal.conclusion.op == "all"
+        if here.cost + offer.cost <= _MAX_COST and not restates:
             through = Leftover(here.goal, here.suffices, here.is_part, here.cost + offer.cost)
             yield from _below(memory, inner, through, seen, depth + 1)
 
