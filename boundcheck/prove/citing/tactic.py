@@ -67,7 +67,10 @@ class Citing:
             return
         if goal.conclusion.op == "all" and not self._depth and any(hint.is_step for hint in self._hints):
             yield Offer(InductionOverRange(), cost=0)
-        if (self._depth or goal.conclusion.op == "ne") and (proof := self._without_lemmas(goal)):
+        is_routine = goal.conclusion.op == "eq" or _is_about_sizes(goal.conclusion)
+        if (goal.conclusion.op == "ne" or (self._depth and is_routine)) and (
+            proof := self._without_lemmas(goal)
+        ):
             yield Offer(proof, cost=0)
         yield from known_means(goal, meter)  # before the means are closed up, which would hide them
         steps: list[_Step] = []
@@ -99,7 +102,7 @@ class Citing:
             yield Offer(in_turn(*plans), cost=0)
 
     def _without_lemmas(self, goal: Goal) -> Proof | None:
-        """Most side conditions need none, and one about sizes needs only the facts about sizes."""
+        """Routine side conditions seldom need one, and one about sizes needs only the facts about sizes."""
         idle = tuple(fact for fact in goal.facts if not _is_about_sizes(fact))
         if not idle or not _is_about_sizes(goal.conclusion):
             return self._solve(goal, _WORK_FOR_GUESS, ())
