@@ -7,10 +7,12 @@ from functools import lru_cache
 from itertools import accumulate
 
 from boundcheck.terms.definitions import DERIVED
-from boundcheck.terms.domains import is_infinite
+from boundcheck.terms.domains import is_infinite, unbounded
 from boundcheck.terms.families import Clause
+from boundcheck.terms.guards import is_evident
 from boundcheck.terms.latex_names import latex_name
 from boundcheck.terms.layout import integer_ends
+from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import INTEGER, REAL, List, Matrix, Operator, Sort
 from boundcheck.terms.term import MEANS, OPERATIONS, SYMBOLS, Term
@@ -85,6 +87,22 @@ def _listed(terms: Sequence[Term]) -> str:
 
 def _span(index: Term, start: Term, stop: Term) -> str:
     return rf"{latex(start)} \le {latex(index)} \le {latex(tidy(stop - 1))}"
+
+
+def _opened(binder: Term) -> tuple[Term, ...]:
+    """Its arguments. Only a range from 0 shows how entries are counted, so another's index is a variable."""
+    body, index, start, stop = binder.args
+    owners = [
+        part.args[0].sort for part in body.walk() if part.op in ("entry", "item") and index in part.args
+    ]
+    sizes = {size for sort in owners if isinstance(sort, Matrix) for size in (sort.rows, sort.cols)}
+    if start.value == 0 or not sizes:
+        return binder.args
+    variable = Term("variable", [unbounded("int")], index.name)
+    # A range from 1 to the size runs past the end, and with a bare key it would pass for a paper's.
+    is_past_the_end = start.value == 1 and tidy(stop - 1) in sizes
+    key = variable + 0 if is_past_the_end else variable
+    return substitute(body, {index: key}), variable, start, stop
 
 
 def _integers(body: Term, index: Term, start: Term, stop: Term) -> str:
@@ -164,7 +182,10 @@ def _raised(base: Term, exponent: str) -> str:
     # The square of log(1 + x) must not look like the logarithm of a square.
     is_unclear = ends_raised(written) or re.fullmatch(r"\\(operatorname\{)?(log|sin|cos|tan|tr)\b.*", written)
     is_tuple = base.op == "stack" and base.args[0].op == "listed"  # a paper transposes one to get a column
-    return f"{bracketed(written) if binding < ATOM or is_tuple or is_unclear else written}^{{{exponent}}}"
+    is_like_member = base.op == "stack" and exponent != r"\top"
+    is_like_inverse = base.op == "entry" and exponent[0] in "-T" and re.search(r"_\{.*,", written)
+    needs_brackets = binding < ATOM or is_tuple or is_unclear or is_like_member or is_like_inverse
+    return f"{bracketed(written) if needs_brackets else written}^{{{exponent}}}"
 
 
 def _exponent(term: Term) -> str:
@@ -209,8 +230,11 @@ def _write(term: Term) -> tuple[str, int]:
         case Term("mod", (left, right)):
             return rf"{latex(left, POWER)} \bmod {latex(right, POWER)}", COMPARE
         case Term("pow", (base, exponent)):
-            is_like_transpose = isinstance(base.sort, Matrix) and _exponent(exponent) in ("T", "-T")
+            has_arrays = any(isinstance(part.sort, Matrix) for part in base.walk())
+            is_like_transpose = has_arrays and _exponent(exponent) in ("T", "-T")
             return _raised(base, _exponent(exponent) + (r" \cdot 1" if is_like_transpose else "")), POWER
+        case Term("pinv", (Term(sort=Matrix(is_column=True)) as vector,)):
+            return _raised(vector, r"\dagger"), POWER  # with a plus it would be the positive part
         case Term("transpose" | "inv" | "pinv" | "sqrtm", (matrix,)):
             return _raised(matrix, _SUPERSCRIPTS[term.op]), POWER
         case Term("factorial", (operand,)):
@@ -220,11 +244,15 @@ def _write(term: Term) -> tuple[str, int]:
             return rf"{first} \circ {latex(matrix, POWER)}", PRODUCT
         case Term("map", (body, matrix)):
             return rf"{latex(matrix)} \mapsto {latex(body)}", IF
-        case Term("sum" | "prod", (body, index, start, stop)):
+        case Term("sum" | "prod"):
+            body, index, start, stop = _opened(term)
             limits = f"_{{{latex(index)} = {latex(start)}}}^{{{latex(tidy(stop - 1))}}}"
+            if start != tidy(stop - 1) and is_evident(start >= tidy(stop - 1)):
+                limits = f"_{{{_span(index, start, stop)}}}"  # the other form could count down
             written = latex(body, PRODUCT) if term.op == "sum" else _reaching(body, index)
             return f"{_BIG[term.op]}{limits} {written}", PRODUCT
-        case Term("minimum" | "maximum", (body, index, start, stop)):
+        case Term("minimum" | "maximum"):
+            body, index, start, stop = _opened(term)
             return (
                 f"{_BIG[term.op]}_{{{_integers(body, index, start, stop)}}} {_reaching(body, index)}",
                 PRODUCT,
@@ -261,8 +289,8 @@ def _logic(term: Term) -> tuple[str, int]:
         return rf" \quad \text{{{term.op}}} \quad ".join(latex(part, NOT) for part in term.args), level
     body, spans = term, list[str]()
     while body.op == term.op:
-        spans.append(_integers(*body.args))
-        body = body.args[0]
+        body, *span = _opened(body)
+        spans.append(_integers(body, *span))
     ranges = r", \quad ".join(spans)
     return rf"{latex(body, AND)} \quad \text{{for {'all' if term.op == 'all' else 'some'} }} {ranges}", OR
 
@@ -304,7 +332,8 @@ def _atom(term: Term) -> str:
             return _subscripted(term.name if term.op == "member" else owner.name, term.sort, keys)
         case Term("item" | "entry"):
             return _entry(term)
-        case Term("tabulate", (body, *span)):
+        case Term("tabulate"):
+            body, *span = _opened(term)
             return f"{bracketed(latex(body))}_{{{_span(*span)}}}"
     name = re.sub("[^A-Za-z0-9]", "", term.op)
     return _domain(term) or rf"\operatorname{{{name}}}{bracketed(_listed(term.args))}"
@@ -328,7 +357,7 @@ def _entry(term: Term) -> str:
         # As a vector, a list is counted from 0, but it is printed under its own name.
         member = Term("item", [array.args[0], tidy(places[0] + numbered.start)])
         return _entry(Term("item", [member, *places[1:]]) if places[1:] else member)
-    if isinstance(array.sort, Matrix) and not all(any(s.op == "index" for s in key.free) for key in places):
+    if isinstance(array.sort, Matrix) and not all(key.op == "index" for key in places):
         # A paper's subscripts count from 1. These count from 0, and no range beside them shows it.
         written = latex(array, ATOM)
         return (bracketed(written) if ends_raised(written) else written) + bracketed(

@@ -21,7 +21,8 @@ GAPS = {THIN, WIDE, ROW, "&"}
 PUNCTUATION = {",", ".", ";"}
 WORDS = {*commands("and or neg implies iff if provided otherwise forall exists")}
 COMPARISONS = {*RELATIONS, *OTHER_RELATIONS}
-BREAKS = {*COMPARISONS, *WORDS, ",", ";", ":"}
+NEXT_ROW = "next row"  # stands between two statements that have a row each
+BREAKS = {*COMPARISONS, *WORDS, NEXT_ROW, ",", ";", ":"}
 OPERATORS = {*BREAKS, *PRODUCTS, "+", "-", *commands("wedge vee bmod")}
 
 
@@ -74,10 +75,9 @@ def stripped(atoms: Atoms, is_dropped: Callable[[str], bool] = GAPS.__contains__
 
 def joined(atoms: Atoms) -> list[Node]:
     """Rows and wide spaces are dropped where a formula runs on, and separate statements where it does not."""
-    last_relation = max((at for at, atom in enumerate(atoms) if sign_of(atom) in COMPARISONS), default=-1)
     line: list[Node] = []
     gap: list[Node] = []
-    has_relation = False
+    has_relation = is_aligned = False  # whether a relation so far stands at an &
     for at, atom in enumerate(atoms):
         if sign_of(atom) in GAPS:
             gap.append(atom)
@@ -87,29 +87,38 @@ def joined(atoms: Atoms) -> list[Node]:
         if line and sign_of(line[-1]) in PUNCTUATION and (sign_of(atom) in WORDS or ends_row):
             line.pop()
         if line and gap:
-            if sign_of(atom) == "-" and has_relation and at < last_relation:
-                _refuse_unclear_minus(line[-1], texts, atom)
+            if sign_of(atom) == "-" and has_relation and not wants_operand(line[-1]):
+                _refuse_unclear_minus(texts, atoms, at, is_aligned=is_aligned)
             _bridge(line, gap, atom)
-        has_relation = has_relation or sign_of(atom) in COMPARISONS
+        if sign_of(atom) in COMPARISONS:
+            has_relation, is_aligned = True, is_aligned or (bool(line) and "&" in texts)
         line.append(atom)
         gap = []
     return line
 
 
-def _refuse_unclear_minus(before: Node, gap: list[str], minus: Node) -> None:
-    is_indented = ROW in gap and gap[-1] != ROW
-    if {ROW, WIDE} & {*gap} and not is_indented and not wants_operand(before):
-        raise minus.error(
-            "this '-' may go on with what is before it, or begin a new statement; join or split them"
-        )
+def _refuse_unclear_minus(gap: list[str], atoms: Atoms, at: int, *, is_aligned: bool) -> None:
+    """A minus after a gap may begin a statement, if a relation follows it and it is not set in."""
+    if {*gap} == {THIN}:
+        return
+    is_set_in = ROW in gap and gap[-1] != ROW and (is_aligned or gap[-1] != "&")
+    for ahead in range(at, len(atoms)):
+        if sign_of(atoms[ahead]) in COMPARISONS:
+            is_at_tab = sign_of(atoms[ahead - 1]) == "&"
+            if is_set_in and not is_at_tab:
+                return
+            cause = "this '-' may go on with what is before it, or begin a new statement; join or split them"
+            raise atoms[at].error(cause)
+        if sign_of(atoms[ahead]) == ROW and gap[-1] != ROW:
+            return
 
 
 def _bridge(line: list[Node], gap: Atoms, after: Node) -> None:
     """Puts at the end of the line what a gap between it and the next atom stands for."""
     texts, tokens = {sign_of(each) for each in gap}, tokens_of(*gap)
     if ROW in texts and sign_of(line[-1]) in PUNCTUATION:
-        line[-1] = sign(r"\and", line[-1].tokens)
+        line[-1] = sign(NEXT_ROW, line[-1].tokens)
     elif sign_of(line[-1]) == ".":
         line[-1] = sign(";", line[-1].tokens)
     elif not wants_operand(line[-1]) and sign_of(after) not in OPERATORS:
-        line.append(sign(r"\and" if ROW in texts else THIN if texts == {THIN} else ";", tokens))
+        line.append(sign(NEXT_ROW if ROW in texts else THIN if texts == {THIN} else ";", tokens))

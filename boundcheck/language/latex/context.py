@@ -44,6 +44,7 @@ class Loop:
     list_ranges: set[tuple[str, str]] = field(default_factory=set)
     array_sizes: set[str] = field(default_factory=set)
     is_subscript: bool = False
+    is_literal: bool = False  # it is a key in square brackets
     other_uses: int = 0
     counts_entries: bool = False  # its start is that of a vector, wherever vectors start
 
@@ -55,6 +56,7 @@ class Entry:
     key: Value
     size: str
     loops: tuple[Loop, ...]
+    is_literal: bool  # in square brackets, as in a claim
 
 
 @dataclass
@@ -65,6 +67,7 @@ class Context:
     allows_opaque: bool = False
     allowance: int = 0  # of parts to read. Some are read twice, which nested deeply would never end
     first_entry: int = 0  # the subscript of a vector's first entry
+    first_literal: int = 0  # the same in square brackets
 
     asked: dict[Question, None] = field(default_factory=dict)
     guesses: dict[str, None] = field(default_factory=dict)

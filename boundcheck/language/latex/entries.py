@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from boundcheck.language.latex.context import Context, Entry, Loop
+from boundcheck.language.latex.tokens import Unreadable
 from boundcheck.language.latex.tree import Fenced, Node, Number, Run, Symbol, items_of, scripts, sign_of
 from boundcheck.language.latex.values import Array, Level, Members, Shape, Value, made, shifted
 from boundcheck.terms.domains import is_infinite
-from boundcheck.terms.guards import is_evident
 from boundcheck.terms.layout import integer_ends
 from boundcheck.terms.rewriting import substitute
 from boundcheck.terms.sizes import tidy
@@ -44,7 +44,7 @@ def keys_of(context: Context, script: Node, shape: Shape) -> list[Node]:
 
 
 def indexed(context: Context, owner: Value, keys: Sequence[Node], *, is_literal: bool = False) -> Value:
-    """With `is_literal`, the keys were in square brackets, where a fixed one counts as in a claim."""
+    """With `is_literal`, the keys were in square brackets, where they count as in a claim."""
     keys = list(keys)
     while keys:
         if isinstance(owner.shape, Members):
@@ -94,11 +94,10 @@ def _entry(context: Context, owner: Value, shape: Array, nodes: list[Node], *, i
             raise node.error(f"{owner.text} has no entry {key.text}")
         if loop:
             loop.array_sizes.add(size)
-        if key.indices or not is_literal:
-            context.entries.append(Entry(key, size, tuple(context.loops.values())))
-        keys.append(
-            replace(key, text=shifted(key.text, -context.first_entry)) if context.first_entry else key
-        )
+            loop.is_literal |= is_literal
+        context.entries.append(Entry(key, size, tuple(context.loops.values()), is_literal))
+        first = context.first_literal if is_literal else context.first_entry
+        keys.append(replace(key, text=shifted(key.text, -first)) if first else key)
     if len(kept) == len(keys):
         return owner
     texts = ["0", keys[0].text] if shape.rows == "1" != shape.cols else [key.text for key in keys]
@@ -133,24 +132,42 @@ def _fits(context: Context, key: Node, stop: str) -> bool:
     return any(not word.isdigit() and word in ends for word in re.findall(r"\w+", stop))
 
 
-def counts_from_one(context: Context) -> bool:
-    """Whether the subscripts that a pass met show that vectors start at 1, and none that they start at 0."""
-    shown = {start for entry in dict.fromkeys(context.entries) for start in _starts(context, entry)}
-    return shown == {1}
+def first_entries(context: Context) -> tuple[int, int]:
+    """Where subscripts start, and where keys in square brackets do, by those that a pass met.
 
-
-def _starts(context: Context, entry: Entry) -> set[int]:
-    loops = [loop for loop in entry.loops if loop.name in entry.key.indices]
-    if any(loop.counts_entries for loop in loops):
-        return {1} if any(loop.other_uses for loop in loops) else set()
-    size = context.term(entry.size, {})
-    ends = [
-        end for side in (0, 1) if size is not None and (end := _end(context, entry, side, size)) is not None
+    Subscripts start at 1 unless one is 0. Square brackets start at 0, but one from 1 to the size is asked.
+    """
+    entries = dict.fromkeys(context.entries)
+    starts = {_start(context, entry) for entry in entries if not entry.is_literal}
+    first = int(1 in starts and 0 not in starts)
+    from_one = [
+        entry
+        for entry in entries
+        if (entry.is_literal or 0 in starts) and _runs_from_one_to_size(context, entry)
     ]
-    starts = {0 for end in ends if end.value == 0}
-    if size is not None and any(is_evident(end >= size) for end in ends):
-        starts.add(1)
-    return starts if starts or loops else {1}
+    if not all(entry.is_literal for entry in from_one):
+        raise Unreadable("some subscripts of vectors or matrices count from 0, and others from 1")
+    if from_one and not context.ask("keys in square brackets may count from 1, or from 0 as in a claim"):
+        return int(0 not in starts), 1
+    return first, 0
+
+
+def _start(context: Context, entry: Entry) -> int | None:
+    """Nothing, if the subscript only runs over all entries, wherever they start."""
+    loops = [loop for loop in entry.loops if loop.name in entry.key.indices and loop.counts_entries]
+    if loops:
+        return 1 if any(loop.other_uses for loop in loops) else None
+    size = context.term(entry.size, {})
+    ends = [] if size is None else [_end(context, entry, side, size) for side in (0, 1)]
+    return 0 if any(end is not None and end.value == 0 for end in ends) else 1
+
+
+def _runs_from_one_to_size(context: Context, entry: Entry) -> bool:
+    size = context.term(entry.size, {}) if entry.key.text in entry.key.indices else None
+    if size is None:
+        return False
+    first, last = (_end(context, entry, side, size) for side in (0, 1))
+    return first is not None and last is not None and first.value == 1 and tidy(last - size).value == 0
 
 
 def _end(context: Context, entry: Entry, side: int, size: Term) -> Term | None:

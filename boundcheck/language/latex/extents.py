@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.functions import function_named
 from boundcheck.language.latex.multiplying import Factor
-from boundcheck.language.latex.symbols import (
-    is_transpose,
-)
+from boundcheck.language.latex.symbols import is_transpose
 from boundcheck.language.latex.tree import (
     Command,
     Fenced,
@@ -53,6 +51,9 @@ def script_is_inside(context: Context, name: str, head: Node, holder: Node, argu
 def argument_length(context: Context, name: str, head: Node, factors: list[Factor]) -> int:
     """How many factors a function with no brackets takes: those side by side, up to the next function."""
     first, count, is_doubtful = factors[0], 1, False
+    if isinstance(first.node, Fold) and len(factors) > 1:
+        question = f"'{head}' may end before '{factors[1].node}' or take it in"
+        return 1 if context.ask(question) else len(factors)
     sure = 1
     for factor in factors[1:]:
         is_of_another_sort = (
@@ -113,6 +114,11 @@ def mean_ends_after(context: Context, holder: Node, rest: Sequence[Node]) -> boo
     if isinstance(holder, Scripted) and not is_of_one_letter:
         return bool(context.ask(f"the script of '{holder}' may be inside its expectation or outside"))
     is_juxtaposed = bool(rest) and not sign_of(rest[0]) and not function_named(rest[0])
-    if is_juxtaposed and fence and isinstance(fence.inside, Sum) and brackets(rest[0]):
+    if (
+        is_juxtaposed
+        and fence
+        and isinstance(fence.inside, Sum)
+        and (brackets(rest[0]) or not context.allows_opaque)
+    ):
         return bool(context.ask(f"the expectation of '{holder}' may take in '{rest[0]}' too"))
     return True

@@ -1,10 +1,10 @@
 """What brackets, bars and tables stand for."""
 
 from boundcheck.language.latex.context import Context
-from boundcheck.language.latex.entries import indexed, keys_of
+from boundcheck.language.latex.entries import keys_of
 from boundcheck.language.latex.ranges import limits_of, looped
 from boundcheck.language.latex.spelling import name_of
-from boundcheck.language.latex.symbols import is_transpose, raised
+from boundcheck.language.latex.symbols import is_transpose, raised, scripted
 from boundcheck.language.latex.tree import (
     Chain,
     Fenced,
@@ -56,9 +56,7 @@ def fenced(context: Context, node: Node) -> Value:
         below, above = (None, above) if sign_of(below) == "+" else (below, None)
     if below and isinstance(base, Fenced) and base.opening == r"\lvert":
         raise node.error(f"'{node}' has single bars; write a norm with \\|")
-    if below:
-        value = indexed(context, value, keys_of(context, below, value.shape))
-    return raised(context, value, above)
+    return scripted(context, value, keys_of(context, below, value.shape) if below else [], above)
 
 
 def _is_t(above: Node | None) -> bool:
@@ -134,6 +132,8 @@ def _tabulated(context: Context, body: Node, below: Node) -> Value:
 
 def _norm(context: Context, node: Fenced, below: Node | None, above: Node | None) -> Value:
     value = context.value(node.inside)
+    if isinstance(below, Fenced) or name_of(below).startswith("minus"):
+        raise node.lacks("this norm")
     kind = name_of(below) if below is None or not context.knows(name_of(below)) else "declared"
     if value.is_number:
         if kind not in ("", "2") or (value.randoms and not context.means):
@@ -171,7 +171,7 @@ def _column(vector: Value) -> Value:
 def _matrix_norm(context: Context, node: Node, matrix: Value, kind: str) -> Value:
     if not kind:
         context.guess(f"{node} is the operator norm")
-    if kind in ("", "2", "op", "sp", "spec", "2_2", "2_to_2"):
+    if kind in ("", "2", "op", "sp", "spec", "2_to_2"):
         return call("opnorm", REAL, matrix)
     if kind == "F":
         return call("norm", REAL, matrix)
@@ -198,10 +198,12 @@ def _inner(context: Context, node: Fenced, below: Node | None) -> Value:
 
 
 def table(context: Context, node: Table) -> Value:
-    if not node.rows or not all(node.rows):
-        raise node.error("a row of the table is empty")
+    if not node.rows:
+        raise node.error("the table is empty")
     if node.environment == "cases":
         return _cases(context, node)
+    if not all(cell.tokens for row in node.rows for cell in row):
+        raise node.error("an entry of the matrix is blank; write 0 if that is meant")
     rows = [[context.value(cell) for cell in row] for row in node.rows]
     if not all(cell.is_number for row in rows for cell in row):
         raise node.lacks("block matrices")
@@ -213,13 +215,14 @@ def table(context: Context, node: Table) -> Value:
 
 def _cases(context: Context, node: Table) -> Value:
     """The first case that applies counts. Where none does, the value is undefined."""
-    if any(len(row) != 2 for row in node.rows):
+    rows = [[cell for cell in row if cell.tokens] for row in node.rows]
+    if any(len(row) != 2 for row in rows):
         raise node.error("each case needs a value, an & and a condition")
-    *cases, (last, condition) = node.rows
+    *cases, (last, condition) = rows
     if sign_of(condition) == r"\otherwise" or (len(cases) == 1 and _are_opposite(cases[0][1], condition)):
         value = context.value(last)
     else:
-        cases, value = list(node.rows), Value("1/0", Level.QUOTIENT)
+        cases, value = rows, Value("1/0", Level.QUOTIENT)
     for then, condition in reversed(cases):
         holds, branch = context.value(condition), context.value(then)
         if holds.shape != TRUTH:

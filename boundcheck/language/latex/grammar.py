@@ -6,6 +6,7 @@ from itertools import groupby
 from boundcheck.language.latex.atoms import (
     BREAKS,
     COMPARISONS,
+    NEXT_ROW,
     OPERATORS,
     Atoms,
     Fork,
@@ -29,13 +30,16 @@ from boundcheck.language.latex.tree import (
     Run,
     Scripted,
     Sum,
+    conditions_of,
+    is_letter,
     scripts,
     sign_of,
     tokens_of,
 )
-from boundcheck.language.latex.vocabulary import BARS, THIN
+from boundcheck.language.latex.vocabulary import BARS, THIN, commands
 
 MAX_FORKS = 4
+_CONDITIONAL = commands("forall exists if provided implies iff")
 
 
 def structured(atoms: Atoms, forks: int = 0) -> Node:
@@ -148,7 +152,23 @@ def _parts(line: Atoms, *signs: str) -> tuple[list[list[Node]], list[Node]]:
 def _statement(line: Atoms) -> Node:
     if not line:
         raise Unreadable("a formula or a pair of brackets is empty")
-    return line[0] if len(line) == 1 else _quantified(line)
+    return line[0] if len(line) == 1 else _rows(line)
+
+
+def _rows(line: Atoms) -> Node:
+    """A condition is about its own row. If some row has none, it may reach that one too."""
+    rows, breaks = _parts(line, NEXT_ROW)
+    if not breaks:
+        return _quantified(line)
+    apart = Logic("and", tuple(map(_statement, rows)), tokens=tokens_of(*line))
+    if len({any(sign_of(atom) in _CONDITIONAL for atom in row) for row in rows}) == 1:
+        return apart
+    together = _quantified(
+        [sign(r"\and", atom.tokens) if sign_of(atom) == NEXT_ROW else atom for atom in line]
+    )
+    return Choice(
+        "a condition may be about its own row or about others too", (apart, together), tokens=apart.tokens
+    )
 
 
 def _quantified(line: Atoms) -> Node:
@@ -170,7 +190,11 @@ def _quantified(line: Atoms) -> Node:
     if not words:
         return _implication(first)
     word = "all" if sign_of(words[0]) == r"\forall" else "any"
-    return Logic(word, (_implication(first), *map(_connected, ranges)), tokens=tokens)
+    limits = [_connected(part) for part in ranges]
+    for part in limits[:-1]:
+        if sum(isinstance(each, Chain) for each in conditions_of(part)) > 1:
+            raise part.error(f"'{part}' may hold a second statement; write one at a time")
+    return Logic(word, (_implication(first), *limits), tokens=tokens)
 
 
 def _implication(line: Atoms) -> Node:
@@ -189,12 +213,24 @@ def _connected(line: Atoms) -> Node:
     for word, signs in (("or", (r"\or", r"\vee")), ("and", (r"\and", r"\wedge"))):
         parts, _ = split(line, signs)
         parts, found = _parts(line, *(signs if all(map(_is_statement, parts)) else signs[:1]))
-        if found:
-            return Logic(word, tuple(map(_connected, parts)), tokens=tokens)
+        if not found:
+            continue
+        connected = Logic(word, tuple(map(_connected, parts)), tokens=tokens)
+        if len(found) == 1 and sign_of(found[0]) == signs[1] and _may_be_an_extreme(*parts):
+            question = f"'{found[0]}' may join two statements or two numbers"
+            return Choice(question, (connected, _chain(line)), tokens=tokens)
+        return connected
     parts, found = _parts(line, ",", ";")
     if found:
         return Listed(tuple(map(_negated, parts)), tokens=tokens)
     return _negated(line)
+
+
+def _may_be_an_extreme(before: Atoms, after: Atoms) -> bool:
+    """As in `0 \\le a \\wedge b \\le 1`."""
+    if min(len(before), len(after)) < 3 or not (is_letter(before[-1]) and is_letter(after[0])):
+        return False
+    return sign_of(before[-2]) in COMPARISONS and sign_of(after[1]) in COMPARISONS
 
 
 def _is_statement(line: Atoms) -> bool:

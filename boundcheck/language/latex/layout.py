@@ -12,6 +12,7 @@ from boundcheck.language.latex.vocabulary import (
     DISPLAYS,
     LOOKS,
     LOOKS_WITH_ARGUMENT,
+    LOOKS_WITH_OPTION,
     PHRASES,
     ROW,
     SYNONYMS,
@@ -62,6 +63,8 @@ def _evened(tokens: list[Token]) -> list[Token]:
 def _read(token: Token, stream: Stream) -> list[str]:
     """What a token comes to, with the arguments that it takes."""
     text = _canonical(token)
+    if text in LOOKS_WITH_OPTION:
+        stream.optional()
     if text in LOOKS:
         return []
     if text in LOOKS_WITH_ARGUMENT:

@@ -1,12 +1,13 @@
 """An author's macros: reading their definitions, and expanding them within limits. Nothing is run."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from boundcheck.language.latex.tokens import Stream, Token, Tokens, Unreadable, spelled, tokenise
-from boundcheck.language.latex.vocabulary import ACCENTS, FONTS, commands
+from boundcheck.language.latex.vocabulary import ACCENTS, FONTS, GREEK, NAMED, RELATIONS, SYNONYMS, commands
 
 MAX_STEPS = 100_000  # tokens that the macros of one formula may read and write
 MAX_DEPTH = 100  # macros that are being expanded inside one another
@@ -17,13 +18,16 @@ _CUSTOMARY = r"""
 \DeclarePairedDelimiter\floor\lfloor\rfloor \DeclarePairedDelimiter\ceil\lceil\rceil
 \def\E{\mathbb{E}} \def\R{\mathbb{R}} \def\eps{\epsilon} \def\ensuremath#1{#1} \def\xspace{}
 \def\tr{\operatorname{tr}} \def\Tr{\operatorname{tr}} \def\rank{\operatorname{rank}}
-\def\diag{\operatorname{diag}} \def\sp{^} \def\sb{_} \def\bgroup{} \def\egroup{} \def\protect{} \def\relax{}
+\def\diag{\operatorname{diag}} \def\sp{^} \def\sb{_} \def\protect{} \def\relax{}
 \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1}
 """
 _ARGUMENTS = {
     **dict.fromkeys(commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom"), 2),
     **dict.fromkeys([r"\sqrt", *ACCENTS, *FONTS], 1),
 }
+_BUILT_IN = {*_ARGUMENTS, *RELATIONS, *SYNONYMS, *commands(" ".join(GREEK + NAMED))}
+_OPENS = re.compile(r"\{|\\begingroup|\\if(?!f$|thenelse$).*")
+_CLOSES = ("}", r"\endgroup", r"\fi")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,11 @@ class Macro:
     default: Tokens | None = None  # of the first parameter, which is then optional
     is_sized: bool = False  # a pair of delimiters, which takes a star or a size first
     is_primitive: bool = False  # a copy of one of LaTeX's own commands, which later definitions do not reach
+    refusal: str = ""  # why its meaning is unknown, if it is
+
+    @cached_property
+    def wording(self) -> tuple[object, ...]:
+        return spelled(self.body), self.delimiters, self.prefix, spelled(self.default or []), self.refusal
 
 
 class Macros:
@@ -43,10 +52,16 @@ class Macros:
         self._defined: dict[str, Macro] = {}
         self.steps = 0  # of all expansions so far, whether or not they ended
         stream = Stream(tokenise(definitions, file))
+        depth = 0  # of groups and conditions
         while stream:
             token = stream.pop()
+            depth = max(0, depth + bool(_OPENS.fullmatch(token.text)) - (token.text in _CLOSES))
             with suppress(Unreadable):  # a strange definition costs only the formulas that use it
-                self.define(token, stream)
+                if token.text == r"\newif":
+                    stream.argument()
+                elif token.text in (r"\begin", r"\end") and spelled(stream.argument()) != "document":
+                    depth = max(0, depth + (1 if token.text == r"\begin" else -1))
+                self.define(token, stream, is_certain=not depth)
 
     def __contains__(self, command: str) -> bool:
         """Whether the author has defined the command."""
@@ -60,27 +75,40 @@ class Macros:
     def get(self, command: str) -> Macro | None:
         return self._defined.get(command) or _customary().get(command)
 
-    def define(self, command: Token, stream: Stream) -> bool:
-        """If the token just read begins a definition, reads the rest of it. Raises `Unreadable`."""
+    def define(self, command: Token, stream: Stream, *, is_certain: bool = True) -> bool:
+        """If the token just read begins a definition, reads the rest of it. Raises `Unreadable`.
+
+        One in a group or under a condition is not certain: if it changes a meaning, neither can be used.
+        """
         if command.text == r"\let":
             name = _name(stream)
             stream.take("=")
             stream.skip_spaces()
             meaning = stream.pop()
-            self._defined[name] = self.get(meaning.text) or Macro([meaning], is_primitive=True)
+            macro = self.get(meaning.text) or Macro([meaning], is_primitive=True)
         elif read := _DEFINITIONS.get(command.text):
             stream.take("*")
             name = _name(stream)
             macro = read(stream)
-            is_kept = command.text == r"\providecommand" and name in self._defined
-            if not is_kept and not self._needs_internals(macro):
-                self._defined[name] = macro
         else:
             return False
+        earlier = self._defined.get(name)
+        if command.text in (r"\providecommand", r"\ProvideDocumentCommand") and (
+            earlier or name in _BUILT_IN
+        ):
+            return True
+        if command.text != r"\let" and self._needs_internals(macro):
+            if earlier is None or any(self._defined.get(token.text) is earlier for token in macro.body):
+                return True  # a style file's \label, or a wrapper that only swaps the starred form
+            macro = Macro([], refusal="it is redefined with LaTeX's internal commands")
+        elif command.text in (r"\edef", r"\xdef") and any(token.text in self for token in macro.body):
+            macro = Macro([], refusal=f"it is defined by {command.text} from other macros")
+        elif not is_certain and (earlier.wording != macro.wording if earlier else name in _BUILT_IN):
+            macro = Macro([], refusal="it is redefined in a group or under a condition")
+        self._defined[name] = macro
         return True
 
     def _needs_internals(self, macro: Macro) -> bool:
-        """Whether it is written with LaTeX's own workings, as a style file's `\\label` is."""
         return any("@" in token.text[1:] and token.text not in self._defined for token in macro.body)
 
     def _branch(self, command: Token, stream: Stream) -> Macro | None:
@@ -106,11 +134,13 @@ class Macros:
         """The tokens with no macro left. Definitions among them are read. Raises `Unreadable`."""
         stream, expanded, limit = Stream(tokens), list[Token](), self.steps + MAX_STEPS
         open_calls: list[int] = []  # for each, how many tokens are left once its body is read
+        depth = 0
         while stream:
             while open_calls and len(stream) <= open_calls[-1]:
                 open_calls.pop()
             token = stream.pop()
-            if self.define(token, stream):
+            depth += (token.text == "{") - (token.text == "}")
+            if self.define(token, stream, is_certain=not depth):
                 continue
             before, macro = len(stream), self.get(token.text) or self._branch(token, stream)
             body = [token] if macro is None else called(macro, token, stream)
@@ -131,6 +161,8 @@ class Macros:
 def _brace_arguments(command: Token, stream: Stream) -> int:
     """In `\\frac\\one\\other`, all that each macro stands for is one argument. Gives the steps taken."""
     braced: list[Token] = []
+    if command.text == r"\sqrt" and (degree := stream.optional()) is not None:
+        braced += [command._replace(text="["), *degree, (stream.last or command)._replace(text="]")]
     for _ in range(_ARGUMENTS.get(command.text, 0)):
         stream.skip_spaces()
         if stream.peek() in ("", "}", "["):
@@ -165,8 +197,14 @@ def called(macro: Macro, command: Token, stream: Stream) -> list[Token]:
 
 
 def _arguments(macro: Macro, stream: Stream) -> dict[str, Tokens]:
+    if macro.refusal:
+        raise Unreadable(macro.refusal)
     if macro.is_sized and not stream.take("*"):
-        stream.optional()
+        size = spelled(stream.optional() or [])
+        if not re.fullmatch(r"(\\[bB]igg?|\\normalsize)?", size):
+            raise Unreadable(f"'{size}' is not a size of brackets; give the macro's definition")
+    if macro.delimiters:
+        stream.skip_spaces()
     for text in macro.prefix:
         if not stream.take(text):
             raise Unreadable(f"its definition wants a '{text}' here")
@@ -181,7 +219,9 @@ def _arguments(macro: Macro, stream: Stream) -> dict[str, Tokens]:
 
 def _name(stream: Stream) -> str:
     name = [token for token in stream.argument() if not token.is_space]
-    if len(name) != 1 or not name[0].is_command or name[0].text == r"\csname":
+    if spelled(name) == r"\csname":
+        return "\\" + spelled(stream.until(r"\endcsname"))
+    if len(name) != 1 or not name[0].is_command:
         raise Unreadable(f"'{spelled(name)}' is not the name of a macro", stream.last)
     return name[0].text
 
@@ -204,10 +244,17 @@ def _def(stream: Stream) -> Macro:
     for token in stream.until("{"):
         if token.text.startswith("#"):
             parts.append([])
-        elif not token.is_space:
+        elif not token.is_space or (len(parts) > 1 and not "".join(parts[-1][-1:])[1:].isalpha()):
             parts[-1].append(token.text)
     prefix, *delimiters = map(tuple, parts)
     return Macro(stream.until("}"), tuple(delimiters), prefix)
+
+
+def _document_command(stream: Stream) -> Macro:
+    kinds, body = spelled(stream.argument()).replace(" ", ""), stream.argument()
+    if kinds.strip("m"):
+        return Macro([], refusal=f"arguments of the kinds '{kinds}' cannot be read")
+    return Macro(body, ((),) * len(kinds))
 
 
 def _operator(stream: Stream) -> Macro:
@@ -246,6 +293,7 @@ _DEFINITIONS: dict[str, Callable[[Stream], Macro]] = {
         [r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"], _command
     ),
     **dict.fromkeys([r"\def", r"\gdef", r"\edef", r"\xdef"], _def),
+    **{rf"\{verb}DocumentCommand": _document_command for verb in ("New", "Renew", "Provide", "Declare")},
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _pair,
     r"\DeclarePairedDelimiterX": _pair_with_body,

@@ -46,9 +46,11 @@ from boundcheck.language.latex.vocabulary import (
 )
 
 MAX_TOKENS = 20_000
+MAX_DIGITS = 1_000
 _CLOSING = {*BRACKETS.values(), "}"}
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 _OF_LAWS = re.compile(r"(\\math\w+\{)?([dDpPL]|law|dist|a\.?s\.?)}?|\\text a\.s\.?")
+_OF_ANOTHER_RELATION = re.compile(r"^([-+<>=/]|\\(sim|approx|times|[lg]e))$|\\infty|w\.?h\.?p|w\.p\.")
 
 
 def parse(tokens: Tokens) -> Node:
@@ -172,6 +174,12 @@ class _Reader:
             return [accented(self._argument(font), ACCENTS[text], self.since(start))]
         if text == "." and self.text(self.at) == " " and self.text(start - 1) != " ":
             return [sign(";", [token])]
+        if text == "." and self.peek().isdecimal():
+            raise Unreadable("this '.' may be a decimal point or a product; write 0.5 or \\cdot 5", token)
+        if text == "!" and self.text(self.at) == "=":
+            tokens = [token, self.next()]
+            options = [sign("!", tokens[:1]), sign("=", tokens[1:])], [sign(r"\ne", tokens)]
+            return [Fork("'!=' may be a factorial or 'not equal'", options, tokens=tokens)]
         return self._command(token, font)
 
     def _command(self, token: Token, font: str) -> list[Node]:
@@ -183,12 +191,8 @@ class _Reader:
             ]
         if token.is_command and name in NAMED:
             return [Symbol(name, "upright", tokens=[token])]
-        if text in (r"\frac", r"\binom"):
-            arguments = _tolerated(self._argument(font)), _tolerated(self._argument(font))
-            return [Command(text, arguments, tokens=self.since(start))]
-        if text == r"\sqrt":
-            degree = [_tolerated(self._closed(self.next(), ["]"], font))] if self.peek() == "[" else []
-            return [Command(text, (_tolerated(self._argument(font)), *degree), tokens=self.since(start))]
+        if text in (r"\frac", r"\binom", r"\sqrt"):
+            return [self._with_arguments(token, font)]
         if text in (r"\overset", r"\underset"):
             return self._stacked(token, font)
         if text in (r"\underbrace", r"\overbrace"):
@@ -200,6 +204,14 @@ class _Reader:
         if text == r"\substack":
             return self._argument(font)
         return [sign(text, [token])]
+
+    def _with_arguments(self, command: Token, font: str) -> Node:
+        start, is_root = self.at - 1, command.text == r"\sqrt"
+        degree = [self._closed(self.next(), ["]"], font)] if is_root and self.peek() == "[" else []
+        arguments = [self._argument(font) for _ in range(1 if is_root else 2)]
+        if self.text(self.at - 1).isdecimal() and self.text(self.at).isdecimal():
+            raise Unreadable(f"TeX gives {command.text} only one digit of this number; add braces", command)
+        return Command(command.text, tuple(map(_tolerated, arguments + degree)), tokens=self.since(start))
 
     def _label(self) -> str:
         """A remark that is set over or under a formula, which need not be one itself."""
@@ -218,6 +230,9 @@ class _Reader:
                 raise Unreadable(
                     f"'=' under '{label}' compares laws, and not numbers", command, "unspecified laws"
                 )
+            if _OF_ANOTHER_RELATION.search(label):
+                cause = f"'{label}' on '{base[0]}' may make it another relation"
+                raise Unreadable(cause, command, "this relation")
             return base
         if len(base) != 1:
             raise Unreadable(f"{command.text} can be read only on a relation or an operator", command)
@@ -249,6 +264,8 @@ class _Reader:
         if not is_alone and re.match(r"\.[0-9]", self._ahead(2)):
             digits += "." + self._matched("[0-9]", self.at + 1)
         tokens = self.since(start)
+        if len(digits) > MAX_DIGITS or (not is_alone and re.match(r"e[-+]?[0-9]{4}", self._ahead(6))):
+            raise Unreadable(f"the number is past the limit of {MAX_DIGITS:,} digits", tokens[0])
         if font in ("bold", "bb") and digits in ("0", "1"):
             return [Symbol(digits, font, tokens=tokens)]
         number = Number("0" + digits if digits.startswith(".") else digits, tokens=tokens)
@@ -302,9 +319,9 @@ class _Reader:
         start, name = self.at - 1, opening.text.removeprefix(r"\begin{").removesuffix("}")
         if name not in (*MATRICES, "cases", "dcases"):
             raise Unreadable(f"the environment '{name}' cannot be read", opening)
-        atoms = stripped(self._closed(opening, [rf"\end{{{name}}}"], font))
+        atoms = self._closed(opening, [rf"\end{{{name}}}"], font)
         rows = tuple(
-            tuple(map(_cell, filter(stripped, split(row, ["&"])[0]))) for row in split(atoms, [ROW])[0]
+            tuple(map(_cell, split(row, ["&"])[0])) for row in split(atoms, [ROW])[0] if stripped(row)
         )
         return Table(name.removeprefix("d"), rows, tokens=self.since(start))
 

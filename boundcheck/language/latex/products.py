@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from boundcheck.language.latex.atoms import OPERATORS
+from boundcheck.language.latex.atoms import OPERATORS, split
 from boundcheck.language.latex.context import Context
 from boundcheck.language.latex.entries import axes, indexed
 from boundcheck.language.latex.extents import (
@@ -16,6 +16,8 @@ from boundcheck.language.latex.extents import (
 )
 from boundcheck.language.latex.fences import fenced
 from boundcheck.language.latex.functions import MEANS, applied, conditioned, function_named, mean
+from boundcheck.language.latex.grammar import structured
+from boundcheck.language.latex.groups import ungrouped
 from boundcheck.language.latex.multiplying import Factor, multiplied
 from boundcheck.language.latex.opaque import opaque
 from boundcheck.language.latex.ranges import limits_of, looped
@@ -23,8 +25,10 @@ from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.statements import event
 from boundcheck.language.latex.symbols import (
     declared_value,
+    is_transpose,
     joined_name,
     matches,
+    note_spelling,
     own_call,
     raised,
     symbol,
@@ -181,7 +185,8 @@ class _Items:
         if found and context.names.is_function(found[0].name) and not found[0].keys:
             if found[0].above and not isinstance(found[0].above, Number):
                 raise node.lacks("inverse and iterated functions")
-            arguments = [context.value(item) for item in items_of(context.chosen(fence.inside))]
+            note_spelling(context, found[0], node)
+            arguments = [context.value(item) for item in _arguments(context.chosen(fence.inside))]
             value = raised(context, own_call(context, found[0].name, arguments), found[0].above)
             return self._scripted(value, self.next())
         is_constant = base.stem in ("e", "pi", "I", "1", "0") and not isinstance(fence.inside, Listed)
@@ -283,7 +288,8 @@ class _Items:
         if following is None or sign_of(following) in PRODUCTS:
             raise head.error(f"'{head}' needs an argument")
         fence = brackets(following)
-        if fence is None or (fence.opening == "{" and not isinstance(fence.inside, Listed)):
+        is_bare = fence is None or (fence.opening == "{" and not isinstance(fence.inside, Listed))
+        if fence is None or is_bare or self._begins_argument(name, head, fence):
             with context.deeper(head):
                 factors = self.factors(is_argument=True)
             count = argument_length(context, name, head, factors)
@@ -298,6 +304,18 @@ class _Items:
         else:
             value = self._scripted(raised(context, applied(context, name, head, arguments), above), holder)
         return [Factor(value, head, is_function=True)]
+
+    def _begins_argument(self, name: str, head: Node, fence: Fenced) -> bool:
+        """Whether the brackets are only its first factor, as in `\\tr (A + B)^\\top C`."""
+        context, holder, rest = self.context, self.items[self.at], self.items[self.at + 1 : self.at + 2]
+        if name not in ("tr", "det") or not rest or self.at + 1 in self.spaced or function_named(rest[0]):
+            return False
+        if not any(_is_matrix(context, part) for part in rest[0].walk()):
+            return False
+        if is_transpose(above := scripts(holder)[2]):
+            return True
+        question = f"'{head}{holder}' may take in '{rest[0]}' too"
+        return bool(above or isinstance(fence.inside, Sum)) and not context.ask(question)
 
     def _mean(self, name: str, head: Node) -> list[Factor]:
         context, start, fence = self.context, self.at, brackets(self.peek())
@@ -339,6 +357,15 @@ class _Items:
         return [Factor(value, head, is_function=True), *read[count:]]
 
 
+def _arguments(inside: Node) -> Sequence[Node]:
+    """Commas part them, or the double bar of `D(p \\| q)`."""
+    if isinstance(inside, Unparsed):
+        parts, bars = split(ungrouped(inside.atoms), ["|", r"\|"])
+        if "".join(map(sign_of, bars)) in ("||", r"\|") and not any(parts[1:-1]) and parts[0] and parts[-1]:
+            return structured(parts[0]), structured(parts[-1])
+    return items_of(inside)
+
+
 def _inside(node: Node) -> Node:
     while fence := brackets(node):
         node = fence.inside
@@ -350,7 +377,7 @@ def _unknown(node: Node) -> Unreadable:
         return node.lacks(concept)
     if sign_of(node).startswith("\\text "):
         return node.error(f"the words '{sign_of(node)[6:]}' are not a formula")
-    if sign_of(node)[1:].isalpha() and sign_of(node) not in OPERATORS:
+    if sign_of(node)[1:].isalpha() and sign_of(node) not in (*OPERATORS, r"\top", r"\dagger", r"\prime"):
         return node.error(f"unknown command {sign_of(node)}; if it is a macro, give its definition")
     return node.error(f"'{node}' cannot be read here")
 
@@ -387,6 +414,10 @@ def _operated(context: Context, operator: Value, operand: Value) -> Value:
 def _fold(context: Context, node: Fold, *, is_argument: bool) -> list[Factor]:
     """Factors after the last that uses the index are outside. For a sum that seldom matters."""
     limits, outside = limits_of(context, node.below, node.above, node.body), list[Factor]()
+    own = {loop.name for loop in limits.loops}
+    for condition in limits.conditions:
+        if isinstance(condition, Chain) and condition.free.isdisjoint(own):
+            raise condition.error(f"'{condition}' is about no index; if it brings one in, give it a new name")
 
     def body() -> Value:
         inner = context.chosen(node.body)
@@ -394,7 +425,6 @@ def _fold(context: Context, node: Fold, *, is_argument: bool) -> list[Factor]:
             return context.value(inner)
         with context.deeper(node):
             factors = _Items(context, inner).factors()
-        own = {loop.name for loop in limits.loops}
         count = max(
             (at + 1 for at, each in enumerate(factors) if each.value.indices & own), default=len(factors)
         )

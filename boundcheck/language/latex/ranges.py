@@ -1,12 +1,14 @@
 """The limits of sums, products, extremes and quantifiers, as loops."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from boundcheck.language.latex.context import Context, Loop
 from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.tree import (
     Chain,
+    Command,
     Fenced,
     Listed,
     Node,
@@ -20,6 +22,7 @@ from boundcheck.language.latex.tree import (
     items_of,
     scripts,
     sign_of,
+    tokens_of,
 )
 from boundcheck.language.latex.values import Level, Value, made, shifted
 from boundcheck.terms.guards import is_evident
@@ -95,7 +98,56 @@ def _name(letter: Node) -> str:
     return name_of(*scripts(letter)[:2])
 
 
+def with_shared_bounds(context: Context, limits: Node | None) -> list[Node]:
+    """Their conditions, with the bounds of `i, j \\le n` or `1 \\le i, j \\le n` written for each letter."""
+    conditions = conditions_of(limits)
+    colons = [part for part in items_of(limits) if isinstance(part, Command) and part.name == ":"]
+    has_dots = r"\dots" in map(sign_of, conditions)
+    result: list[Node] = []
+    for condition in conditions:
+        match condition:
+            case Chain((low, r"\ne", high), (start, first, second, end)):
+                result += [
+                    Chain((low, high), (start, first, end), tokens=condition.tokens),
+                    Chain((low, high), (start, second, end), tokens=condition.tokens),
+                    Chain((r"\ne",), (first, second), tokens=condition.tokens),
+                ]
+                continue
+        result.append(condition)
+        if not (isinstance(condition, Chain) and len(condition.sides) == 2 and is_letter(condition.sides[0])):
+            continue
+        if any(condition is colon.arguments[-1] for colon in colons) or (has_dots and "=" in condition.signs):
+            continue
+        last, bound = condition.sides
+        at = len(result) - 1
+        while at and is_letter(result[at - 1]) and sign_of(result[max(at - 2, 0)]) != r"\dots":
+            at -= 1
+        letters, lower = result[at:-1], result[at - 1] if at else None
+        if isinstance(lower, Chain) and _is_lower_half(context, lower, condition):
+            at, letters = at - 1, [lower.sides[1], *letters]
+            signs, before = (*lower.signs, *condition.signs), lower.sides[:1]
+        else:
+            signs, before = condition.signs, ()
+        if letters and not any(letter.free <= condition.free for letter in letters):
+            tokens = tokens_of(*result[at:])
+            result[at:] = [Chain(signs, (*before, each, bound), tokens=tokens) for each in (*letters, last)]
+    return result
+
+
+def _is_lower_half(context: Context, first: Chain, second: Chain) -> bool:
+    """Whether they are as the two in `1 \\le i, j \\le n`, and not as those in `i \\le m, j \\le n`."""
+    signs = {*first.signs, *second.signs}
+    if len(first.sides) != 2 or not (signs <= _ASCENDING or signs <= _DESCENDING):
+        return False
+    bound, letter = first.sides
+    if not is_letter(letter) or not is_letter(bound):
+        return is_letter(letter) and (not bound.free or not context.knows(_name(letter)))
+    return context.knows(_name(bound)) and not context.knows(_name(letter))
+
+
 def limits_of(context: Context, below: Node | None, above: Node | None, body: Node) -> Limits:
+    if below and len(conditions := with_shared_bounds(context, below)) > 1:
+        below = Listed(tuple(conditions), tokens=below.tokens)
     ranges, others = written_ranges(below, above)
     if isinstance(below, Number) or below is None:
         name = _implicit_index(context, body)
@@ -132,14 +184,22 @@ def limits_of(context: Context, below: Node | None, above: Node | None, body: No
                     is_used[id(condition)] = True
     if above and not any(last is above for _, last in (ranges.get(name, (None, above)) for name in names)):
         raise above.error(f"it is unclear which index ends at '{above}'")
-    limits.conditions = [each for each in others if not is_used[id(each)] and not isinstance(each, Run)]
+    limits.conditions = [each for each in others if not is_used[id(each)] and not _only_names(each, names)]
     return limits
 
 
 def _is_an_end(context: Context, name: str, conditions: list[Node]) -> bool:
     """Whether a known letter only bounds a new one, as `k` does in `k < j`."""
-    sides = [_name(side) for condition in conditions for side in condition.children if is_letter(side)]
-    return context.knows(name) and name in sides and not all(map(context.knows, sides))
+    pairs = [each.sides for each in conditions if isinstance(each, Chain) and len(each.sides) == 2]
+    letters = [[_name(side) for side in sides if is_letter(side)] for sides in pairs]
+    return context.knows(name) and any(name in pair and not all(map(context.knows, pair)) for pair in letters)
+
+
+def _only_names(condition: Node, indices: list[str]) -> bool:
+    """As `ij` does."""
+    return isinstance(condition, Run) and all(
+        is_letter(item) and _name(item) in indices for item in condition.items
+    )
 
 
 def _implicit_index(context: Context, body: Node) -> str:
@@ -222,8 +282,12 @@ def looped(context: Context, function: str, limits: Limits, node: Node, read: Ca
             raise node.lacks(
                 "extremes over real sets" if function in ("min", "max") else "quantifiers over real sets"
             )
+        if function not in ("sum", "prod", "") and loop.name in limits.may_be_real and not loop.is_subscript:
+            context.guess(f"{loop.name} is an integer")
         _complete(context, loop, node)
-    clauses = [f"for {loop.name} in {_range(context, loop, function)}" for loop in limits.loops]
+    implied = context.sizes.filled(" ".join(re.findall(r"\?\d+\?", body.text)))
+    _refuse_capture(node, implied, [loop.name for loop in limits.loops])
+    clauses = [f"for {loop.name} in {_range(context, loop, limits, function)}" for loop in limits.loops]
     clauses += [f"if {condition.at(Level.OR)}" for condition in conditions]
     inner = made(
         f"{function}({body.text} {' '.join(clauses)})",
@@ -239,15 +303,20 @@ def looped(context: Context, function: str, limits: Limits, node: Node, read: Ca
     )
 
 
-def _range(context: Context, loop: Loop, function: str) -> str:
+def _refuse_capture(node: Node, sizes: str, indices: Collection[str]) -> None:
+    """A size that the formula leaves unwritten is about the declared variables."""
+    if captured := [name for name in re.findall(r"\w+", sizes) if name in indices]:
+        raise node.error(f"the index {captured[0]} has the name of a size that '{node}' needs; rename it")
+
+
+def _range(context: Context, loop: Loop, limits: Limits, function: str) -> str:
     """A product of matrices from `T` to `1` counts down, and is not meant to be empty."""
     last = shifted(loop.stop, -1)
-    is_reversed = (
-        context.term(f"{loop.start} >= {last}") if function == "prod" and loop.start != last else None
-    )
-    question = f"the product from {loop.start} to {last} may count down or be empty"
-    if is_reversed is not None and is_evident(is_reversed) and not context.ask(question):
-        return f"range({loop.start}, {shifted(last, -1)}, -1)"
+    if function in ("sum", "prod") and loop.start != last and loop.name not in limits.may_be_real:
+        is_reversed = context.term(f"{loop.start} >= {last}")
+        question = f"the range from {loop.start} to {last} may count down or be empty"
+        if is_reversed is not None and is_evident(is_reversed) and not context.ask(question):
+            return f"range({loop.start}, {shifted(last, -1)}, -1)"
     return f"range({loop.start}, {loop.stop})"
 
 
@@ -255,11 +324,15 @@ def _complete(context: Context, loop: Loop, node: Node) -> None:
     """An end that is not written is that of the lists, or else of the vectors, that the index runs over."""
     if loop.start and loop.stop:
         return
-    first = context.first_entry
+    first = context.first_literal if loop.is_literal else context.first_entry
+    loop.other_uses += bool(loop.stop)  # how many entries come before a written end depends on the start
     ranges = loop.list_ranges or {(str(first), shifted(size, first)) for size in loop.array_sizes}
     completed = sorted({(loop.start or start, loop.stop or stop) for start, stop in ranges})
     if not completed:
         raise node.error(f"the range of {loop.name} is not written, and no declared list gives it")
+    _refuse_capture(
+        node, "" if loop.stop else " ".join(stop for _, stop in ranges), context.loops.keys() & context.known
+    )
     loop.counts_entries = not loop.list_ranges and not loop.start
     question = f"the range of {loop.name} is not written, and the lists that it indexes differ"
     loop.start, loop.stop = completed[context.ask(question, len(completed)) if len(completed) > 1 else 0]

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from boundcheck.language.latex import statements
-from boundcheck.language.latex.context import Context, Opaque, Question
-from boundcheck.language.latex.entries import counts_from_one
+from boundcheck.language.latex.context import Context, Entry, Opaque, Question
+from boundcheck.language.latex.entries import first_entries
 from boundcheck.language.latex.fences import table
 from boundcheck.language.latex.products import product
 from boundcheck.language.latex.tokens import Unreadable
@@ -102,13 +102,13 @@ def resolve(tree: Node, names: Names, *, opaque: bool = False) -> list[Reading]:
 
 def _reading(tree: Node, context: Context) -> Reading:
     value = _whole(tree, context)
-    if counts_from_one(context):
-        context = Context(
-            context.names, context.answers, _value, context.allows_opaque, context.allowance, 1, context.asked
-        )
+    firsts = first_entries(context)
+    if any(firsts):
+        names, answers, asked = context.names, context.answers, context.asked
+        context = Context(names, answers, _value, context.allows_opaque, context.allowance, *firsts, asked)
         value = _whole(tree, context)
         context.guess("the formula counts the entries of vectors and matrices from 1, and the reading from 0")
-    elif any(not all(loop.counts_entries for loop in entry.loops[-1:]) for entry in context.entries):
+    if any(_counts_from_zero(context, entry) for entry in context.entries):
         context.guess("the entries of vectors and matrices are counted from 0")
     text = context.sizes.filled(value.text)
     if re.search(r"\?\d+\?", text):
@@ -117,6 +117,13 @@ def _reading(tree: Node, context: Context) -> Reading:
     return Reading(
         text, tuple(context.guesses), tuple(context.opaque.values()), questions, value.shape == TRUTH
     )
+
+
+def _counts_from_zero(context: Context, entry: Entry) -> bool:
+    """Whether it does, and its start makes a difference."""
+    loops = [loop for loop in entry.loops if loop.name in entry.key.indices]
+    first = context.first_literal if entry.is_literal else context.first_entry
+    return not first and not (loops and all(loop.counts_entries for loop in loops))
 
 
 def _whole(tree: Node, context: Context) -> Value:
@@ -133,7 +140,7 @@ def _whole(tree: Node, context: Context) -> Value:
 
 def _value(context: Context, node: Node) -> Value:
     match node:
-        case Number(digits) if digits.startswith("00"):
+        case Number(digits) if re.match("0[0-9]", digits):
             raise node.error(f"'{digits}' is no number; write a thousand as 1000 or 1{{,}}000")
         case Number(digits):
             return Value(digits, shape=Scalar(digits.isdigit()))
@@ -185,6 +192,8 @@ def _command(context: Context, node: Command) -> Value:
         raise node.lacks("double factorials")
     if node.name == r"\frac" and _is_derivative(context, *node.arguments):
         raise node.lacks("derivatives")
+    if node.name == r"\frac" and all(re.fullmatch(r"d ?\\?\w+", str(part)) for part in node.arguments):
+        context.guess(f"{node} is a quotient, and no derivative")
     first, *others = arguments = [_operand(context, argument) for argument in node.arguments]
     if node.name == r"\frac":
         return quotient(*arguments)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from boundcheck.language.latex.context import Context
-from boundcheck.language.latex.ranges import integer_set, limits_of, looped
+from boundcheck.language.latex.ranges import integer_set, limits_of, looped, with_shared_bounds
 from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.tree import (
     Chain,
@@ -52,13 +52,22 @@ def event(context: Context, node: Node) -> Value:
 
 
 def _listed_statements(context: Context, node: Listed) -> list[Value]:
-    for first, second in pairwise(node.items):
+    items = node.items
+    if _shares_one_bound(node):
+        items = tuple(with_shared_bounds(context, node))
+    for first, second in pairwise(items):
         if not isinstance(first, Chain | Logic | Fenced) or not isinstance(second, Chain | Logic | Fenced):
             context.value(second if isinstance(first, Chain) else first)
             raise second.error(f"'{first}' and '{second}' are not both statements; write one at a time")
         if isinstance(first, Chain) and isinstance(second, Chain) and _may_share_bounds(first, second):
             raise second.error(f"in '{node}' the bounds may hold for both letters; write one at a time")
-    return [statement(context, item) for item in node.items]
+    return [statement(context, item) for item in items]
+
+
+def _shares_one_bound(node: Listed) -> bool:
+    """As in `a, b \\ge 0`."""
+    commas = sum(token.text == "," for token in node.tokens[: -len(node.items[-1].tokens)])
+    return all(map(is_letter, node.items[:-1])) and commas >= len(node.items) - 1
 
 
 def _may_share_bounds(first: Chain, second: Chain) -> bool:
@@ -69,7 +78,8 @@ def _may_share_bounds(first: Chain, second: Chain) -> bool:
 
 def listed(context: Context, node: Listed) -> Value:
     first, *others = _listed_statements(context, node)
-    if context.ask(f"what follows '{node.items[0]}' may be claimed too, or be its hypothesis"):
+    question = f"what follows '{node.items[0]}' may be claimed too, or be its hypothesis"
+    if not _shares_one_bound(node) and context.ask(question):
         return implied(connected("and", *others), first)
     return connected("and", first, *others)
 
@@ -161,7 +171,9 @@ def _membership(context: Context, node: Chain) -> Value:
 
 def logic(context: Context, node: Logic) -> Value:
     if node.word in ("all", "any"):
-        return _quantified(context, node)
+        return _quantified(context, node, is_claimed=context.depth == 1)
+    if node.word == "and" and context.depth == 1:
+        return connected("and", *(_claimed(context, part) for part in node.parts))
     if node.word == "provided":
         value, condition = context.value(node.parts[0]), event(context, node.parts[1])
         if value.shape == TRUTH:
@@ -178,38 +190,41 @@ def logic(context: Context, node: Logic) -> Value:
     return connected("and", *(implied(*step) for step in steps))
 
 
-def _quantified(context: Context, node: Logic) -> Value:
+def _claimed(context: Context, node: Node) -> Value:
+    """One of the statements that make up the formula."""
+    if isinstance(node, Logic) and node.word == "all":
+        with context.deeper(node):
+            return _quantified(context, node, is_claimed=True)
+    return statement(context, node)
+
+
+def _quantified(context: Context, node: Logic, *, is_claimed: bool) -> Value:
     """A claim is already about all values of its variables, so for those a range is a hypothesis."""
     body, *ranges = node.parts
     conditions = [condition for part in ranges for condition in conditions_of(context.chosen(part))]
     below = Listed(tuple(conditions), tokens=tokens_of(*ranges))
     letters = [name_of(*scripts(letter)[:2]) for letter in indices_of(below)]
-    is_whole_formula = context.depth == 1
     if node.word == "all" and (over_matrices := _for_all_matrices(context, body, conditions)):
         return over_matrices
-    if node.word == "any" or not is_whole_formula or not all(map(context.declared, letters)):
+    if node.word == "any" or not is_claimed or not all(map(context.declared, letters)):
+        others = [each for each in conditions if each.free and each.free.isdisjoint(letters)]
+        has_and = any(isinstance(part, Logic) for part in ranges)
+        if has_and and (stray := [each for each in others if all(map(context.knows, each.free))]):
+            raise node.error(f"'{stray[0]}' may be claimed too, or be a hypothesis; add brackets")
         return looped(
             context, node.word, limits_of(context, below, None, body), node, lambda: event(context, body)
         )
+    for letter, after in pairwise(conditions):
+        if is_letter(letter) and isinstance(after, Chain) and len(after.sides) > 2:
+            raise after.error(f"it is unclear whether '{after}' is about '{letter}' too")
     hypotheses = []
-    waiting: list[Node] = []
-    for condition in conditions:
+    for condition in with_shared_bounds(context, below):
         if is_letter(condition):
             context.value(condition)
-            waiting.append(condition)
         elif _is_whole_space(condition):
             context.guess(f"'{condition}' is the declared domain")
-            waiting = []
         else:
-            if waiting and not (isinstance(condition, Chain) and len(condition.sides) == 2):
-                raise condition.error(f"it is unclear whether '{condition}' is about '{waiting[-1]}' too")
-            shared = [
-                Chain(condition.signs, (each, condition.sides[1]), tokens=condition.tokens)
-                for each in waiting
-                if isinstance(condition, Chain)
-            ]
-            hypotheses += [statement(context, each) for each in (*shared, condition)]
-            waiting = []
+            hypotheses.append(statement(context, condition))
     conclusion = event(context, body)
     return implied(connected("and", *hypotheses), conclusion) if hypotheses else conclusion
 

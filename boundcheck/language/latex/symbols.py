@@ -10,6 +10,7 @@ from boundcheck.language.latex.spelling import name_of
 from boundcheck.language.latex.tree import (
     Command,
     Fenced,
+    Fold,
     Listed,
     Node,
     Number,
@@ -146,7 +147,10 @@ def declared_value(context: Context, name: str, node: Node) -> Value:
 def symbol(context: Context, node: Node) -> Value:
     base, below, above = scripts(node)
     above = above and context.chosen(above)
-    if loop := context.loops.get(name_of(base, below)):
+    if isinstance(above, Run) and len(above.items) == 2 and _ends_in_transpose(context, node, *above.items):
+        return transposed(symbol(context, Scripted(base, below, above.items[0], tokens=node.tokens)))
+    is_plain = isinstance(base, Symbol) and base.font in ("", "var", "upright")
+    if is_plain and (loop := context.loops.get(name_of(base, below))):
         loop.other_uses += 1
         return raised(context, Value(loop.name, shape=INTEGER, indices=frozenset([loop.name])), above)
     if matrix := context.matrices.get(name_of(base)):
@@ -175,6 +179,18 @@ def symbol(context: Context, node: Node) -> Value:
     return raised(context, Value(name), None if label else above)
 
 
+def _ends_in_transpose(context: Context, node: Node, first: Node, last: Node) -> bool:
+    """As the superscript of `w^{(t)\\top}` or `w^{tT}` does, where w is a list of arrays."""
+    if not is_transpose(last) and (last != Symbol("T", tokens=()) or isinstance(first, Number)):
+        return False
+    found = [match for match in matches(context, node) if not context.names.is_function(match.name)]
+    shape = _after_keys(context, found[-1], node) if found else REAL
+    if not (isinstance(shape, Members) and axes(shape.element)):
+        return False
+    is_certain = is_transpose(last) or isinstance(first, Fenced) or not context.knows("T")
+    return is_certain or not context.ask(f"the T of '{node}' may be a transpose or a factor of the index")
+
+
 def _is_possible(context: Context, match: Match, node: Node) -> bool:
     if context.names.is_function(match.name):
         return bool(match.keys)
@@ -197,7 +213,9 @@ def _is_known(context: Context, node: Node) -> bool:
             or context.knows(base.stem)
             or base.letter in NAMED[:4]
         )
-    return all(_is_known(context, child) for child in node.children)
+    if isinstance(node, Run):
+        return all(_is_known(context, item) for item in node.items if name_of(item) not in NAMED)
+    return isinstance(node, Fold) or all(_is_known(context, child) for child in node.children)
 
 
 def _preferred(context: Context, found: list[Match], node: Node) -> Match:
@@ -218,8 +236,11 @@ def _preferred(context: Context, found: list[Match], node: Node) -> Match:
 
 
 def _after_keys(context: Context, match: Match, node: Node) -> Shape:
-    shape = declared_value(context, match.name, node).shape
-    for _ in match.keys:
+    return _after(declared_value(context, match.name, node).shape, len(match.keys))
+
+
+def _after(shape: Shape, keys: int) -> Shape:
+    for _ in range(keys):
         shape = shape.element if isinstance(shape, Members) else REAL
     return shape
 
@@ -234,9 +255,12 @@ def _takes_power(context: Context, match: Match, node: Node) -> bool:
 def note_spelling(context: Context, match: Match, node: Node) -> None:
     """Refuses two symbols that differ on the page and come to the same name."""
     base, below, above = scripts(node)
-    font = base.font if isinstance(base, Symbol) and base.font != "upright" else ""
-    is_named_above = above is not None and match.above is None
-    style = font, is_named_above, isinstance(below, Fenced) and not match.keys
+    if match.name in context.loops:
+        raise node.error(f"'{node}' and the index {match.name} would have one name; rename the index")
+    if isinstance(base, Symbol) and len(base.letter) > 1 and base.font == "upright":
+        base = replace(base, font="")
+    named = items_of(below)[: len(items_of(below)) - len(match.keys)], None if match.above else above
+    style = base, repr(named).replace("upright", "")
     count = len(match.keys) + is_label(match.above)
     earlier, other = context.written_as.setdefault((match.name, count), (style, node))
     if earlier != style:
@@ -257,10 +281,24 @@ def _matched(context: Context, match: Match, node: Node) -> Value:
         raised_keys = list(items_of(above.inside if isinstance(above, Fenced) else above))
         keys = in_declared_order(context, value.shape, keys, raised_keys, node) if keys else raised_keys
         above = None
-    value = indexed(context, value, keys)
-    if context.allows_opaque and above and _may_be_a_step(value, above):
+    if context.allows_opaque and above and _may_be_a_step(indexed(context, value, keys), above):
         raise node.error(f"the superscript of '{node}' may count steps; declare {match.name} as a list if so")
-    return raised(context, value, above)
+    return scripted(context, value, keys, above)
+
+
+def scripted(context: Context, owner: Value, keys: Sequence[Node], above: Node | None) -> Value:
+    """With both its scripts. `A^\\top_{ij}` is an entry of the transpose, and `A^{-1}_{ij}` is asked."""
+    is_entry = len(keys) == len(axes(owner.shape)) > 1 and not any(map(sign_of, keys))
+    is_t = above == Symbol("T", tokens=())
+    is_negative = isinstance(above, Sum) and above.signs[0] == "-"
+    if is_entry and (is_transpose(above) or is_t or is_negative):
+        matrix = _after(owner.shape, len(keys) - 2)
+        question = f"the superscript '{above}' may be of the matrix or of its entry"
+        is_certain = is_transpose(above) or (is_t and not context.knows("T"))
+        if isinstance(matrix, Array) and len(axes(matrix)) == 2 and (is_certain or not context.ask(question)):
+            whole = indexed(context, owner, keys[:-2])
+            return indexed(context, transposed(whole) if is_t else raised(context, whole, above), keys[-2:])
+    return raised(context, indexed(context, owner, keys), above)
 
 
 def _may_be_a_step(value: Value, above: Node) -> bool:
@@ -279,6 +317,8 @@ def _is_index(context: Context, shape: Shape, above: Node) -> bool:
             return context.knows("T") and bool(
                 context.ask("^T on a list of numbers may be a transpose or an index")
             )
+        if isinstance(above, Number) and above.digits not in ("0", "1") and not axes(shape.element):
+            return not context.ask(f"^{above} on a list of numbers may be an index or a power")
         return True
     if len(axes(shape)) == 2 or is_t:
         return isinstance(above, Listed) or _refuse_label(above)
@@ -372,6 +412,8 @@ def raised(context: Context, base: Value, above: Node | None) -> Value:
                 return power(base, context.value(rest[0]))
     if base.is_matrix and [token.text for token in above.tokens] in (["+", "/", "2"], [r"\dagger", "/", "2"]):
         return call("sqrtm", base.shape, call("pinv", base.shape, base))
+    if sign_of(above) == "+" and base.is_vector:
+        raise above.error("^+ on a vector has several meanings; write (x)_+ or x^\\dagger, or declare x_plus")
     if sign_of(above) in ("+", r"\dagger") and base.array:
         return call("pinv", Array(base.array.cols, base.array.rows), base)
     if sign_of(above) == r"\prime":
@@ -382,8 +424,8 @@ def raised(context: Context, base: Value, above: Node | None) -> Value:
 
 
 def _t_transposes(context: Context, base: Value) -> bool:
-    if base.array is None:
+    if base.array is None and ".T" not in base.text:
         return False
-    if not context.knows("T") or base.array.rows != base.array.cols:
+    if not context.knows("T") or (base.array and base.array.rows != base.array.cols):
         return True
-    return not context.ask("^T on a square matrix may be its transpose or its power, since T is declared")
+    return not context.ask("^T may be a transpose or a power, since T is declared")

@@ -56,6 +56,8 @@ SYNONYMS = {"\\ ": THIN} | _meaning(
         "]": r"\rbrack",
         "(": r"\lparen",
         ")": r"\rparen",
+        "{": r"\bgroup",
+        "}": r"\egroup",
         r"\{": r"\lbrace",
         r"\}": r"\rbrace",
         r"\langle": "⟨",
@@ -75,6 +77,7 @@ LOOKS = commands(
 LOOKS_WITH_ARGUMENT = commands(
     "label tag phantom hphantom vphantom vspace color textcolor stepcounter refstepcounter"
 )
+LOOKS_WITH_OPTION = commands("smash displaybreak MoveEqLeft color textcolor mathclap mathllap mathrlap")
 DISPLAYS = words("""equation align aligned alignat alignedat flalign gather gathered multline multlined split
     eqnarray displaymath math subequations dmath subarray""")
 MATRICES = _meaning(

@@ -1,5 +1,6 @@
 import pytest
 
+from boundcheck import InputError
 from boundcheck.language.latex.macros import Macros
 from boundcheck.language.latex.tokens import Unreadable, spelled, tokenise
 from tests.language.latex.helpers import read
@@ -23,6 +24,14 @@ from tests.language.latex.helpers import read
         (r"\newcommand\nm[1][]{\ifthenelse{\equal{#1}{}}{a}{a^#1}}", r"\nm + \nm[2]", "a + a^2"),
         (r"\def\abs{\@ifstar\one\other}", r"\abs{a}", "abs(a)"),
         (r"\usepackage{x} \newcommand{\bad}[x]{ \def\k{a} % \def\k{b}", r"\k", "a"),
+        (r"\providecommand{\le}{\ge}", r"a \le b", "a <= b"),
+        (r"\def\k{ab}", r"\sqrt[3]\k", "(a*b)^(1/3)"),
+        (r"\def\k#1 {(#1)^2}", r"\k ab c", "(a*b)^2*c"),
+        (r"\def\k{\bgroup a + b\egroup}", r"c^\k", "c^(a + b)"),
+        (r"\NewDocumentCommand{\norm}{m}{\|#1\|^2}", r"\norm{x}", "norm(x)^2"),
+        (r"\def\k{a} \expandafter\def\csname k\endcsname{b}", r"\k", "b"),
+        (r"\newif\iflong \ifx\k\undefined \def\k{a} \fi \def\k{b}", r"\k", "b"),
+        (r"\def\k#1{|#1|} \let\old\k \def\k{\@ifstar{\old}{\old*}}", r"\k{a}", "abs(a)"),
         ("", r"\def\k#1{#1^2} \k a", "a^2"),
     ],
 )
@@ -49,6 +58,22 @@ def test_a_macro_that_expands_for_ever_is_refused(macros):
         defined.expand(tokenise(r"\k a"))
     assert defined.steps < 300_000
     assert spelled(defined.expand(tokenise("a + b"))) == "a + b"
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        r"\iffalse \def\k{b} \fi",
+        r"{\def\k{b}}",
+        r"\begin{comment} \def\k{b} \end{comment}",
+        r"\def\j{b} \edef\k{\j} \def\j{c}",
+        r"\renewcommand{\k}{\@ifstar{b}{c}}",
+        r"\RenewDocumentCommand{\k}{s o}{b}",
+    ],
+)
+def test_a_macro_whose_meaning_is_in_doubt_is_refused(later):
+    with pytest.raises(InputError, match=r"column 1: \\k: "):
+        read(r"\k", r"\def\k{a}" + later)
 
 
 def test_many_definitions_that_never_end_cost_only_themselves():

@@ -69,6 +69,8 @@ x_0 + x_1 => x[0] + x[1]
 x[1] + (Ax)[0] => x[1] + (A*x)[0]
 """
 MATRICES = r"""
+X^\top_{1,2} + (A B)^\top_{1,2} => X.T[0, 1] + (A*B).T[0, 1]
+w^{(t)\top} x + w^{(t)T} y => w[t].T*x + w[t].T*y
 x^\top A^{-1} y + x^T y + x^{\mathsf T} X^T X y => x.T*inv(A)*y + x.T*y + x.T*X.T*X*y
 A x^\top y => A*(x.T*y)
 x \cdot A y + \langle x, y \rangle_A + A \bullet B => inner(x, A*y) + x.T*A*y + inner(A, B)
@@ -90,6 +92,16 @@ x \ge 0 => min(x) >= 0
 x < y => max(x - y) < 0
 """
 FOLDS = r"""
+\sum_{i=1}^{d-1} x_i => sum(x[i - 1] for i in range(1, d))
+\sum_{i \le d} x_i => sum(x[i - 1] for i in range(1, d + 1))
+\sum_{i=1}^t x_i + x[1] => sum(x[i - 1] for i in range(1, t + 1)) + x[1]
+\sum_{2 \le i, j \le m} u_i v_j => sum(u[i]*v[j] for i in range(2, m + 1) for j in range(2, m + 1))
+\sum_{i \le t, j \le m} u_i v_j => sum(u[i]*v[j] for i in range(1, t + 1) for j in range(1, m + 1))
+\max_{i, j < m} u_i v_j => max(u[i]*v[j] for i in range(1, m) for j in range(1, m))
+\sum_{i, j < m : i \ne j} u_i v_j => sum(u[i]*v[j] for i in range(1, m) for j in range(1, m) if i != j)
+\sum_{i, j = 1, \dots, m} u_i v_j => sum(u[i]*v[j] for i in range(1, m + 1) for j in range(1, m + 1))
+\sum_{2 \le i \ne j < m} u_i v_j => sum(u[i]*v[j] for i in range(2, m) for j in range(2, m) if i != j)
+\sum_{1 \le t, j \le m} u_t v_j => sum(u[t]*v[j] for t in range(1, m + 1) for j in range(1, m + 1))
 \sum_{i \in [n]} i + \sum_i v_i => sum(i for i in range(1, n + 1)) + sum(v[i] for i in range(1, n + 1))
 \sum_{t=1}^T a + t_0 + L_{max} => sum(a for t in range(1, T + 1)) + t_0 + L_max
 \sum u_i v_i => sum(u[i]*v[i] for i in range(1, n + 1))
@@ -121,6 +133,11 @@ MEANS = r"""
 \mathbb{E}[\mathbb{E}[zY \mid z]^2] => E(sum(E(z*Y) for z in [z for _ in range(1)])^2)
 """
 STATEMENTS = r"""
+a < 1, \forall a < 0 \\ b < 2, \forall b < 1 => (not (a < 0) or a < 1) and (not (b < 1) or b < 2)
+a < 1 \text{ or } b < 1 \\ c < 1 => (a < 1 or b < 1) and c < 1
+a, b \ge 0 => a >= 0 and b >= 0
+ab \le 1 \quad \forall 0 \le a, b \le 1 => not (0 <= a <= 1 and 0 <= b <= 1) or a*b <= 1
+\smash[b]{a} \displaybreak[3] \le \textcolor[rgb]{1,0,0}{b} => a <= b
 $a := b$. => a == b
 \[ a \not= b \label{eq:1} \tag{2} \] => a != b
 \begin{align*} a &\le b \\ &\quad - c \\[2pt] &< s, \end{align*} => a <= b - c < s
@@ -135,6 +152,18 @@ a \le b \;\; (3) => a <= b
 a \le b % a comment => a <= b
 """
 QUESTIONS = r"""
+\exp \sum_i u_i a => exp(sum(u[i] for i in range(1, n + 1))*a) => exp(sum(u[i] for i in range(1, n + 1)))*a
+\sum_{i=n}^1 u_i => sum(u[i] for i in range(n, 0, -1)) => sum(u[i] for i in range(n, 2))
+\sum_{i=1}^d x[i] => sum(x[i - 1] for i in range(1, d + 1)) => sum(x[i] for i in range(1, d + 1))
+A^{-1}_{1,2} => inv(A)[0, 1] => A[0, 1]^(-1)
+(x^\top y)^T => (x.T*y).T => (x.T*y)^T
+g_t^2 => g[t][2] => g[t]^2
+\tr (A + B) A => tr(A + B)*A => tr((A + B)*A)
+\tr (A + B)^\top A => tr((A + B).T)*A => tr((A + B).T*A)
+0 \le a \wedge b \le 1 => 0 <= a and b <= 1 => 0 <= min(a, b) <= 1
+a < 1 \text{ if } b > 0 \\ c < 1 => (not (b > 0) or a < 1) and c < 1 => not (b > 0 and c < 1) or a < 1
+\mathbb{E}(z - a) z => E((z - a)*z) => E(z - a)*z
+n != m => factorial(n) == m => n != m
 1/2a => 1/(2*a) => (1/2)*a
 a/b\log n => a/(b*log(n)) => (a/b)*log(n)
 \log 1/\delta => log(1)/delta => log(1/delta)
@@ -206,6 +235,11 @@ def test_symbols_that_differ_only_in_font_have_a_name_each():
 def test_a_name_is_found_however_it_is_spelled():
     domains = dict.fromkeys(["η", "eps", "lam", "x0"], "real")
     assert boundcheck.from_latex(r"\eta \epsilon \lambda x_0", domains) == "η*eps*lam*x0"
+
+
+def test_a_double_bar_parts_the_arguments_of_a_defined_function():
+    domains, let = {"p": "real", "q": "real"}, {"D(r, s)": "r - s"}
+    assert boundcheck.from_latex(r"D(p \| q) + D(q || 1 - p)", domains, let=let) == "D(p, q) + D(q, 1 - p)"
 
 
 def test_with_no_declarations_letters_are_numbers():

@@ -50,6 +50,34 @@ u_{-1} => no member -1
 (A + B)' => transpose
 \overline{ab} => more than a letter
 A x \odot y => add brackets
+& a \le b \\ & -c \le s => begin a new statement
+a &\le b & -c &\le s => begin a new statement
+a \quad b \le c => not both statements
+u_i > 0 \ \forall i \text{ and } a > 0 => may be claimed too
+\sum_{i=1, i \text{ odd}}^n u_i => the words 'odd'
+\sum_{x=1}^n \mathbf{x}^\top y => rename the index
+\sum_{f=1}^n f(f + 1) => rename the index
+\hat\beta_B + \beta_{\hat B} => would both be
+\hat\beta_B + \hat\beta_{\mathcal B} => would both be
+x_* + x^* => would both be
+\mathrm{a} + a => would both be
+a < 1, \forall a < 0, \quad b < 2, \forall b < 1 => a second statement
+\sum_{t \le m, n \le m} u_t v_n => is about no index
+\sum_{n=1}^m \sum_i u_i => the name of a size
+\sum_{d=1}^m \tr(A + I) => the name of a size
+\sum_{i=0}^{d-1} x_i + \sum_{j=1}^d y_j => and others from 1
+(x)^+ => several meanings
+\begin{cases}\end{cases} => is empty
+1e9999 => past the limit
+b.5 => decimal point
+2 . 5 => decimal point
+\max(1,050) => is no number
+\sqrt25 => only one digit
+\frac123 => only one digit
+a \underset{\sim}{<} b => another relation
+a \overset{n \to \infty}{=} b => another relation
+\begin{pmatrix} a & \\ & b \end{pmatrix} => is blank
+\norm[1]{x} => not a size
 """
 LACKING = r"""
 a \lesssim b => asymptotic notation
@@ -75,6 +103,8 @@ u_{(1)} => order statistics
 z \overset{d}{=} Y => unspecified laws
 \|z\|_2 => norms of functions and of random variables
 \|x\|_n => this norm
+\|x\|_{(2)} => this norm
+\|A\|_{2,2} => this norm
 \mathbf{1}_t^\top x => indicator vectors
 """
 
@@ -112,6 +142,7 @@ def test_an_escape_that_swallowed_a_command_is_explained():
     "formula",
     [
         "a + " * 6000 + "a",
+        r"\sum_{i=1," + "1" * 5000 + r",\dots,n} u_i",
         "(" * 3000 + "a" + ")" * 3000,
         "{" * 3000 + "a" + "}" * 3000,
         "a^{" * 2000 + "a" + "}" * 2000,

@@ -13,6 +13,9 @@ from tests.generated.interpreter import Outcome, outcome, points
 from tests.language.latex.helpers import LET, RANDOM, VARS
 from tests.language.latex.same_values import differ
 
+# Seeds whose claims have a range of subscripts past a vector's end, or a product that ends before it starts.
+PAST_THE_END, EMPTY_PRODUCTS = [5749], [2000, 2071, 2660]
+
 
 def read_back(statement, tables):
     variables = tables.get("vars", {}) | tables.get("exists", {})
@@ -48,7 +51,7 @@ def compare(seeds):
 
 
 def test_generated_claims_read_back():
-    read, refused = compare(range(150))
+    read, refused = compare([*range(150), *PAST_THE_END, *EMPTY_PRODUCTS])
     assert read > 135
     assert refused <= 1
 
@@ -71,6 +74,12 @@ def test_many_generated_claims_read_back():
         "abs(a)*b*abs(c) <= abs(a*abs(b)*c)",
         "prod(u[i]*a for i in range(1, n + 1)) == prod(u[i] for i in range(1, n + 1))*a",
         "max(r*a for r in range(n)) > sum(a for t in range(T)) + t",
+        "sum(x[i] for i in range(1, d + 2)) + sum(A[i, j] for i in range(d) for j in range(i, d)) > 0",
+        "all(x[2*i + 1] <= x[d - i] for i in range(n))",
+        "max(x[i] for i in range(2, n)) > sum(A[i, i]^(-1) for i in range(d))",
+        "prod(a for i in range(n + 1, 2)) == sum(a for i in range(3, 1))",
+        "u[min(n, 2)] > h[sum(k for k in range(2))]",
+        "pinv(x)*y > 0",
         "[a, b].T*[b, c] > 0",
         "all(M[k](S) >= S*M[0](A)*S for k in range(T) for S in psd(d))",
         "log2(n) + sign(n) > 0",
@@ -88,6 +97,11 @@ def test_what_could_be_ambiguous_is_printed_so_that_it_is_not(show):
 def test_a_list_that_is_used_as_a_vector_is_printed_with_its_own_numbering():
     statement = boundcheck.claim("printed", "norm(u, 1) >= 0", vars=VARS).default
     assert read_back(statement, {"vars": VARS}) == "sum(abs(u[i + 1]) for i in range(0, n)) >= 0"
+
+
+def test_a_range_that_runs_one_past_the_end_is_not_taken_to_count_from_one():
+    statement = boundcheck.claim("printed", "sum(x[i] for i in range(1, d + 1)) > 0", vars=VARS).default
+    assert read_back(statement, {"vars": VARS}) == "sum(x[i + 0] for i in range(1, d + 1)) > 0"
 
 
 def test_a_matrix_to_the_power_t_is_no_transpose():
