@@ -27,7 +27,7 @@ def _good_events(rule: GoodEvents, goal: Goal) -> str:
 @sentence.register
 def _dominance(rule: Dominance, goal: Goal) -> str:
     small, large = rule.smaller, rule.larger
-    return f"{large} stochastically dominates {small}, so the two can be drawn with {small} <= {large}."
+    return f"{large} stochastically dominates {small}, so the two can be drawn with {small} ≤ {large}."
 
 
 @main_steps.register(GoodEvents)
