@@ -76,6 +76,8 @@ def is_definedness(step: Step) -> bool:
 
 def idea(proof: Step) -> Line:
     """One sentence: the chief methods of the argument, and what it cites."""
+    if proof.unchecked:
+        return ["As an earlier release worded it."]
     steps = list(_argument(proof))
     used = {step.method for step in steps}
     methods = list(dict.fromkeys(words for method, words in _IDEAS.items() if method in used))

@@ -159,7 +159,15 @@ def _ends_open(term: Term) -> bool:
 def _would_reach(left: Term, right: Term) -> bool:
     """Whether a big operator would seem to take in a later term, which uses the name of its index."""
     names = {symbol.name for symbol in right.free if symbol.sort == INTEGER}
-    return bool(names) and any(part.op in _BIG and part.args[1].name in names for part in left.walk())
+    return bool(names) and _prints_big_operator(left, names)
+
+
+def _prints_big_operator(term: Term, indices: set[str]) -> bool:
+    """One that a name stands for is not printed."""
+    if term.op in (*SYMBOLS, "define", "system"):
+        return False
+    is_one = term.op in _BIG and term.args[1].name in indices
+    return is_one or any(_prints_big_operator(part, indices) for part in term.parts)
 
 
 def _product(left: Term, right: Term) -> tuple[str, int]:
