@@ -36,10 +36,7 @@ def mathml(latex: str) -> Markup:
     upright = re.sub(r"\\mathrm(?=\{[A-Za-z]\})", r"\\operatorname", latex)
     try:
         parts = _tidied(list(convert_to_element(upright, display="block")[0]), in_script=False)
-        clauses = [
-            "".join(f"<math>{''.join(map(_written, piece))}</math>" for piece in _pieces(clause))
-            for clause in _clauses(parts)
-        ]
+        clauses = ["".join(map(_math, _pieces(clause))) for clause in _clauses(parts)]
     except Exception:  # the converter has no common base for its errors, and a template may be anything
         return Markup("<code>{}</code>").format(latex)
     return Markup(f"<span class=formula>{''.join(f'<span>{clause}</span>' for clause in clauses)}</span>")
@@ -141,6 +138,12 @@ def _pieces(clause: Sequence[Element]) -> Iterator[list[Element]]:
             piece = []
         piece.append(part)
     yield piece
+
+
+def _math(piece: Sequence[Element]) -> str:
+    content = "".join(map(_written, piece))
+    has_table = any(part.tag == "mtable" for part in piece)  # Firefox stretches its brackets only in a row
+    return f"<math><mrow>{content}</mrow></math>" if has_table else f"<math>{content}</math>"
 
 
 def _written(element: Element) -> str:

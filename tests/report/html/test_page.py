@@ -190,3 +190,11 @@ def test_a_phone_can_enlarge_a_picture(opened):
     page.click("#picture button")
     expect(page.locator("#picture")).to_be_hidden()
     assert page.evaluate("scrollY") == before
+
+
+def test_the_brackets_of_a_matrix_are_as_tall_as_it_is(opened):
+    page = opened("paper", fragment="#squares:square")
+    heights = page.locator(".claim:target .value mtable").first.evaluate(
+        "table => [table, table.nextElementSibling].map(part => part.getBoundingClientRect().height)"
+    )
+    assert heights[1] > 0.8 * heights[0]
