@@ -59,7 +59,7 @@ def test_generated_claims_read_back():
 @pytest.mark.acceptance
 def test_many_generated_claims_read_back():
     read, refused = compare(range(2000, 4000))
-    assert refused < read / 100
+    assert refused < read / 400
 
 
 @pytest.mark.parametrize(
