@@ -12,7 +12,8 @@ from boundcheck.evaluate.recurrences import Members
 from boundcheck.operations.functions import REAL_FUNCTIONS
 from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.support.meter import require_room
-from boundcheck.support.signals import TooLarge
+from boundcheck.support.signals import TooLarge, Unsupported
+from boundcheck.terms.domains import element_domain
 from boundcheck.terms.guards import is_defined, is_total
 from boundcheck.terms.sizes import as_size
 from boundcheck.terms.sorts import List, Operator, Scalar
@@ -94,8 +95,17 @@ def matrix_power(term: Term, numbers: Numbers, matrix: Value, exponent: int) -> 
     return total
 
 
+def require_no_extension(*terms: Term) -> None:
+    """The value of a `linear_map` also acts on antisymmetric matrices, on which no verdict may rest."""
+    symbols = (symbol for term in terms if isinstance(term.sort, Operator) for symbol in term.free)
+    if any(each.op == "variable" and element_domain(each.args[0]).op == "linear_map" for each in symbols):
+        raise Unsupported("an inverse, a root or a comparison of linear maps")
+
+
 @SHARED.of("det", "inv", "pinv", "rank", "opnorm", "eigmin", "eigmax", "sqrtm", "expm", "logm")
 def _matrix_function(term: Term, frame: Frame) -> Value:
+    if not frame.numbers.batched:
+        require_no_extension(term)
     matrix = frame(term.args[0])
     frame.numbers.meter.charge(40 + matrix.size * (1 + min(matrix.shape[-2:]) / 30) / 6)
     symmetric = not isinstance(term.sort, Operator) and is_symmetric(term.args[0])

@@ -106,3 +106,15 @@ def test_sympy_gets_the_matrix_of_a_map():
     assert boundcheck.to_sympy(M(S)).is_symmetric()
     image = boundcheck.to_sympy(M(S), M=matrix_of(lambda S: 2 * S, 2), S=[[1, Fraction(1, 2)], ["1/2", 3]])
     assert image.tolist() == [[2, 1], [1, 6]]
+
+
+@pytest.mark.parametrize(
+    "show", ["(M^(-1))(A) == A", "(inv(M))(A) == A", "(M^(1/2))(A) == A", "M == M*M", "M == M^0"]
+)
+def test_no_verdict_rests_on_what_a_map_does_to_antisymmetric_matrices(show):
+    """Each claim is true, since the map is the identity on symmetric matrices."""
+    statement = claim("c", show, vars=MAP, assume=["all(M(S) == S for S in sym(d))"]).default
+    for action in (lambda S: (S + S.T) * Fraction(1, 2), lambda S: S.T):
+        values = {"d": 2, "M": matrix_of(action, 2), "A": [[1, 0], [0, 1]]}
+        point = as_point(values, statement.expanded.variables)
+        assert isinstance(examine(statement, point, Meter()), Unknown)

@@ -32,6 +32,8 @@ def _power(term: Term, frame: Frame[Pointwise]) -> Value:
         power = shared.even_power_of_root(term, frame)
         return numbers.functions["pow"](frame(base), frame(exponent)) if power is None else power
     matrix, whole = frame(base), numbers.whole(frame(exponent))
+    if whole is None or whole < 0:
+        shared.require_no_extension(base)
     if whole is None:
         return numbers.spectral_power(matrix, frame(exponent), is_symmetric(base))
     return shared.matrix_power(term, numbers, matrix, whole)
@@ -139,6 +141,7 @@ def _apply(term: Term, frame: Frame) -> Value:
 @POINTWISE.of("le", "lt", "eq", "ne")
 def _compare(comparison: Term, frame: Frame[Pointwise]) -> Truth:
     (left, right), numbers = comparison.args, frame.numbers
+    shared.require_no_extension(left, right)
     a, b = frame(left), frame(right)
     if comparison.op in ("eq", "ne"):
         signs = {0} if left == right else {numbers.sign(gap) for gap in np.ravel(b - a)}
