@@ -106,6 +106,8 @@ def _from_hints(
                 steps = tuple(outlined(None, goal, meter) for goal in goals)
                 record.append(Attempt(search, Sketch(opening, steps), meter))
                 proof = search.prove_essential(record[-1].opening)
+            elif sum(1 for _ in statement.walk()) > _ORDINARY_PARTS:
+                return proof  # its author chose each instance, and pruning would replay it once for each
         return proof and Proof(opening, tuple(map(Pruner(meter).pruned, proof.steps, goals)))
     except (*_FAILURES, _Exhausted, RecursionError):
         return None

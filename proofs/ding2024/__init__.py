@@ -3,6 +3,7 @@
 from boundcheck import Paper
 
 from . import (
+    all_tasks,
     appendix_a,
     appendix_d,
     bias_lemmas,
@@ -11,6 +12,9 @@ from . import (
     bias_upper,
     bias_upper_terms,
     discussion,
+    fourth_moments,
+    one_step,
+    one_task,
     preliminaries,
     repaired_theorems,
     scalar_steps,
@@ -37,6 +41,10 @@ _SECTIONS = (
     bias_lower,
     bias_lower_terms,
     appendix_d,
+    one_step,
+    one_task,
+    all_tasks,
+    fourth_moments,
 )
 
 paper = Paper(

@@ -38,6 +38,23 @@ INDICES = {
     "indices count the steps left": "prod(A(p)^N for p in range(m + 1, M + 1))*A(m)^(N - 1 - t)",
 }
 
+# distance[i, m, t] is E‖w − w_i*‖² after t steps on task m, by D-mean-repaired.
+GAUSSIAN = {
+    "d": "int[3, inf)",
+    **{name: TASKS[name] for name in ("M", "N", "w_star", "w0", "sigma")},
+    "s": "list(real(0, inf), range(1, M + 1))",
+}
+DISTANCE = {
+    "r": "1 - 1/d",
+    "distance[i, 0, N] for i in range(1, M + 1)": "norm(w0 - w_star[i])^2",
+    "distance[i, m, 0] for i in range(1, M + 1) for m in range(1, M + 1)": "distance[i, m - 1, N]",
+    "distance[i, m, t + 1] for i in range(1, M + 1) for m in range(1, M + 1) for t in range(N)": """
+        r*distance[i, m, t] + norm(w_star[m] - w_star[i])^2/d + sigma^2/(s[m]*(d - 2))""",
+}
+LIMIT = "(norm(w_star[m] - w_star[i])^2 + d*sigma^2/(s[m]*(d - 2)))"  # if task m went on for ever
+SOLVED = f"r^(M*N)*norm(w0 - w_star[i])^2 + sum((1 - r^N)*r^((M - m)*N)*{LIMIT} for m in range(1, M + 1))"
+RATE = {"N": "int[1, inf)", "r": "real(0, 1)"}
+
 # One step, from the iterate w.
 POINTS = {"d": "int[1, inf)", **dict.fromkeys(("w", "w_m", "w_i"), "vector(d)"), "sigma": "real[0, inf)"}
 STAR = "E(norm((I(d) - eta*x*x.T)*(w - w_i))^2 + norm(eta*x*x.T*(w_m - w_i))^2 + norm(eta*x*sigma*z)^2)"
@@ -64,27 +81,13 @@ claims = [
         note="The step ‖x‖⁻² is treated as a constant, although it depends on x. The display also leaves the "
         "step and the index q free, so each reading gives them a meaning.",
     ),
-    # distance[m, t] is E‖w − w_i*‖² after t steps on task m, by D-mean-repaired.
     claim(
         "thm-D.1-repaired",
-        """
-        sum(distance[i, M, N] for i in range(1, M + 1))/M == sum(
-            r^(M*N)*norm(w0 - w_star[i])^2
-            + sum((1 - r^N)*r^((M - m)*N)*(norm(w_star[m] - w_star[i])^2 + d*sigma^2/(s[m]*(d - 2)))
-                  for m in range(1, M + 1))
-            for i in range(1, M + 1))/M""",
-        vars={
-            "d": "int[3, inf)",
-            **{name: TASKS[name] for name in ("M", "N", "w_star", "w0", "sigma")},
-            "s": "list(real(0, inf), range(1, M + 1))",
-        },
-        let={
-            "r": "1 - 1/d",
-            "distance[i, 0, N] for i in range(1, M + 1)": "norm(w0 - w_star[i])^2",
-            "distance[i, m, 0] for i in range(1, M + 1) for m in range(1, M + 1)": "distance[i, m - 1, N]",
-            "distance[i, m, t + 1] for i in range(1, M + 1) for m in range(1, M + 1) for t in range(N)": """
-                r*distance[i, m, t] + norm(w_star[m] - w_star[i])^2/d + sigma^2/(s[m]*(d - 2))""",
-        },
+        f"""
+        sum(distance[i, M, N] for i in range(1, M + 1))/M == sum({SOLVED} for i in range(1, M + 1))/M""",
+        vars=GAUSSIAN,
+        let=DISTANCE,
+        by=["D-distance(i = i) for i in range(1, M + 1)"],
         repairs="thm-D.1",
         uses=["D-star", "D-mean-repaired"],
         note="For inputs N(0, sₘI) with d ≥ 3, each step multiplies the expected distance by 1 − 1/d and "
@@ -133,5 +136,35 @@ claims = [
         repairs="D-mean",
         uses=["D-star"],
         note="For inputs N(0, sI) with d ≥ 3, E[ηxxᵀ] is I/d and E[η] is 1/(s(d − 2)).",
+    ),
+    claim(
+        "D-task",
+        "x[N] == r^N*x[0] + (1 - r^N)*b",
+        vars={**RATE, "b": "real", "x": "list(real, N + 1)"},
+        assume=["all(x[t + 1] == r*x[t] + (1 - r)*b for t in range(N))"],
+        source="Repaired proof of Theorem D.1",
+    ),
+    claim(
+        "D-tasks",
+        """
+        all(r^((M - m)*N)*y[m] - r^((M - m + 1)*N)*y[m - 1] == share(m) for m in range(1, M + 1))
+        and y[M] == r^(M*N)*y[0] + sum(share(m) for m in range(1, M + 1))""",
+        vars={**RATE, "M": "int[1, inf)", "b": "list(real, M)", "y": "list(real, M + 1)"},
+        let={"share(m)": "(1 - r^N)*r^((M - m)*N)*b[m - 1]"},
+        assume=["all(y[m] == r^N*y[m - 1] + (1 - r^N)*b[m - 1] for m in range(1, M + 1))"],
+        source="Repaired proof of Theorem D.1",
+    ),
+    claim(
+        "D-distance",
+        f"distance[i, M, N] == {SOLVED}",
+        vars={**GAUSSIAN, "i": "int[1, M]"},
+        let=DISTANCE,
+        by=[
+            f"""D-task(r = r, b = {LIMIT}, x = [distance[i, m, t] for t in range(N + 1)])
+                for m in range(1, M + 1)""",
+            f"""D-tasks(M = M, r = r, y = [distance[i, m, N] for m in range(M + 1)],
+                        b = [{LIMIT} for m in range(1, M + 1)])""",
+        ],
+        source="Repaired proof of Theorem D.1",
     ),
 ]

@@ -3,10 +3,10 @@
 The second moment S = B + C of the error is μμᵀ + V, where μ is its mean and V its spread.
 """
 
-from boundcheck import Term, claim, variables
+from boundcheck import Term, claim, use, variables
 from boundcheck.functions import Sum, define, eq, inner, let, tr
 
-from .setting import I, M, N, R, chain, d, eta, general, m, over_t, sigma, t, task
+from .setting import I, M, N, R, chain, d, eta, general, listed, m, over_t, sigma, t, task
 
 s = general
 hypotheses = s.hypotheses(strict=False)
@@ -22,6 +22,13 @@ def added(m: Term, t: Term) -> Term:
     return eta**2 * inner(rest * s.W(m) * rest, fluctuation + sigma**2 * s.H(m))
 
 
+# The proof is in one_step.py, one_task.py and all_tasks.py for any laws, and fourth_moments.py has the six.
+of_each_task = {"H": s.H, "cal_M": s.cal_M, "alpha": s.alpha, "beta": s.beta}
+by_sandwich = [
+    "asm-2.3",
+    use("sandwich", R2=s.R2, **{name: listed(value, 1, M) for name, value in of_each_task.items()}),
+]
+
 # One step, for every law.
 spread, mean, level, alpha, beta = variables(
     d, V="psd(d)", mu="vector(d)", c="real[0, inf)", alpha="real(0, inf)", beta="real[0, inf)"
@@ -34,6 +41,7 @@ claims = [
         "thm-3.1-repaired",
         s.forgetting <= s.repaired_upper,
         assume=hypotheses,
+        by=by_sandwich,
         repairs="thm-3.1",
         uses=["repair-unroll", "repair-mean", "repair-spread", "repair-spread-cost"],
         note="An upper bound on forgetting in which SGD's own fluctuations fade only with the steps that "
@@ -43,6 +51,7 @@ claims = [
         "thm-3.2-repaired",
         s.forgetting >= s.repaired_lower,
         assume=hypotheses,
+        by=by_sandwich,
         repairs="thm-3.2",
         uses=["repair-unroll", "repair-mean", "repair-spread", "repair-spread-cost"],
         note="A lower bound on forgetting that keeps only the fluctuations which the mean error and the "

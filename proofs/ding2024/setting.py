@@ -5,6 +5,9 @@ from itertools import product
 
 from boundcheck import Term, expression, sgd, variables
 from boundcheck.functions import Prod, Sum, inner, let, operator
+from boundcheck.terms.binders import over
+from boundcheck.terms.sizes import tidy
+from boundcheck.terms.term import as_term
 
 from .bounds import READINGS
 
@@ -65,3 +68,8 @@ def over_i(term: Callable[[Term], Term | int]) -> Term:
 
 def over_t(term: Callable[[Term], Term]) -> Term:
     return Sum(term, 0, N - 1)
+
+
+def listed(entry: Callable[[Term], Term], first: int, last: Term) -> Term:
+    """The list of these entries, as the value of a lemma's variable."""
+    return over("tabulate", entry, as_term(first), tidy(last + 1))

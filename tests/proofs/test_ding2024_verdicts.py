@@ -57,6 +57,12 @@ def test_a_planted_error_is_refuted(name):
 
 
 @pytest.mark.acceptance
+@pytest.mark.parametrize("name", ["thm-3.1-repaired", "thm-3.2-repaired", "thm-D.1-repaired"])
+def test_a_repaired_theorem_is_proved(name):
+    assert check(CLAIMS[name], timeout=NO_CAP).verdict == Verdict.PROVED
+
+
+@pytest.mark.acceptance
 @pytest.mark.parametrize("name", [each.id for each in paper.claims if each.repairs])
 def test_every_repair_stands(name):
     assert check(CLAIMS[name], timeout=NO_CAP).verdict.stands

@@ -24,6 +24,13 @@ from boundcheck.terms.term import Term
 
 _GROWING = frozenset({"add", "sub", "mul", "div", "pow", "sum", "prod", "apply", "inv", "binomial_chance"})
 _MAX_EXPONENT_BITS = 20_000
+_SHORT_BITS = 512
+
+
+def _length_cost(*matrices: Value) -> float:
+    """How much more a product of long fractions costs, as in a high power of an operator."""
+    lengths = [x.height_bits() for matrix in matrices for x in matrix.flat if isinstance(x, fmpq)]
+    return float(max(1, max(lengths, default=0) / _SHORT_BITS) ** 1.5)
 
 
 class Balls(Pointwise):
@@ -63,7 +70,7 @@ class Balls(Pointwise):
     def matmul(self, left: Value, right: Value) -> Value:
         require_room(*left.shape, right.shape[1])
         work = left.size * right.shape[1]
-        self.meter.charge(work / 2)
+        self.meter.charge(work / 2 * (_length_cost(left, right) if work >= 64 else 1))
         if work > 64 and all(map(is_exact, left.flat)) and all(map(is_exact, right.flat)):
             return ball_matrices.product(self, left, right)
         return left @ right

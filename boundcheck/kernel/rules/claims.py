@@ -61,7 +61,8 @@ class UseClaim(Rule, name="claim"):
 
     def instance(self, goal: Goal) -> tuple[list[Term], Term]:
         """The hypotheses and the conclusion at the values, in the goal's own spelling."""
-        parts = [respelled(part, goal.parts) for part in _at_values(self.statement, self.values)]
+        spellings = (*goal.facts, *goal.parts)  # so that a hypothesis that is a fact is spelled like it
+        parts = [respelled(part, spellings) for part in _at_values(self.statement, self.values)]
         *hypotheses, conclusion = parts
         known = {*goal.symbols, *self.new_indices()}
         require(all(part.free <= known for part in parts), "it speaks of a variable that is not here")

@@ -40,7 +40,8 @@ def sum_of_facts(goal: Goal, meter: Meter) -> Iterator[Offer]:
             for c, fact in summands
         )
     )
-    signs = rule.subgoals(*AtAnyVector().subgoals(goal, meter), meter)
+    (tested,) = AtAnyVector().subgoals(goal, meter)
+    signs = rule.subgoals(tested, meter)
     plans = (normal_form if has_matrices(sign.conclusion) else None for sign in signs)
     yield Offer(then(AtAnyVector(), then(rule, *plans)), cost=0)
 

@@ -25,7 +25,7 @@ from boundcheck.prove.citing.tactic import Solver
 from boundcheck.prove.plans import definedness_of
 from boundcheck.support.meter import Meter
 from boundcheck.terms.logic import within
-from boundcheck.terms.parts import at, parts_of, with_tidy_indices
+from boundcheck.terms.parts import at, is_scalar, parts_of, with_tidy_indices
 from boundcheck.terms.rewriting import conjuncts
 from boundcheck.terms.sizes import tidy
 from boundcheck.terms.sorts import INTEGER, REAL, TRUTH, Matrix
@@ -69,13 +69,22 @@ class InOrder:
         """No induction is meant here, so only the citations for the very same range serve."""
         is_general = goal.conclusion.op == "all"
         fitting = [hint for hint in waiting if is_general and _has_range(hint, *goal.conclusion.args[2:])]
-        return self.follow(goal, (), fitting)
+        return self._side(goal, fitting)
+
+    def _side(self, goal: Goal, waiting: Hints = ()) -> Proof:
+        """Intervals are slow to take in facts about sums, and a mere condition has no use for them."""
+        idle = tuple(fact for fact in goal.facts if _adds_numbers(fact))
+        if not idle or waiting or goal.conclusion in goal.facts or _adds_numbers(goal.conclusion):
+            return self.follow(goal, (), waiting)
+        if any(part.op == "le" and has_matrices(part) for part in parts_of(goal.conclusion)):
+            return self.follow(goal, ())
+        return self._by(Forget(idle), goal, lambda rest: self.follow(rest, ()))
 
     def _by(self, rule: Rule, goal: Goal, go_on: Next) -> Proof:
         if not goal.defined and not isinstance(rule, Defined):
             return self._by(definedness_of(goal), goal, lambda same: self._by(rule, same, go_on))
         *sides, rest = apply(rule, goal, self._meter)
-        return Proof(rule, (*(self.follow(side, ()) for side in sides), go_on(rest)))
+        return Proof(rule, (*(self._side(side) for side in sides), go_on(rest)))
 
     def _open(self, goal: Goal, hints: Hints, waiting: Hints) -> Proof:
         """Take the conclusion apart, which may name what the next citation speaks of."""
@@ -84,12 +93,9 @@ class InOrder:
             return self._for_every_index(goal, hints, waiting)
         if conclusion.op in ("and", "forall"):
             rule: Rule = TakeApart()
-        elif is_loewner(conclusion) and as_given(
-            hints[0], *AtAnyVector().subgoals(goal, self._meter), self._meter
-        ):
-            rule = AtAnyVector()
         else:
-            raise Rejected("a citation leaves a variable open")
+            require(is_loewner(conclusion), "a citation leaves a variable open")
+            rule = AtAnyVector()
         return Proof(
             rule, tuple(self.follow(each, hints, waiting) for each in apply(rule, goal, self._meter))
         )
@@ -117,7 +123,7 @@ class InOrder:
         if goal.conclusion.op == "or" and has_matrices(goal.conclusion.args[0]):  # an implication
             return self._by(Alternative(goal.conclusion.args[-1]), goal, lambda rest: self.follow(rest, ()))
         require(self._used.issuperset(waiting), "a citation has found no statement about its range")
-        return self._prepared(goal, (_at_namesakes, _unfolded, _focused))
+        return self._prepared(goal, (_at_namesakes, _unfolded, _unfolded, _focused))
 
     def _prepared(self, goal: Goal, stages: Sequence[Callable[[Goal], Rule | None]]) -> Proof:
         if not goal.defined:
@@ -146,7 +152,7 @@ def _unfolded(goal: Goal) -> Rule | None:
     """An equation says what its left side is, if that is a matrix, a sum or a variable."""
     parts = set(parts_of(goal.conclusion))
     sides = (fact.args for fact in goal.facts if fact.op == "eq" and fact.args[0] in parts)
-    pairs = tuple((old, new) for old, new in sides if _is_unfolded(old))
+    pairs = tuple((old, new) for old, new in sides if _is_unfolded(old) and old not in parts_of(new))
     return Rewrite(pairs) if pairs else None
 
 
@@ -165,6 +171,10 @@ def _is_spent(fact: Term) -> bool:
 
 def _is_unfolded(side: Term) -> bool:
     return isinstance(side.sort, Matrix) or side.op == "sum" or (side.op, side.sort) == ("variable", REAL)
+
+
+def _adds_numbers(statement: Term) -> bool:
+    return any(part.op == "sum" and is_scalar(part) for part in parts_of(statement))
 
 
 def _is_about_integers(statement: Term) -> bool:

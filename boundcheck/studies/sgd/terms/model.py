@@ -90,17 +90,18 @@ class Model(Setting):
 
     @symbol(r"\mathbf{B}_{(#1 - 1)N + #2}")
     def B(self, m: Index, t: Index) -> Term:
-        return (self.step(m) ** t)(self._through(1, m - 1)(self.B0))
+        return (self.step(m) ** t)(self.through(1, m - 1)(self.B0))
 
     @symbol(r"\mathbf{C}_{(#1 - 1)N + #2}")
     def C(self, m: Index, t: Index) -> Term:
         def added(j: Index, steps: Index) -> Term:
             return Sum(lambda s: (self.step(j) ** s)(self.H(j)), 0, steps - 1)
 
-        earlier = Sum(lambda j: self._through(j + 1, m - 1)(added(j, self.N)), 1, m - 1)
+        earlier = Sum(lambda j: self.through(j + 1, m - 1)(added(j, self.N)), 1, m - 1)
         return self.eta**2 * self.sigma**2 * ((self.step(m) ** t)(earlier) + added(m, t))
 
-    def _through(self, first: Index, last: Index) -> Term:
+    def through(self, first: Index, last: Index) -> Term:
+        """All the steps of these tasks, as one operator."""
         return self.in_turn(lambda j: self.step(j) ** self.N, first, last)
 
     @property
@@ -150,22 +151,28 @@ class Model(Setting):
 
         return self.eta**2 * Sum(cost, 0, self.N - 1)
 
+    def spread(self, j: Term) -> Term:
+        """What task j adds to Ψ/η."""
+        return self.alpha(j) * opnorm(self.H(j)) * (norm(self.u(j)) ** 2 - norm(self.u(j + 1)) ** 2)
+
     @symbol(r"\Psi_#1")
     def Psi(self, m: Index) -> Term:
-        def spread(j: Term) -> Term:
-            return self.alpha(j) * opnorm(self.H(j)) * (norm(self.u(j)) ** 2 - norm(self.u(j + 1)) ** 2)
+        return self.eta * Sum(self.spread, 1, m)
 
-        return self.eta * Sum(spread, 1, m)
+    def lower_share(self, m: Index) -> Term:
+        return self.beta(m) * self.c(m) + self.sigma**2 * self.g(m)
+
+    def upper_share(self, m: Index) -> Term:
+        noise = 2 * self.sigma**2 / (2 - self.eta * self.R2)
+        return self.alpha(m) * self.c(m) + (noise + self.R2 * self.Psi(m)) * self.g(m)
 
     @property
     def repaired_lower(self) -> Term:
-        return self._sandwich(lambda m: self.beta(m) * self.c(m) + self.sigma**2 * self.g(m))
+        return self._sandwich(self.lower_share)
 
     @property
     def repaired_upper(self) -> Term:
-        noise = 2 * self.sigma**2 / (2 - self.eta * self.R2)
-        alpha, c, g = self.alpha, self.c, self.g
-        return self._sandwich(lambda m: alpha(m) * c(m) + (noise + self.R2 * self.Psi(m)) * g(m))
+        return self._sandwich(self.upper_share)
 
     def _sandwich(self, share: Callable[[Term], Term]) -> Term:
         last = self.u(self.M + 1)
