@@ -23,32 +23,45 @@ HEADINGS = {
 }
 
 
-def with_distinct_lets(statement: Statement) -> Statement:
+def with_distinct_names(statement: Statement) -> Statement:
     """A name is printed with one meaning, so any other gets a number.
 
-    `f(t) = t[-1]` has a body for each length, and an inference has the names of several claims.
+    `f(t) = t[-1]` has a body for each length. An inference has the names of several claims, and a premise's
+    variables may have become indices, on which the laws of its draws then depend.
     """
     parts = list(statement.walk())
-    declared = (*statement.constants, *statement.variables, *statement.randoms)
+    declared = {symbol.name for symbol in (*statement.constants, *statement.variables)}
     taken = {part.name for part in parts if part.op in (*SYMBOLS, "define")}
-    given = {symbol.name for symbol in declared} | {part.name for part in parts if part.op == "family"}
+    draws = {symbol.name for symbol in statement.randoms}
+    given = declared | draws | {part.name for part in parts if part.op == "family"}
+    indexed = [draw for draw in statement.randoms if any(symbol.op == "index" for symbol in draw.free)]
+    shared = {
+        draw.name for draw in indexed if sum(other.name == draw.name for other in statement.randoms) > 1
+    }
+    hidden = {s for draw in indexed for s in draw.free if s.op == "index" and s.name in declared}
     names: dict[tuple[str, ...], str] = {}
 
-    def renamed(part: Term) -> Term:
-        if part.op != "define":
-            return part
-        if (meaning := (part.name, *map(text, part.args))) not in names:
+    def name_for(part: Term) -> str:
+        if (meaning := (part.op, part.name, *map(text, part.args))) not in names:
             numbered = (name for k in count(2) if (name := f"{part.name}_{k}") not in taken | given)
             names[meaning] = next(numbered) if part.name in given else part.name
             given.add(names[meaning])
-        return part if names[meaning] == part.name else Term("define", part.args, (names[meaning],))
+        return names[meaning]
+
+    def renamed(part: Term) -> Term:
+        if part.op == "define" and name_for(part) != part.name:
+            return Term("define", part.args, (name_for(part),))
+        is_indexed = part.op == "random" and any(symbol.op == "index" for symbol in part.free)
+        if part in hidden or (is_indexed and part.name in shared):
+            return Term(part.op, part.args, name_for(part))
+        return part
 
     return statement.mapped(lambda part: rewrite(part, renamed))
 
 
 def as_text(statement: Statement) -> dict[str, object]:
     """The statement under the keys of a claim file."""
-    statement = with_distinct_lets(statement)
+    statement = with_distinct_names(statement)
     definitions = [
         (clause_key(entry), entry.value) if isinstance(entry, Clause) else (text(entry[0]), entry[1])
         for entry in _definitions(statement)
@@ -67,7 +80,7 @@ def as_text(statement: Statement) -> dict[str, object]:
 
 def statement_lines(statement: Statement) -> dict[str, list[str]]:
     """Under the keys of a claim file."""
-    statement = with_distinct_lets(statement)
+    statement = with_distinct_names(statement)
     definitions = (
         clause_latex(entry) if isinstance(entry, Clause) else rf"{latex(entry[0])} = {latex(entry[1])}"
         for entry in _definitions(statement)

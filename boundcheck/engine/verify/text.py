@@ -6,7 +6,7 @@ from boundcheck.claims.claim import Verdict
 from boundcheck.claims.records import Json
 from boundcheck.claims.result import Finding
 from boundcheck.claims.statement import Malformed, Statement
-from boundcheck.claims.typesetting import as_text, with_distinct_lets
+from boundcheck.claims.typesetting import as_text, with_distinct_names
 from boundcheck.engine.verify.names import misleading_names
 from boundcheck.engine.verify.outcomes import EvidenceError, Unchecked, require
 from boundcheck.engine.verify.spelling import say_the_same
@@ -18,7 +18,7 @@ from boundcheck.terms.term import Term
 
 
 def verify_text(statement: Statement, finding: Finding, entry: Json) -> Iterator[Unchecked]:
-    for name in misleading_names(with_distinct_lets(statement)):
+    for name in misleading_names(with_distinct_names(statement)):
         problem = f"the name {name!r} has two meanings, so the text misleads"
         # This happens without an edit too: from Python, a `let` may be named like an index or a function.
         require(any(part.op == "define" and part.name == name for part in statement.walk()), problem)

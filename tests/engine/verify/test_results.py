@@ -5,6 +5,7 @@ import tomllib
 import pytest
 
 from boundcheck import claim
+from boundcheck.claims.reasoning import reasoning_claims
 from boundcheck.claims.storage import checksum, result_from_json, result_to_json
 from boundcheck.engine.verify.results import verify_stored
 from boundcheck.evaluate.multiprecision import Multiprecision
@@ -131,3 +132,15 @@ def test_shapes_must_disagree_whatever_the_words_for_it():
     assert verify_stored(stored | {"checksum": checksum(stored)}).ok
     stored["statement"]["vars"]["y"] = "vector(2)"
     assert "its shapes agree" in verify_stored(stored | {"checksum": checksum(stored)}).problem
+
+
+def test_an_inference_whose_premise_has_a_draw_at_each_index_prints_two_draws():
+    setting = {"vars": {"n": "int[2, 3]"}, "random": {"k": "binomial(n, 1/3)"}}
+    premise = claim("premise", "E(2^k) >= 1", **setting)
+    (inference,) = reasoning_claims(
+        claim("c", "E(2^k) <= 64/27", follows_from=["premise"], **setting), [premise]
+    )
+    stored = result_to_json(search(inference, prove=True, effort=0.02))
+    assert stored["statement"]["random"] == {"k": "binomial(n, 1/3)", "k_2": "binomial(n_2, 1/3)"}
+    outcome = verify_stored(stored)
+    assert (outcome.problem, outcome.unchecked) == ("", ())
