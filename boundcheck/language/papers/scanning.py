@@ -17,6 +17,7 @@ _DISPLAYS = re.compile(
 _UNREAD = re.compile(r"(comment|[vV]erbatim|lstlisting|minted|tikzpicture|thebibliography|filecontents)\*?")
 _PROOFS = re.compile(r".*proof.*|pf|solution", re.IGNORECASE)
 _SECTIONS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
+_GROUPING = {"{": 1, r"\begingroup": 1, r"\bgroup": 1, "}": -1, r"\endgroup": -1, r"\egroup": -1}
 _CLOSING = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
 KINDS = (
     *("theorem", "lemma", "proposition", "corollary", "claim", "fact", "conjecture", "observation"),
@@ -41,6 +42,7 @@ class _Scanner:
         self._last: Theorem | None = None  # the one that a proof which began here would be of
         self._section: Proof | None = None  # under a heading such as "Proof of Lemma 3"
         self._chapter = 0
+        self._groups = 0
 
     def document(self) -> Document:
         for token in self._sources:
@@ -56,6 +58,7 @@ class _Scanner:
     def _read(self, token: Token) -> None:
         text, stream = token.text, self._sources.stream
         self._sentence.read(text, stream.peek())
+        self._groups = max(0, self._groups + _GROUPING.get(text, 0))
         if text != "$" and not token.is_command:
             return
         if text in (r"\newtheorem", r"\declaretheorem", r"\spnewtheorem"):
@@ -84,7 +87,7 @@ class _Scanner:
         elif text in self._named:
             self._last = self._named[text]
         else:
-            self._sources.obey(token)
+            self._sources.obey(token, is_local=bool(self._groups or self._open))
 
     def _declare_kind(self, command: str) -> None:
         stream = self._sources.stream
@@ -103,6 +106,7 @@ class _Scanner:
             self._sources.skip_environment(name)
         elif name == "document":
             self._is_in_body = self._is_in_body or not self._sources.is_in_package
+            self._groups = 0
         elif not self._is_in_body:
             return
         elif _DISPLAYS.fullmatch(name):

@@ -128,11 +128,12 @@ class Sources:
         except Unreadable as error:
             self._endless[call.text] = str(error)
 
-    def obey(self, command: Token) -> None:
+    def obey(self, command: Token, *, is_local: bool = False) -> None:
         """Reads a definition, a file or a condition, or expands one of the author's macros."""
         text, stream = command.text, self.stream
         is_layout = any(stream.peek(ahead) in _LAYOUT for ahead in range(1 + (stream.peek() in ("{", " "))))
-        if (Macros() if is_layout else self.macros).define(command, stream) or self.branch(command):
+        macros = Macros() if is_layout else self.macros
+        if macros.define(command, stream, is_certain=not is_local) or self.branch(command):
             return
         if text in _INPUTS or text in _IMPORTS:
             folder = f"{self._file_name()}/" if text in _IMPORTS else ""

@@ -157,3 +157,12 @@ def test_a_source_gives_the_same_however_it_was_saved(suffix, tmp_path):
     (only,) = written
     assert 'title = "Hölder"' in only
     assert 'show = "x <= 2*x"' in only
+
+
+@pytest.mark.parametrize("group", ["{@}", r"\begin{proof}@\end{proof}"])
+def test_a_macro_redefined_in_a_group_is_not_read_so_after_it(folder, group):
+    body = r"\newcommand{\rate}{1}" + group.replace("@", r"\renewcommand{\rate}{2}") + r"\[ a \le \rate \]"
+    _, document = imported(folder, body)
+    (link,) = document["claim"]
+    assert "show" not in link
+    assert "redefined in a group" in str(link)
