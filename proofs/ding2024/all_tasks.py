@@ -127,6 +127,13 @@ claims = [
         note="By induction on the task.",
     ),
     claim(
+        "tasks-shares",
+        All(lambda k: chain(s.lower_share(k), "<=", cost(k + 1) - cost(k), "<=", s.upper_share(k)), 1, M),
+        assume=hypotheses,
+        by=["tasks-spread", *each_task],
+        source=SOURCE,
+    ),
+    claim(
         "tasks-ends",
         eq(cost(1), 0)
         & eq(start(M + 1), s.B(M, N) + s.C(M, N))
@@ -146,8 +153,7 @@ claims = [
         chain(s.repaired_lower, "<=", s.forgetting, "<=", s.repaired_upper),
         assume=hypotheses,
         by=[
-            "tasks-spread",
-            *each_task,
+            "tasks-shares",
             use(
                 "task-telescope", p=1, q=M + 1, a=listed(cost, 1, M + 1), low=lower_shares, high=upper_shares
             ),

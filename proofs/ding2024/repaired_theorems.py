@@ -24,10 +24,10 @@ def added(m: Term, t: Term) -> Term:
 
 # The proof is in one_step.py, one_task.py and all_tasks.py for any laws, and fourth_moments.py has the six.
 of_each_task = {"H": s.H, "cal_M": s.cal_M, "alpha": s.alpha, "beta": s.beta}
-by_sandwich = [
+by_sandwich = (
     "asm-2.3",
     use("sandwich", R2=s.R2, **{name: listed(value, 1, M) for name, value in of_each_task.items()}),
-]
+)
 
 # One step, for every law.
 spread, mean, level, alpha, beta = variables(

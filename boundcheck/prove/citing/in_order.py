@@ -47,10 +47,8 @@ class InOrder:
     def follow(self, goal: Goal, hints: Hints, waiting: Hints = ()) -> Proof:
         if not goal.defined:
             return self._by(definedness_of(goal), goal, lambda rest: self.follow(rest, hints, waiting))
-        if goal.ranges.holds(goal.conclusion):
-            return Proof(Intervals())
         if not hints:
-            return self._finish(goal, waiting)
+            return Proof(Intervals()) if goal.ranges.holds(goal.conclusion) else self._finish(goal, waiting)
         first, *later = hints
         if first.ranges:
             return self.follow(goal, later, [*waiting, first])
