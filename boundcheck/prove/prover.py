@@ -47,6 +47,7 @@ _MAX_COST = 5
 _MAX_HEIGHT = 40
 _ORDINARY_PARTS = 100
 _MAX_PARTS = 3000
+_MAX_PARTS_TO_EXPLAIN = 200  # a larger statement is hardly searched, so where that stopped says little
 _FAILURES = (ArithmeticError, ShapeError, Unprovable, Rejected)  # the first includes `TooLarge`
 
 
@@ -78,8 +79,9 @@ def prove(
             if _has_contradictory_hypotheses(statement, meter):
                 return None
             steps = tuple(outlined(None, goal, meter) for goal in opening.goals(statement))
-            record.append(Attempt(search, Sketch(opening, steps), meter))
-            return search.prove_essential(record[-1].opening)
+            if parts <= _MAX_PARTS_TO_EXPLAIN:
+                record.append(Attempt(search, Sketch(opening, steps), meter))
+            return search.prove_essential(Sketch(opening, steps))
     except (*_FAILURES, _Exhausted, RecursionError):
         return None
 
