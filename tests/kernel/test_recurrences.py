@@ -7,8 +7,9 @@ from boundcheck.operations.symmetry import is_symmetric
 from boundcheck.terms.binders import index
 from boundcheck.terms.domains import everything, unbounded
 from boundcheck.terms.families import Clause
-from boundcheck.terms.parts import ONE, ZERO, at
+from boundcheck.terms.parts import ONE, ZERO
 from boundcheck.terms.quantifiers import for_every
+from boundcheck.terms.sorts import ShapeError
 from boundcheck.terms.term import Term, number
 from tests.kernel.writing import Setting
 
@@ -70,7 +71,7 @@ def test_a_member_is_symmetric_only_if_all_that_it_rests_on_is(first, expected):
     assert is_symmetric(Term("member", [both, n], "Y")) == expected
 
 
-def test_a_quantifier_does_not_capture_a_variable_whose_domain_becomes_its_own():
+def test_a_quantifier_refuses_a_variable_whose_domain_could_become_its_own():
     bound, free = (Term("variable", [Term("psd", [size])], "S") for size in (i, number(2)))
-    every = Term("all", [for_every(bound, Term("tr", [bound]) <= Term("tr", [free])), i, ZERO, n])
-    assert free in at(every, number(2)).free
+    with pytest.raises(ShapeError, match="two variables that are named S"):
+        for_every(bound, Term("tr", [bound]) <= Term("tr", [free]))

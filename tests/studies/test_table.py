@@ -27,9 +27,10 @@ def test_forgetting_lies_between_the_repaired_bounds_and_agrees_with_simulation(
 def test_the_drop_reaches_a_billion_features_below_its_bound():
     [chart] = FIGURES["drop-against-p"](0)
     series = by_label(chart)
+    bound = series["bound of Theorem 2.3"]
     assert chart.x[-1] == 10**9
-    assert series["mean drop"].y[-1] < series["bound"].y[-1] < series["null risk"].y[-1]
-    assert np.isnan(series["bound"].y[0])
+    assert series["mean drop"].y[-1] < bound.y[-1] < series["null risk"].y[-1]
+    assert np.isnan(bound.y[0])
 
 
 AUDIT_ANOTHER = """
