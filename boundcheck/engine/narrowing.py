@@ -25,11 +25,16 @@ from boundcheck.support.errors import InputError, suggestion
 from boundcheck.support.signals import NoValue
 from boundcheck.terms.binders import index, over
 from boundcheck.terms.definitions import linear_map, named
+from boundcheck.terms.domains import element_domain
+from boundcheck.terms.guards import is_evident
 from boundcheck.terms.layout import axis_lengths, ends_in_column
 from boundcheck.terms.rewriting import expand, substitute
 from boundcheck.terms.sizes import tidy
-from boundcheck.terms.sorts import REAL, List, Matrix, Operator, Scalar, ShapeError, Sort, sizes
+from boundcheck.terms.sorts import INTEGER, REAL, List, Matrix, Operator, Scalar, ShapeError, Sort, sizes
 from boundcheck.terms.term import Term, number
+from boundcheck.terms.text import excerpt
+
+_ON_MAPS = ("apply", "add", "sub", "neg", "mul", "div", "sum", "prod", "if", "tabulate", "listed", "provided")
 
 
 def fixable(claim: Claim) -> set[str]:
@@ -47,6 +52,9 @@ def narrowed(claim: Claim, at: Mapping[str, Any] | str) -> Claim:
         if not values or all(isinstance(s, Malformed) for s in claim.readings.values()):
             return claim
         _require_variables(claim, values)
+        for statement in claim.readings.values():
+            if isinstance(statement, Statement):
+                _require_maps_only_applied(statement, values)
         readings, fixed = _narrowed_readings(claim, values)
     # What was expected of the whole claim, or hangs on it, says nothing about a part of it.
     return replace(claim, readings=readings, at={**claim.at, **fixed}, expect=None, repairs=None)
@@ -83,6 +91,19 @@ def _require_variables(claim: Claim, values: Witness) -> None:
         if name not in known:
             listed = f"; its variables are {', '.join(sorted(known))}" if known else "; it has none"
             raise InputError(f"the claim has no variable '{name}'{suggestion(name, known) or listed}")
+
+
+def _require_maps_only_applied(statement: Statement, values: Witness) -> None:
+    """The value of a `linear_map` also acts on antisymmetric matrices, on which no verdict may rest."""
+    variables = statement.expanded.variables
+    maps = {s for s in variables if s.name in values and element_domain(s.args[0]).op == "linear_map"}
+    for part in statement.expanded.walk():
+        is_natural_power = part.op == "pow" and part.args[1].sort == INTEGER and is_evident(part.args[1] >= 0)
+        has_map = any(isinstance(arg.sort, Operator) and not maps.isdisjoint(arg.free) for arg in part.args)
+        if has_map and not is_natural_power and part.op not in _ON_MAPS:
+            raise InputError(
+                f"a linear map cannot be fixed in {excerpt(part)}, which does more than apply it"
+            )
 
 
 def _narrowed_readings(claim: Claim, values: Witness) -> tuple[dict[str, Statement | Malformed], Witness]:

@@ -118,3 +118,9 @@ def test_no_verdict_rests_on_what_a_map_does_to_antisymmetric_matrices(show):
         values = {"d": 2, "M": matrix_of(action, 2), "A": [[1, 0], [0, 1]]}
         point = as_point(values, statement.expanded.variables)
         assert isinstance(examine(statement, point, Meter()), Unknown)
+
+
+@pytest.mark.parametrize("show", ["(M^(-1))(A) == A", "(inv(M))(A) == A", "(M^(1/2))(A) == A", "M == M*M"])
+def test_a_map_is_not_fixed_where_its_action_on_antisymmetric_matrices_would_count(show):
+    with pytest.raises(boundcheck.InputError, match="does more than apply it"):
+        boundcheck.check(claim("c", show, vars=MAP), at={"d": 2, "M": matrix_of(lambda S: S.T, 2)})
