@@ -75,8 +75,7 @@ def prove(
     search = _Search(meter, screen, WORK_PER_GOAL * share)
     try:
         with meter.at_most(TOTAL_WORK * share**1.5):
-            opening = Opening(beyond_intervals(lambda is_apart: of_statement(statement, is_apart)))
-            if _has_contradictory_hypotheses(statement, meter):
+            if (opening := _opening(statement, meter)) is None:
                 return None
             steps = tuple(outlined(None, goal, meter) for goal in opening.goals(statement))
             if parts <= _MAX_PARTS_TO_EXPLAIN:
@@ -100,8 +99,7 @@ def _from_hints(
     search = _Search(meter, screen, _WORK_WITH_HINTS, [make(hints, solve) for make in WITH_HINTS])
     try:
         with meter.at_most(4 * _WORK_WITH_HINTS):
-            opening = Opening(beyond_intervals(lambda is_apart: of_statement(statement, is_apart)))
-            if _has_contradictory_hypotheses(statement, meter):
+            if (opening := _opening(statement, meter)) is None:
                 return None
             goals = opening.goals(statement)
             if (proof := _in_order(opening, goals, hints, solve, meter)) is None:
@@ -126,6 +124,12 @@ def _in_order(
         last = reader.follow(main, hints)
         return Proof(opening, (*(reader.follow(condition, ()) for condition in conditions), last))
     return None
+
+
+def _opening(statement: Statement, meter: Meter) -> Opening | None:
+    """The first step of any proof, unless the hypotheses contradict each other."""
+    opening = Opening(beyond_intervals(lambda is_apart: of_statement(statement, is_apart)))
+    return None if _has_contradictory_hypotheses(statement, meter) else opening
 
 
 def _has_contradictory_hypotheses(statement: Statement, meter: Meter) -> bool:
